@@ -1,0 +1,28 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: check test bundle mutants
+
+check: .venv/.check
+	$(BIN)/twinpath check
+
+test: .venv/.test
+	$(BIN)/pytest -q -n auto
+
+bundle: .venv/.check
+	$(BIN)/twinpath bundle -o lua/dist/twinpath.lua
+
+mutants: .venv/.check
+	$(BIN)/python tests/mutants.py
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/.check: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install -q -e .
+	touch $@
+
+# One stamp for each set of extras in pyproject.toml.
+.venv/.%: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install -q -e '.[$*]'
+	touch $@

@@ -1,0 +1,171 @@
+-- Checks on arguments. Each returns a message, or nothing when all is well, so that checks chain
+-- with `or` and the error is always raised the same distance from the caller.
+
+---@class twinpath.Cell
+---@field x integer from 1, rightwards
+---@field y integer from 1, downwards
+
+local MAX_CELLS = 4194304
+local NO_OPTIONS = {}
+
+local function escape(character)
+  return string.format("\\%03d", character:byte())
+end
+
+local function describe(value)
+  if type(value) == "string" then
+    return '"' .. value:sub(1, 40):gsub("%c", escape) .. '"'
+  elseif type(value) == "table" then
+    if type(value.x) == "number" and type(value.y) == "number" then
+      return "{x = " .. value.x .. ", y = " .. value.y .. "}"
+    end
+    return "a table"
+  end
+  return type(value) == "function" and "a function" or tostring(value)
+end
+
+local function problem(name, expected, value)
+  return name .. ": expected " .. expected .. ", got " .. describe(value)
+end
+
+-- Call it straight from a public function: level 3 is then that function's caller.
+local function refuse(message)
+  if message then
+    error(message, 3)
+  end
+end
+
+local function is_whole(value, low, high)
+  return type(value) == "number" and value >= low and value <= high and value % 1 == 0
+end
+
+local function whole(low, high)
+  return function(name, value)
+    if not is_whole(value, low, high) then
+      return problem(name, "a whole number from " .. low .. " to " .. high, value)
+    end
+  end
+end
+
+local function number(low, high)
+  return function(name, value)
+    if not (type(value) == "number" and value >= low and value <= high) then
+      return problem(name, "a number from " .. low .. " to " .. high, value)
+    end
+  end
+end
+
+local function choice(choices)
+  local allowed = {}
+  for _, word in ipairs(choices) do
+    allowed[word] = true
+  end
+  return function(name, value)
+    if not allowed[value] then
+      return problem(name, 'one of "' .. table.concat(choices, '", "') .. '"', value)
+    end
+  end
+end
+
+local function flag(name, value)
+  if type(value) ~= "boolean" then
+    return problem(name, "true or false", value)
+  end
+end
+
+-- Our tables name their kind and layout, so one saved by another release is never misread.
+local function instance(kind, expected)
+  return function(name, value)
+    if type(value) ~= "table" or value.kind ~= kind then
+      return problem(name, expected .. " made by this release of twinpath", value)
+    end
+  end
+end
+
+local function items(name, value, expected)
+  if type(value) ~= "table" then
+    return problem(name, expected, value)
+  end
+  local length, count = #value, 0
+  for key in pairs(value) do
+    if not is_whole(key, 1, length) then
+      return problem(name, expected .. " with no holes or named fields", value)
+    end
+    count = count + 1
+  end
+  if count ~= length then
+    return problem(name, expected .. " with no holes", value)
+  end
+end
+
+local function cell_between(name, value, first, last_x, last_y)
+  if type(value) ~= "table" or value.x == nil or value.y == nil then
+    return problem(name, "a cell {x = ..., y = ...}", value)
+  elseif not (is_whole(value.x, first, last_x) and is_whole(value.y, first, last_y)) then
+    local range = describe({ x = first, y = first })
+      .. " to "
+      .. describe({ x = last_x, y = last_y })
+    return problem(name, "a cell of whole numbers from " .. range, value)
+  end
+end
+
+local function cell(name, value, area)
+  return cell_between(name, value, 1, area.width, area.height)
+end
+
+local function cells(name, value, area)
+  local message = items(name, value, "a list of cells")
+  if message then
+    return message
+  end
+  for i = 1, #value do
+    if cell(name, value[i], area) then
+      return cell(name .. "[" .. i .. "]", value[i], area)
+    end
+  end
+end
+
+local function unknown_option(name, rules)
+  local known = {}
+  for key in pairs(rules) do
+    known[#known + 1] = key
+  end
+  table.sort(known)
+  return problem("options", "only " .. table.concat(known, ", "), name)
+end
+
+-- `rules` holds a check for each option's name.
+local function options(given, rules, area)
+  if given == nil then
+    return nil
+  elseif type(given) ~= "table" then
+    return problem("options", "a table", given)
+  end
+  local first
+  for name, value in pairs(given) do
+    local message = not rules[name] and unknown_option(name, rules)
+      or rules[name](name, value, area)
+    -- The least message, so that the order of pairs does not choose it.
+    if message and (not first or message < first) then
+      first = message
+    end
+  end
+  return first
+end
+
+return {
+  MAX_CELLS = MAX_CELLS,
+  NO_OPTIONS = NO_OPTIONS,
+  problem = problem,
+  refuse = refuse,
+  whole = whole,
+  number = number,
+  choice = choice,
+  flag = flag,
+  instance = instance,
+  items = items,
+  cell_between = cell_between,
+  cell = cell,
+  cells = cells,
+  options = options,
+}

@@ -1,0 +1,79 @@
+-- Bresenham's line, and line of sight along it.
+local arguments = require("twinpath.arguments")
+local grids = require("twinpath.grid")
+local moves = require("twinpath.moves")
+local route = require("twinpath.route")
+
+local abs, floor, sign = math.abs, math.floor, route.sign
+local CLEAR, MAX_CELLS = grids.CLEAR, arguments.MAX_CELLS
+local OPTIONS = { mode = arguments.choice({ "symmetric", "classic" }) }
+
+local function check_end(name, cell)
+  return arguments.cell_between(name, cell, 1 - MAX_CELLS, MAX_CELLS + 1, MAX_CELLS + 1)
+end
+
+---Bresenham's cells from `a` to `b`, both included.
+---@param a twinpath.Cell
+---@param b twinpath.Cell
+---@return twinpath.Cell[]
+local function line(a, b)
+  arguments.refuse(check_end("a", a) or check_end("b", b))
+  local x, y, dx, dy = floor(a.x), floor(a.y), b.x - a.x, b.y - a.y
+  local length = math.max(abs(dx), abs(dy))
+  arguments.refuse(
+    length >= MAX_CELLS and arguments.problem("b", "a line of at most " .. MAX_CELLS .. " cells", b)
+  )
+  local cells = { { x = x, y = y } }
+  for step = 1, length do
+    cells[step + 1] = {
+      x = x + sign(dx) * floor((2 * step * abs(dx) + length) / (2 * length)),
+      y = y + sign(dy) * floor((2 * step * abs(dy) + length) / (2 * length)),
+    }
+  end
+  return cells
+end
+
+-- The first cell after `a` that stops the line to `b`. The classic line is stopped by `b` itself,
+-- but not by the crack between two diagonal walls.
+local function blocker(grid, a, b, classic)
+  local marks, index = grid.marks, moves.index_of(grid, a)
+  local long, short = abs(b.x - a.x), abs(b.y - a.y)
+  local ahead, aside = sign(b.x - a.x), sign(b.y - a.y) * grid.stride
+  if long < short then
+    long, short, ahead, aside = short, long, aside, ahead
+  end
+  local drift = 0
+  for step = 1, long do
+    index, drift = index + ahead, drift + short
+    if 2 * drift >= long then
+      if not classic and marks[index] < CLEAR and marks[index - ahead + aside] < CLEAR then
+        return index
+      end
+      index, drift = index + aside, drift - long
+    end
+    if marks[index] < CLEAR and (classic or step < long) then
+      return index
+    end
+  end
+end
+
+---Whether `a` sees `b`. By default the answer is the same both ways.
+---@param grid twinpath.Grid
+---@param a twinpath.Cell
+---@param b twinpath.Cell
+---@param options? {mode?: "symmetric"|"classic"}
+---@return boolean
+local function line_of_sight(grid, a, b, options)
+  arguments.refuse(
+    grids.check(grid)
+      or arguments.cell("a", a, grid)
+      or arguments.cell("b", b, grid)
+      or arguments.options(options, OPTIONS)
+  )
+  if options and options.mode == "classic" then
+    return grid.marks[moves.index_of(grid, a)] >= CLEAR and not blocker(grid, a, b, true)
+  end
+  return not (blocker(grid, a, b) and blocker(grid, b, a))
+end
+
+return { line = line, line_of_sight = line_of_sight }

@@ -1,0 +1,52 @@
+"""Reading and writing the user's files."""
+
+import os
+import re
+from collections.abc import Iterable
+from pathlib import Path
+
+from twinpath.errors import InputError
+
+MAX_FILE_BYTES = 64 * 2**20
+
+
+def read_bytes(path: Path) -> bytes:
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_FILE_BYTES + 1)
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from error
+    if len(data) > MAX_FILE_BYTES:
+        raise InputError(f"{path}: the file is over the limit of {MAX_FILE_BYTES >> 20} MiB")
+    return data
+
+
+def read_text(path: Path) -> str:
+    try:
+        return read_bytes(path).decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise InputError(f"{path}: line {line}: not UTF-8 text; save it as UTF-8") from error
+
+
+def split_lines(text: str) -> list[str]:
+    """Lines as an editor numbers them; `splitlines` also splits at form feeds and more."""
+    return re.split(r"\r\n|\r|\n", text)
+
+
+def write_whole(path: Path, data: bytes, inputs: Iterable[Path] = ()) -> None:
+    """Write all of `data` or nothing, and never over one of the command's `inputs`."""
+    if path.exists() and any(source.exists() and path.samefile(source) for source in inputs):
+        raise InputError(f"{path}: this is an input; choose another file to write")
+    if path.exists() and not path.is_file():
+        raise InputError(f"{path}: not a regular file")
+    target = path.resolve()
+    draft = target.with_name(f".{target.name}.{os.getpid()}.tmp")
+    try:
+        try:
+            draft.write_bytes(data)
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from error

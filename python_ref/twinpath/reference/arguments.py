@@ -1,0 +1,93 @@
+"""Checks on arguments. Each returns the value in its plain form, or raises."""
+
+import numbers
+import reprlib
+from collections.abc import Collection, Iterable, Mapping
+from typing import Any, Protocol, TypeVar
+
+from twinpath.hints import Cell
+
+MAX_CELLS = 4_194_304
+
+T = TypeVar("T")
+
+
+class Area(Protocol):
+    @property
+    def width(self) -> int: ...
+    @property
+    def height(self) -> int: ...
+
+
+def problem(name: str, expected: str, value: object) -> str:
+    return f"{name}: expected {expected}, got {reprlib.repr(value)}"
+
+
+def plain(value: Any) -> Any:
+    """A numpy value as Python's own."""
+    return value.tolist() if hasattr(value, "tolist") else value
+
+
+def is_number(value: object) -> bool:
+    return isinstance(value, int | float | numbers.Real) and not isinstance(value, bool)
+
+
+def is_whole(value: Any, low: int, high: int) -> bool:
+    return is_number(value) and low <= value <= high and value % 1 == 0
+
+
+def whole(name: str, value: Any, low: int, high: int) -> int:
+    if not is_whole(value, low, high):
+        error = ValueError if is_number(value) else TypeError
+        raise error(problem(name, f"a whole number from {low} to {high}", value))
+    return int(value)
+
+
+def number(name: str, value: Any, low: float, high: float) -> float:
+    if not (is_number(value) and low <= value <= high):
+        error = ValueError if is_number(value) else TypeError
+        raise error(problem(name, f"a number from {low} to {high}", value))
+    return float(value)
+
+
+def flag(name: str, value: object) -> bool:
+    return instance(name, plain(value), bool, "True or False")
+
+
+def choice(name: str, value: object, choices: Collection[str]) -> str:
+    if not isinstance(value, str) or value not in choices:
+        raise ValueError(problem(name, "one of " + ", ".join(map(repr, choices)), value))
+    return str(value)
+
+
+def instance(name: str, value: object, kind: type[T], expected: str) -> T:
+    if not isinstance(value, kind):
+        raise TypeError(problem(name, expected, value))
+    return value
+
+
+def items(name: str, value: object, expected: str) -> list[Any]:
+    if not isinstance(value, Iterable) or isinstance(value, str | bytes | Mapping):
+        raise TypeError(problem(name, expected, value))
+    return list(plain(value))
+
+
+def cell_between(name: str, value: object, first: Cell, last: Cell) -> Cell:
+    pair = plain(value)
+    if not isinstance(pair, tuple | list) or len(pair) != 2:
+        raise TypeError(problem(name, "a cell (x, y)", value))
+    x, y = pair
+    if not (is_whole(x, first[0], last[0]) and is_whole(y, first[1], last[1])):
+        raise ValueError(problem(name, f"a cell of whole numbers from {first} to {last}", value))
+    return int(x), int(y)
+
+
+def cell(name: str, value: object, area: Area) -> Cell:
+    return cell_between(name, value, (0, 0), (area.width - 1, area.height - 1))
+
+
+def cells(name: str, value: object, area: Area) -> list[Cell]:
+    listed = items(name, value, "a list of cells")
+    if listed and is_number(listed[0]):
+        raise TypeError(problem(name, "a list of cells", value))
+    return [cell(f"{name}[{i}]", item, area) for i, item in enumerate(listed)]
