@@ -1,0 +1,1 @@
+"""Lua engines, sandboxes and value conversion. Nothing else imports lupa."""

@@ -1,0 +1,43 @@
+"""The Lua library as one file."""
+
+import re
+from pathlib import Path
+
+from twinpath import __version__
+
+IMPORT = re.compile(r'^(local \w+ = )require\("twinpath\.(\w+)"\)$', re.MULTILINE)
+
+HEADER = f"""\
+-- twinpath {__version__}: heat maps, paths and line of sight on grids.
+-- It runs on Lua 5.1 to 5.5, LuaJIT and Luau, and sets no globals.
+-- SPDX-License-Identifier: MIT. Copyright (c) 2026 the twinpath maintainers.
+-- Written by `twinpath bundle`. After an edit, `twinpath check --lua FILE` tests your copy.
+local modules = {{}}
+"""
+
+
+def lua_folder() -> Path:
+    """The library's source: inside the wheel, or in the checkout."""
+    package = Path(__file__).parents[1]
+    return package / "_lua" if (package / "_lua").is_dir() else package.parents[1] / "lua"
+
+
+def bundle() -> str:
+    folder = lua_folder()
+    sections: dict[str, str] = {}
+
+    def gather(path: Path) -> str:
+        """A file with its imports rewritten. The modules it needs are added first."""
+        source = path.read_text(encoding="utf-8")
+        for _, name in IMPORT.findall(source):
+            if name not in sections:
+                body = gather(folder / "twinpath" / f"{name}.lua")
+                sections[name] = f"modules.{name} = (function()\n{body}end)()\n"
+        return IMPORT.sub(r"\1modules.\2", source)
+
+    entry = gather(folder / "twinpath.lua")
+    return f"\n{'-' * 100}\n".join([HEADER, *sections.values(), entry])
+
+
+def source_files() -> list[Path]:
+    return [lua_folder() / "twinpath.lua", *lua_folder().glob("twinpath/*.lua")]

@@ -1,0 +1,92 @@
+"""What passes between the harness and a Lua worker."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from twinpath.bridge.platforms import DEFAULT, Platform
+from twinpath.bridge.values import Value
+from twinpath.files import read_bytes
+
+
+@dataclass(frozen=True)
+class Chunk:
+    name: str
+    source: bytes = field(repr=False)
+
+    @classmethod
+    def read(cls, path: Path) -> "Chunk":
+        source = read_bytes(path).removeprefix(b"\xef\xbb\xbf")
+        # Lua's own file loader skips a first line such as #!/usr/bin/lua.
+        return cls(str(path), b"--" + source if source.startswith(b"#") else source)
+
+
+@dataclass(frozen=True)
+class Port:
+    """Some Lua, and the sandbox it runs in."""
+
+    chunk: Chunk
+    platform: Platform = DEFAULT
+    prelude: Chunk | None = None
+    driver: Chunk | None = None
+    """Gets the port as `...`, and returns the functions to call in its place."""
+    sealed: bool = False
+    """Setting a global is a fault."""
+    shadowed: bool = False
+    """A second copy runs in step, with `pairs` reversed and its lines traced."""
+    megabytes: int = 512
+
+
+@dataclass(frozen=True)
+class Function:
+    where: str
+    is_global: bool
+    takes_self: bool
+
+
+@dataclass(frozen=True)
+class Call:
+    """A function's dotted name and arguments, then any methods to call on what it returns."""
+
+    name: str
+    arguments: list[Value]
+    methods: tuple["Call", ...] = ()
+
+
+@dataclass(frozen=True)
+class Reply:
+    """What one call did, on either side."""
+
+    values: list[Value] = field(default_factory=list)
+    arguments: list[Value] = field(default_factory=list)
+    """As the call left them."""
+    error: str | None = None
+    traceback: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Fault:
+    """Something that is never agreement: syntax, load, time, memory, crash, global or value."""
+
+    kind: str
+    message: str
+
+
+@dataclass(frozen=True)
+class Outcome:
+    replies: list[Reply] = field(default_factory=list)
+    fault: Fault | None = None
+    reordered: list[Reply] | None = None
+    """The shadow's replies, if it reversed any `pairs`."""
+    notes: dict[str, dict[str, str]] = field(default_factory=dict)
+    """Where each name was first `missing`, `written` as a global, or `called`."""
+    functions: dict[str, Function] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Survey:
+    """What the calls since loading have touched."""
+
+    lines: dict[str, dict[int, bool]] = field(default_factory=dict)
+    """For each file, whether each line of code was reached."""
+    partial: bool = False
+    modules: dict[str, Chunk] = field(default_factory=dict)

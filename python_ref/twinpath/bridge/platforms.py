@@ -1,0 +1,57 @@
+"""Each game host's engines and sandbox."""
+
+from dataclasses import dataclass
+
+from twinpath.bridge.engines import ENGINES
+from twinpath.errors import InputError
+
+# A name is given to a script only where the engine has it too.
+CORE = (
+    *("_VERSION", "assert", "error", "getmetatable", "ipairs", "next", "pairs", "pcall", "print"),
+    *("rawequal", "rawget", "rawlen", "rawset", "select", "setmetatable", "tonumber", "tostring"),
+    *("type", "unpack", "xpcall", "math", "string", "table"),
+)
+CLOCK = ("os.clock", "os.date", "os.difftime", "os.time")
+DESKTOP = (*CORE, *CLOCK, "bit", "coroutine", "load", "loadstring")
+
+
+@dataclass(frozen=True)
+class Platform:
+    title: str
+    engines: tuple[str, ...]
+    names: tuple[str, ...]
+    note: str = ""
+
+
+STRICT = Platform("a strict game host", ENGINES, CORE)
+DEFAULT = Platform("a game host", ENGINES, (*CORE, "bit", "bit32", "coroutine", "require", "utf8"))
+
+PLATFORMS = {
+    "crayta": Platform(
+        "Crayta",
+        ("luajit", "lua51"),
+        CORE,
+        "Crayta has closed; its Lua and sandbox are inferred from its scripts.",
+    ),
+    "love": Platform("LÖVE", ("luajit",), (*DESKTOP, "require")),
+    "luanti": Platform("Luanti", ("luajit", "lua51"), (*DESKTOP, "dofile")),
+    "roblox": Platform(
+        "Roblox",
+        ("lua51",),
+        (*CORE, *CLOCK, "coroutine", "require"),
+        "Roblox is approximated by Lua 5.1: Luau's own syntax and libraries are missing here.",
+    ),
+    "defold": Platform("Defold", ("luajit", "lua51"), (*DESKTOP, "require")),
+    "factorio": Platform(
+        "Factorio",
+        ("lua52",),
+        (*CORE, "bit32", "load", "require"),
+        "Factorio's pairs has a fixed order, so the order check here is stricter than the game.",
+    ),
+}
+
+
+def platform_named(name: str | None) -> Platform:
+    if name is not None and name not in PLATFORMS:
+        raise InputError(f"platform: expected one of {', '.join(PLATFORMS)}, got {name!r}")
+    return PLATFORMS[name] if name else DEFAULT

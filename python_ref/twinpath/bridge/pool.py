@@ -1,0 +1,104 @@
+"""A worker process for each engine, all running at once."""
+
+import contextlib
+import pickle
+import subprocess
+import sys
+import time
+from collections.abc import Iterable
+from typing import IO, Any, Self, cast
+
+from twinpath.bridge.messages import Call, Fault, Outcome, Port, Survey
+
+SECONDS = 3.0
+"""How long one call may take by default."""
+
+
+class Process:
+    def __init__(self, engine: str) -> None:
+        # -P: a user's queue.py or random.py in the working folder must not stand in for Python's.
+        command = [sys.executable, "-P", "-m", "twinpath.bridge.worker", engine]
+        self.child = subprocess.Popen(
+            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
+        )
+        self.requests = cast(IO[bytes], self.child.stdin)
+        self.answers = cast(IO[bytes], self.child.stdout)
+        self.seconds = self.sent = 0.0
+
+    def send(self, request: bytes, seconds: float) -> None:
+        self.seconds, self.sent = seconds, time.monotonic()
+        with contextlib.suppress(OSError):  # receive reports the death
+            self.requests.write(request)
+            self.requests.flush()
+
+    def receive(self) -> bytes:
+        try:
+            return cast(bytes, pickle.load(self.answers))
+        except (EOFError, pickle.UnpicklingError):
+            status = self.child.wait()
+        if status == 1 and time.monotonic() - self.sent >= self.seconds:
+            fault = Fault("time", f"did not finish in {self.seconds:g} s: an endless loop?")
+        else:
+            fault = Fault("crash", f"crashed the engine (exit status {status})")
+        return pickle.dumps(Outcome(fault=fault))
+
+    def close(self) -> None:
+        self.child.kill()
+        with contextlib.suppress(OSError):
+            self.requests.close()
+        self.answers.close()
+        self.child.wait()
+
+
+class Pool:
+    """After a fault of time, memory or a crash, that engine must be loaded again."""
+
+    def __init__(self) -> None:
+        self.processes: dict[str, Process] = {}
+        self.waiting: list[str] = []
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        while self.processes:
+            self.processes.popitem()[1].close()
+        self.waiting = []
+
+    def send(self, engines: Iterable[str], request: Port | Call | None, seconds: float) -> None:
+        """Start a request. The caller can work until it needs `receive`."""
+        if self.waiting:  # an interrupted request: its answers must not pass for this one's
+            self.close()
+        data, self.waiting = pickle.dumps((seconds, request)), list(engines)
+        for engine in self.waiting:
+            if engine not in self.processes:
+                self.processes[engine] = Process(engine)
+        for engine in self.waiting:
+            self.processes[engine].send(data, seconds)
+
+    def receive(self) -> dict[str, Any]:
+        """Each engine's answer. Equal answers are mostly one object, which is judged once."""
+        unpacked: dict[bytes, Any] = {}
+        answers = {}
+        for engine in self.waiting:
+            data = self.processes[engine].receive()
+            if data not in unpacked:
+                unpacked[data] = pickle.loads(data)
+            answer = answers[engine] = unpacked[data]
+            fault = answer.fault if isinstance(answer, Outcome) else None
+            if fault and fault.kind in ("time", "memory", "crash"):
+                self.processes.pop(engine).close()
+        self.waiting = []
+        return answers
+
+    def load(self, engines: Iterable[str], port: Port, seconds: float) -> dict[str, Outcome]:
+        """Load a port afresh."""
+        self.send(engines, port, seconds)
+        return self.receive()
+
+    def survey(self, engines: Iterable[str]) -> list[Survey]:
+        self.send((engine for engine in engines if engine in self.processes), None, SECONDS)
+        return [answer for answer in self.receive().values() if isinstance(answer, Survey)]

@@ -1,0 +1,54 @@
+"""Moving values into and out of a lupa runtime, exactly or not at all.
+
+lupa's own conversion empties a repeated row, passes lists as userdata, rounds large integers and
+fails on strings that are not UTF-8, so only flat tables of plain values are handed to it.
+"""
+
+from typing import Any
+
+from twinpath.bridge.values import MAX_DEPTH, Unconvertible, Value, decode, encode, literal, table
+
+
+class Transfer:
+    def __init__(self, lupa: Any, runtime: Any, has_integers: bool) -> None:
+        self.lua_type = lupa.lua_type
+        self.table_from = runtime.table_from
+        self.same = runtime.eval("rawequal")
+        self.largest = 2**63 - 1 if has_integers else 2**53
+
+    def give(self, value: Value | tuple[bool]) -> Any:
+        if isinstance(value, str):
+            return encode(value)
+        if isinstance(value, list):
+            return self.table_from([self.give(item) for item in value])
+        if isinstance(value, dict):
+            made = self.table_from([])
+            for key, item in value.items():
+                made[self.give(key[0] if isinstance(key, tuple) else key)] = self.give(item)
+            return made
+        if isinstance(value, int) and abs(value) > self.largest:
+            power = "2^53" if self.largest == 2**53 else "2^63"
+            raise Unconvertible(f"holds {literal(value)}, which is beyond this engine's {power}")
+        return value
+
+    def take(self, value: Any, inside: tuple[Any, ...] = ()) -> Value:
+        if value is None or isinstance(value, int | float):
+            return value
+        if isinstance(value, bytes):
+            return decode(value)
+        if (kind := self.lua_type(value)) != "table":
+            raise Unconvertible(f"holds a {kind}, which cannot be compared")
+        if len(inside) == MAX_DEPTH:
+            if any(self.same(value, outer) for outer in inside):
+                raise Unconvertible("is cyclic: a table contains itself")
+            raise Unconvertible(f"is nested more than {MAX_DEPTH} deep")
+        inside = (*inside, value)
+        return table(
+            [
+                (
+                    key if type(key) is int else self.take(key, inside),
+                    item if type(item) is int else self.take(item, inside),
+                )
+                for key, item in value.items()
+            ]
+        )

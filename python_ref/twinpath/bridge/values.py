@@ -1,0 +1,109 @@
+"""Lua values as Python data, and as Lua source.
+
+A table is a list when its keys are exactly 1 to n, and a dict otherwise. A string is a str whose
+bytes that are not UTF-8 are surrogates. A boolean key is wrapped, `(True,)`, since `True == 1`.
+"""
+
+import math
+import re
+from collections.abc import Iterable, Iterator
+from typing import Any, TypeAlias
+
+Value: TypeAlias = bool | int | float | str | list["Value"] | dict[Any, "Value"] | None
+
+MAX_DEPTH = 100
+KEYWORDS = re.compile(
+    "and|break|do|else|elseif|end|false|for|function|global|goto|if|in|local|nil|not|or|repeat"
+    "|return|then|true|until|while"
+)
+ESCAPES = {"\n": "\\n", "\r": "\\r", "\t": "\\t", '"': '\\"', "\\": "\\\\"}
+
+
+class Unconvertible(Exception):
+    """A value has no exact form on the other side. The message says what it is or holds."""
+
+
+def encode(text: str) -> bytes:
+    return text.encode("utf-8", "surrogateescape")
+
+
+def decode(data: bytes) -> str:
+    return data.decode("utf-8", "surrogateescape")
+
+
+def key_order(key: object) -> tuple[int, Any]:
+    return (1 if isinstance(key, str) else 2 if isinstance(key, tuple) else 0), key
+
+
+def table(pairs: Iterable[tuple[Value, Value]]) -> Value:
+    """The one form of the table with these entries."""
+    found: dict[Any, Value] = {}
+    for key, value in pairs:
+        if key is None or isinstance(key, list | dict) or key != key:
+            raise Unconvertible("has a key or set member that is not a number, string or boolean")
+        if value is not None:
+            found[(key,) if isinstance(key, bool) else key] = value
+    if 1 in found or not found:
+        sequence = [found.get(i) for i in range(1, len(found) + 1)]
+        if None not in sequence:
+            return sequence
+    return {key: found[key] for key in sorted(found, key=key_order)}
+
+
+def entries(value: list[Value] | dict[Any, Value]) -> dict[Any, Value]:
+    return dict(enumerate(value, 1)) if isinstance(value, list) else value
+
+
+def leaves(value: Value) -> Iterator[Any]:
+    """Every number, string and boolean in a value, its keys included."""
+    if isinstance(value, list | dict):
+        yield from value if isinstance(value, dict) else []
+        for item in entries(value).values():
+            yield from leaves(item)
+    else:
+        yield value
+
+
+def is_name(key: object) -> bool:
+    return (
+        isinstance(key, str)
+        and key.isascii()
+        and key.isidentifier()
+        and not KEYWORDS.fullmatch(key)
+    )
+
+
+def quote(text: str) -> str:
+    def spell(character: str) -> str:
+        if character in ESCAPES or character.isprintable():
+            return ESCAPES.get(character, character)
+        return "".join(f"\\{byte:03}" for byte in encode(character))
+
+    return '"' + "".join(map(spell, text)) + '"'
+
+
+def literal(value: Value | tuple[bool]) -> str:
+    """Lua source for a value, the same on every engine."""
+    match value:
+        case None:
+            return "nil"
+        case bool(truth) | tuple([truth]):
+            return "true" if truth else "false"
+        case str():
+            return quote(value)
+        case float() if not math.isfinite(value):
+            return "0/0" if math.isnan(value) else "math.huge" if value > 0 else "-math.huge"
+        case list():
+            return "{" + ", ".join(map(literal, value)) + "}"
+        case dict():
+            keys = (key if is_name(key) else f"[{literal(key)}]" for key in value)
+            fields = zip(keys, map(literal, value.values()), strict=True)
+            return "{" + ", ".join(f"{key} = {item}" for key, item in fields) + "}"
+        case int() if value.bit_length() > 1024:
+            return hex(value)  # Python refuses to print very long decimals
+    return repr(value)
+
+
+def index_text(key: Any) -> str:
+    """How Lua reaches a key: `.name` or `[2]`."""
+    return f".{key}" if is_name(key) else f"[{literal(key)}]"

@@ -1,0 +1,85 @@
+"""The process that runs one engine. Only a separate process can stop every endless loop."""
+
+import faulthandler
+import pickle
+import sys
+
+from twinpath.bridge.instance import Instance, Stopped
+from twinpath.bridge.messages import Call, Fault, Outcome, Port, Survey
+from twinpath.bridge.values import decode
+
+PYTHON_MEGABYTES = 512
+
+
+def limit_memory(megabytes: int) -> None:
+    if sys.platform == "linux":
+        import resource
+
+        _, ceiling = resource.getrlimit(resource.RLIMIT_AS)
+        wanted = (megabytes + PYTHON_MEGABYTES) * 2**20
+        if ceiling == resource.RLIM_INFINITY or wanted < ceiling:
+            resource.setrlimit(resource.RLIMIT_AS, (wanted, ceiling))
+
+
+class Worker:
+    def __init__(self, engine: str) -> None:
+        self.engine = engine
+        self.copies: list[Instance] = []
+
+    def load(self, port: Port) -> Outcome:
+        if self.engine == "luajit":
+            limit_memory(port.megabytes)
+        self.copies = []
+        for shadowed in (False, True) if port.shadowed else (False,):
+            self.copies.append(Instance(self.engine, port, shadowed))
+            self.copies[-1].load()
+        return Outcome(functions=self.copies[0].functions)
+
+    def call(self, call: Call) -> Outcome:
+        main, *shadows = self.copies
+        replies, reordered = main.call(call), None
+        for copy in shadows:
+            copy.shadow[b"reordered"] = False
+            shadow_replies = copy.call(call)
+            reordered = shadow_replies if copy.shadow[b"reordered"] else None
+        return Outcome(replies, reordered=reordered, notes=main.notes())
+
+    def survey(self) -> Survey:
+        copy = self.copies[-1]
+        if not copy.shadow:
+            return Survey(modules=copy.modules)
+        files = copy.shadow[b"lines"].items()
+        lines = {decode(file)[1:]: dict(reached.items()) for file, reached in files}
+        return Survey(lines, copy.shadow[b"partial"], copy.modules)
+
+    def answer(self, request: Port | Call | None) -> Outcome | Survey:
+        try:
+            if request is None:
+                return self.survey()
+            return self.load(request) if isinstance(request, Port) else self.call(request)
+        except Stopped as stop:
+            return Outcome([stop.reply], stop.fault, notes=self.copies[0].notes())
+        except MemoryError:
+            self.copies = []
+            return Outcome(fault=Fault("memory", "ran out of memory"))
+        except Exception as error:
+            return Outcome(fault=Fault("crash", f"crashed: {error}"))
+
+
+def serve(engine: str) -> None:
+    worker, requests, answers = Worker(engine), sys.stdin.buffer, sys.stdout.buffer
+    while True:
+        try:
+            seconds, request = pickle.load(requests)
+        except EOFError:
+            return
+        # This watchdog needs neither the interpreter nor the parent to be alive.
+        faulthandler.dump_traceback_later(seconds, exit=True)
+        answer = worker.answer(request)
+        faulthandler.cancel_dump_traceback_later()
+        pickle.dump(pickle.dumps(answer), answers)
+        answers.flush()
+
+
+if __name__ == "__main__":
+    serve(sys.argv[1])
