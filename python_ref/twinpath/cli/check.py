@@ -1,0 +1,65 @@
+"""`twinpath check`"""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from twinpath.bridge import engines
+from twinpath.bridge.messages import Port
+from twinpath.cli import options
+from twinpath.cli.running import Plan, Row, flags, run
+from twinpath.errors import InputError
+from twinpath.harness.pair import Pair
+from twinpath.maps.load import load_map
+from twinpath.suites import builtin, user_files
+
+
+def is_scenario_file(file: Path) -> bool:
+    return file.suffix.lower() == ".scen"
+
+
+def file_pairs(file: Path, port: Port, notes: list[str]) -> list[Pair]:
+    if not is_scenario_file(file):
+        return user_files.map_pairs(load_map(file), port)
+    made, skipped = user_files.scenario_pair(file, port)
+    notes += skipped
+    return [made]
+
+
+def check(
+    files: Annotated[
+        list[Path] | None,
+        typer.Argument(help="Your maps, or Moving AI .scen files.", show_default="generated maps"),
+    ] = None,
+    seed: options.Seed = None,
+    cases: options.Cases = None,
+    engine: options.Engines = None,
+    only: Annotated[
+        list[str] | None, typer.Option(help="Check just this function. Repeatable.")
+    ] = None,
+    lua: Annotated[Path | None, typer.Option(help="Your edited copy of the bundle.")] = None,
+    keep: options.Keep = None,
+    as_json: options.Json = False,
+) -> None:
+    """Show that the library's Python and Lua give identical results."""
+    chosen, notes = engines.choose(engine or [])
+    plan, port = Plan(chosen, options.chosen_seed(seed), notes), builtin.library_port(lua)
+    takes_all = cases == "all" and bool(files) and all(map(is_scenario_file, files or []))
+    count = None if cases is None or takes_all else options.case_count(cases)
+    pairs: list[tuple[Path | None, Pair]]
+    pairs = [] if files else [(None, made) for made in builtin.builtin_pairs(port)]
+    pairs += [(f, made) for f in files or [] for made in file_pairs(f, port, plan.notes)]
+    known = {made.name for _, made in pairs}
+    for file, made in pairs:
+        if made.name in (only or known):
+            typed = flags(only=made.name, lua=lua, cases=cases, engine=engine, keep=keep)
+            ready = replace(made, seed=plan.seed, keep=keep, cases=count if cases else made.cases)
+            label = f"{file.name} {made.name}" if file else made.name
+            plan.rows.append(Row(label, ready, ["check", *([str(file)] if file else []), *typed]))
+    if unknown := set(only or ()) - known:
+        raise InputError(
+            f"--only: expected one of {', '.join(sorted(known))}, got {min(unknown)!r}"
+        )
+    run(plan, as_json)

@@ -1,0 +1,44 @@
+"""`twinpath diff`"""
+
+from dataclasses import replace
+from typing import Annotated
+
+import typer
+
+from twinpath.bridge import engines
+from twinpath.bridge.platforms import platform_named
+from twinpath.bridge.pool import SECONDS
+from twinpath.cli import options
+from twinpath.cli.running import Plan, Row, flags, run
+from twinpath.harness.discover import discover
+from twinpath.harness.pair import CASES, split_target
+
+
+def diff(
+    reference: Annotated[str, typer.Argument(help="reference.py, or reference.py:name")],
+    port: Annotated[str, typer.Argument(help="port.lua, or port.lua:name")],
+    platform: options.Platform = None,
+    prelude: options.Prelude = None,
+    tolerance: options.Tolerance = 0,
+    seconds: Annotated[float, typer.Option(help="How long one call may take.")] = SECONDS,
+    seed: options.Seed = None,
+    cases: options.Cases = None,
+    engine: options.Engines = None,
+    keep: options.Keep = None,
+    as_json: options.Json = False,
+) -> None:
+    """Compare your Python functions with their Lua twins, on inputs made from the type hints."""
+    options.keep_hypothesis_files_away()
+    host, count = platform_named(platform), options.case_count(cases) if cases else CASES
+    chosen, notes = engines.choose(engine or [], host.engines)
+    pairs, left_out = discover(reference, port, platform, prelude, chosen)
+    plan = Plan(chosen, options.chosen_seed(seed), [*notes, *left_out, *filter(None, [host.note])])
+    typed = flags(platform=platform, prelude=prelude, tolerance=tolerance, cases=cases)
+    typed += flags(seconds=seconds != SECONDS and seconds, engine=engine, keep=keep)
+    for made in pairs:
+        ready = replace(
+            made, seed=plan.seed, cases=count, keep=keep, tolerance=tolerance, seconds=seconds
+        )
+        alone = f"{split_target(reference)[0]}:{made.name}"
+        plan.rows.append(Row(made.name, ready, ["diff", alone, port, *typed]))
+    run(plan, as_json)

@@ -1,0 +1,60 @@
+"""Options that several commands share."""
+
+import atexit
+import math
+import os
+import random
+import tempfile
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from twinpath.bridge.engines import ENGINES
+from twinpath.bridge.platforms import PLATFORMS
+from twinpath.errors import InputError
+
+MOST_CASES = 10_000_000
+
+Seed = Annotated[
+    int | None, typer.Option(help="The same seed gives the same run.", show_default="random")
+]
+Cases = Annotated[str | None, typer.Option(metavar="N", help="Inputs to try for each function.")]
+Engines = Annotated[
+    list[str] | None, typer.Option("--engine", help=f"{', '.join(ENGINES)}. Repeat it for several.")
+]
+Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
+Keep = Annotated[
+    Path | None,
+    typer.Option(help="Replay the failures in this file first, and add new ones to it."),
+]
+Output = Annotated[
+    Path | None,
+    typer.Option("--output", "-o", help="The file to write.", show_default="standard output"),
+]
+Platform = Annotated[str | None, typer.Option(help=f"The game host: {', '.join(PLATFORMS)}.")]
+Prelude = Annotated[
+    Path | None, typer.Option(help="Lua to run first: stand-ins for the host's globals.")
+]
+Tolerance = Annotated[
+    float, typer.Option(help="How far floats may differ, relatively or absolutely.")
+]
+
+
+def chosen_seed(seed: int | None) -> int:
+    return random.randrange(1_000_000) if seed is None else seed
+
+
+def keep_hypothesis_files_away() -> None:
+    """Hypothesis would otherwise leave a cache in the user's working folder."""
+    folder = tempfile.TemporaryDirectory()
+    atexit.register(folder.cleanup)
+    os.environ["HYPOTHESIS_STORAGE_DIRECTORY"] = folder.name
+
+
+def case_count(text: str) -> int:
+    count = int(text) if text.isascii() and text.isdigit() and len(text) < 10 else math.inf
+    if not 1 <= count <= MOST_CASES:
+        expected = f"a whole number from 1 to {MOST_CASES}, or all for .scen files"
+        raise InputError(f"--cases: expected {expected}, got {text!r}")
+    return int(count)

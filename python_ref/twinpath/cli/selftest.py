@@ -1,0 +1,44 @@
+"""`twinpath selftest`"""
+
+from dataclasses import replace
+from typing import Annotated
+
+import typer
+
+from twinpath.bridge import engines
+from twinpath.bridge.bundle import source_files
+from twinpath.bridge.platforms import platform_named
+from twinpath.cli import options
+from twinpath.cli.output import deliver
+from twinpath.errors import InputError
+from twinpath.harness import selftest as writer
+from twinpath.harness.discover import discover
+from twinpath.harness.pair import split_target
+from twinpath.suites import builtin
+
+
+def selftest(
+    reference: Annotated[
+        str | None, typer.Argument(help="reference.py", show_default="the library's")
+    ] = None,
+    port: Annotated[str | None, typer.Argument(help="port.lua", show_default="the library")] = None,
+    output: options.Output = None,
+    platform: options.Platform = None,
+    prelude: options.Prelude = None,
+    tolerance: options.Tolerance = 0,
+    seed: Annotated[int, typer.Option(help="The same seed gives the same file.")] = 0,
+    cases: Annotated[int, typer.Option(min=1, max=5000, help="Inputs for each function.")] = 60,
+) -> None:
+    """Write one Lua file that checks a port inside the real game."""
+    options.keep_hypothesis_files_away()
+    chosen, _ = engines.choose([], platform_named(platform).engines)
+    if reference and port:
+        pairs, _ = discover(reference, port, platform, prelude, chosen)
+        inputs = [split_target(reference)[0], split_target(port)[0], *filter(None, [prelude])]
+    elif reference:
+        raise InputError("expected a Python file and a Lua file, or neither")
+    else:
+        pairs, inputs = builtin.builtin_pairs(builtin.library_port()), source_files()
+    pairs = [replace(made, seed=seed, cases=cases, tolerance=tolerance) for made in pairs]
+    data, modules = writer.selftest(pairs, chosen)
+    deliver(data, output, inputs + modules)

@@ -1,0 +1,1 @@
+"""Pairs, comparison, diagnosis and reports. Nothing here knows about grids."""

@@ -1,0 +1,98 @@
+"""A Lua module as a Python object, for calling by hand."""
+
+import os
+import weakref
+from pathlib import Path
+from typing import Any
+
+from twinpath.bridge import engines
+from twinpath.bridge.messages import Call, Outcome, Port
+from twinpath.bridge.pool import SECONDS, Pool
+from twinpath.bridge.values import Unconvertible, Value, entries, table
+from twinpath.harness.convert import to_lua
+from twinpath.harness.pair import beside_caller, read_port
+
+
+class LuaError(Exception):
+    """The Lua raised an error, did not finish, or gave something that is not plain data."""
+
+
+def raise_any_error(outcome: Outcome) -> None:
+    reply = outcome.replies[0] if outcome.replies else None
+    message = outcome.fault.message if outcome.fault else reply and reply.error
+    if message is not None:
+        raise LuaError("\n  ".join([str(message), *(reply.traceback if reply else [])]))
+
+
+def write_back(argument: object, left: Value) -> None:
+    if isinstance(argument, list) and isinstance(left, list):
+        argument[:] = left
+    elif isinstance(argument, dict) and isinstance(left, list | dict):
+        argument.clear()
+        argument.update(entries(left))
+
+
+class Session:
+    def __init__(self, port: Port, engine: str, seconds: float) -> None:
+        self.port, self.engine, self.seconds, self.pool = port, engine, seconds, Pool()
+        weakref.finalize(self, self.pool.close)
+        self.names = self.load()
+
+    def load(self) -> list[str]:
+        outcome = self.pool.load([self.engine], self.port, self.seconds)[self.engine]
+        raise_any_error(outcome)
+        return list(outcome.functions)
+
+    def call(self, name: str, arguments: tuple[Any, ...], options: dict[str, Any]) -> Any:
+        try:
+            sent = [to_lua(argument) for argument in arguments]
+            sent += [table((key, to_lua(value)) for key, value in options.items())] * bool(options)
+        except Unconvertible as error:
+            raise TypeError(f"an argument of {name} {error}") from error
+        if self.engine not in self.pool.processes:  # it died in the last call
+            self.load()
+        self.pool.send([self.engine], Call(name, sent), self.seconds)
+        outcome = self.pool.receive()[self.engine]
+        raise_any_error(outcome)
+        values, left = outcome.replies[0].values, outcome.replies[0].arguments
+        for argument, before, after in zip(arguments, sent, left, strict=False):
+            if before != after:
+                write_back(argument, after)
+        return tuple(values) if len(values) > 1 else next(iter(values), None)
+
+
+class LuaModule:
+    """Its attributes are the module's functions, and its tables of functions."""
+
+    def __init__(self, session: Session, prefix: str = "") -> None:
+        self._session, self._prefix = session, prefix
+
+    def __dir__(self) -> list[str]:
+        inside = (name for name in self._session.names if name.startswith(self._prefix))
+        return sorted({name.removeprefix(self._prefix).partition(".")[0] for name in inside})
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("__") or name not in dir(self):
+            raise AttributeError(f"the Lua has no function {self._prefix}{name}")
+        full = self._prefix + name
+        if full not in self._session.names:
+            return LuaModule(self._session, full + ".")
+        return lambda *arguments, **options: self._session.call(full, arguments, options)
+
+
+def load_lua(
+    path: str | os.PathLike[str],
+    *,
+    engine: str | None = None,
+    platform: str | None = None,
+    prelude: str | os.PathLike[str] | None = None,
+    seconds: float = SECONDS,
+) -> LuaModule:
+    """Load a Lua file in the sandbox, on `engine` or the platform's first.
+
+    Values cross as plain data, and no number is shifted. Keyword arguments make a last table.
+    """
+    stand_ins: Path | None = beside_caller(prelude) if prelude else None
+    port = read_port(beside_caller(path), platform, stand_ins, shadowed=False)
+    chosen, _ = engines.choose([engine] if engine else [], port.platform.engines)
+    return LuaModule(Session(port, chosen[0], seconds))

@@ -1,0 +1,129 @@
+"""Inputs that Hypothesis draws from type hints, and shrinks."""
+
+from collections.abc import Callable, Mapping
+from inspect import Parameter
+from typing import Any
+
+import hypothesis
+from hypothesis import strategies as st
+
+from twinpath.errors import InputError
+from twinpath.harness import sources
+from twinpath.harness.pair import CASES, Input, Pair
+from twinpath.harness.signature import Signature, location
+from twinpath.harness.strategies import Palette, Strategy, Unsupported, from_hint
+
+LONGEST_SEQUENCE = 40
+
+
+class Fails(Exception):
+    pass
+
+
+def palettes(pair: Pair) -> list[tuple[Palette, float]]:
+    """Each round's palette and share of the cases. Wide ranges alone seldom tie or hit an edge."""
+    named = sources.numbers(pair)
+    edges = [0, 1, -1, *named, *(n + 1 for n in named), *(n - 1 for n in named)]
+    return [
+        (Palette(reach=3, parts=2, letters="ab"), 0.2),
+        (Palette(reach=12, parts=4), 0.25),
+        (Palette(numbers=edges, words=sources.words(pair)), 0.2),
+        (Palette(numbers=(1, 11), letters="1"), 0.1),  # 1 .. 11 is 11 .. 1
+        (Palette(), 0.25),
+    ]
+
+
+class Drawn:
+    def __init__(self, pair: Pair, own: Mapping[str, Any]) -> None:
+        self.pair, self.own = pair, own
+        signatures = [pair.signature, *pair.methods.values()]
+        for name in own:
+            if not any(p.name == name for s in signatures for p in s.parameters):
+                raise InputError(f"{location(pair.python)}: {pair.name} has no parameter {name}")
+        self.rounds = [(self.inputs(palette), share) for palette, share in palettes(pair)]
+
+    def argument(self, signature: Signature, parameter: Parameter, palette: Palette) -> Strategy:
+        name = parameter.name
+        if name in self.own:
+            return self.own[name]  # type: ignore[no-any-return]
+        try:
+            if parameter.kind in (Parameter.VAR_POSITIONAL, Parameter.VAR_KEYWORD):
+                raise Unsupported("* and ** parameters are not supported; pair a plain wrapper")
+            if name in signature.hints:
+                return from_hint(signature.hints[name], palette)
+            if type(parameter.default) in (bool, int, float, str):
+                return from_hint(type(parameter.default), palette)
+            raise Unsupported(
+                f"it has no type hint. Add one, as in: def {signature.name}({name}: int), "
+                f"{name}: list[str], or {name}: Annotated[int, Interval(ge=0, le=9)]"
+            )
+        except Unsupported as error:
+            where = location(signature.function)
+            raise InputError(
+                f"{where}: no inputs for {name} in {signature.name}: {error}"
+            ) from error
+
+    def arguments(self, signature: Signature, palette: Palette) -> Strategy:
+        """An argument with a default is sometimes left out, so that defaults are compared too."""
+        drawn = {p.name: self.argument(signature, p, palette) for p in signature.parameters}
+        optional = [p.name for p in signature.parameters if p.default is not Parameter.empty]
+        sometimes = {name: drawn.pop(name) for name in optional}
+        return st.fixed_dictionaries(drawn, optional=sometimes)
+
+    def inputs(self, palette: Palette) -> Strategy:
+        first = self.arguments(self.pair.signature, palette)
+        if not self.pair.is_class:
+            return first
+        if not self.pair.methods:
+            raise InputError(f"{location(self.pair.python)}: {self.pair.name} has no public method")
+        call = st.one_of(
+            [
+                st.tuples(st.just(name), self.arguments(method, palette))
+                for name, method in self.pair.methods.items()
+            ]
+        )
+        # Hypothesis favours short lists, and a heap's faults need several entries to show.
+        burst = st.lists(call, min_size=1, max_size=LONGEST_SEQUENCE // 4)
+        calls = st.lists(burst, min_size=1, max_size=4).map(lambda b: [c for run in b for c in run])
+        return st.fixed_dictionaries({"new": first, "calls": calls})
+
+    def search(self, fails: Callable[[Input], bool], seed: int, cases: int | None) -> None:
+        for strategy, share in self.rounds:
+            if self.round(strategy, fails, seed, max(1, round((cases or CASES) * share))):
+                return
+
+    def round(
+        self, strategy: Strategy, fails: Callable[[Input], bool], seed: int, cases: int
+    ) -> bool:
+        refusal: list[InputError] = []
+
+        @hypothesis.seed(seed)
+        @hypothesis.settings(
+            max_examples=cases,
+            database=None,
+            deadline=None,
+            derandomize=False,
+            phases=[hypothesis.Phase.generate, hypothesis.Phase.shrink],
+            report_multiple_bugs=False,
+            suppress_health_check=list(hypothesis.HealthCheck),
+            verbosity=hypothesis.Verbosity.quiet,
+        )
+        @hypothesis.given(strategy)
+        def offer(given: Input) -> None:
+            try:
+                if not refusal and fails(given):
+                    raise Fails
+            except InputError as error:  # nothing to shrink
+                refusal.append(error)
+
+        try:
+            offer()
+        except (Fails, hypothesis.errors.Flaky):
+            return True
+        except hypothesis.errors.Unsatisfiable:
+            pass  # another palette may suit the bounds; a pair that compares nothing fails
+        except hypothesis.errors.InvalidArgument as error:
+            raise InputError(f"{location(self.pair.python)}: {error}") from error
+        if refusal:
+            raise refusal[0]
+        return False

@@ -1,0 +1,60 @@
+"""Whether a Python function's result varies with PYTHONHASHSEED, as the order of a set does."""
+
+import functools
+import inspect
+import json
+import os
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Any
+
+from twinpath.bridge.messages import Chunk, Port
+from twinpath.harness import python_file
+from twinpath.harness.codec import pack, unpack
+from twinpath.harness.pair import Input, Pair, pair
+from twinpath.harness.python_side import run_python
+
+# Two members come out in one order under all of these once in 128 times.
+SEEDS = range(1, 9)
+
+
+def varies(subject: Pair, inputs: list[Input]) -> bool:
+    """False too when another process cannot find the function or rebuild the inputs."""
+    try:
+        file = inspect.getfile(inspect.unwrap(subject.python))
+        names = [file, subject.python.__module__, subject.python.__qualname__]
+        request = json.dumps([sys.path, *names, pack(inputs)])
+    except (TypeError, AttributeError):
+        return False
+
+    def answer(seed: int) -> str:
+        try:
+            return subprocess.run(
+                [sys.executable, "-P", "-m", __name__],
+                input=request,
+                capture_output=True,
+                text=True,
+                env=os.environ | {"PYTHONHASHSEED": str(seed)},
+                timeout=python_file.IMPORT_SECONDS + subject.seconds,
+            ).stdout
+        except subprocess.TimeoutExpired:
+            return ""
+
+    with ThreadPoolExecutor(os.cpu_count()) as threads:
+        return len(set(threads.map(answer, SEEDS)) - {""}) > 1
+
+
+def serve() -> None:
+    sys.path, file, module, qualified, inputs = json.load(sys.stdin)
+    function: Any = functools.reduce(
+        getattr, qualified.split("."), python_file.load(Path(file), module)
+    )
+    subject = pair(function, Port(Chunk("", b"")))
+    replies = [run_python(subject, given).replies for given in unpack(inputs)]
+    print(ascii([[(reply.values, reply.arguments) for reply in run] for run in replies]))
+
+
+if __name__ == "__main__":
+    serve()

@@ -1,0 +1,80 @@
+"""Results as JSON data."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+from twinpath.bridge.messages import Fault, Reply
+from twinpath.bridge.values import Unconvertible, Value, literal
+from twinpath.harness.compare import result_of
+from twinpath.harness.convert import to_lua
+from twinpath.harness.pasteable import lua_lines, python_lines, python_literal
+from twinpath.harness.results import Failure, Result
+
+
+def as_json(value: Value) -> Any:
+    """What JSON cannot hold (NaN, infinity, a key that is not text) is spelled as in Lua."""
+    if isinstance(value, list):
+        return [as_json(item) for item in value]
+    if isinstance(value, dict):
+        return {
+            k if isinstance(k, str) else f"[{literal(k)}]": as_json(v) for k, v in value.items()
+        }
+    is_huge = isinstance(value, int) and value.bit_length() > 1024
+    return (
+        literal(value)
+        if is_huge or (isinstance(value, float) and not math.isfinite(value))
+        else value
+    )
+
+
+def argument(value: Any) -> Any:
+    try:
+        return python_literal(value) if hasattr(value, "getstate") else as_json(to_lua(value))
+    except Unconvertible:
+        return python_literal(value)
+
+
+def side(replies: Sequence[Reply], fault: Fault | None, step: int) -> Any:
+    if fault:
+        return {"error": fault.message}
+    reply = replies[min(step, len(replies) - 1)]
+    if reply.error is not None:
+        return {"error": reply.error, "traceback": reply.traceback}
+    return as_json(result_of(reply))
+
+
+def failure_data(result: Result, failure: Failure) -> dict[str, Any]:
+    data: dict[str, Any] = {
+        "pair": result.pair.name,
+        "engine": failure.engines[0],
+        "engines": failure.engines,
+        "kind": failure.kind,
+        "summary": failure.summary,
+        "causes": failure.causes,
+        "input": None,
+        "python": None,
+        "lua": None,
+    }
+    if (failed := failure.attempt) and result.twin:
+        step = failed.problem.step
+        data["input"] = {name: argument(value) for name, value in failed.input.items()}
+        data["python"] = side(failed.python.replies, failed.python.fault, step)
+        data["lua"] = side(failed.outcome.replies, failed.outcome.fault, step)
+        data["python_call"] = "\n".join(python_lines(result.pair, failed.input))
+        data["lua_call"] = "\n".join(lua_lines(result.pair, failed.input, failed.call, result.twin))
+    return data
+
+
+def run_data(results: Sequence[Result], engines: Sequence[str], seed: int) -> dict[str, Any]:
+    failures = [failure_data(result, failure) for result in results for failure in result.failures]
+    return {
+        "ok": not failures,
+        "seed": seed,
+        "engines": list(engines),
+        "comparisons": sum(result.tried.total() for result in results),
+        "pairs": {result.pair.name: dict(result.tried) for result in results},
+        "exercised": dict(sum((result.tally for result in results), Counter())),
+        "failures": failures,
+    }

@@ -1,0 +1,139 @@
+-- Runs recorded cases against a port, with nothing but a strict sandbox's functions.
+local unpack = table.unpack or unpack
+local SHOWN_A_FUNCTION = 3
+
+local function pack(...)
+  return { n = select("#", ...), ... }
+end
+
+local function copy(value)
+  if type(value) ~= "table" then
+    return value
+  end
+  local copied = {}
+  for key, item in pairs(value) do
+    copied[key] = copy(item)
+  end
+  return copied
+end
+
+local function show(value, depth)
+  if type(value) == "number" then
+    return string.format("%.17g", value)
+  elseif type(value) ~= "table" then
+    return type(value) == "string" and string.format("%q", value) or tostring(value)
+  elseif depth == 0 then
+    return "{...}"
+  end
+  local parts = {}
+  for key, item in pairs(value) do
+    parts[#parts + 1] = "[" .. show(key, 0) .. "] = " .. show(item, depth - 1)
+  end
+  table.sort(parts)
+  return "{" .. table.concat(parts, ", ") .. "}"
+end
+
+local function same_number(want, got, tolerance)
+  local gap = math.abs(want - got)
+  return want == got
+    or (want ~= want and got ~= got)
+    or (gap < math.huge and gap <= tolerance * math.max(1, math.abs(want), math.abs(got)))
+end
+
+local function difference(want, got, tolerance, path)
+  if type(want) == "table" and type(got) == "table" then
+    for _, side in ipairs({ want, got }) do
+      for key in pairs(side) do
+        local at = path .. "[" .. show(key, 0) .. "]"
+        local found = (side == want or want[key] == nil)
+          and difference(want[key], rawget(got, key), tolerance, at)
+        if found then
+          return found
+        end
+      end
+    end
+  elseif
+    type(want) ~= "number"
+    or type(got) ~= "number"
+    or not same_number(want, got, tolerance)
+  then
+    return want ~= got
+      and path .. " is " .. show(want, 2) .. " in Python and " .. show(got, 2) .. " here"
+  end
+end
+
+-- `results` is as pcall gave them. A Python tuple may be one table here, or several values.
+local function result_difference(step, results, tolerance)
+  local got = { unpack(results, 2, results.n) }
+  local found = difference({ step.result }, got, tolerance, "values")
+  if found and step.tuple then
+    got.n = step.result.n
+    return difference(step.result, got, tolerance, "values") and found
+  end
+  return found
+end
+
+local function method_of(subject, suite, names)
+  for _, name in ipairs(names) do
+    local own = type(subject) == "table" and subject[name]
+    local method = type(own) == "function" and own or suite.owner[name]
+    if method then
+      return method
+    end
+  end
+end
+
+local function run_case(suite, steps)
+  local subject
+  for at, step in ipairs(steps) do
+    local arguments = copy(step.arguments)
+    local results
+    if at > 1 or suite.takes_self then
+      local callee = at > 1 and method_of(subject, suite, step.names) or at == 1 and suite.callee
+      results =
+        pack(pcall(callee, at > 1 and subject or suite.owner, unpack(arguments, 1, step.count)))
+    else
+      results = pack(pcall(suite.callee, unpack(arguments, 1, step.count)))
+    end
+    subject = at == 1 and results[2] or subject
+    local found
+    if results[1] == (step.raises or false) then
+      found = step.raises and "Python raised an error" or "raised " .. tostring(results[2])
+    elseif not step.raises then
+      found = not (suite.is_class and at == 1) and result_difference(step, results, suite.tolerance)
+        or difference(step.after or step.arguments, arguments, suite.tolerance, "arguments")
+    end
+    if found then
+      return "step " .. at .. " with " .. show(step.arguments, 4):sub(1, 400) .. ": " .. found
+    end
+  end
+end
+
+return function(suites)
+  local passed, differed = 0, 0
+  for _, suite in ipairs(suites) do
+    local cases, wrong = suite.cases(), 0
+    for number, case in ipairs(cases) do
+      local found = run_case(suite, case())
+      wrong = wrong + (found and 1 or 0)
+      if found and wrong <= SHOWN_A_FUNCTION then
+        print("DIFFERS " .. suite.name .. ", case " .. number .. ", " .. found)
+      end
+    end
+    print(
+      (wrong == 0 and "ok " or "FAILED ")
+        .. suite.name
+        .. ": "
+        .. (#cases - wrong)
+        .. " of "
+        .. #cases
+    )
+    passed, differed = passed + #cases - wrong, differed + wrong
+  end
+  local summary = "twinpath selftest: " .. passed .. " passed, " .. differed .. " differed"
+  print(summary)
+  if differed > 0 then
+    error(summary, 0)
+  end
+  return passed
+end

@@ -1,0 +1,129 @@
+"""One standalone Lua file that holds a port, inputs and the reference's answers."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from twinpath import __version__
+from twinpath.bridge.instance import camel_case
+from twinpath.bridge.messages import Call, Chunk, Function
+from twinpath.bridge.pool import Pool
+from twinpath.bridge.values import Value, decode, encode, index_text, leaves, literal, quote, table
+from twinpath.errors import InputError
+from twinpath.harness.causes import no_twin
+from twinpath.harness.compare import result_of
+from twinpath.harness.pair import Input, Pair
+from twinpath.harness.pasteable import python_lines
+from twinpath.harness.python_side import run_python
+from twinpath.harness.run import inputs_of, twin_name
+
+# The port's own modules come from this file, and any others from the host.
+MODULE_LOADER = """\
+local sources, loaded, host_require, host_dofile = {}, {}, require, dofile
+local function require(name)
+  if not sources[name] then return host_require(name) end
+  if loaded[name] == nil then loaded[name] = sources[name](name) or true end
+  return loaded[name]
+end
+local function dofile(path) return (sources[path] or host_dofile)(path) end"""
+
+
+def wrapped(chunk: Chunk) -> str:
+    return f"function(...)\n{decode(chunk.source)}\nend"
+
+
+def gather(pair: Pair) -> list[Input]:
+    found: list[Input] = []
+
+    def collect(given: Input) -> bool:
+        found.append(given)
+        return False
+
+    inputs_of(pair).search(collect, pair.seed, pair.cases)
+    return found
+
+
+def recorded(pair: Pair, call: Call, given: Input) -> Value:
+    """Each step of one case, with what the reference did."""
+    run, steps = run_python(pair, given), []
+    if run.fault:
+        raise InputError(f"{python_lines(pair, given)[-1]}: Python: {run.fault.message}")
+    for step, reply, length in zip([call, *call.methods], run.replies, run.tuples, strict=False):
+        changed = reply.error is None and repr(reply.arguments) != repr(step.arguments)
+        fields: dict[str, Value] = {
+            "names": [step.name, camel_case(step.name)] if step is not call else None,
+            "arguments": table(enumerate(step.arguments, 1)),
+            "count": len(step.arguments),
+            "raises": reply.error is not None or None,
+            "result": result_of(reply),
+            "tuple": bool(length) or None,
+            "after": table(enumerate(reply.arguments, 1)) if changed else None,
+        }
+        steps.append(table(fields.items()))
+    if any(type(leaf) is int and abs(leaf) > 2**53 for leaf in leaves(steps)):
+        reason = "a number beyond 2^53 cannot be written exactly for every Lua; bound the hints"
+        raise InputError(f"{python_lines(pair, given)[-1]}: {reason}")
+    return steps
+
+
+def suite(pair: Pair, name: str, twin: Function, cases: list[Value]) -> str:
+    first, *rest = name.split(".")
+    parts = (
+        [first, *map(index_text, rest)]
+        if twin.is_global
+        else ["port", *map(index_text, [first, *rest])]
+    )
+    callee, owner = "".join(parts), "".join(parts[:-1]) or "{}"
+    if not twin.is_global and not rest:
+        callee = f'type(port) == "function" and port or {callee}'
+    fields = f"name = {quote(pair.name)}, callee = {callee}, owner = {owner}, "
+    fields += f"takes_self = {literal(twin.takes_self)}, is_class = {literal(pair.is_class)}, "
+    # A function each, because one function holds only so many constants.
+    rows = "".join(f"function() return {literal(case)} end,\n" for case in cases)
+    return f"{{{fields}tolerance = {pair.tolerance}, cases = function() return {{\n{rows}}} end}},"
+
+
+def load(
+    pairs: Sequence[Pair], pool: Pool, engines: Sequence[str]
+) -> tuple[str, Mapping[str, Function]]:
+    """The first engine that loads the port, and the functions it finds."""
+    for engine in engines:
+        outcome = pool.load([engine], replace(pairs[0].port, shadowed=False), pairs[0].seconds)[
+            engine
+        ]
+        if not outcome.fault:
+            return engine, outcome.functions
+    raise InputError(outcome.fault.message if outcome.fault else "there is no engine")
+
+
+def selftest(pairs: Sequence[Pair], engines: Sequence[str]) -> tuple[bytes, list[Path]]:
+    """The file, and the Lua files that went into it. The pairs share one port."""
+    port, suites = pairs[0].port, []
+    with Pool() as pool:
+        engine, functions = load(pairs, pool, engines)
+        modules = pool.survey([engine])[0].modules
+        for pair in pairs:
+            if (name := twin_name(pair, functions)) is None:
+                raise InputError(no_twin(pair, functions))
+            cases = []
+            for given in gather(pair):
+                call = pair.lua_call(name, given)
+                cases.append(recorded(pair, call, given))
+                if not port.driver and engine in pool.processes:  # a call may require more modules
+                    pool.send([engine], call, pair.seconds)
+                    pool.receive()
+                    modules.update(*(survey.modules for survey in pool.survey([engine])))
+            suites.append(suite(pair, name, functions[name], cases))
+    runner = Path(__file__).with_name("selftest.lua").read_text(encoding="utf-8")
+    lines = [
+        f"-- Written by twinpath {__version__} selftest, seed {pairs[0].seed}. Run it in the game.",
+        "-- It prints what passed and what differed, and raises an error on any difference.",
+        *([MODULE_LOADER] if modules else []),
+        *(f"sources[{quote(name)}] = {wrapped(chunk)}" for name, chunk in modules.items()),
+        f"local port = ({wrapped(port.chunk)})()",
+        *([f"port = ({wrapped(port.driver)})(port)"] if port.driver else []),
+        f"return (function()\n{runner}end)()({{",
+        *suites,
+        "})\n",
+    ]
+    return encode("\n".join(lines)), [Path(chunk.name) for chunk in modules.values()]

@@ -1,0 +1,1 @@
+"""Map generators, and the built-in pairs with their invariants."""

@@ -1,0 +1,156 @@
+"""Calls with one wrong argument, and calls at the very edge of what is allowed."""
+
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from random import Random
+from typing import Any
+
+from twinpath.harness.pair import Input
+from twinpath.reference.arguments import MAX_CELLS
+
+
+@dataclass(frozen=True)
+class Kind:
+    right: list[Any]
+    wrong: list[Any]
+
+
+NOT_NUMBERS = ["1", True, [1], math.nan, math.inf, -math.inf]
+
+
+def whole(low: int, high: int) -> Kind:
+    return Kind([low, high, float(low)], [low - 1, high + 1, low + 0.5, *NOT_NUMBERS])
+
+
+def number(low: float, high: float) -> Kind:
+    return Kind([low, high], [low - 0.0000005, high + 0.5, *NOT_NUMBERS])
+
+
+def choice(*words: str) -> Kind:
+    return Kind(list(words), ["", "no\x1b[2Jsuch", words[0] + " ", 1, False, [words[0]]])
+
+
+# "<grid>" stands for a 4 x 3 grid, and "<heat>" for a heat map of it.
+NOT_OURS: list[Any] = [None, 7, "..", [], {"width": 4, "height": 3}]
+GRID = Kind(["<grid>"], ["<heat>", *NOT_OURS])
+HEAT = Kind(["<heat>"], ["<grid>", *NOT_OURS])
+OFF_GRID = [(-1, 0), (0, -1), (4, 0), (0, 3), (0.5, 0), (0, 1.5), (math.nan, 0), (0, math.inf)]
+CELL = Kind([(0, 0), (3, 2), (1.0, 2.0)], [*OFF_GRID, None, 3, "a", [], (1, 1, 1), ("0", "0")])
+CELLS = Kind(
+    [[(0, 0)], [], [(3, 2), (1.0, 1.0), (3, 2)]],
+    [(0, 0), 5, "a", ["a"], *([cell] for cell in OFF_GRID[:5]), [(0, 0), (0, 0), (9, 9)]],
+)
+FLAG = Kind([True, False], [0, 1, "true"])
+MARK = choice(*".#~*19")
+MOVES = choice("four", "eight", "cut", "squeeze")
+SIDE = Kind([1, 3.0], [0, MAX_CELLS + 1, 1.5, None, *NOT_NUMBERS])
+POSITION, LENGTH, CELL_SIZE = number(-1e9, 1e9), number(0, 1e9), number(0.000001, 1e9)
+TEXT = Kind(
+    [".", "\n\n .#\t\r\n~9 \n\n"],
+    [
+        None,
+        5,
+        ["."],
+        "",
+        " \n\n",
+        "..\n.",
+        "\n\n.\n..",
+        "..\n\n..",
+        "..\r\n.x",
+        "..\r.0",
+        ".é",
+        ". .",
+    ],
+)
+ROWS = Kind(
+    [[[0, 1, 0]], [[True], ["a"], [2.5]]],
+    [
+        None,
+        "..",
+        [],
+        [[]],
+        [5],
+        [[0], []],
+        [[0], [0, 0, 0]],
+        [[0, 0, 0], [0]],
+        [[[0]]],
+        [[math.nan]],
+    ],
+)
+WALLS = Kind([[1], [], ["a", True, 0.5]], [1, "#", [[1]], [math.nan], {"a": 1}])
+END = Kind([(0, 0), (-3, 9.0)], [(MAX_CELLS + 1, 0), (0, -MAX_CELLS - 1), (0.5, 0), None, 3])
+
+FUNCTIONS: dict[str, tuple[list[Kind], dict[str, Kind]]] = {
+    "make_grid": ([SIDE, SIDE], {"moves": MOVES}),
+    "parse_grid": ([TEXT], {"moves": MOVES}),
+    "grid_from_rows": ([ROWS], {"walls": WALLS, "moves": MOVES}),
+    "grid_text": ([GRID], {}),
+    "get_cell": ([GRID, CELL], {}),
+    "set_cell": ([GRID, CELL, Kind(MARK.right, [None, "0", "..", *MARK.wrong])], {}),
+    "block_rect": (
+        [GRID, POSITION, POSITION, LENGTH, LENGTH],
+        {"cell_size": CELL_SIZE, "mark": MARK},
+    ),
+    "heat_map": ([GRID, CELLS], {}),
+    "heat_at": ([HEAT, CELL], {}),
+    "next_step": ([HEAT, CELL], {"away": FLAG}),
+    "find_path": ([GRID, CELL, CELL], {"heuristic": choice("manhattan", "diagonal", "none")}),
+    "raw_heat_map": ([GRID, CELL], {}),
+    "climb_path": ([GRID, CELL, CELL], {}),
+    "entrance_path": ([GRID, CELL, CELL], {}),
+    "greedy_path": (
+        [GRID, CELL, CELL],
+        {
+            "occupied": CELLS,
+            "occupied_cost": whole(0, 1_000_000),
+            "distance": choice("chebyshev", "manhattan"),
+        },
+    ),
+    "line": ([END, END], {}),
+    "line_of_sight": ([GRID, CELL, CELL], {"mode": choice("symmetric", "classic")}),
+}
+
+
+def call(name: str, arguments: list[Any], options: Input, valid: bool) -> Input:
+    return {"name": name, "arguments": arguments, "options": options, "valid": valid}
+
+
+def at_the_size_limit() -> Iterator[Input]:
+    """A wrong `moves` is blamed only if the size has passed, and nothing large is built."""
+    for size in ([2048, 2048], [2048, 2049], [MAX_CELLS, 1], [1, MAX_CELLS], [2, MAX_CELLS]):
+        yield call("make_grid", size, {"moves": "no"}, False)
+    for corner in ((MAX_CELLS, MAX_CELLS), (-MAX_CELLS, -MAX_CELLS)):
+        yield call("line", [corner, corner], {}, True)
+    for x, y in ((MAX_CELLS + 1, 0), (0, MAX_CELLS + 1), (-MAX_CELLS - 1, 0)):
+        yield call("line", [(x, y), (x, y)], {}, False)
+    yield call("line", [(0, 0), (MAX_CELLS, 0)], {}, False)
+    yield call("line", [(0, 1), (0, 1 - MAX_CELLS)], {}, False)
+
+
+def every_call() -> Iterator[Input]:
+    yield from at_the_size_limit()
+    for name, (kinds, option_kinds) in FUNCTIONS.items():
+        arguments = [kind.right[0] for kind in kinds]
+        needed = {"walls": [1]} if "walls" in option_kinds else {}
+        places: list[tuple[int | str, Kind]] = [*enumerate(kinds), *option_kinds.items()]
+        for place, kind in places:
+            for valid, values in ((True, kind.right), (False, kind.wrong)):
+                for value in values:
+                    if isinstance(place, str):
+                        yield call(name, arguments, needed | {place: value}, valid)
+                    else:
+                        changed = [*arguments[:place], value, *arguments[place + 1 :]]
+                        yield call(name, changed, needed, valid)
+        if option_kinds:
+            yield call(name, arguments, needed | {"misspelt": 1}, False)
+
+
+@dataclass(frozen=True)
+class Refusals:
+    """These are cheap and minimal, so up to ten times `cases` are tried, and none is shrunk."""
+
+    def search(self, fails: Callable[[Input], bool], seed: int, cases: int | None) -> None:
+        calls = list(every_call())
+        Random(seed).shuffle(calls)
+        any(map(fails, calls[: cases and 10 * cases]))

@@ -1,0 +1,112 @@
+"""Pairs for the user's own maps and scenario files."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from pathlib import Path
+from random import Random
+from typing import Any
+
+import twinpath as tp
+from twinpath.bridge.messages import Port
+from twinpath.errors import InputError
+from twinpath.harness.pair import Input, Pair, pair
+from twinpath.hints import Cell
+from twinpath.maps.load import load_map
+from twinpath.maps.movingai import Scenario, read_scenarios
+from twinpath.suites import builtin, calls, invariants
+from twinpath.suites.drawing import draw
+from twinpath.suites.rules import require
+from twinpath.suites.scenes import offer
+
+SAMPLED_SCENARIOS = 20
+MOST_CASES, CELLS_A_FUNCTION = 100, 100_000
+CELLS_A_SECOND, BYTES_A_CELL = 10_000, 1000
+
+
+def with_room_for(cells: int, made: Pair) -> Pair:
+    """Limits of time and memory that grow with the map."""
+    port = replace(made.port, megabytes=made.port.megabytes + cells * BYTES_A_CELL // 2**20)
+    return replace(made, port=port, seconds=made.seconds + cells // CELLS_A_SECOND)
+
+
+def map_pairs(grid: tp.Grid, port: Port) -> list[Pair]:
+    cells = grid.width * grid.height
+    cases = min(max(CELLS_A_FUNCTION // cells, 1), MOST_CASES)
+    pairs = builtin.pairs_on(tp.grid_text(grid), port)
+    return [with_room_for(cells, replace(made, cases=cases)) for made in pairs]
+
+
+@dataclass(frozen=True)
+class Published:
+    """The scenarios of one file: inputs, and the lengths that their paths must have."""
+
+    texts: dict[Path, str]
+    scenarios: list[Scenario]
+
+    def search(self, fails: Callable[[Input], bool], seed: int, cases: int | None) -> None:
+        chosen = self.scenarios
+        if cases is not None and cases < len(chosen):
+            chosen = Random(seed).sample(chosen, cases)
+        offer(map(self.input, chosen), fails)
+
+    def input(self, scenario: Scenario) -> Input:
+        text = self.texts[scenario.map_path]
+        return {
+            "text": text,
+            "moves": "eight",
+            "start": scenario.start,
+            "goal": scenario.goal,
+            "options": {},
+        }
+
+    def length_is_published(
+        self, result: tp.Path, text: str, start: Cell, goal: Cell, **_: Any
+    ) -> None:
+        length = sum(math.dist(a, b) for a, b in pairwise(result.cells))
+        for known in self.scenarios:
+            if (known.start, known.goal) == (start, goal) and self.texts[known.map_path] == text:
+                # Lengths are printed with as few as two decimals.
+                close = abs(length - known.length) <= 0.0051 + known.length / 10_000
+                found = f"{length:.4f} long" if result.cells else result.status
+                require(
+                    result.cells and close,
+                    f"line {known.line} says {known.length}; the path is {found}",
+                )
+
+
+def scenario_pair(path: Path, port: Port) -> tuple[Pair, list[str]]:
+    """The pair, and a note for each line that is skipped as a fault in the data."""
+    grids: dict[Path, tp.Grid] = {}
+    sound, notes = [], []
+    for scenario in read_scenarios(path):
+        where = f"{path}: line {scenario.line}"
+        if scenario.map_path not in grids:
+            try:
+                grids[scenario.map_path] = load_map(scenario.map_path)
+            except InputError as error:
+                raise InputError(f"{where}: its map: {error}") from error
+        grid = grids[scenario.map_path]
+        if scenario.size != (grid.width, grid.height):
+            said = "{} x {}".format(*scenario.size)
+            raise InputError(
+                f"{where}: it says {said}, but the map is {grid.width} x {grid.height}"
+            )
+        if grid.terrain(*scenario.start) and grid.terrain(*scenario.goal):
+            sound.append(scenario)
+        else:
+            notes.append(f"{where}: skipped, a fault in the data: an end is on a blocked cell.")
+    if not sound:
+        raise InputError(f"{where}: every scenario has an end on a blocked cell")
+    published = Published({name: tp.grid_text(grid) for name, grid in grids.items()}, sound)
+    made = pair(
+        calls.find_path,
+        port,
+        inputs=published,
+        invariants=[invariants.walk_adds_up, published.length_is_published],
+        cases=SAMPLED_SCENARIOS,
+        tally=builtin.status,
+        draw=draw,
+    )
+    return with_room_for(max(g.width * g.height for g in grids.values()), made), notes
