@@ -33,7 +33,7 @@ def no_attributes(*_: object) -> None:
 
 
 class Instance:
-    def __init__(self, engine: str, port: Port, shadowed: bool) -> None:
+    def __init__(self, engine: str, port: Port, is_shadow: bool) -> None:
         lupa = importlib.import_module(MODULES[engine])
         runtime = lupa.LuaRuntime(
             encoding=None,
@@ -50,11 +50,13 @@ class Instance:
         self.modules: dict[str, Chunk] = {}
         self.functions: dict[str, Function] = {}
         self.callees: dict[str, tuple[Any, ...]] = {}
-        self.shadow: Any = runtime.execute(support("shadow")) if shadowed else None
-        self.protect = runtime.execute(support("protect"), self.shadow)
+        is_traced = is_shadow and engine in port.traced
+        self.trace: Any = runtime.execute(support("trace")) if is_traced else None
+        self.order: Any = runtime.execute(support("order"), is_shadow) if port.shadowed else None
+        self.protect = runtime.execute(support("protect"), self.trace)
         self.getinfo = runtime.eval("debug.getinfo")
         names = self.transfer.give(list(port.platform.names))
-        overrides = self.shadow[b"overrides"] if self.shadow else runtime.table()
+        overrides = self.order[b"overrides"] if self.order else runtime.table()
         self.sandbox = runtime.execute(support("sandbox"), names, overrides, self.read_module)
 
     def read_module(self, name: bytes, is_path: bool) -> tuple[bytes | None, bytes]:
@@ -124,8 +126,8 @@ class Instance:
             takes_self = bool(re.search(rb"function\s+[\w.]+:|function[\s\w.]*\(\s*self\b", header))
             self.functions[name] = Function(f"{file}:{line}", is_global, takes_self)
             self.callees[name] = (value, owner) if takes_self else (value,)
-            if self.shadow:
-                self.shadow[b"discover"](value)
+            if self.trace:
+                self.trace[b"discover"](value)
 
     def check_seal(self) -> None:
         if self.port.sealed and (name := self.sandbox[b"changed_global"]()):

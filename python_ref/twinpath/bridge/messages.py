@@ -32,7 +32,9 @@ class Port:
     sealed: bool = False
     """Setting a global is a fault."""
     shadowed: bool = False
-    """A second copy runs in step, with `pairs` reversed and its lines traced."""
+    """`pairs` goes in sorted order, and a second copy runs in step with that order reversed."""
+    traced: tuple[str, ...] = ()
+    """The engines on which that copy notes the lines it reaches. Tracing is slow."""
     megabytes: int = 512
 
 

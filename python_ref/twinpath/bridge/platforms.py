@@ -23,8 +23,8 @@ class Platform:
     note: str = ""
 
 
-STRICT = Platform("a strict game host", ENGINES, CORE)
-DEFAULT = Platform("a game host", ENGINES, (*CORE, "bit", "bit32", "coroutine", "require", "utf8"))
+STRICT = Platform("strict", ENGINES, CORE)
+DEFAULT = Platform("default", ENGINES, (*CORE, "bit", "bit32", "coroutine", "require", "utf8"))
 
 PLATFORMS = {
     "crayta": Platform(

@@ -84,6 +84,7 @@ getmetatable("").__index = env.string
 
 function env.math.random(...)
   note("called", "math.random")
+  notes.called["math.random"] = notes.called["math.random"] or "the Lua" -- a tail call has no line
   return math.random(...)
 end
 

@@ -30,8 +30,8 @@ class Worker:
         if self.engine == "luajit":
             limit_memory(port.megabytes)
         self.copies = []
-        for shadowed in (False, True) if port.shadowed else (False,):
-            self.copies.append(Instance(self.engine, port, shadowed))
+        for is_shadow in (False, True) if port.shadowed else (False,):
+            self.copies.append(Instance(self.engine, port, is_shadow))
             self.copies[-1].load()
         return Outcome(functions=self.copies[0].functions)
 
@@ -39,18 +39,18 @@ class Worker:
         main, *shadows = self.copies
         replies, reordered = main.call(call), None
         for copy in shadows:
-            copy.shadow[b"reordered"] = False
+            copy.order[b"used"] = False
             shadow_replies = copy.call(call)
-            reordered = shadow_replies if copy.shadow[b"reordered"] else None
+            reordered = shadow_replies if copy.order[b"used"] else None
         return Outcome(replies, reordered=reordered, notes=main.notes())
 
     def survey(self) -> Survey:
         copy = self.copies[-1]
-        if not copy.shadow:
+        if not copy.trace:
             return Survey(modules=copy.modules)
-        files = copy.shadow[b"lines"].items()
+        files = copy.trace[b"lines"].items()
         lines = {decode(file)[1:]: dict(reached.items()) for file, reached in files}
-        return Survey(lines, copy.shadow[b"partial"], copy.modules)
+        return Survey(lines, copy.trace[b"partial"], copy.modules)
 
     def answer(self, request: Port | Call | None) -> Outcome | Survey:
         try:

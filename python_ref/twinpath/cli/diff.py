@@ -39,6 +39,7 @@ def diff(
         ready = replace(
             made, seed=plan.seed, cases=count, keep=keep, tolerance=tolerance, seconds=seconds
         )
+        ready = replace(ready, port=replace(made.port, traced=(chosen[0], chosen[-1])))
         alone = f"{split_target(reference)[0]}:{made.name}"
         plan.rows.append(Row(made.name, ready, ["diff", alone, port, *typed]))
     run(plan, as_json)

@@ -1,19 +1,30 @@
 """Why a pair failed, where an experiment or the sandbox has shown it. See also guesses.py."""
 
 import difflib
+import inspect
+import math
 import re
-from collections.abc import Mapping
+import types
+from collections.abc import Callable, Mapping
 
 from twinpath.bridge.instance import camel_case
 from twinpath.bridge.messages import Function, Outcome
 from twinpath.harness import hash_seed
-from twinpath.harness.attempt import Attempt
-from twinpath.harness.pair import Pair
+from twinpath.harness.attempt import Attempt, judge_replies
+from twinpath.harness.pair import Input, Pair
 from twinpath.harness.python_side import PythonRun, run_python
 from twinpath.harness.results import Failure
 from twinpath.harness.signature import location
 
 MISMATCHES = ("difference", "order", "python raised", "lua raised")
+ROUNDINGS: list[tuple[str, Callable[[float], int], str]] = [
+    (
+        "round",
+        lambda x: math.floor(x + 0.5),
+        "rounding: Python's round takes a half to the even side; floor(x + 0.5) takes it up.",
+    ),
+    ("int", math.floor, "rounding: Python's int() goes towards zero, and math.floor goes down."),
+]
 REPLACEMENTS = {
     "unpack": "write `local unpack = table.unpack or unpack`",
     "table.unpack": "write `local unpack = table.unpack or unpack`",
@@ -45,7 +56,7 @@ def missing_names(pair: Pair, outcome: Outcome) -> list[str]:
             host = pair.port.platform.title
             cure = REPLACEMENTS.get(name, "if the host supplies it, give a stand-in with --prelude")
             found.append(
-                f"{where} uses {name}, which is not defined in the sandbox for {host}; {cure}."
+                f"{where} uses {name}, which is not defined in the {host} sandbox; {cure}."
             )
     return found
 
@@ -74,9 +85,31 @@ def certain(pair: Pair, failure: Failure, failed: Attempt) -> list[str]:
         found.append(
             f"state leaks between calls: in a freshly loaded Lua this input passes.{suspects}"
         )
+    if failure.kind == "difference" and not found:
+        found += rounding(pair, failed)
     if failure.kind == "order":
         found.append("pairs and next have no fixed order. Sort the keys, or keep them in a list.")
     return found
+
+
+def with_builtin(pair: Pair, given: Input, name: str, stand_in: Callable[..., object]) -> PythonRun:
+    """Run the Python as if one of its built-in functions worked the way that ports write it."""
+    scope = vars(inspect.getmodule(pair.python) or types.ModuleType("none"))
+    if name in scope:  # the user's own
+        return run_python(pair, given)
+    scope[name] = stand_in
+    try:
+        return run_python(pair, given)
+    finally:
+        del scope[name]
+
+
+def rounding(pair: Pair, failed: Attempt) -> list[str]:
+    for name, stand_in, cause in ROUNDINGS:
+        run = with_builtin(pair, failed.input, name, stand_in)
+        if not run.fault and not judge_replies(pair, failed.input, run, failed.outcome.replies):
+            return [cause]
+    return []
 
 
 def python_hash_seed(pair: Pair, failures: list[Attempt]) -> list[str]:

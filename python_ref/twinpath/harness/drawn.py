@@ -27,9 +27,9 @@ def palettes(pair: Pair) -> list[tuple[Palette, float]]:
     return [
         (Palette(reach=3, parts=2, letters="ab"), 0.2),
         (Palette(reach=12, parts=4), 0.25),
+        (Palette(), 0.25),
         (Palette(numbers=edges, words=sources.words(pair)), 0.2),
         (Palette(numbers=(1, 11), letters="1"), 0.1),  # 1 .. 11 is 11 .. 1
-        (Palette(), 0.25),
     ]
 
 
@@ -88,8 +88,9 @@ class Drawn:
         return st.fixed_dictionaries({"new": first, "calls": calls})
 
     def search(self, fails: Callable[[Input], bool], seed: int, cases: int | None) -> None:
-        for strategy, share in self.rounds:
-            if self.round(strategy, fails, seed, max(1, round((cases or CASES) * share))):
+        for number, (strategy, share) in enumerate(self.rounds):
+            count = max(1, round((cases or CASES) * share))
+            if self.round(strategy, fails, seed * len(self.rounds) + number, count):
                 return
 
     def round(

@@ -89,7 +89,7 @@ class Evidence:
         """A parameter that the Lua tests bare, and that is 0 or empty in every failure."""
         names = [] if self.pair.is_class or self.pair.adapter else self.pair.signature.lua_names()
         for at, name in enumerate(names):
-            bare = rf"\b(if|not|and|or|while) {name} (then|and|or|do)\b|[=(] ?{name} (and|or)\b"
+            bare = rf"(\b(if|not|and|or|while|return) |[(,]|\s=) ?{name} (then|and|or|do)\b"
             falsy = [
                 s.arguments[at] in (0, "", []) and s.arguments[at] is not False
                 for s in self.samples
@@ -120,10 +120,6 @@ def about_numbers(evidence: Evidence) -> Iterator[str]:
     always, written = evidence.always, evidence.written
     if always(evidence.overflows):
         yield "a number beyond 2^53 loses digits as a double; from Lua 5.3, integers wrap at 2^63."
-    if always(lambda s: s.gap == 1) and written(r"\bround\(", r"\+\s*0?\.5"):
-        yield "rounding: Python's round takes a half to the even side; floor(x + 0.5) takes it up."
-    if always(lambda s: s.gap == -1 and s.python <= 0) and written(r"\bint\(", r"floor"):
-        yield "rounding: Python's int() goes towards zero, and math.floor goes down."
     if always(lambda s: s.numeric and s.python * s.lua < 0) and written("%", r"fmod"):
         yield "math.fmod keeps the sign of its left side; Lua's % is Python's %."
     if always(lambda s: s.numeric and s.lua % 1 and s.lua // 1 == s.python) and written("//", "/"):

@@ -92,9 +92,16 @@ def attempt_lines(result: Result, failure: Failure, failed: Attempt) -> list[str
     return lines
 
 
+def which_call(failure: Failure) -> str:
+    failed = failure.attempt
+    if not (failed and failed.problem.step):
+        return ""
+    return f"at call {failed.problem.step}, {failed.call.methods[failed.problem.step - 1].name}: "
+
+
 def describe(result: Result, failure: Failure, replay: str = "") -> str:
     engines = ", ".join(failure.engines) + engine_pattern(result, failure)
-    lines = [f"{result.pair.name} fails on {engines}", f"  {failure.summary}"]
+    lines = [f"{result.pair.name} fails on {engines}", f"  {which_call(failure)}{failure.summary}"]
     lines += labelled("Traceback", failure.traceback)
     if failure.attempt:
         lines += attempt_lines(result, failure, failure.attempt)
