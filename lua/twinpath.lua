@@ -1,9 +1,15 @@
 -- Heat maps, paths and line of sight on grids. Cells are {x = 1, y = 1}, from the top left.
 local classic = require("twinpath.classic")
+local crowd = require("twinpath.crowd")
+local descent = require("twinpath.descent")
 local grids = require("twinpath.grid")
 local heats = require("twinpath.heat")
+local jobs = require("twinpath.job")
 local paths = require("twinpath.path")
+local repair = require("twinpath.repair")
 local sight = require("twinpath.sight")
+local smooth = require("twinpath.smooth")
+local view = require("twinpath.view")
 local world = require("twinpath.world")
 
 return {
@@ -15,10 +21,22 @@ return {
   set_cell = grids.set_cell,
   block_rect = world.block_rect,
   heat_map = heats.heat_map,
-  heat_at = heats.heat_at,
-  next_step = heats.next_step,
+  flee_map = heats.flee_map,
+  repair_heat_map = repair.repair_heat_map,
+  heat_at = descent.heat_at,
+  next_step = descent.next_step,
+  follow = descent.follow,
+  step_crowd = crowd.step_crowd,
   find_path = paths.find_path,
+  smooth_path = smooth.smooth_path,
+  begin_path = jobs.begin_path,
+  begin_heat_map = jobs.begin_heat_map,
+  advance = jobs.advance,
   line = sight.line,
   line_of_sight = sight.line_of_sight,
+  sight_blocker = sight.sight_blocker,
+  field_of_view = view.field_of_view,
+  world_to_cell = world.world_to_cell,
+  cell_to_world = world.cell_to_world,
   classic = classic,
 }

@@ -117,6 +117,10 @@ local function cell_between(name, value, first, last_x, last_y)
   end
 end
 
+local function any_cell(name, value)
+  return cell_between(name, value, 1 - MAX_CELLS, MAX_CELLS + 1, MAX_CELLS + 1)
+end
+
 local function cell(name, value, area)
   return cell_between(name, value, 1, area.width, area.height)
 end
@@ -172,11 +176,63 @@ return {
   flag = flag,
   instance = instance,
   items = items,
-  cell_between = cell_between,
+  any_cell = any_cell,
   cell = cell,
   cells = cells,
   options = options,
 }
+end)()
+
+----------------------------------------------------------------------------------------------------
+modules.edits = (function()
+-- A grid's stamp is a hash of its first costs and of every edit since. Jobs and heat maps note it,
+-- and so know whether this is still the map that they were made on, even after a save and a load.
+
+local REMEMBERED = 1024
+-- Stamps have at most 14 digits, which is all that some serializers keep.
+local MODULUS, MULTIPLIER = 17592186044399, 127
+
+local function first_stamp(costs)
+  local stamp = 1
+  for index = 1, #costs do
+    stamp = (stamp * MULTIPLIER + costs[index]) % MODULUS
+  end
+  return stamp
+end
+
+-- A ring of the latest edits: each one's cell, and the stamp before it.
+local function new_log()
+  return { cells = {}, stamps = {}, newest = 0 }
+end
+
+local function record(grid, index, cost)
+  local log = grid.log
+  log.newest = log.newest % REMEMBERED + 1
+  log.cells[log.newest], log.stamps[log.newest] = index, grid.stamp
+  -- Cell and cost go in over several rounds, so that no two short runs of edits add up alike.
+  local stamp = grid.stamp
+  for _ = 1, 5 do
+    stamp = (stamp * MULTIPLIER + index * 10 + cost) % MODULUS
+  end
+  grid.stamp = stamp
+end
+
+-- The cells whose cost changed since the grid had this stamp; nil if it does not know.
+local function since(grid, stamp)
+  local log, cells = grid.log, {}
+  if stamp == grid.stamp then
+    return cells
+  end
+  for age = 1, #log.cells do
+    local at = (log.newest - age) % REMEMBERED + 1
+    cells[age] = log.cells[at]
+    if log.stamps[at] == stamp then
+      return cells
+    end
+  end
+end
+
+return { first_stamp = first_stamp, new_log = new_log, record = record, since = since }
 end)()
 
 ----------------------------------------------------------------------------------------------------
@@ -200,19 +256,29 @@ local function entry(costs, runs, index, ahead, side)
   return rest > 0 and rest + 1 or rest - 1
 end
 
-local function build(grid)
-  local costs, stride = grid.costs, grid.stride
-  local right, down, left, up = {}, {}, {}, {}
-  for index = 1, grid.slots do
+local function is_ready(grid)
+  return grid.jumps and grid.jumps.behind == 0
+end
+
+-- Two passes, forwards and then backwards, of a unit of budget a cell. Returns what is left.
+local function build(grid, budget)
+  grid.jumps = grid.jumps or { {}, {}, {}, {}, ahead = 0, behind = grid.slots }
+  local costs, stride, jumps = grid.costs, grid.stride, grid.jumps
+  local right, down, left, up = jumps[1], jumps[2], jumps[3], jumps[4]
+  local count = math.min(budget, grid.slots - jumps.ahead)
+  for index = jumps.ahead + 1, jumps.ahead + count do
     right[index], down[index] = 0, 0
     left[index] = entry(costs, left, index, -1, stride)
     up[index] = entry(costs, up, index, -stride, 1)
   end
-  for index = grid.slots, 1, -1 do
+  jumps.ahead, budget = jumps.ahead + count, budget - count
+  count = math.min(budget, jumps.behind)
+  for index = jumps.behind, jumps.behind - count + 1, -1 do
     right[index] = entry(costs, right, index, 1, stride)
     down[index] = entry(costs, down, index, stride, 1)
   end
-  grid.jumps = { right, down, left, up }
+  jumps.behind = jumps.behind - count
+  return budget - count
 end
 
 -- An edit changes the entries beside it and just behind those; the change then runs backwards.
@@ -231,15 +297,17 @@ end
 
 local function update(grid, edited)
   local costs, jumps, stride = grid.costs, grid.jumps, grid.stride
-  if jumps then
+  if is_ready(grid) then
     update_runs(costs, jumps[1], edited, 1, stride)
     update_runs(costs, jumps[2], edited, stride, 1)
     update_runs(costs, jumps[3], edited, -1, stride)
     update_runs(costs, jumps[4], edited, -stride, 1)
+  else
+    grid.jumps = nil
   end
 end
 
-return { build = build, update = update }
+return { is_ready = is_ready, build = build, update = update }
 end)()
 
 ----------------------------------------------------------------------------------------------------
@@ -295,6 +363,7 @@ local function step(area, ground, wall, index, direction)
 end
 
 return {
+  NO_LIMIT = 2000000000, -- a budget that no search can use up
   DX = DX,
   DY = DY,
   STRAIGHT = STRAIGHT,
@@ -309,11 +378,84 @@ return {
 end)()
 
 ----------------------------------------------------------------------------------------------------
+modules.regions = (function()
+-- A cache that answers "unreachable" at once. Python searches instead.
+--
+-- Cells with different labels are certainly apart; cells with one label may be. So a new wall needs
+-- no work, an opened cell merges its neighbours' labels, and a region gets a label of its own only
+-- when a search has failed in it.
+local moves = modules.moves
+
+local DX, DY = moves.DX, moves.DY
+
+-- Any other diagonal step has an open side cell to go round by.
+local function direction_count(grid)
+  return grid.moves == "squeeze" and 8 or 4
+end
+
+local function label_at(regions, index)
+  local merged, label = regions.merged, regions.labels[index]
+  while merged[label] ~= label do
+    merged[label] = merged[merged[label]]
+    label = merged[label]
+  end
+  return label
+end
+
+local function are_apart(grid, a, b)
+  return grid.regions and label_at(grid.regions, a) ~= label_at(grid.regions, b)
+end
+
+local function join(grid, opened)
+  local regions, joint = grid.regions, nil
+  for direction = 1, regions and direction_count(grid) or 0 do
+    local index = opened + DX[direction] + DY[direction] * grid.stride
+    if grid.costs[index] > 0 then
+      joint = joint or label_at(regions, index)
+      regions.merged[label_at(regions, index)], regions.labels[opened] = joint, joint
+    end
+  end
+end
+
+local function separate(grid, start)
+  -- Labels are never given back, so begin afresh before they outweigh the map.
+  if not grid.regions or #grid.regions.merged > grid.slots / 8 then
+    local labels = {}
+    for index = 1, grid.slots do
+      labels[index] = 1
+    end
+    grid.regions = { labels = labels, merged = { 1 } }
+  end
+  local costs, labels, label = grid.costs, grid.regions.labels, #grid.regions.merged + 1
+  grid.regions.merged[label], labels[start] = label, label
+  local wave, count, next_wave = { start }, 1, {}
+  while count > 0 do
+    local found = 0
+    for direction = 1, direction_count(grid) do
+      local offset = DX[direction] + DY[direction] * grid.stride
+      for i = 1, count do
+        local index = wave[i] + offset
+        if labels[index] ~= label and costs[index] > 0 then
+          found = found + 1
+          labels[index], next_wave[found] = label, index
+        end
+      end
+    end
+    wave, count, next_wave = next_wave, found, wave
+  end
+end
+
+return { are_apart = are_apart, join = join, separate = separate }
+end)()
+
+----------------------------------------------------------------------------------------------------
 modules.grid = (function()
 -- Grids: making, reading and editing them.
 local arguments = modules.arguments
+local edits = modules.edits
 local jump_table = modules.jump_table
 local moves = modules.moves
+local regions = modules.regions
 
 local problem, refuse, MAX_CELLS = arguments.problem, arguments.refuse, arguments.MAX_CELLS
 
@@ -329,11 +471,11 @@ local problem, refuse, MAX_CELLS = arguments.problem, arguments.refuse, argument
 local KIND = "twinpath grid 1"
 local MARKS = { ".", "#", "~", "*", "1", "2", "3", "4", "5", "6", "7", "8", "9" }
 local MARK_COSTS = { 1, 0, 0, 1, 1, 2, 3, 4, 5, 6, 7, 8, 9 }
-local WALL = string.byte("#")
+local BORDER = 0
 -- Marks are kept as bytes, and the two that block sight, # and *, are the two below this one.
 local CLEAR = string.byte(".")
 
-local COSTS = {}
+local COSTS = { [BORDER] = 0 }
 for i, mark in ipairs(MARKS) do
   COSTS[mark:byte()] = MARK_COSTS[i]
 end
@@ -346,6 +488,20 @@ local GRID_OPTIONS = { moves = check_moves }
 
 local function check(grid)
   return is_grid("grid", grid)
+end
+
+local function shape(area)
+  return area.width .. " x " .. area.height .. ' "' .. area.moves .. '"'
+end
+
+local function check_fits(name, made, grid)
+  if made.width ~= grid.width or made.height ~= grid.height or made.moves ~= grid.moves then
+    return name
+      .. ": expected one made on a "
+      .. shape(grid)
+      .. " grid, got one for "
+      .. shape(made)
+  end
 end
 
 local function check_size(name, width, height)
@@ -362,7 +518,7 @@ local function build(rows, options)
   for y = 0, height + 1 do
     local row = rows[y] or ""
     for x = 0, width + 1 do
-      local mark = byte(row, x) or WALL
+      local mark = byte(row, x) or BORDER
       local cost = COSTS[mark]
       index = index + 1
       marks[index], costs[index] = mark, cost
@@ -382,6 +538,8 @@ local function build(rows, options)
     marks = marks,
     costs = costs,
     dear_cells = dear_cells,
+    stamp = edits.first_stamp(costs),
+    log = edits.new_log(),
   }
 end
 
@@ -541,8 +699,15 @@ end
 local function write(grid, index, mark)
   local old, new = grid.costs[index], COSTS[mark:byte()]
   grid.marks[index], grid.costs[index] = mark:byte(), new
+  if new == old then
+    return
+  end
   grid.dear_cells = grid.dear_cells + (new > 1 and 1 or 0) - (old > 1 and 1 or 0)
-  if (old == 0) ~= (new == 0) then
+  edits.record(grid, index, new)
+  if old == 0 then
+    regions.join(grid, index)
+  end
+  if old == 0 or new == 0 then
     jump_table.update(grid, index)
   end
 end
@@ -557,8 +722,10 @@ local function set_cell(grid, cell, mark)
 end
 
 return {
+  BORDER = BORDER,
   CLEAR = CLEAR,
   check = check,
+  check_fits = check_fits,
   check_mark = check_mark,
   write = write,
   make_grid = make_grid,
@@ -613,23 +780,38 @@ local function sign(number)
   return number > 0 and 1 or number < 0 and -1 or 0
 end
 
--- The cells from a search's start, which is its own parent, to `last`.
-local function trace(grid, parents, last)
-  local turns, turn_count = {}, 0
-  while parents[last] ~= last do
-    turn_count = turn_count + 1
-    turns[turn_count], last = last, parents[last]
+local function new_trail(last)
+  return { turns = { last }, cells = {}, count = 0 }
+end
+
+-- Follows the parents from a trail's last cell to the start, which is its own parent, and then
+-- lays the cells down from there. Returns them, or nil if the budget ran out first.
+local function trace(grid, parents, trail, budget)
+  local turns, cells, count = trail.turns, trail.cells, trail.count
+  local left = #turns
+  while count == 0 and budget > 0 do
+    local index = turns[left]
+    if parents[index] == index then
+      cells[1], count = moves.cell_at(grid, index), 1
+    else
+      left = left + 1
+      turns[left] = parents[index]
+    end
+    budget = budget - 1
   end
-  local x, y = moves.position(grid, last)
-  local cells, count = { { x = x, y = y } }, 1
-  for i = turn_count, 1, -1 do
-    local to_x, to_y = moves.position(grid, turns[i])
-    while x ~= to_x or y ~= to_y do
-      x, y, count = x + sign(to_x - x), y + sign(to_y - y), count + 1
+  while left > 0 and budget > 0 do
+    local x, y = cells[count].x, cells[count].y
+    local to_x, to_y = moves.position(grid, turns[left])
+    while budget > 0 and (x ~= to_x or y ~= to_y) do
+      x, y, count, budget = x + sign(to_x - x), y + sign(to_y - y), count + 1, budget - 1
       cells[count] = { x = x, y = y }
     end
+    if x == to_x and y == to_y then
+      turns[left], left = nil, left - 1
+    end
   end
-  return cells
+  trail.count = count
+  return left == 0 and cells or nil
 end
 
 return {
@@ -638,6 +820,7 @@ return {
   blocked = blocked,
   walked = walked,
   sign = sign,
+  new_trail = new_trail,
   trace = trace,
 }
 end)()
@@ -736,7 +919,7 @@ local function escape(grid, trap, goal, record)
   local parents, frontier = { [trap] = trap }, { trap }
   for _, index in ipairs(frontier) do
     if manhattan(grid, index, goal) < record then
-      return route.trace(grid, parents, index)
+      return route.trace(grid, parents, route.new_trail(index), moves.NO_LIMIT)
     end
     for direction = 1, 8 do
       local to = neighbour(grid, index, direction)
@@ -839,6 +1022,82 @@ return {
 end)()
 
 ----------------------------------------------------------------------------------------------------
+modules.ground = (function()
+-- The terrain as one walker finds it, given its size and its dislike of walls.
+local arguments = modules.arguments
+local grids = modules.grid
+
+local function dearest_under(grid, index, size)
+  local costs, dearest = grid.costs, 0
+  for row = index, index + (size - 1) * grid.stride, grid.stride do
+    for under = row, row + size - 1 do
+      if costs[under] == 0 then
+        return 0
+      end
+      dearest = costs[under] > dearest and costs[under] or dearest
+    end
+  end
+  return dearest
+end
+
+local function is_beside_wall(grid, index, size)
+  for row = index - grid.stride, index + size * grid.stride, grid.stride do
+    for near = row - 1, row + size do
+      if grid.costs[near] == 0 and grid.marks[near] ~= grids.BORDER then
+        return true
+      end
+    end
+  end
+end
+
+local function is_plain(walker)
+  return walker.size == 1 and walker.wall_cost == 0
+end
+
+-- Costs by index, for a walker that covers `size` cells each way from its top left cell. They are
+-- worked out when first read, and last for one call: nothing that is saved holds the metatable.
+local function costs_for(grid, walker)
+  if is_plain(walker) then
+    return grid.costs
+  end
+  local size, wall_cost = walker.size, walker.wall_cost
+  return setmetatable({}, {
+    __index = function(costs, index)
+      local cost = dearest_under(grid, index, size)
+      if cost > 0 and wall_cost > 0 and is_beside_wall(grid, index, size) then
+        cost = cost + wall_cost
+      end
+      costs[index] = cost
+      return cost
+    end,
+  })
+end
+
+-- How many of the grid's cells are examined for each of the walker's.
+local function effort(walker)
+  return is_plain(walker) and 1 or (walker.size + 2) * (walker.size + 2)
+end
+
+local function walker_of(options)
+  return { size = math.floor(options.size or 1), wall_cost = math.floor(options.wall_cost or 0) }
+end
+
+-- Some option checks, with those of a walker added.
+local function with_options(rules)
+  rules.size, rules.wall_cost = arguments.whole(1, 32), arguments.whole(0, 100)
+  return rules
+end
+
+return {
+  is_plain = is_plain,
+  costs_for = costs_for,
+  effort = effort,
+  walker_of = walker_of,
+  with_options = with_options,
+}
+end)()
+
+----------------------------------------------------------------------------------------------------
 modules.queue = (function()
 -- The open list: the least key comes out first, and among equal keys the newest.
 --
@@ -910,71 +1169,402 @@ return { new = new, push = push, pop = pop }
 end)()
 
 ----------------------------------------------------------------------------------------------------
-modules.heat = (function()
--- Heat maps: the cost of walking from every cell to the nearest goal.
-local arguments = modules.arguments
-local grids = modules.grid
+modules.fill = (function()
+-- Dijkstra's algorithm, which fills a heat map outwards from its goals.
+--
+-- Cells wait in buckets one straight step wide. No cell of a bucket can improve another, so a whole
+-- bucket spreads as one wave, in any order. Heat is unique, so the order never shows in a result.
+local ground = modules.ground
 local moves = modules.moves
 local queues = modules.queue
 
-local refuse, step = arguments.refuse, moves.step
+local DX, DY, min = moves.DX, moves.DY, math.min
+
+-- Besides heat, `values` holds FAR for a walkable cell with no route and WALL for a blocked one.
+-- With `max_cost` it holds nothing for cells that the fill never came near.
+local FAR = 10000000000000
+local WALL = -FAR
+local MAX_COST = 1000000000000
+local KIND = "twinpath heat map 1"
+
+local function has_heat(value)
+  return value and value < FAR and value > WALL
+end
+
+local function is_uniform(grid, request)
+  return grid.dear_cells == 0 and request.wall_cost == 0
+end
+
+-- The state of a fill that has nothing to prepare and no cell waiting.
+local function resume(heat)
+  return {
+    heat = heat,
+    unprepared = 0,
+    unseeded = 0,
+    levels = queues.new(),
+    buckets = {},
+    wave = { count = 0 },
+    spare = {},
+  }
+end
+
+-- `heat` is the table to fill. Its arrays are used again, unless it must start empty.
+local function start(grid, request, heat)
+  local is_dense = request.max_cost == MAX_COST
+  heat.kind, heat.request, heat.stamp = KIND, request, grid.stamp
+  heat.width, heat.height, heat.stride = grid.width, grid.height, grid.stride
+  heat.moves, heat.step_cost = grid.moves, grid.step_cost
+  heat.values = is_dense and heat.values or {}
+  -- The terrain as it was, where that is not 1; and each goal's starting value.
+  heat.costs = is_dense and not is_uniform(grid, request) and heat.costs or {}
+  heat.goals = {}
+  local fill = resume(heat)
+  fill.unprepared, fill.unseeded = is_dense and grid.slots or 0, #request.cells
+  fill.is_flood = is_dense
+    and grid.moves == "four"
+    and is_uniform(grid, request)
+    and not request.values
+  return fill
+end
+
+local function new_bucket(fill, level)
+  local bucket = table.remove(fill.spare) or { count = 0 }
+  fill.buckets[level] = bucket
+  queues.push(fill.levels, level, level)
+  return bucket
+end
+
+local function offer(fill, index, value)
+  local heat = fill.heat
+  local values = heat.values
+  if value > heat.request.max_cost then
+    values[index] = values[index] or FAR
+  elseif value < (values[index] or FAR) then
+    local level = value - value % heat.step_cost
+    local bucket = fill.buckets[level] or new_bucket(fill, level)
+    bucket.count = bucket.count + 1
+    values[index], bucket[bucket.count] = value, index
+  end
+end
+
+local function prepare(grid, fill, costs, budget)
+  local values, count = fill.heat.values, min(budget, fill.unprepared)
+  local first = grid.slots - fill.unprepared + 1
+  for index = first, first + count - 1 do
+    values[index] = costs[index] > 0 and FAR or WALL
+  end
+  if not is_uniform(grid, fill.heat.request) then
+    local kept = fill.heat.costs
+    for index = first, first + count - 1 do
+      kept[index] = costs[index]
+    end
+  end
+  fill.unprepared = fill.unprepared - count
+  return budget - count
+end
+
+local function seed(fill, costs, budget)
+  local request, goals, count = fill.heat.request, fill.heat.goals, min(budget, fill.unseeded)
+  for i = fill.unseeded, fill.unseeded - count + 1, -1 do
+    local index, value = request.cells[i], request.values and request.values[i] or 0
+    goals[index] = min(value, goals[index] or FAR)
+    if costs[index] > 0 then
+      offer(fill, index, value)
+    end
+  end
+  fill.unseeded = fill.unseeded - count
+  return budget - count
+end
+
+-- Four ways on even ground: the first offer to a cell is its best, and all offers are alike.
+local function flood(fill, first, last)
+  local values, stride, wave = fill.heat.values, fill.heat.stride, fill.wave
+  local value = fill.level + 1
+  local bucket = fill.buckets[value] or new_bucket(fill, value)
+  local count, far = bucket.count, FAR
+  for i = first, last do
+    local index = wave[i]
+    local to = index + 1
+    if values[to] == far then
+      count = count + 1
+      values[to], bucket[count] = value, to
+    end
+    to = index - 1
+    if values[to] == far then
+      count = count + 1
+      values[to], bucket[count] = value, to
+    end
+    to = index + stride
+    if values[to] == far then
+      count = count + 1
+      values[to], bucket[count] = value, to
+    end
+    to = index - stride
+    if values[to] == far then
+      count = count + 1
+      values[to], bucket[count] = value, to
+    end
+  end
+  bucket.count = count
+end
+
+local function spread(fill, costs, first, last)
+  local heat, wave = fill.heat, fill.wave
+  local values, kept, outward = heat.values, heat.costs, heat.request.outward
+  for i = first, last do
+    local index = wave[i]
+    if costs[index] > 1 then
+      kept[index] = costs[index]
+    end
+  end
+  local settled = fill.level + heat.step_cost
+  for direction = 1, moves.direction_count(heat) do
+    local across, down = DX[direction], DY[direction] * heat.stride
+    local base = direction <= 4 and heat.step_cost or moves.DIAGONAL
+    local needed = direction <= 4 and 0 or moves.SIDES_NEEDED[heat.moves]
+    for i = first, last do
+      local from = wave[i]
+      local to = from + across + down
+      if (values[to] or FAR) > settled and costs[to] > 0 then
+        local sides = (costs[from + across] > 0 and 1 or 0) + (costs[from + down] > 0 and 1 or 0)
+        if sides >= needed then
+          offer(fill, to, values[from] + base * costs[outward and to or from])
+        end
+      end
+    end
+  end
+end
+
+local function next_wave(fill)
+  local level = queues.pop(fill.levels)
+  fill.spare[#fill.spare + 1] = fill.wave
+  fill.wave, fill.level, fill.buckets[level] = fill.buckets[level], level, nil
+end
+
+-- Returns the heat map, or nil if the budget ran out first.
+local function work(grid, fill, budget, costs)
+  local request = fill.heat.request
+  costs = costs or ground.costs_for(grid, request)
+  budget = seed(fill, costs, prepare(grid, fill, costs, budget))
+  while budget > 0 do
+    local last = fill.wave.count
+    if last > 0 then
+      local count = min(last, budget)
+      if fill.is_flood then
+        flood(fill, last - count + 1, last)
+      else
+        spread(fill, costs, last - count + 1, last)
+      end
+      fill.wave.count, budget = last - count, budget - count
+    elseif fill.levels.count > 0 then
+      next_wave(fill)
+    else
+      return fill.heat
+    end
+  end
+end
+
+return {
+  FAR = FAR,
+  WALL = WALL,
+  MAX_COST = MAX_COST,
+  KIND = KIND,
+  has_heat = has_heat,
+  resume = resume,
+  start = start,
+  offer = offer,
+  work = work,
+}
+end)()
+
+----------------------------------------------------------------------------------------------------
+modules.heat = (function()
+-- Making heat maps: the cost of walking from every cell to the nearest goal.
+local arguments = modules.arguments
+local fills = modules.fill
+local grids = modules.grid
+local ground = modules.ground
+local moves = modules.moves
+
+local NO_LIMIT, floor = moves.NO_LIMIT, math.floor
+
+local FLEE_FACTOR = 2
+-- Dearer than the two extra steps of going round, so that a runner passes beside a threat.
+local THREAT_COST = 4
 
 ---A snapshot, in plain data. Read it with `heat_at`.
 ---@class twinpath.HeatMap
 ---@field width integer
 ---@field height integer
 
-local KIND = "twinpath heat map 1"
-local FAR = 10000000000000
-local WALL = -FAR
+---@class twinpath.HeatOptions
+---@field start_values? integer[] one for each goal; 0 by default
+---@field max_cost? integer cells that cost more get no heat, and are not visited
+---@field outward? boolean measure the cost from the goals, not to them
+---@field size? integer the walker covers this many cells each way
+---@field wall_cost? integer added to the terrain cost beside a wall
+---@field reuse? twinpath.HeatMap a map to overwrite and return; not for `begin_heat_map`
 
-local is_heat = arguments.instance(KIND, "a heat map")
-local STEP_OPTIONS = { away = arguments.flag }
+local is_heat = arguments.instance(fills.KIND, "a heat map")
+local check_start_value = arguments.whole(-1000000000, 1000000000)
+local check_max_cost = arguments.whole(0, fills.MAX_COST)
+
+local function check_list(name, values)
+  return arguments.items(name, values, "a list of whole numbers")
+end
+
+local function check_reuse(name, heat, grid)
+  return is_heat(name, heat) or grids.check_fits(name, heat, grid)
+end
+
+local function option_rules(reuse)
+  return ground.with_options({
+    start_values = check_list,
+    max_cost = check_max_cost,
+    outward = arguments.flag,
+    reuse = reuse,
+  })
+end
+
+local OPTIONS, JOB_OPTIONS = option_rules(check_reuse), option_rules(nil)
+local FLEE_OPTIONS = ground.with_options({ max_cost = check_max_cost })
+
+local function check_start_values(values, goals)
+  if #values ~= #goals then
+    return arguments.problem("start_values", "as many values as goals, " .. #goals, #values)
+  end
+  for i, value in ipairs(values) do
+    if check_start_value("", value) then
+      return check_start_value("start_values[" .. i .. "]", value)
+    end
+  end
+end
+
+local function check_request(grid, goals, options, rules)
+  return grids.check(grid)
+    or arguments.cells("goals", goals, grid)
+    or arguments.options(options, rules, grid)
+    or options and options.start_values and check_start_values(options.start_values, goals)
+end
+
+-- Everything that a heat map was asked for with, so that it can be made again.
+local function request_of(grid, goals, options)
+  options = options or arguments.NO_OPTIONS
+  local request = ground.walker_of(options)
+  request.max_cost, request.outward = options.max_cost or fills.MAX_COST, options.outward
+  request.cells, request.values = {}, options.start_values and {}
+  for i, goal in ipairs(goals) do
+    request.cells[i] = moves.index_of(grid, goal)
+    if request.values then
+      request.values[i] = floor(options.start_values[i])
+    end
+  end
+  return request
+end
 
 ---The cost of walking from each cell to the nearest of `goals`.
 ---@param grid twinpath.Grid
 ---@param goals twinpath.Cell[]
+---@param options? twinpath.HeatOptions
 ---@return twinpath.HeatMap
-local function heat_map(grid, goals)
-  refuse(grids.check(grid) or arguments.cells("goals", goals, grid))
-  local ground, values, costs, queue = grid.costs, {}, {}, queues.new()
-  for index = 1, grid.slots do
-    values[index], costs[index] = ground[index] > 0 and FAR or WALL, ground[index]
-  end
-  for _, goal in ipairs(goals) do
-    local index = moves.index_of(grid, goal)
-    if values[index] == FAR then
-      values[index] = 0
-      queues.push(queue, 0, index)
-    end
-  end
-  while queue.count > 0 do
-    local index, value = queues.pop(queue)
-    if value == values[index] then
-      for direction = 1, moves.direction_count(grid) do
-        local to, base = step(grid, ground, 0, index, direction)
-        if to and value + base * ground[index] < values[to] then
-          values[to] = value + base * ground[index]
-          queues.push(queue, values[to], to)
-        end
-      end
-    end
-  end
-  return {
-    kind = KIND,
-    width = grid.width,
-    height = grid.height,
-    moves = grid.moves,
-    step_cost = grid.step_cost,
-    stride = grid.stride,
-    values = values,
-    costs = costs,
-  }
+local function heat_map(grid, goals, options)
+  arguments.refuse(check_request(grid, goals, options, OPTIONS))
+  local fill = fills.start(grid, request_of(grid, goals, options), options and options.reuse or {})
+  return fills.work(grid, fill, NO_LIMIT)
 end
 
-local function value_at(heat, index)
-  local value = heat.values[index]
-  return value < FAR and value > WALL and value or nil
+---A heat map that falls towards safety, even where the way there leads past a threat.
+---@param grid twinpath.Grid
+---@param threats twinpath.Cell[]
+---@param options? {max_cost?: integer, size?: integer, wall_cost?: integer}
+---@return twinpath.HeatMap
+local function flee_map(grid, threats, options)
+  arguments.refuse(
+    grids.check(grid)
+      or arguments.cells("threats", threats, grid)
+      or arguments.options(options, FLEE_OPTIONS)
+  )
+  local request = request_of(grid, threats, options)
+  request.outward = true
+  local heat = fills.work(grid, fills.start(grid, request, {}), NO_LIMIT)
+  local values, costs, fill = heat.values, {}, fills.resume(heat)
+  -- Every cell is a goal, and the farther from a threat, the better its starting value. Heat is
+  -- unique, so the order of pairs cannot show.
+  for index, distance in pairs(values) do
+    costs[index], values[index] = 0, fills.WALL
+    if fills.has_heat(distance) then
+      costs[index] = (heat.costs[index] or 1) + (heat.goals[index] and THREAT_COST or 0)
+      values[index] = fills.FAR
+      fills.offer(fill, index, 0 - FLEE_FACTOR * distance)
+    end
+  end
+  request.outward, request.is_flee, heat.goals = false, true, {}
+  return fills.work(
+    grid,
+    fill,
+    NO_LIMIT,
+    setmetatable(costs, {
+      __index = function()
+        return 0
+      end,
+    })
+  )
+end
+
+return {
+  JOB_OPTIONS = JOB_OPTIONS,
+  is_heat = is_heat,
+  check_request = check_request,
+  request_of = request_of,
+  heat_map = heat_map,
+  flee_map = flee_map,
+}
+end)()
+
+----------------------------------------------------------------------------------------------------
+modules.descent = (function()
+-- Reading a heat map, and walking down it.
+local arguments = modules.arguments
+local fills = modules.fill
+local heats = modules.heat
+local moves = modules.moves
+
+local FAR, WALL, has_heat = fills.FAR, fills.WALL, fills.has_heat
+local DX, DY, step, refuse = moves.DX, moves.DY, moves.step, arguments.refuse
+local STEP_OPTIONS = { away = arguments.flag }
+
+local function check(heat, cell)
+  return heats.is_heat("heat", heat) or arguments.cell("cell", cell, heat)
+end
+
+local function downhill(heat, index)
+  local values, costs, stride = heat.values, heat.costs, heat.stride
+  local value = values[index]
+  if not has_heat(value) or heat.goals[index] == value then
+    return nil
+  end
+  local own_cost = heat.request.outward and (costs[index] or 1)
+  for direction = 1, moves.direction_count(heat) do
+    local to = index + DX[direction] + DY[direction] * stride
+    local base = direction <= 4 and heat.step_cost or moves.DIAGONAL
+    if
+      values[to] == value - base * (own_cost or costs[to] or 1)
+      and (direction <= 4 or step(heat, values, WALL, index, direction))
+    then
+      return to
+    end
+  end
+end
+
+local function uphill(heat, index)
+  local values, best = heat.values, index
+  for direction = 1, has_heat(values[index]) and moves.direction_count(heat) or 0 do
+    local to = step(heat, values, WALL, index, direction)
+    if to and values[to] > values[best] and values[to] < FAR then
+      best = to
+    end
+  end
+  return best ~= index and best or nil
 end
 
 ---The heat of a cell, or nil where there is no route.
@@ -982,8 +1572,9 @@ end
 ---@param cell twinpath.Cell
 ---@return integer?
 local function heat_at(heat, cell)
-  refuse(is_heat("heat", heat) or arguments.cell("cell", cell, heat))
-  return value_at(heat, moves.index_of(heat, cell))
+  refuse(check(heat, cell))
+  local value = heat.values[moves.index_of(heat, cell)]
+  return has_heat(value) and value or nil
 end
 
 ---The neighbour on a cheapest way to a goal, or with `away` the hottest neighbour.
@@ -992,25 +1583,174 @@ end
 ---@param options? {away?: boolean}
 ---@return twinpath.Cell?
 local function next_step(heat, cell, options)
-  refuse(
-    is_heat("heat", heat)
-      or arguments.cell("cell", cell, heat)
-      or arguments.options(options, STEP_OPTIONS)
-  )
-  local index, values = moves.index_of(heat, cell), heat.values
-  local away, value, best = options and options.away, value_at(heat, index), nil
-  for direction = 1, value and moves.direction_count(heat) or 0 do
-    local to, base = step(heat, values, WALL, index, direction)
-    if to and away and values[to] > value then
-      best, value = to, values[to]
-    elseif to and not away and values[to] + base * heat.costs[to] == value then
-      return moves.cell_at(heat, to)
-    end
-  end
-  return best and moves.cell_at(heat, best)
+  refuse(check(heat, cell) or arguments.options(options, STEP_OPTIONS))
+  local choose = options and options.away and uphill or downhill
+  local to = choose(heat, moves.index_of(heat, cell))
+  return to and moves.cell_at(heat, to)
 end
 
-return { heat_map = heat_map, heat_at = heat_at, next_step = next_step }
+---The whole route down from `cell`, both ends included. Empty where there is no route.
+---@param heat twinpath.HeatMap
+---@param cell twinpath.Cell
+---@return twinpath.Cell[]
+local function follow(heat, cell)
+  refuse(check(heat, cell))
+  local cells, count, index = {}, 0, moves.index_of(heat, cell)
+  while index and has_heat(heat.values[index]) do
+    count = count + 1
+    cells[count], index = moves.cell_at(heat, index), downhill(heat, index)
+  end
+  return cells
+end
+
+return { downhill = downhill, heat_at = heat_at, next_step = next_step, follow = follow }
+end)()
+
+----------------------------------------------------------------------------------------------------
+modules.crowd = (function()
+-- Many walkers on one heat map.
+local arguments = modules.arguments
+local descent = modules.descent
+local fills = modules.fill
+local heats = modules.heat
+local moves = modules.moves
+
+local FAR, WALL, downhill = fills.FAR, fills.WALL, descent.downhill
+local DX, DY = moves.DX, moves.DY
+local LOOK_AHEAD = 4
+
+-- These are kept between calls so that a tick makes no garbage. Nothing in them outlives a call.
+local places, ranks, turns = {}, {}, {} -- by walker
+local occupied = {} -- by index: true, or STANDING for a walker that has had its turn and stayed
+local crossed = {} -- each 2 x 2 block that a diagonal step has crossed, by its top left cell
+local reached, first_steps = {}, {} -- one walker's search
+local STANDING = 1
+
+local function clear(set)
+  for key in pairs(set) do
+    set[key] = nil
+  end
+end
+
+local function block_crossed(heat, from, to)
+  local gap = math.abs(to - from)
+  if gap ~= 1 and gap ~= heat.stride then
+    return math.min(from, to) - (gap < heat.stride and 1 or 0)
+  end
+end
+
+local function allows(heat, from, to)
+  return not occupied[to] and not crossed[block_crossed(heat, from, to)]
+end
+
+local function way_is_clear(heat, step)
+  for _ = 2, LOOK_AHEAD do
+    step = step and downhill(heat, step)
+    if occupied[step] == STANDING then
+      return false
+    end
+  end
+  return true
+end
+
+-- The first step towards the coolest cell within reach through free cells.
+local function way_round(heat, start)
+  local values, best, first, count = heat.values, start, 1, 1
+  reached[1], first_steps[start] = start, start
+  for _ = 1, LOOK_AHEAD do
+    local last = count
+    for i = first, last do
+      local from = reached[i]
+      for direction = 1, moves.direction_count(heat) do
+        local to = from + DX[direction] + DY[direction] * heat.stride
+        if
+          not (occupied[to] or first_steps[to])
+          and moves.step(heat, values, WALL, from, direction)
+          and values[to] < FAR
+          and allows(heat, from, to)
+        then
+          count = count + 1
+          reached[count], first_steps[to] = to, from == start and to or first_steps[from]
+          best = values[to] < values[best] and to or best
+        end
+      end
+    end
+    first = last + 1
+  end
+  local step = first_steps[best]
+  for i = 1, count do
+    first_steps[reached[i]] = nil
+  end
+  return step
+end
+
+local function choose(heat, index)
+  local step = downhill(heat, index)
+  if not step then
+    return index
+  elseif allows(heat, index, step) and way_is_clear(heat, step) then
+    return step
+  end
+  return way_round(heat, index)
+end
+
+local function goes_first(a, b)
+  return ranks[a] < ranks[b] or (ranks[a] == ranks[b] and a < b)
+end
+
+local function line_up(heat, cells)
+  clear(occupied)
+  clear(crossed)
+  clear(first_steps)
+  for i = #turns, #cells + 1, -1 do
+    turns[i] = nil
+  end
+  for i = 1, #cells do
+    local index = moves.index_of(heat, cells[i])
+    if occupied[index] then
+      return arguments.problem("cells[" .. i .. "]", "a cell of its own", cells[i])
+    end
+    local value = heat.values[index]
+    occupied[index], places[i], turns[i] = true, index, i
+    ranks[i] = fills.has_heat(value) and value or FAR
+  end
+end
+
+---Where each walker is after one tick. No two share a cell or pass through each other.
+---@param heat twinpath.HeatMap
+---@param cells twinpath.Cell[]
+---@return twinpath.Cell[]
+local function step_crowd(heat, cells)
+  arguments.refuse(
+    heats.is_heat("heat", heat)
+      or arguments.cells("cells", cells, heat)
+      or heat.request.size > 1 and arguments.problem(
+        "heat",
+        "one for a size of 1",
+        heat.request.size
+      )
+      or line_up(heat, cells)
+  )
+  -- Those nearest a goal go first, and so make room for those behind.
+  table.sort(turns, goes_first)
+  for turn = 1, #cells do
+    local from = places[turns[turn]]
+    local to = choose(heat, from)
+    occupied[from] = nil
+    occupied[to], places[turns[turn]] = to == from and STANDING or true, to
+    local block = to ~= from and block_crossed(heat, from, to)
+    if block then
+      crossed[block] = true
+    end
+  end
+  local moved = {}
+  for i = 1, #cells do
+    moved[i] = moves.cell_at(heat, places[i])
+  end
+  return moved
+end
+
+return { step_crowd = step_crowd }
 end)()
 
 ----------------------------------------------------------------------------------------------------
@@ -1087,18 +1827,39 @@ return { jumps = jumps }
 end)()
 
 ----------------------------------------------------------------------------------------------------
-modules.path = (function()
--- Cheapest paths.
-local arguments = modules.arguments
+modules.search = (function()
+-- The loop that A* and jump point search share.
+--
+-- `best` holds each cell's cost so far plus the search's `base`, or base - 1 once the cell is
+-- taken. Each search's base is far below the last one's, so what that left behind reads as "no way
+-- found yet", and the arrays are used again without being cleared.
+local ground = modules.ground
 local jump = modules.jump
 local jump_table = modules.jump_table
 local moves = modules.moves
 local queues = modules.queue
+local regions = modules.regions
 local route = modules.route
 
-local abs = math.abs
-local TAKEN = -1
-local OPTIONS = { heuristic = arguments.choice({ "manhattan", "diagonal", "none" }) }
+local abs, DX, DY = math.abs, moves.DX, moves.DY
+local ABOVE_ANY_COST, FIRST_BASE = 100000000000, 9000000000000000
+local JUMP_EFFORT = 8
+
+-- Not kept in the grid, so they are never saved with it, and go when it goes.
+local scratches = setmetatable({}, { __mode = "k" })
+
+local function borrow(grid)
+  local scratch = scratches[grid]
+  if not scratch or scratch.base < ABOVE_ANY_COST then
+    scratch = { best = {}, parents = {}, base = FIRST_BASE }
+    for index = 1, grid.slots do
+      scratch.best[index], scratch.parents[index] = FIRST_BASE, 0
+    end
+    scratches[grid] = scratch
+  end
+  scratch.base = scratch.base - ABOVE_ANY_COST
+  return scratch.best, scratch.parents, scratch.base
+end
 
 -- Every estimate weighs the longer and the shorter axis distance.
 local function estimate_weights(grid, heuristic)
@@ -1111,6 +1872,45 @@ local function estimate_weights(grid, heuristic)
   return grid.step_cost, four and 0 or moves.DIAGONAL - moves.STRAIGHT
 end
 
+local function known_result(grid, request)
+  local first, goal = request.start, request.closest and request.start or request.goal
+  return route.blocked(ground.costs_for(grid, request), first, goal)
+    or regions.are_apart(grid, first, goal) and route.failed("unreachable")
+end
+
+-- A search that will be paused needs arrays of its own.
+local function start(grid, request, will_pause)
+  local result = known_result(grid, request)
+  if result then
+    return { result = result }
+  end
+  local best, parents, base
+  if will_pause then
+    best, parents, base = {}, {}, 0
+  else
+    best, parents, base = borrow(grid)
+  end
+  local goal_x, goal_y = moves.position(grid, request.goal)
+  local per_long, per_short = estimate_weights(grid, request.heuristic)
+  local has_defaults = ground.is_plain(request) and not (request.heuristic or request.closest)
+  local search = {
+    request = request,
+    best = best,
+    parents = parents,
+    base = base,
+    queue = queues.new(),
+    goal = request.goal,
+    goal_x = goal_x,
+    goal_y = goal_y,
+    per_long = per_long,
+    per_short = per_short,
+    is_jumping = grid.moves == "eight" and grid.dear_cells == 0 and has_defaults,
+  }
+  best[request.start], parents[request.start] = base, request.start
+  queues.push(search.queue, 0, request.start)
+  return search
+end
+
 local function offer(grid, search, from, x, y, total)
   local index = y * grid.stride + x + 1
   local known = search.best[index]
@@ -1120,62 +1920,315 @@ local function offer(grid, search, from, x, y, total)
     if long < short then
       long, short = short, long
     end
-    queues.push(search.queue, total + long * search.per_long + short * search.per_short, index)
+    local estimate = long * search.per_long + short * search.per_short
+    queues.push(search.queue, total - search.base + estimate, index)
   end
 end
 
-local function neighbours(grid, search, index, spent)
+local function neighbours(grid, search, costs, index, spent)
   local x, y = moves.position(grid, index)
   for direction = 1, moves.direction_count(grid) do
-    local to, base = moves.step(grid, grid.costs, 0, index, direction)
+    local to, base = moves.step(grid, costs, 0, index, direction)
     if to then
-      local total = spent + base * grid.costs[to]
-      offer(grid, search, index, x + moves.DX[direction], y + moves.DY[direction], total)
+      offer(grid, search, index, x + DX[direction], y + DY[direction], spent + base * costs[to])
     end
   end
+end
+
+local function note_if_nearest(grid, search, index, cost)
+  local x, y = moves.position(grid, index)
+  local gap = (x - search.goal_x) * (x - search.goal_x) + (y - search.goal_y) * (y - search.goal_y)
+  if
+    not search.last
+    or gap < search.gap
+    or gap == search.gap and (cost < search.cost or cost == search.cost and index < search.last)
+  then
+    search.last, search.gap, search.cost = index, gap, cost
+  end
+end
+
+-- Takes cells until the search has its `status`. Returns what is left of the budget.
+local function explore(grid, search, budget)
+  local queue, best, base, goal = search.queue, search.best, search.base, search.goal
+  local costs, is_jumping = ground.costs_for(grid, search.request), search.is_jumping
+  while budget > 0 do
+    if queue.count == 0 then
+      search.status = search.last and "partial" or "unreachable"
+      break
+    end
+    local index = queues.pop(queue)
+    local spent = best[index]
+    budget = budget - (is_jumping and JUMP_EFFORT or 1)
+    if index == goal then
+      search.status, search.last, search.cost = "found", goal, spent - base
+      break
+    elseif spent >= base then
+      best[index] = base - 1
+      if is_jumping then
+        jump.jumps(grid, search, offer, index, spent)
+      else
+        neighbours(grid, search, costs, index, spent)
+      end
+      if search.request.closest then
+        note_if_nearest(grid, search, index, spent - base)
+      end
+    end
+  end
+  return budget
+end
+
+-- Returns the path, or nil if the budget ran out first.
+local function work(grid, search, budget)
+  if search.result then
+    return search.result
+  elseif not search.status then
+    if search.is_jumping and not jump_table.is_ready(grid) then
+      budget = jump_table.build(grid, budget)
+    end
+    budget = explore(grid, search, budget)
+  end
+  if search.status == "unreachable" then
+    return route.failed("unreachable")
+  elseif search.status then
+    search.trail = search.trail or route.new_trail(search.last)
+    local cells = route.trace(grid, search.parents, search.trail, budget)
+    return cells and { status = search.status, cells = cells, cost = search.cost }
+  end
+end
+
+return { start = start, work = work }
+end)()
+
+----------------------------------------------------------------------------------------------------
+modules.path = (function()
+-- Cheapest paths.
+local arguments = modules.arguments
+local ground = modules.ground
+local moves = modules.moves
+local regions = modules.regions
+local route = modules.route
+local searches = modules.search
+
+---@class twinpath.PathOptions
+---@field heuristic? "manhattan"|"diagonal"|"none" the default always gives a cheapest path
+---@field closest? boolean with no route, go to the reachable cell nearest the goal
+---@field size? integer the walker covers this many cells each way
+---@field wall_cost? integer added to the terrain cost beside a wall
+
+local OPTIONS = ground.with_options({
+  heuristic = arguments.choice({ "manhattan", "diagonal", "none" }),
+  closest = arguments.flag,
+})
+
+local function check_request(grid, start, goal, options)
+  return route.check_ends(grid, start, goal) or arguments.options(options, OPTIONS)
+end
+
+local function request_of(grid, start, goal, options)
+  options = options or arguments.NO_OPTIONS
+  local request = ground.walker_of(options)
+  request.start, request.goal = moves.index_of(grid, start), moves.index_of(grid, goal)
+  request.heuristic, request.closest = options.heuristic, options.closest
+  return request
 end
 
 ---A cheapest path from `start` to `goal`.
 ---@param grid twinpath.Grid
 ---@param start twinpath.Cell
 ---@param goal twinpath.Cell
----@param options? {heuristic?: "manhattan"|"diagonal"|"none"}
+---@param options? twinpath.PathOptions
 ---@return twinpath.Path
 local function find_path(grid, start, goal, options)
-  arguments.refuse(route.check_ends(grid, start, goal) or arguments.options(options, OPTIONS))
-  local heuristic = options and options.heuristic
-  local first, last = moves.index_of(grid, start), moves.index_of(grid, goal)
-  local refusal = route.blocked(grid.costs, first, last)
-  if refusal then
-    return refusal
+  arguments.refuse(check_request(grid, start, goal, options))
+  local request = request_of(grid, start, goal, options)
+  local search = searches.start(grid, request, false)
+  local path = searches.work(grid, search, moves.NO_LIMIT)
+  if search.status == "unreachable" and request.size == 1 then
+    regions.separate(grid, request.start)
   end
-  local jumping = grid.moves == "eight" and grid.dear_cells == 0 and not heuristic
-  if jumping and not grid.jumps then
-    jump_table.build(grid)
+  return path
+end
+
+return { check_request = check_request, request_of = request_of, find_path = find_path }
+end)()
+
+----------------------------------------------------------------------------------------------------
+modules.job = (function()
+-- Searches spread over frames.
+local arguments = modules.arguments
+local fills = modules.fill
+local grids = modules.grid
+local ground = modules.ground
+local heats = modules.heat
+local paths = modules.path
+local searches = modules.search
+
+---A paused search, in plain data.
+---@class twinpath.Job
+
+local KIND = "twinpath job 1"
+
+local is_job = arguments.instance(KIND, "a job")
+local check_budget = arguments.whole(1, 1000000000)
+
+local function new(grid, request, is_path)
+  return {
+    kind = KIND,
+    width = grid.width,
+    height = grid.height,
+    moves = grid.moves,
+    request = request,
+    is_path = is_path,
+  }
+end
+
+---`find_path` as a job for `advance`.
+---@param grid twinpath.Grid
+---@param start twinpath.Cell
+---@param goal twinpath.Cell
+---@param options? twinpath.PathOptions
+---@return twinpath.Job
+local function begin_path(grid, start, goal, options)
+  arguments.refuse(paths.check_request(grid, start, goal, options))
+  return new(grid, paths.request_of(grid, start, goal, options), true)
+end
+
+---`heat_map` as a job for `advance`.
+---@param grid twinpath.Grid
+---@param goals twinpath.Cell[]
+---@param options? twinpath.HeatOptions
+---@return twinpath.Job
+local function begin_heat_map(grid, goals, options)
+  arguments.refuse(heats.check_request(grid, goals, options, heats.JOB_OPTIONS))
+  return new(grid, heats.request_of(grid, goals, options), false)
+end
+
+---Examine about `budget` cells at most. Gives the result once it is done, and nil until then.
+---An edit that changes a walking cost starts the job again.
+---@param grid twinpath.Grid
+---@param job twinpath.Job
+---@param budget integer
+---@return twinpath.Path|twinpath.HeatMap|nil
+local function advance(grid, job, budget)
+  arguments.refuse(
+    grids.check(grid)
+      or is_job("job", job)
+      or grids.check_fits("job", job, grid)
+      or check_budget("budget", budget)
+  )
+  if job.stamp ~= grid.stamp then
+    job.state = job.is_path and searches.start(grid, job.request, true)
+      or fills.start(grid, job.request, {})
+    job.stamp = grid.stamp
   end
-  local best, queue = { [first] = 0 }, queues.new()
-  local search = { goal = last, best = best, parents = { [first] = first }, queue = queue }
-  search.goal_x, search.goal_y = moves.position(grid, last)
-  search.per_long, search.per_short = estimate_weights(grid, heuristic)
-  queues.push(queue, 0, first)
-  while queue.count > 0 do
-    local index = queues.pop(queue)
-    local spent = best[index]
-    if index == last then
-      return { status = "found", cells = route.trace(grid, search.parents, last), cost = spent }
-    elseif spent ~= TAKEN then
-      best[index] = TAKEN
-      if jumping then
-        jump.jumps(grid, search, offer, index, spent)
-      else
-        neighbours(grid, search, index, spent)
+  local work = job.is_path and searches.work or fills.work
+  return work(grid, job.state, math.ceil(budget / ground.effort(job.request))) or nil
+end
+
+return { begin_path = begin_path, begin_heat_map = begin_heat_map, advance = advance }
+end)()
+
+----------------------------------------------------------------------------------------------------
+modules.repair = (function()
+-- Bringing a heat map up to date, after Ramalingam and Reps: forget what lost its route, refill.
+local arguments = modules.arguments
+local edits = modules.edits
+local fills = modules.fill
+local grids = modules.grid
+local ground = modules.ground
+local heats = modules.heat
+local moves = modules.moves
+local queues = modules.queue
+
+local FAR, has_heat, step = fills.FAR, fills.has_heat, moves.step
+
+-- The cells whose terrain, or any of whose steps, the edits may have changed.
+local function suspects(grid, request, edited)
+  local after = request.wall_cost > 0 and 2 or 1
+  local before, cells, listed = after + request.size - 1, {}, {}
+  for _, centre in ipairs(edited) do
+    local x, y = moves.position(grid, centre)
+    for near_y = math.max(y - before, 1), math.min(y + after, grid.height) do
+      for near_x = math.max(x - before, 1), math.min(x + after, grid.width) do
+        local index = near_y * grid.stride + near_x + 1
+        if not listed[index] then
+          listed[index], cells[#cells + 1] = true, index
+        end
       end
     end
   end
-  return route.failed("unreachable")
+  return cells
 end
 
-return { find_path = find_path }
+local function best_offer(heat, costs, index)
+  local values, best = heat.values, heat.goals[index] or FAR
+  for direction = 1, moves.direction_count(heat) do
+    local to, base = step(heat, costs, 0, index, direction)
+    if to and has_heat(values[to]) then
+      best = math.min(best, values[to] + base * costs[heat.request.outward and index or to])
+    end
+  end
+  return best
+end
+
+-- Removes each heat that nothing supports, and adds its cell to `cells`. Coolest first, so that
+-- supports are judged beforehand.
+local function forget(heat, costs, cells)
+  local values, queue = heat.values, queues.new()
+  for _, index in ipairs(cells) do
+    if has_heat(values[index]) then
+      queues.push(queue, values[index], index)
+    end
+  end
+  while queue.count > 0 do
+    local index, value = queues.pop(queue)
+    if values[index] == value and best_offer(heat, costs, index) > value then
+      values[index], cells[#cells + 1] = FAR, index
+      for direction = 1, moves.direction_count(heat) do
+        local to = step(heat, costs, 0, index, direction)
+        if to and has_heat(values[to]) and values[to] > value then
+          queues.push(queue, values[to], to)
+        end
+      end
+    end
+  end
+end
+
+---Change `heat` into what `heat_map` would now give, and return it.
+---@param grid twinpath.Grid
+---@param heat twinpath.HeatMap
+---@return twinpath.HeatMap
+local function repair_heat_map(grid, heat)
+  arguments.refuse(
+    grids.check(grid)
+      or heats.is_heat("heat", heat)
+      or grids.check_fits("heat", heat, grid)
+      or heat.request.is_flee
+        and "heat: expected a map from heat_map, got a flee map; call flee_map again"
+  )
+  local edited = edits.since(grid, heat.stamp)
+  if not edited then
+    return fills.work(grid, fills.start(grid, heat.request, heat), moves.NO_LIMIT)
+  end
+  local values, costs = heat.values, ground.costs_for(grid, heat.request)
+  local cells, fill = suspects(grid, heat.request, edited), fills.resume(heat)
+  for _, index in ipairs(cells) do
+    heat.costs[index] = costs[index]
+    values[index] = costs[index] == 0 and fills.WALL
+      or has_heat(values[index]) and values[index]
+      or FAR
+  end
+  forget(heat, costs, cells)
+  for _, index in ipairs(cells) do
+    if costs[index] > 0 then
+      fills.offer(fill, index, best_offer(heat, costs, index))
+    end
+  end
+  heat.stamp = grid.stamp
+  return fills.work(grid, fill, moves.NO_LIMIT, costs)
+end
+
+return { repair_heat_map = repair_heat_map }
 end)()
 
 ----------------------------------------------------------------------------------------------------
@@ -1190,16 +2243,12 @@ local abs, floor, sign = math.abs, math.floor, route.sign
 local CLEAR, MAX_CELLS = grids.CLEAR, arguments.MAX_CELLS
 local OPTIONS = { mode = arguments.choice({ "symmetric", "classic" }) }
 
-local function check_end(name, cell)
-  return arguments.cell_between(name, cell, 1 - MAX_CELLS, MAX_CELLS + 1, MAX_CELLS + 1)
-end
-
 ---Bresenham's cells from `a` to `b`, both included.
 ---@param a twinpath.Cell
 ---@param b twinpath.Cell
 ---@return twinpath.Cell[]
 local function line(a, b)
-  arguments.refuse(check_end("a", a) or check_end("b", b))
+  arguments.refuse(arguments.any_cell("a", a) or arguments.any_cell("b", b))
   local x, y, dx, dy = floor(a.x), floor(a.y), b.x - a.x, b.y - a.y
   local length = math.max(abs(dx), abs(dy))
   arguments.refuse(
@@ -1217,7 +2266,7 @@ end
 
 -- The first cell after `a` that stops the line to `b`. The classic line is stopped by `b` itself,
 -- but not by the crack between two diagonal walls.
-local function blocker(grid, a, b, classic)
+local function first_blocker(grid, a, b, classic)
   local marks, index = grid.marks, moves.index_of(grid, a)
   local long, short = abs(b.x - a.x), abs(b.y - a.y)
   local ahead, aside = sign(b.x - a.x), sign(b.y - a.y) * grid.stride
@@ -1229,7 +2278,7 @@ local function blocker(grid, a, b, classic)
     index, drift = index + ahead, drift + short
     if 2 * drift >= long then
       if not classic and marks[index] < CLEAR and marks[index - ahead + aside] < CLEAR then
-        return index
+        return index - ahead + sign(b.x - a.x)
       end
       index, drift = index + aside, drift - long
     end
@@ -1239,6 +2288,22 @@ local function blocker(grid, a, b, classic)
   end
 end
 
+local function blocker(grid, a, b, options)
+  if options and options.mode == "classic" then
+    local index = moves.index_of(grid, a)
+    return grid.marks[index] < CLEAR and index or first_blocker(grid, a, b, true)
+  end
+  local index = first_blocker(grid, a, b)
+  return index and first_blocker(grid, b, a) and index
+end
+
+local function check(grid, a, b, options)
+  return grids.check(grid)
+    or arguments.cell("a", a, grid)
+    or arguments.cell("b", b, grid)
+    or arguments.options(options, OPTIONS)
+end
+
 ---Whether `a` sees `b`. By default the answer is the same both ways.
 ---@param grid twinpath.Grid
 ---@param a twinpath.Cell
@@ -1246,24 +2311,213 @@ end
 ---@param options? {mode?: "symmetric"|"classic"}
 ---@return boolean
 local function line_of_sight(grid, a, b, options)
-  arguments.refuse(
-    grids.check(grid)
-      or arguments.cell("a", a, grid)
-      or arguments.cell("b", b, grid)
-      or arguments.options(options, OPTIONS)
-  )
-  if options and options.mode == "classic" then
-    return grid.marks[moves.index_of(grid, a)] >= CLEAR and not blocker(grid, a, b, true)
-  end
-  return not (blocker(grid, a, b) and blocker(grid, b, a))
+  arguments.refuse(check(grid, a, b, options))
+  return not blocker(grid, a, b, options)
 end
 
-return { line = line, line_of_sight = line_of_sight }
+---The first cell from `a` that hides `b`, or nil if `a` sees it.
+---@param grid twinpath.Grid
+---@param a twinpath.Cell
+---@param b twinpath.Cell
+---@param options? {mode?: "symmetric"|"classic"}
+---@return twinpath.Cell?
+local function sight_blocker(grid, a, b, options)
+  arguments.refuse(check(grid, a, b, options))
+  local index = blocker(grid, a, b, options)
+  return index and moves.cell_at(grid, index)
+end
+
+return { line = line, line_of_sight = line_of_sight, sight_blocker = sight_blocker }
+end)()
+
+----------------------------------------------------------------------------------------------------
+modules.smooth = (function()
+-- Any-angle waypoints from a path.
+local arguments = modules.arguments
+local grids = modules.grid
+local ground = modules.ground
+local moves = modules.moves
+local route = modules.route
+
+local index_of = moves.index_of
+local OPTIONS = ground.with_options({})
+
+local function is_within(cost, limit)
+  return cost > 0 and cost <= limit
+end
+
+-- Whether every cell after `a` that the segment between two centres touches, if only at a corner,
+-- is walkable and no dearer than `limit`.
+local function is_clear(grid, costs, a, b, limit)
+  local index, last = index_of(grid, a), index_of(grid, b)
+  local across, down = route.sign(b.x - a.x), route.sign(b.y - a.y) * grid.stride
+  local wide, tall = math.abs(b.x - a.x), math.abs(b.y - a.y)
+  local lead = wide - tall -- above 0, the next edge crossed is a vertical one; at 0, a corner
+  while index ~= last do
+    if lead > 0 then
+      index, lead = index + across, lead - 2 * tall
+    elseif lead < 0 then
+      index, lead = index + down, lead + 2 * wide
+    elseif is_within(costs[index + across], limit) and is_within(costs[index + down], limit) then
+      index, lead = index + across + down, 2 * (wide - tall)
+    else
+      return false
+    end
+    if not is_within(costs[index], limit) then
+      return false
+    end
+  end
+  return true
+end
+
+local function is_step(grid, costs, from, to)
+  for direction = 1, moves.direction_count(grid) do
+    if moves.step(grid, costs, 0, from, direction) == to then
+      return true
+    end
+  end
+end
+
+local function check_steps(grid, costs, cells)
+  for i, cell in ipairs(cells) do
+    local index = index_of(grid, cell)
+    if
+      costs[index] == 0 or (i > 1 and not is_step(grid, costs, index_of(grid, cells[i - 1]), index))
+    then
+      return arguments.problem("cells[" .. i .. "]", "a legal step of a path", cell)
+    end
+  end
+end
+
+---The cells of a path at which a walker who may go at any angle has to turn.
+---@param grid twinpath.Grid
+---@param cells twinpath.Cell[] a path's `cells`
+---@param options? {size?: integer, wall_cost?: integer}
+---@return twinpath.Cell[]
+local function smooth_path(grid, cells, options)
+  arguments.refuse(
+    grids.check(grid)
+      or arguments.cells("cells", cells, grid)
+      or arguments.options(options, OPTIONS)
+  )
+  local costs = ground.costs_for(grid, ground.walker_of(options or arguments.NO_OPTIONS))
+  arguments.refuse(check_steps(grid, costs, cells))
+  local waypoints, cheapest = { cells[1] }, math.huge
+  for i = 2, #cells do
+    local cost = costs[index_of(grid, cells[i])]
+    cheapest = math.min(cheapest, cost)
+    if i > 2 and not is_clear(grid, costs, waypoints[#waypoints], cells[i], cheapest) then
+      waypoints[#waypoints + 1], cheapest = cells[i - 1], cost
+    end
+  end
+  waypoints[#waypoints + 1] = #cells > 1 and cells[#cells] or nil
+  for i, cell in ipairs(waypoints) do
+    waypoints[i] = moves.cell_at(grid, index_of(grid, cell))
+  end
+  return waypoints
+end
+
+return { smooth_path = smooth_path }
+end)()
+
+----------------------------------------------------------------------------------------------------
+modules.view = (function()
+-- Field of view by shadow casting. It gives exactly the cells that rays would.
+--
+-- In one octant, a cell at depth d and offset o stops the lines whose slope lies between
+-- (o - 1/2) / d and (o + 1/2) / d. A line and its reverse round halves opposite ways, so a cell is
+-- seen when its own slope lies in a lit span or on its edge. Equal fractions divide to equal
+-- doubles, so slopes compare exactly.
+local arguments = modules.arguments
+local grids = modules.grid
+local moves = modules.moves
+
+local CLEAR, floor, min, max = grids.CLEAR, math.floor, math.min, math.max
+local check_radius = arguments.number(0, 1000)
+
+-- Follows the lit span of slopes from `low` to `high` outwards from `depth`.
+local function cast(marks, seen, eye, ahead, aside, limit, depth, low, high)
+  while depth * depth <= limit do
+    local row = eye + depth * ahead
+    -- A wall just before the span can still shade it, through a crack.
+    for offset = max(floor(low * depth - 0.5), 0), floor(high * depth + 0.5) do
+      local index = row + offset * aside
+      if (marks[index] or 0) < CLEAR then
+        local from, to = (offset - 0.5) / depth, (offset + 0.5) / depth
+        -- With the cell behind and beside it, this wall makes a crack that no line passes.
+        if (marks[index - ahead + aside] or 0) < CLEAR then
+          to = (offset + 0.5) / (depth - 1)
+        end
+        if low < from then
+          cast(marks, seen, eye, ahead, aside, limit, depth + 1, low, min(from, high))
+        end
+        low = max(low, to)
+        if low >= high then
+          return
+        end
+      elseif
+        offset / depth >= low
+        and offset / depth <= high
+        and depth * depth + offset * offset <= limit
+      then
+        seen[index] = true
+      end
+    end
+    depth = depth + 1
+  end
+end
+
+local function touches(seen, index, stride)
+  local above, below = index - stride, index + stride
+  return seen[index - 1]
+    or seen[index + 1]
+    or seen[above]
+    or seen[below]
+    or seen[above - 1]
+    or seen[above + 1]
+    or seen[below - 1]
+    or seen[below + 1]
+end
+
+---The see-through cells in range that `cell` sees, and the walls that touch them, row by row.
+---@param grid twinpath.Grid
+---@param cell twinpath.Cell
+---@param radius number
+---@return twinpath.Cell[]
+local function field_of_view(grid, cell, radius)
+  arguments.refuse(
+    grids.check(grid) or arguments.cell("cell", cell, grid) or check_radius("radius", radius)
+  )
+  local marks, stride, eye, limit =
+    grid.marks, grid.stride, moves.index_of(grid, cell), radius * radius
+  local seen = { [eye] = marks[eye] >= CLEAR }
+  for across = -1, 1, 2 do
+    for down = -stride, stride, 2 * stride do
+      cast(marks, seen, eye, across, down, limit, 1, 0, 1)
+      cast(marks, seen, eye, down, across, limit, 1, 0, 1)
+    end
+  end
+  local eye_x, eye_y = moves.position(grid, eye)
+  local cells, count, reach = {}, 0, floor(radius)
+  for y = max(eye_y - reach, 1), min(eye_y + reach, grid.height) do
+    local half = floor(math.sqrt(floor(limit) - (y - eye_y) * (y - eye_y)))
+    for x = max(eye_x - half, 1), min(eye_x + half, grid.width) do
+      local index = y * stride + x + 1
+      if seen[index] or (marks[index] < CLEAR and touches(seen, index, stride)) then
+        count = count + 1
+        cells[count] = { x = x, y = y }
+      end
+    end
+  end
+  return cells
+end
+
+return { field_of_view = field_of_view }
 end)()
 
 ----------------------------------------------------------------------------------------------------
 modules.world = (function()
--- Between a game's world units and cells.
+-- Between a game's world units and cells. `origin` is the grid's top left corner in the world.
 local arguments = modules.arguments
 local grids = modules.grid
 
@@ -1271,7 +2525,50 @@ local FARTHEST, FINEST = 1000000000, 0.000001
 
 local check_position = arguments.number(-FARTHEST, FARTHEST)
 local check_length = arguments.number(0, FARTHEST)
-local RECT_OPTIONS = { cell_size = arguments.number(FINEST, FARTHEST), mark = grids.check_mark }
+local check_cell_size = arguments.number(FINEST, FARTHEST)
+
+---@class twinpath.WorldOptions
+---@field origin? {x: number, y: number}
+---@field cell_size? number 1 by default
+
+local function check_origin(name, origin)
+  if type(origin) ~= "table" then
+    return arguments.problem(name, "a position {x = ..., y = ...}", origin)
+  end
+  return check_position(name, origin.x) or check_position(name, origin.y)
+end
+
+local OPTIONS = { origin = check_origin, cell_size = check_cell_size }
+local RECT_OPTIONS = { origin = check_origin, cell_size = check_cell_size, mark = grids.check_mark }
+
+local function frame(options)
+  local origin = options and options.origin
+  return origin and origin.x or 0, origin and origin.y or 0, options and options.cell_size or 1
+end
+
+---The cell that holds a position. It may be off any grid.
+---@param x number
+---@param y number
+---@param options? twinpath.WorldOptions
+---@return twinpath.Cell
+local function world_to_cell(x, y, options)
+  arguments.refuse(
+    check_position("x", x) or check_position("y", y) or arguments.options(options, OPTIONS)
+  )
+  local left, top, cell_size = frame(options)
+  return { x = math.floor((x - left) / cell_size) + 1, y = math.floor((y - top) / cell_size) + 1 }
+end
+
+---The position of a cell's centre.
+---@param cell twinpath.Cell
+---@param options? twinpath.WorldOptions
+---@return number x
+---@return number y
+local function cell_to_world(cell, options)
+  arguments.refuse(arguments.any_cell("cell", cell) or arguments.options(options, OPTIONS))
+  local left, top, cell_size = frame(options)
+  return left + (cell.x - 0.5) * cell_size, top + (cell.y - 0.5) * cell_size
+end
 
 -- The first and last cell along one axis that a stretch overlaps.
 local function covered(start, length, cell_size, cells)
@@ -1288,7 +2585,7 @@ end
 ---@param top number
 ---@param width number
 ---@param height number
----@param options? {cell_size?: number, mark?: string}
+---@param options? {origin?: {x: number, y: number}, cell_size?: number, mark?: string}
 local function block_rect(grid, left, top, width, height, options)
   arguments.refuse(
     grids.check(grid)
@@ -1298,27 +2595,32 @@ local function block_rect(grid, left, top, width, height, options)
       or check_length("height", height)
       or arguments.options(options, RECT_OPTIONS)
   )
-  options = options or arguments.NO_OPTIONS
-  local cell_size = options.cell_size or 1
-  local first_x, last_x = covered(left, width, cell_size, grid.width)
-  local first_y, last_y = covered(top, height, cell_size, grid.height)
+  local origin_x, origin_y, cell_size = frame(options)
+  local first_x, last_x = covered(left - origin_x, width, cell_size, grid.width)
+  local first_y, last_y = covered(top - origin_y, height, cell_size, grid.height)
   for y = first_y, last_y do
     for x = first_x, last_x do
-      grids.write(grid, y * grid.stride + x + 1, options.mark or "#")
+      grids.write(grid, y * grid.stride + x + 1, options and options.mark or "#")
     end
   end
 end
 
-return { block_rect = block_rect }
+return { world_to_cell = world_to_cell, cell_to_world = cell_to_world, block_rect = block_rect }
 end)()
 
 ----------------------------------------------------------------------------------------------------
 -- Heat maps, paths and line of sight on grids. Cells are {x = 1, y = 1}, from the top left.
 local classic = modules.classic
+local crowd = modules.crowd
+local descent = modules.descent
 local grids = modules.grid
 local heats = modules.heat
+local jobs = modules.job
 local paths = modules.path
+local repair = modules.repair
 local sight = modules.sight
+local smooth = modules.smooth
+local view = modules.view
 local world = modules.world
 
 return {
@@ -1330,10 +2632,22 @@ return {
   set_cell = grids.set_cell,
   block_rect = world.block_rect,
   heat_map = heats.heat_map,
-  heat_at = heats.heat_at,
-  next_step = heats.next_step,
+  flee_map = heats.flee_map,
+  repair_heat_map = repair.repair_heat_map,
+  heat_at = descent.heat_at,
+  next_step = descent.next_step,
+  follow = descent.follow,
+  step_crowd = crowd.step_crowd,
   find_path = paths.find_path,
+  smooth_path = smooth.smooth_path,
+  begin_path = jobs.begin_path,
+  begin_heat_map = jobs.begin_heat_map,
+  advance = jobs.advance,
   line = sight.line,
   line_of_sight = sight.line_of_sight,
+  sight_blocker = sight.sight_blocker,
+  field_of_view = view.field_of_view,
+  world_to_cell = world.world_to_cell,
+  cell_to_world = world.cell_to_world,
   classic = classic,
 }

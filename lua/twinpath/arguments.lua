@@ -109,6 +109,10 @@ local function cell_between(name, value, first, last_x, last_y)
   end
 end
 
+local function any_cell(name, value)
+  return cell_between(name, value, 1 - MAX_CELLS, MAX_CELLS + 1, MAX_CELLS + 1)
+end
+
 local function cell(name, value, area)
   return cell_between(name, value, 1, area.width, area.height)
 end
@@ -164,7 +168,7 @@ return {
   flag = flag,
   instance = instance,
   items = items,
-  cell_between = cell_between,
+  any_cell = any_cell,
   cell = cell,
   cells = cells,
   options = options,

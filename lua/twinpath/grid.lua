@@ -1,7 +1,9 @@
 -- Grids: making, reading and editing them.
 local arguments = require("twinpath.arguments")
+local edits = require("twinpath.edits")
 local jump_table = require("twinpath.jump_table")
 local moves = require("twinpath.moves")
+local regions = require("twinpath.regions")
 
 local problem, refuse, MAX_CELLS = arguments.problem, arguments.refuse, arguments.MAX_CELLS
 
@@ -17,11 +19,11 @@ local problem, refuse, MAX_CELLS = arguments.problem, arguments.refuse, argument
 local KIND = "twinpath grid 1"
 local MARKS = { ".", "#", "~", "*", "1", "2", "3", "4", "5", "6", "7", "8", "9" }
 local MARK_COSTS = { 1, 0, 0, 1, 1, 2, 3, 4, 5, 6, 7, 8, 9 }
-local WALL = string.byte("#")
+local BORDER = 0
 -- Marks are kept as bytes, and the two that block sight, # and *, are the two below this one.
 local CLEAR = string.byte(".")
 
-local COSTS = {}
+local COSTS = { [BORDER] = 0 }
 for i, mark in ipairs(MARKS) do
   COSTS[mark:byte()] = MARK_COSTS[i]
 end
@@ -34,6 +36,20 @@ local GRID_OPTIONS = { moves = check_moves }
 
 local function check(grid)
   return is_grid("grid", grid)
+end
+
+local function shape(area)
+  return area.width .. " x " .. area.height .. ' "' .. area.moves .. '"'
+end
+
+local function check_fits(name, made, grid)
+  if made.width ~= grid.width or made.height ~= grid.height or made.moves ~= grid.moves then
+    return name
+      .. ": expected one made on a "
+      .. shape(grid)
+      .. " grid, got one for "
+      .. shape(made)
+  end
 end
 
 local function check_size(name, width, height)
@@ -50,7 +66,7 @@ local function build(rows, options)
   for y = 0, height + 1 do
     local row = rows[y] or ""
     for x = 0, width + 1 do
-      local mark = byte(row, x) or WALL
+      local mark = byte(row, x) or BORDER
       local cost = COSTS[mark]
       index = index + 1
       marks[index], costs[index] = mark, cost
@@ -70,6 +86,8 @@ local function build(rows, options)
     marks = marks,
     costs = costs,
     dear_cells = dear_cells,
+    stamp = edits.first_stamp(costs),
+    log = edits.new_log(),
   }
 end
 
@@ -229,8 +247,15 @@ end
 local function write(grid, index, mark)
   local old, new = grid.costs[index], COSTS[mark:byte()]
   grid.marks[index], grid.costs[index] = mark:byte(), new
+  if new == old then
+    return
+  end
   grid.dear_cells = grid.dear_cells + (new > 1 and 1 or 0) - (old > 1 and 1 or 0)
-  if (old == 0) ~= (new == 0) then
+  edits.record(grid, index, new)
+  if old == 0 then
+    regions.join(grid, index)
+  end
+  if old == 0 or new == 0 then
     jump_table.update(grid, index)
   end
 end
@@ -245,8 +270,10 @@ local function set_cell(grid, cell, mark)
 end
 
 return {
+  BORDER = BORDER,
   CLEAR = CLEAR,
   check = check,
+  check_fits = check_fits,
   check_mark = check_mark,
   write = write,
   make_grid = make_grid,

@@ -1,100 +1,140 @@
--- Heat maps: the cost of walking from every cell to the nearest goal.
+-- Making heat maps: the cost of walking from every cell to the nearest goal.
 local arguments = require("twinpath.arguments")
+local fills = require("twinpath.fill")
 local grids = require("twinpath.grid")
+local ground = require("twinpath.ground")
 local moves = require("twinpath.moves")
-local queues = require("twinpath.queue")
 
-local refuse, step = arguments.refuse, moves.step
+local NO_LIMIT, floor = moves.NO_LIMIT, math.floor
+
+local FLEE_FACTOR = 2
+-- Dearer than the two extra steps of going round, so that a runner passes beside a threat.
+local THREAT_COST = 4
 
 ---A snapshot, in plain data. Read it with `heat_at`.
 ---@class twinpath.HeatMap
 ---@field width integer
 ---@field height integer
 
-local KIND = "twinpath heat map 1"
-local FAR = 10000000000000
-local WALL = -FAR
+---@class twinpath.HeatOptions
+---@field start_values? integer[] one for each goal; 0 by default
+---@field max_cost? integer cells that cost more get no heat, and are not visited
+---@field outward? boolean measure the cost from the goals, not to them
+---@field size? integer the walker covers this many cells each way
+---@field wall_cost? integer added to the terrain cost beside a wall
+---@field reuse? twinpath.HeatMap a map to overwrite and return; not for `begin_heat_map`
 
-local is_heat = arguments.instance(KIND, "a heat map")
-local STEP_OPTIONS = { away = arguments.flag }
+local is_heat = arguments.instance(fills.KIND, "a heat map")
+local check_start_value = arguments.whole(-1000000000, 1000000000)
+local check_max_cost = arguments.whole(0, fills.MAX_COST)
+
+local function check_list(name, values)
+  return arguments.items(name, values, "a list of whole numbers")
+end
+
+local function check_reuse(name, heat, grid)
+  return is_heat(name, heat) or grids.check_fits(name, heat, grid)
+end
+
+local function option_rules(reuse)
+  return ground.with_options({
+    start_values = check_list,
+    max_cost = check_max_cost,
+    outward = arguments.flag,
+    reuse = reuse,
+  })
+end
+
+local OPTIONS, JOB_OPTIONS = option_rules(check_reuse), option_rules(nil)
+local FLEE_OPTIONS = ground.with_options({ max_cost = check_max_cost })
+
+local function check_start_values(values, goals)
+  if #values ~= #goals then
+    return arguments.problem("start_values", "as many values as goals, " .. #goals, #values)
+  end
+  for i, value in ipairs(values) do
+    if check_start_value("", value) then
+      return check_start_value("start_values[" .. i .. "]", value)
+    end
+  end
+end
+
+local function check_request(grid, goals, options, rules)
+  return grids.check(grid)
+    or arguments.cells("goals", goals, grid)
+    or arguments.options(options, rules, grid)
+    or options and options.start_values and check_start_values(options.start_values, goals)
+end
+
+-- Everything that a heat map was asked for with, so that it can be made again.
+local function request_of(grid, goals, options)
+  options = options or arguments.NO_OPTIONS
+  local request = ground.walker_of(options)
+  request.max_cost, request.outward = options.max_cost or fills.MAX_COST, options.outward
+  request.cells, request.values = {}, options.start_values and {}
+  for i, goal in ipairs(goals) do
+    request.cells[i] = moves.index_of(grid, goal)
+    if request.values then
+      request.values[i] = floor(options.start_values[i])
+    end
+  end
+  return request
+end
 
 ---The cost of walking from each cell to the nearest of `goals`.
 ---@param grid twinpath.Grid
 ---@param goals twinpath.Cell[]
+---@param options? twinpath.HeatOptions
 ---@return twinpath.HeatMap
-local function heat_map(grid, goals)
-  refuse(grids.check(grid) or arguments.cells("goals", goals, grid))
-  local ground, values, costs, queue = grid.costs, {}, {}, queues.new()
-  for index = 1, grid.slots do
-    values[index], costs[index] = ground[index] > 0 and FAR or WALL, ground[index]
-  end
-  for _, goal in ipairs(goals) do
-    local index = moves.index_of(grid, goal)
-    if values[index] == FAR then
-      values[index] = 0
-      queues.push(queue, 0, index)
-    end
-  end
-  while queue.count > 0 do
-    local index, value = queues.pop(queue)
-    if value == values[index] then
-      for direction = 1, moves.direction_count(grid) do
-        local to, base = step(grid, ground, 0, index, direction)
-        if to and value + base * ground[index] < values[to] then
-          values[to] = value + base * ground[index]
-          queues.push(queue, values[to], to)
-        end
-      end
-    end
-  end
-  return {
-    kind = KIND,
-    width = grid.width,
-    height = grid.height,
-    moves = grid.moves,
-    step_cost = grid.step_cost,
-    stride = grid.stride,
-    values = values,
-    costs = costs,
-  }
+local function heat_map(grid, goals, options)
+  arguments.refuse(check_request(grid, goals, options, OPTIONS))
+  local fill = fills.start(grid, request_of(grid, goals, options), options and options.reuse or {})
+  return fills.work(grid, fill, NO_LIMIT)
 end
 
-local function value_at(heat, index)
-  local value = heat.values[index]
-  return value < FAR and value > WALL and value or nil
-end
-
----The heat of a cell, or nil where there is no route.
----@param heat twinpath.HeatMap
----@param cell twinpath.Cell
----@return integer?
-local function heat_at(heat, cell)
-  refuse(is_heat("heat", heat) or arguments.cell("cell", cell, heat))
-  return value_at(heat, moves.index_of(heat, cell))
-end
-
----The neighbour on a cheapest way to a goal, or with `away` the hottest neighbour.
----@param heat twinpath.HeatMap
----@param cell twinpath.Cell
----@param options? {away?: boolean}
----@return twinpath.Cell?
-local function next_step(heat, cell, options)
-  refuse(
-    is_heat("heat", heat)
-      or arguments.cell("cell", cell, heat)
-      or arguments.options(options, STEP_OPTIONS)
+---A heat map that falls towards safety, even where the way there leads past a threat.
+---@param grid twinpath.Grid
+---@param threats twinpath.Cell[]
+---@param options? {max_cost?: integer, size?: integer, wall_cost?: integer}
+---@return twinpath.HeatMap
+local function flee_map(grid, threats, options)
+  arguments.refuse(
+    grids.check(grid)
+      or arguments.cells("threats", threats, grid)
+      or arguments.options(options, FLEE_OPTIONS)
   )
-  local index, values = moves.index_of(heat, cell), heat.values
-  local away, value, best = options and options.away, value_at(heat, index), nil
-  for direction = 1, value and moves.direction_count(heat) or 0 do
-    local to, base = step(heat, values, WALL, index, direction)
-    if to and away and values[to] > value then
-      best, value = to, values[to]
-    elseif to and not away and values[to] + base * heat.costs[to] == value then
-      return moves.cell_at(heat, to)
+  local request = request_of(grid, threats, options)
+  request.outward = true
+  local heat = fills.work(grid, fills.start(grid, request, {}), NO_LIMIT)
+  local values, costs, fill = heat.values, {}, fills.resume(heat)
+  -- Every cell is a goal, and the farther from a threat, the better its starting value. Heat is
+  -- unique, so the order of pairs cannot show.
+  for index, distance in pairs(values) do
+    costs[index], values[index] = 0, fills.WALL
+    if fills.has_heat(distance) then
+      costs[index] = (heat.costs[index] or 1) + (heat.goals[index] and THREAT_COST or 0)
+      values[index] = fills.FAR
+      fills.offer(fill, index, 0 - FLEE_FACTOR * distance)
     end
   end
-  return best and moves.cell_at(heat, best)
+  request.outward, request.is_flee, heat.goals = false, true, {}
+  return fills.work(
+    grid,
+    fill,
+    NO_LIMIT,
+    setmetatable(costs, {
+      __index = function()
+        return 0
+      end,
+    })
+  )
 end
 
-return { heat_map = heat_map, heat_at = heat_at, next_step = next_step }
+return {
+  JOB_OPTIONS = JOB_OPTIONS,
+  is_heat = is_heat,
+  check_request = check_request,
+  request_of = request_of,
+  heat_map = heat_map,
+  flee_map = flee_map,
+}

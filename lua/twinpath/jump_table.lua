@@ -17,19 +17,29 @@ local function entry(costs, runs, index, ahead, side)
   return rest > 0 and rest + 1 or rest - 1
 end
 
-local function build(grid)
-  local costs, stride = grid.costs, grid.stride
-  local right, down, left, up = {}, {}, {}, {}
-  for index = 1, grid.slots do
+local function is_ready(grid)
+  return grid.jumps and grid.jumps.behind == 0
+end
+
+-- Two passes, forwards and then backwards, of a unit of budget a cell. Returns what is left.
+local function build(grid, budget)
+  grid.jumps = grid.jumps or { {}, {}, {}, {}, ahead = 0, behind = grid.slots }
+  local costs, stride, jumps = grid.costs, grid.stride, grid.jumps
+  local right, down, left, up = jumps[1], jumps[2], jumps[3], jumps[4]
+  local count = math.min(budget, grid.slots - jumps.ahead)
+  for index = jumps.ahead + 1, jumps.ahead + count do
     right[index], down[index] = 0, 0
     left[index] = entry(costs, left, index, -1, stride)
     up[index] = entry(costs, up, index, -stride, 1)
   end
-  for index = grid.slots, 1, -1 do
+  jumps.ahead, budget = jumps.ahead + count, budget - count
+  count = math.min(budget, jumps.behind)
+  for index = jumps.behind, jumps.behind - count + 1, -1 do
     right[index] = entry(costs, right, index, 1, stride)
     down[index] = entry(costs, down, index, stride, 1)
   end
-  grid.jumps = { right, down, left, up }
+  jumps.behind = jumps.behind - count
+  return budget - count
 end
 
 -- An edit changes the entries beside it and just behind those; the change then runs backwards.
@@ -48,12 +58,14 @@ end
 
 local function update(grid, edited)
   local costs, jumps, stride = grid.costs, grid.jumps, grid.stride
-  if jumps then
+  if is_ready(grid) then
     update_runs(costs, jumps[1], edited, 1, stride)
     update_runs(costs, jumps[2], edited, stride, 1)
     update_runs(costs, jumps[3], edited, -1, stride)
     update_runs(costs, jumps[4], edited, -stride, 1)
+  else
+    grid.jumps = nil
   end
 end
 
-return { build = build, update = update }
+return { is_ready = is_ready, build = build, update = update }

@@ -49,6 +49,7 @@ local function step(area, ground, wall, index, direction)
 end
 
 return {
+  NO_LIMIT = 2000000000, -- a budget that no search can use up
   DX = DX,
   DY = DY,
   STRAIGHT = STRAIGHT,

@@ -39,23 +39,38 @@ local function sign(number)
   return number > 0 and 1 or number < 0 and -1 or 0
 end
 
--- The cells from a search's start, which is its own parent, to `last`.
-local function trace(grid, parents, last)
-  local turns, turn_count = {}, 0
-  while parents[last] ~= last do
-    turn_count = turn_count + 1
-    turns[turn_count], last = last, parents[last]
+local function new_trail(last)
+  return { turns = { last }, cells = {}, count = 0 }
+end
+
+-- Follows the parents from a trail's last cell to the start, which is its own parent, and then
+-- lays the cells down from there. Returns them, or nil if the budget ran out first.
+local function trace(grid, parents, trail, budget)
+  local turns, cells, count = trail.turns, trail.cells, trail.count
+  local left = #turns
+  while count == 0 and budget > 0 do
+    local index = turns[left]
+    if parents[index] == index then
+      cells[1], count = moves.cell_at(grid, index), 1
+    else
+      left = left + 1
+      turns[left] = parents[index]
+    end
+    budget = budget - 1
   end
-  local x, y = moves.position(grid, last)
-  local cells, count = { { x = x, y = y } }, 1
-  for i = turn_count, 1, -1 do
-    local to_x, to_y = moves.position(grid, turns[i])
-    while x ~= to_x or y ~= to_y do
-      x, y, count = x + sign(to_x - x), y + sign(to_y - y), count + 1
+  while left > 0 and budget > 0 do
+    local x, y = cells[count].x, cells[count].y
+    local to_x, to_y = moves.position(grid, turns[left])
+    while budget > 0 and (x ~= to_x or y ~= to_y) do
+      x, y, count, budget = x + sign(to_x - x), y + sign(to_y - y), count + 1, budget - 1
       cells[count] = { x = x, y = y }
     end
+    if x == to_x and y == to_y then
+      turns[left], left = nil, left - 1
+    end
   end
-  return cells
+  trail.count = count
+  return left == 0 and cells or nil
 end
 
 return {
@@ -64,5 +79,6 @@ return {
   blocked = blocked,
   walked = walked,
   sign = sign,
+  new_trail = new_trail,
   trace = trace,
 }

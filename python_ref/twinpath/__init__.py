@@ -2,6 +2,8 @@
 
 from twinpath.hints import Cell
 from twinpath.reference import classic
+from twinpath.reference.crowd import step_crowd
+from twinpath.reference.descent import follow, heat_at, next_step
 from twinpath.reference.grid import (
     Grid,
     get_cell,
@@ -11,11 +13,15 @@ from twinpath.reference.grid import (
     parse_grid,
     set_cell,
 )
-from twinpath.reference.heat import HeatMap, heat_at, heat_map, next_step
+from twinpath.reference.heat import HeatMap, flee_map, heat_map
+from twinpath.reference.job import Job, advance, begin_heat_map, begin_path
 from twinpath.reference.path import find_path
+from twinpath.reference.repair import repair_heat_map
 from twinpath.reference.route import Path
-from twinpath.reference.sight import line, line_of_sight
-from twinpath.reference.world import block_rect
+from twinpath.reference.sight import line, line_of_sight, sight_blocker
+from twinpath.reference.smooth import smooth_path
+from twinpath.reference.view import field_of_view
+from twinpath.reference.world import block_rect, cell_to_world, world_to_cell
 
 __version__ = "0.1.0"
 
@@ -23,10 +29,18 @@ __all__ = [
     "Cell",
     "Grid",
     "HeatMap",
+    "Job",
     "Path",
+    "advance",
+    "begin_heat_map",
+    "begin_path",
     "block_rect",
+    "cell_to_world",
     "classic",
+    "field_of_view",
     "find_path",
+    "flee_map",
+    "follow",
     "get_cell",
     "grid_from_rows",
     "grid_text",
@@ -37,5 +51,10 @@ __all__ = [
     "make_grid",
     "next_step",
     "parse_grid",
+    "repair_heat_map",
     "set_cell",
+    "sight_blocker",
+    "smooth_path",
+    "step_crowd",
+    "world_to_cell",
 ]

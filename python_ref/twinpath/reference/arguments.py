@@ -17,6 +17,8 @@ class Area(Protocol):
     def width(self) -> int: ...
     @property
     def height(self) -> int: ...
+    @property
+    def moves(self) -> str: ...
 
 
 def problem(name: str, expected: str, value: object) -> str:
@@ -80,6 +82,10 @@ def cell_between(name: str, value: object, first: Cell, last: Cell) -> Cell:
     if not (is_whole(x, first[0], last[0]) and is_whole(y, first[1], last[1])):
         raise ValueError(problem(name, f"a cell of whole numbers from {first} to {last}", value))
     return int(x), int(y)
+
+
+def any_cell(name: str, value: object) -> Cell:
+    return cell_between(name, value, (-MAX_CELLS, -MAX_CELLS), (MAX_CELLS, MAX_CELLS))
 
 
 def cell(name: str, value: object, area: Area) -> Cell:

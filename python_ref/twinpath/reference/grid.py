@@ -1,6 +1,8 @@
 """Grids: making, reading and editing them."""
 
+import hashlib
 import re
+from collections import deque
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
@@ -13,6 +15,7 @@ from twinpath.reference.moves import SIDES_NEEDED, straight_base
 
 COSTS = {".": 1, "#": 0, "~": 0, "*": 1} | {str(cost): cost for cost in range(1, 10)}
 OPAQUE = "#*"
+REMEMBERED_EDITS = 1024
 
 
 @dataclass
@@ -27,6 +30,12 @@ class Grid:
     # costs[y][x]. A last row and column of zeros answer for -1 too, so the map has a wall round it.
     costs: list[list[int]] = field(repr=False)
     dear_cells: int = field(repr=False)
+    # A hash of the first costs and of every edit since. Jobs and heat maps note it, and so know
+    # whether this is still the map that they were made on, even after being saved and loaded.
+    stamp: int = field(repr=False, compare=False)
+    edits: deque[tuple[int, Cell]] = field(
+        repr=False, compare=False, default_factory=lambda: deque(maxlen=REMEMBERED_EDITS)
+    )
 
     def terrain(self, x: int, y: int) -> int:
         return self.costs[y][x]
@@ -37,6 +46,12 @@ class Grid:
 
 def check(grid: object) -> Grid:
     return arguments.instance("grid", grid, Grid, "a grid")
+
+
+def check_fits(name: str, made: arguments.Area, grid: Grid) -> None:
+    wanted, found = (f'{a.width} x {a.height} "{a.moves}"' for a in (grid, made))
+    if wanted != found:
+        raise ValueError(f"{name}: expected one made on a {wanted} grid, got one for {found}")
 
 
 def check_size(name: str, width: int, height: int) -> None:
@@ -50,7 +65,8 @@ def build(rows: list[str], moves: str) -> Grid:
     costs = [[COSTS[mark] for mark in row] + [0] for row in rows] + [[0] * (width + 1)]
     dear_cells = sum(map("".join(rows).count, "23456789"))
     marks = [list(row) for row in rows]
-    return Grid(width, len(rows), moves, straight_base(moves), marks, costs, dear_cells)
+    stamp = int.from_bytes(hashlib.sha256("\n".join(rows).encode()).digest()[:8])
+    return Grid(width, len(rows), moves, straight_base(moves), marks, costs, dear_cells, stamp)
 
 
 def make_grid(width: int, height: int, *, moves: str = "four") -> Grid:
@@ -140,6 +156,21 @@ def set_cell(grid: Grid, cell: Cell, mark: str) -> None:
 
 
 def write(grid: Grid, x: int, y: int, mark: str) -> None:
-    grid.dear_cells += (COSTS[mark] > 1) - (grid.costs[y][x] > 1)
-    grid.marks[y][x] = mark
-    grid.costs[y][x] = COSTS[mark]
+    old, new = grid.costs[y][x], COSTS[mark]
+    grid.marks[y][x], grid.costs[y][x] = mark, new
+    if new != old:
+        grid.dear_cells += (new > 1) - (old > 1)
+        grid.edits.append((grid.stamp, (x, y)))
+        grid.stamp = hash((grid.stamp, x, y, new))
+
+
+def edits_since(grid: Grid, stamp: int) -> list[Cell] | None:
+    """The cells whose cost changed since the grid had this stamp; None if it does not know."""
+    cells: list[Cell] = []
+    if stamp == grid.stamp:
+        return cells
+    for stamp_before, cell in reversed(grid.edits):
+        cells.append(cell)
+        if stamp_before == stamp:
+            return cells
+    return None

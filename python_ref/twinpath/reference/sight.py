@@ -31,25 +31,34 @@ def line(a: Cell, b: Cell) -> list[Cell]:
     >>> line((0, 0), (4, 1))
     [(0, 0), (1, 0), (2, 1), (3, 1), (4, 1)]
     """
-    first, last = (-MAX_CELLS, -MAX_CELLS), (MAX_CELLS, MAX_CELLS)
-    a, b = arguments.cell_between("a", a, first, last), arguments.cell_between("b", b, first, last)
+    a, b = arguments.any_cell("a", a), arguments.any_cell("b", b)
     if max(abs(b[0] - a[0]), abs(b[1] - a[1])) >= MAX_CELLS:
         raise ValueError(arguments.problem("b", f"a line of at most {MAX_CELLS} cells", b))
     return list(walk(a, b))
 
 
-def clear(grid: Grid, a: Cell, b: Cell) -> bool:
+def first_blocker(grid: Grid, a: Cell, b: Cell) -> Cell | None:
     for (from_x, from_y), (x, y) in pairwise(walk(a, b)):
-        crack = x != from_x and y != from_y and grid.opaque(x, from_y) and grid.opaque(from_x, y)
-        if crack or (grid.opaque(x, y) and (x, y) != b):
-            return False
-    return True
+        if x != from_x and y != from_y and grid.opaque(x, from_y) and grid.opaque(from_x, y):
+            return x, from_y
+        if grid.opaque(x, y) and (x, y) != b:
+            return x, y
+    return None
+
+
+def sees(grid: Grid, a: Cell, b: Cell) -> bool:
+    return first_blocker(grid, a, b) is None or first_blocker(grid, b, a) is None
+
+
+def sight_blocker(grid: Grid, a: Cell, b: Cell, *, mode: str = "symmetric") -> Cell | None:
+    """The first cell from `a` that hides `b`, or None if `a` sees it."""
+    grids.check(grid)
+    a, b = arguments.cell("a", a, grid), arguments.cell("b", b, grid)
+    if arguments.choice("mode", mode, MODES) == "classic":
+        return next((cell for cell in walk(a, b) if grid.opaque(*cell)), None)
+    return None if sees(grid, a, b) else first_blocker(grid, a, b)
 
 
 def line_of_sight(grid: Grid, a: Cell, b: Cell, *, mode: str = "symmetric") -> bool:
     """Whether `a` sees `b`. By default the answer is the same both ways."""
-    grids.check(grid)
-    a, b = arguments.cell("a", a, grid), arguments.cell("b", b, grid)
-    if arguments.choice("mode", mode, MODES) == "classic":
-        return not any(grid.opaque(x, y) for x, y in walk(a, b))
-    return clear(grid, a, b) or clear(grid, b, a)
+    return sight_blocker(grid, a, b, mode=mode) is None

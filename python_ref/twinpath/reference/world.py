@@ -1,13 +1,46 @@
-"""Between a game's world units and cells."""
+"""Between a game's world units and cells. `origin` is the grid's top left corner in the world."""
 
 import math
 
+from twinpath.hints import Cell
 from twinpath.reference import arguments
 from twinpath.reference import grid as grids
 from twinpath.reference.grid import Grid
 
 FARTHEST = 1_000_000_000
 FINEST = 0.000001
+
+Point = tuple[float, float]
+
+
+def position(name: str, value: object) -> float:
+    return arguments.number(name, value, -FARTHEST, FARTHEST)
+
+
+def check_frame(origin: Point, cell_size: float) -> tuple[float, float, float]:
+    point = arguments.plain(origin)
+    if not isinstance(point, tuple | list) or len(point) != 2:
+        raise TypeError(arguments.problem("origin", "a position (x, y)", origin))
+    cell_size = arguments.number("cell_size", cell_size, FINEST, FARTHEST)
+    return position("origin", point[0]), position("origin", point[1]), cell_size
+
+
+def world_to_cell(x: float, y: float, *, origin: Point = (0, 0), cell_size: float = 1) -> Cell:
+    """The cell that holds a position. It may be off any grid.
+
+    >>> world_to_cell(-1, 70, cell_size=32)
+    (-1, 2)
+    """
+    x, y = position("x", x), position("y", y)
+    left, top, cell_size = check_frame(origin, cell_size)
+    return math.floor((x - left) / cell_size), math.floor((y - top) / cell_size)
+
+
+def cell_to_world(cell: Cell, *, origin: Point = (0, 0), cell_size: float = 1) -> Point:
+    """The position of a cell's centre."""
+    x, y = arguments.any_cell("cell", cell)
+    left, top, cell_size = check_frame(origin, cell_size)
+    return left + (x + 0.5) * cell_size, top + (y + 0.5) * cell_size
 
 
 def covered(start: float, length: float, cell_size: float, cells: int) -> range:
@@ -25,6 +58,7 @@ def block_rect(
     width: float,
     height: float,
     *,
+    origin: Point = (0, 0),
     cell_size: float = 1,
     mark: str = "#",
 ) -> None:
@@ -37,12 +71,11 @@ def block_rect(
     ....
     """
     grids.check(grid)
-    left = arguments.number("left", left, -FARTHEST, FARTHEST)
-    top = arguments.number("top", top, -FARTHEST, FARTHEST)
+    left, top = position("left", left), position("top", top)
     width = arguments.number("width", width, 0, FARTHEST)
     height = arguments.number("height", height, 0, FARTHEST)
-    cell_size = arguments.number("cell_size", cell_size, FINEST, FARTHEST)
+    origin_x, origin_y, cell_size = check_frame(origin, cell_size)
     mark = arguments.choice("mark", mark, grids.COSTS)
-    for y in covered(top, height, cell_size, grid.height):
-        for x in covered(left, width, cell_size, grid.width):
+    for y in covered(top - origin_y, height, cell_size, grid.height):
+        for x in covered(left - origin_x, width, cell_size, grid.width):
             grids.write(grid, x, y, mark)

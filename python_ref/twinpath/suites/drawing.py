@@ -7,12 +7,20 @@ from twinpath.harness.pair import Input
 from twinpath.suites.shrink import rows_of
 
 WIDEST, TALLEST = 45, 40
-LETTERS = {"start": "S", "a": "S", "cell": "S", "goal": "G", "goals": "G", "targets": "G"}
+LETTERS = {
+    "start": "S",
+    "a": "S",
+    "cell": "S",
+    "goal": "G",
+    "goals": "G",
+    "threats": "G",
+    "targets": "G",
+}
 
 
 def cells_in(value: Value) -> list[tuple[Any, Any]]:
     if isinstance(value, dict) and "x" not in value:
-        return cells_in(value.get("cells"))
+        return cells_in(value.get("cells") or value.get("route"))
     if isinstance(value, dict):
         return [(literal(value["x"]), literal(value.get("y")))]
     return [cell for item in value for cell in cells_in(item)] if isinstance(value, list) else []

@@ -82,6 +82,7 @@ def edits_between_searches(scene: Scene) -> Input:
 def rectangle(scene: Scene) -> Input:
     rng = scene.rng
     options = scene.some_of(0.6, cell_size=rng.choice([0.5, 0.1, 25, 32]), mark=rng.choice(".~*5"))
+    options |= scene.some_of(0.3, origin={"x": rng.uniform(-2, 2), "y": rng.randint(-2, 2)})
     unit = options.get("cell_size", 1)
 
     def length(low: int, high: int) -> float:
@@ -92,9 +93,115 @@ def rectangle(scene: Scene) -> Input:
     return scene.on_map(rect=rect, options=options)
 
 
+def world_options(scene: Scene) -> Input:
+    rng = scene.rng
+    origin = {"x": rng.randint(-500, 500), "y": rng.uniform(-500, 500)}
+    return scene.some_of(0.7, origin=origin, cell_size=rng.choice([0.1, 0.25, 3, 25, 32]))
+
+
+def world_position(scene: Scene) -> Input:
+    """Often on the very edge of a cell."""
+    options, rng = world_options(scene), scene.rng
+    corner, unit = options.get("origin", {"x": 0, "y": 0}), options.get("cell_size", 1)
+    x, y = (
+        corner[axis] + unit * (rng.randint(-40, 40) + rng.choice([0, rng.random()]))
+        for axis in "xy"
+    )
+    return {"x": x, "y": y, "options": options}
+
+
+def world_cell(scene: Scene) -> Input:
+    cell = scene.rng.randint(-40, 40), scene.rng.randint(-40, 40)
+    return {"cell": cell, "options": world_options(scene)}
+
+
+def walker(scene: Scene) -> Input:
+    return scene.some_of(
+        0.15, size=scene.rng.choice([1, 2, 2, 2, 3]), wall_cost=scene.rng.choice([0, 1, 2, 5, 100])
+    )
+
+
+def cost_limit(scene: Scene) -> Input:
+    steps = scene.rng.randint(0, 12)
+    return scene.some_of(
+        0.25,
+        max_cost=steps if scene.moves == "four" else steps * 70 + scene.rng.choice([0, 29, 58]),
+    )
+
+
 def goals(scene: Scene) -> Input:
-    count = scene.rng.choice([1] * 10 + [2, 2, 2, 3, 3, 6, 0])
-    return scene.on_map(goals=scene.several(scene.cell, count, count), options={})
+    rng = scene.rng
+    count = rng.choice([1] * 10 + [2, 2, 2, 3, 3, 6, 0])
+    cells = scene.several(scene.cell, count, count)
+    cells += cells[:1] * scene.chance(0.1)
+    unit = rng.choice([1 if scene.moves == "four" else 70] * 4 + [1, 10**8])
+    start_values = [rng.randint(-4, 6) * unit for _ in cells]
+    options = scene.some_of(0.25, start_values=start_values, outward=scene.chance(0.9))
+    return scene.on_map(goals=cells, options=options | cost_limit(scene) | walker(scene))
+
+
+def goals_and_reuse(scene: Scene) -> Input:
+    return {**goals(scene), "reuse": scene.chance(0.2)}
+
+
+def chase(scene: Scene) -> Input:
+    threats = scene.several(scene.cell, 1, scene.rng.choice([1, 3]))
+    options = cost_limit(scene) | walker(scene)
+    return scene.on_map(threats=threats, options=options, cell=scene.near(threats[0], 3))
+
+
+def edits_between_repairs(scene: Scene) -> Input:
+    given, cell = goals(scene), scene.cell()
+    edits = edits_near(scene, [cell, *given["goals"]], 8)
+    return {**given, "edits": edits, "every": scene.rng.choice([1, 1, 3]), "cell": cell}
+
+
+def crowd(scene: Scene) -> Input:
+    given, centre = goals(scene), scene.cell()
+    given["options"].pop("size", None)
+    if scene.chance(0.5):
+        centre = scene.rng.choice([centre, *given["goals"]])
+    cells = scene.several(lambda: scene.near(centre, 3), 2, 20)
+    return {**given, "cells": cells, "ticks": scene.rng.randint(1, 5)}
+
+
+def slices(scene: Scene, given: Input) -> Input:
+    """Budgets from one cell to the whole map, and sometimes edits in mid-search."""
+    cells = scene.width * scene.height
+    sizes = [1, 2, 3, 7, cells // 3 + 1, cells, 3 * cells]
+    budgets = [
+        *scene.several(lambda: scene.rng.choice(sizes), 0, 3),
+        scene.rng.choice(sizes[cells > 200 and 4 :]),
+    ]
+    spots = given.get("goals") or [given.get("start", (0, 0))]
+    return {
+        **given,
+        "budgets": budgets,
+        "edits": edits_near(scene, spots, 3) if scene.chance(0.4) else [],
+    }
+
+
+def sliced_search(scene: Scene) -> Input:
+    return slices(scene, search(scene))
+
+
+def sliced_fill(scene: Scene) -> Input:
+    return slices(scene, goals(scene))
+
+
+def sliced_searches(scene: Scene) -> Input:
+    return slices(scene, ends(scene))
+
+
+def path_to_smooth(scene: Scene) -> Input:
+    return {**ends(scene), "options": walker(scene)}
+
+
+def viewpoint(scene: Scene) -> Input:
+    radius = scene.rng.choice(
+        [0, 1, 1.5, 2, 3, 4.3, 5, 5, 7, 8, 10, 10, 13, 20 if scene.width > 50 else 1000]
+    )
+    return scene.on_map(cell=scene.cell() if scene.chance(0.8) else scene.anywhere(), radius=radius)
 
 
 def heat_and_cell(scene: Scene) -> Input:
@@ -115,7 +222,8 @@ def heat_and_cells(scene: Scene) -> Input:
 
 def search(scene: Scene) -> Input:
     heuristic = scene.rng.choice(["manhattan", "diagonal", "none"])
-    return {**ends(scene), "options": scene.some_of(0.3, heuristic=heuristic)}
+    options = scene.some_of(0.2, heuristic=heuristic, closest=scene.chance(0.9))
+    return {**ends(scene), "options": options | walker(scene)}
 
 
 def greedy_walk(scene: Scene) -> Input:

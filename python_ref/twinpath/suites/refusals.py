@@ -31,7 +31,7 @@ def choice(*words: str) -> Kind:
     return Kind(list(words), ["", "no\x1b[2Jsuch", words[0] + " ", 1, False, [words[0]]])
 
 
-# "<grid>" stands for a 4 x 3 grid, and "<heat>" for a heat map of it.
+# A name in angle brackets is one of calls.stand_ins. "<grid>" is 4 x 3, with a wall at (1, 1).
 NOT_OURS: list[Any] = [None, 7, "..", [], {"width": 4, "height": 3}]
 GRID = Kind(["<grid>"], ["<heat>", *NOT_OURS])
 HEAT = Kind(["<heat>"], ["<grid>", *NOT_OURS])
@@ -81,6 +81,30 @@ ROWS = Kind(
 WALLS = Kind([[1], [], ["a", True, 0.5]], [1, "#", [[1]], [math.nan], {"a": 1}])
 END = Kind([(0, 0), (-3, 9.0)], [(MAX_CELLS + 1, 0), (0, -MAX_CELLS - 1), (0.5, 0), None, 3])
 
+ORIGIN = Kind([{"x": -1e9, "y": 1e9}], [5, "a", {"x": 0}, {"y": 0}, {"x": 0, "y": 2e9}])
+WORLD = {"origin": ORIGIN, "cell_size": CELL_SIZE}
+WALKER = {"size": whole(1, 32), "wall_cost": whole(0, 100)}
+SEARCH = {"heuristic": choice("manhattan", "diagonal", "none"), "closest": FLAG, **WALKER}
+LIMIT = {"max_cost": whole(0, 10**12), **WALKER}
+START_VALUES = Kind(
+    [[-(10**9)], [10**9], [2.0]], [5, [], [0, 0], [0.5], [10**9 + 1], [-(10**9) - 1], ["1"]]
+)
+FILL = {"start_values": START_VALUES, "outward": FLAG, **LIMIT}
+OTHER_HEATS = ["<wider heat>", "<taller heat>"]
+SIGHT = {"mode": choice("symmetric", "classic")}
+CROWD = Kind([[], [(0, 0), (1, 1)]], [*CELLS.wrong, [(0, 0), (1, 0), (0, 0)]])
+WALK = Kind(
+    [[], [(0, 0)], [(0, 0), (1.0, 0), (0, 0)]],
+    [
+        *CELLS.wrong,
+        [(1, 1)],
+        [(0, 0), (0, 0)],
+        [(0, 0), (2, 0)],
+        [(2, 0), (3, 1)],
+        [(1, 0), (1, 1)],
+    ],
+)
+
 FUNCTIONS: dict[str, tuple[list[Kind], dict[str, Kind]]] = {
     "make_grid": ([SIDE, SIDE], {"moves": MOVES}),
     "parse_grid": ([TEXT], {"moves": MOVES}),
@@ -90,12 +114,27 @@ FUNCTIONS: dict[str, tuple[list[Kind], dict[str, Kind]]] = {
     "set_cell": ([GRID, CELL, Kind(MARK.right, [None, "0", "..", *MARK.wrong])], {}),
     "block_rect": (
         [GRID, POSITION, POSITION, LENGTH, LENGTH],
-        {"cell_size": CELL_SIZE, "mark": MARK},
+        {**WORLD, "mark": MARK},
     ),
-    "heat_map": ([GRID, CELLS], {}),
+    "world_to_cell": ([POSITION, POSITION], WORLD),
+    "cell_to_world": ([END], WORLD),
+    "heat_map": (
+        [GRID, CELLS],
+        {**FILL, "reuse": Kind(["<heat>", "<flee map>"], ["<grid>", 7, *OTHER_HEATS])},
+    ),
+    "begin_heat_map": ([GRID, CELLS], {**FILL, "reuse": Kind([], ["<heat>"])}),
+    "flee_map": ([GRID, CELLS], LIMIT),
+    "repair_heat_map": ([GRID, Kind(HEAT.right, [*HEAT.wrong, *OTHER_HEATS, "<flee map>"])], {}),
+    "follow": ([HEAT, CELL], {}),
+    "step_crowd": ([Kind(HEAT.right, [*HEAT.wrong, "<heat for size 2>"]), CROWD], {}),
+    "begin_path": ([GRID, CELL, CELL], SEARCH),
+    "advance": ([GRID, Kind(["<job>"], ["<heat>", "<cut job>", *NOT_OURS]), whole(1, 10**9)], {}),
+    "smooth_path": ([GRID, WALK], WALKER),
+    "sight_blocker": ([GRID, CELL, CELL], SIGHT),
+    "field_of_view": ([GRID, CELL, number(0, 1000)], {}),
     "heat_at": ([HEAT, CELL], {}),
     "next_step": ([HEAT, CELL], {"away": FLAG}),
-    "find_path": ([GRID, CELL, CELL], {"heuristic": choice("manhattan", "diagonal", "none")}),
+    "find_path": ([GRID, CELL, CELL], SEARCH),
     "raw_heat_map": ([GRID, CELL], {}),
     "climb_path": ([GRID, CELL, CELL], {}),
     "entrance_path": ([GRID, CELL, CELL], {}),
@@ -108,7 +147,7 @@ FUNCTIONS: dict[str, tuple[list[Kind], dict[str, Kind]]] = {
         },
     ),
     "line": ([END, END], {}),
-    "line_of_sight": ([GRID, CELL, CELL], {"mode": choice("symmetric", "classic")}),
+    "line_of_sight": ([GRID, CELL, CELL], SIGHT),
 }
 
 

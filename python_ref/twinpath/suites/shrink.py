@@ -73,6 +73,14 @@ def plainer(given: Input) -> Iterator[Input]:
                 yield {**given, "text": text[:start] + part + text[end:]}
 
 
+def fewer_goals(given: Input) -> Iterator[Input]:
+    """A goal and its starting value go together."""
+    values = given.get("options", {}).get("start_values", [])
+    for start, end in stretches(len(values)):
+        options = {**given["options"], "start_values": values[:start] + values[end:]}
+        yield {**given, "goals": given["goals"][:start] + given["goals"][end:], "options": options}
+
+
 def smaller_values(value: Any) -> Iterator[Any]:
     if isinstance(value, tuple):
         x, y = value
@@ -95,7 +103,7 @@ def smaller_values(value: Any) -> Iterator[Any]:
 
 def shrink(given: Input, fails: Callable[[Input], bool]) -> None:
     """Keep taking the first smaller input that still fails, until none does."""
-    passes: tuple[Smaller, ...] = (cropped, smaller_values, plainer)
+    passes: tuple[Smaller, ...] = (cropped, fewer_goals, smaller_values, plainer)
     settled = None
     while settled != given:
         settled = given

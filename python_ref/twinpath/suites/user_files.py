@@ -15,7 +15,7 @@ from twinpath.harness.pair import Input, Pair, pair
 from twinpath.hints import Cell
 from twinpath.maps.load import load_map
 from twinpath.maps.movingai import Scenario, read_scenarios
-from twinpath.suites import builtin, calls, invariants
+from twinpath.suites import builtin, calls
 from twinpath.suites.drawing import draw
 from twinpath.suites.rules import require
 from twinpath.suites.scenes import offer
@@ -104,7 +104,7 @@ def scenario_pair(path: Path, port: Port) -> tuple[Pair, list[str]]:
         calls.find_path,
         port,
         inputs=published,
-        invariants=[invariants.walk_adds_up, published.length_is_published],
+        invariants=[builtin.WALK, published.length_is_published],
         cases=SAMPLED_SCENARIOS,
         tally=builtin.status,
         draw=draw,

@@ -1,0 +1,81 @@
+-- Reading a heat map, and walking down it.
+local arguments = require("twinpath.arguments")
+local fills = require("twinpath.fill")
+local heats = require("twinpath.heat")
+local moves = require("twinpath.moves")
+
+local FAR, WALL, has_heat = fills.FAR, fills.WALL, fills.has_heat
+local DX, DY, step, refuse = moves.DX, moves.DY, moves.step, arguments.refuse
+local STEP_OPTIONS = { away = arguments.flag }
+
+local function check(heat, cell)
+  return heats.is_heat("heat", heat) or arguments.cell("cell", cell, heat)
+end
+
+local function downhill(heat, index)
+  local values, costs, stride = heat.values, heat.costs, heat.stride
+  local value = values[index]
+  if not has_heat(value) or heat.goals[index] == value then
+    return nil
+  end
+  local own_cost = heat.request.outward and (costs[index] or 1)
+  for direction = 1, moves.direction_count(heat) do
+    local to = index + DX[direction] + DY[direction] * stride
+    local base = direction <= 4 and heat.step_cost or moves.DIAGONAL
+    if
+      values[to] == value - base * (own_cost or costs[to] or 1)
+      and (direction <= 4 or step(heat, values, WALL, index, direction))
+    then
+      return to
+    end
+  end
+end
+
+local function uphill(heat, index)
+  local values, best = heat.values, index
+  for direction = 1, has_heat(values[index]) and moves.direction_count(heat) or 0 do
+    local to = step(heat, values, WALL, index, direction)
+    if to and values[to] > values[best] and values[to] < FAR then
+      best = to
+    end
+  end
+  return best ~= index and best or nil
+end
+
+---The heat of a cell, or nil where there is no route.
+---@param heat twinpath.HeatMap
+---@param cell twinpath.Cell
+---@return integer?
+local function heat_at(heat, cell)
+  refuse(check(heat, cell))
+  local value = heat.values[moves.index_of(heat, cell)]
+  return has_heat(value) and value or nil
+end
+
+---The neighbour on a cheapest way to a goal, or with `away` the hottest neighbour.
+---@param heat twinpath.HeatMap
+---@param cell twinpath.Cell
+---@param options? {away?: boolean}
+---@return twinpath.Cell?
+local function next_step(heat, cell, options)
+  refuse(check(heat, cell) or arguments.options(options, STEP_OPTIONS))
+  local choose = options and options.away and uphill or downhill
+  local to = choose(heat, moves.index_of(heat, cell))
+  return to and moves.cell_at(heat, to)
+end
+
+---The whole route down from `cell`, both ends included. Empty where there is no route.
+---@param heat twinpath.HeatMap
+---@param cell twinpath.Cell
+---@return twinpath.Cell[]
+local function follow(heat, cell)
+  refuse(check(heat, cell))
+  local cells, count, index = {}, 0, moves.index_of(heat, cell)
+  while index and has_heat(heat.values[index]) do
+    count = count + 1
+    cells[count], index = moves.cell_at(heat, index), downhill(heat, index)
+  end
+  return cells
+end
+
+return { downhill = downhill, heat_at = heat_at, next_step = next_step, follow = follow }

@@ -1,0 +1,169 @@
+-- The loop that A* and jump point search share.
+--
+-- `best` holds each cell's cost so far plus the search's `base`, or base - 1 once the cell is
+-- taken. Each search's base is far below the last one's, so what that left behind reads as "no way
+-- found yet", and the arrays are used again without being cleared.
+local ground = require("twinpath.ground")
+local jump = require("twinpath.jump")
+local jump_table = require("twinpath.jump_table")
+local moves = require("twinpath.moves")
+local queues = require("twinpath.queue")
+local regions = require("twinpath.regions")
+local route = require("twinpath.route")
+
+local abs, DX, DY = math.abs, moves.DX, moves.DY
+local ABOVE_ANY_COST, FIRST_BASE = 100000000000, 9000000000000000
+local JUMP_EFFORT = 8
+
+-- Not kept in the grid, so they are never saved with it, and go when it goes.
+local scratches = setmetatable({}, { __mode = "k" })
+
+local function borrow(grid)
+  local scratch = scratches[grid]
+  if not scratch or scratch.base < ABOVE_ANY_COST then
+    scratch = { best = {}, parents = {}, base = FIRST_BASE }
+    for index = 1, grid.slots do
+      scratch.best[index], scratch.parents[index] = FIRST_BASE, 0
+    end
+    scratches[grid] = scratch
+  end
+  scratch.base = scratch.base - ABOVE_ANY_COST
+  return scratch.best, scratch.parents, scratch.base
+end
+
+-- Every estimate weighs the longer and the shorter axis distance.
+local function estimate_weights(grid, heuristic)
+  local four = grid.moves == "four"
+  if heuristic == "none" then
+    return 0, 0
+  elseif heuristic == "manhattan" or (four and not heuristic) then
+    return grid.step_cost, grid.step_cost
+  end
+  return grid.step_cost, four and 0 or moves.DIAGONAL - moves.STRAIGHT
+end
+
+local function known_result(grid, request)
+  local first, goal = request.start, request.closest and request.start or request.goal
+  return route.blocked(ground.costs_for(grid, request), first, goal)
+    or regions.are_apart(grid, first, goal) and route.failed("unreachable")
+end
+
+-- A search that will be paused needs arrays of its own.
+local function start(grid, request, will_pause)
+  local result = known_result(grid, request)
+  if result then
+    return { result = result }
+  end
+  local best, parents, base
+  if will_pause then
+    best, parents, base = {}, {}, 0
+  else
+    best, parents, base = borrow(grid)
+  end
+  local goal_x, goal_y = moves.position(grid, request.goal)
+  local per_long, per_short = estimate_weights(grid, request.heuristic)
+  local has_defaults = ground.is_plain(request) and not (request.heuristic or request.closest)
+  local search = {
+    request = request,
+    best = best,
+    parents = parents,
+    base = base,
+    queue = queues.new(),
+    goal = request.goal,
+    goal_x = goal_x,
+    goal_y = goal_y,
+    per_long = per_long,
+    per_short = per_short,
+    is_jumping = grid.moves == "eight" and grid.dear_cells == 0 and has_defaults,
+  }
+  best[request.start], parents[request.start] = base, request.start
+  queues.push(search.queue, 0, request.start)
+  return search
+end
+
+local function offer(grid, search, from, x, y, total)
+  local index = y * grid.stride + x + 1
+  local known = search.best[index]
+  if not known or total < known then
+    search.best[index], search.parents[index] = total, from
+    local long, short = abs(x - search.goal_x), abs(y - search.goal_y)
+    if long < short then
+      long, short = short, long
+    end
+    local estimate = long * search.per_long + short * search.per_short
+    queues.push(search.queue, total - search.base + estimate, index)
+  end
+end
+
+local function neighbours(grid, search, costs, index, spent)
+  local x, y = moves.position(grid, index)
+  for direction = 1, moves.direction_count(grid) do
+    local to, base = moves.step(grid, costs, 0, index, direction)
+    if to then
+      offer(grid, search, index, x + DX[direction], y + DY[direction], spent + base * costs[to])
+    end
+  end
+end
+
+local function note_if_nearest(grid, search, index, cost)
+  local x, y = moves.position(grid, index)
+  local gap = (x - search.goal_x) * (x - search.goal_x) + (y - search.goal_y) * (y - search.goal_y)
+  if
+    not search.last
+    or gap < search.gap
+    or gap == search.gap and (cost < search.cost or cost == search.cost and index < search.last)
+  then
+    search.last, search.gap, search.cost = index, gap, cost
+  end
+end
+
+-- Takes cells until the search has its `status`. Returns what is left of the budget.
+local function explore(grid, search, budget)
+  local queue, best, base, goal = search.queue, search.best, search.base, search.goal
+  local costs, is_jumping = ground.costs_for(grid, search.request), search.is_jumping
+  while budget > 0 do
+    if queue.count == 0 then
+      search.status = search.last and "partial" or "unreachable"
+      break
+    end
+    local index = queues.pop(queue)
+    local spent = best[index]
+    budget = budget - (is_jumping and JUMP_EFFORT or 1)
+    if index == goal then
+      search.status, search.last, search.cost = "found", goal, spent - base
+      break
+    elseif spent >= base then
+      best[index] = base - 1
+      if is_jumping then
+        jump.jumps(grid, search, offer, index, spent)
+      else
+        neighbours(grid, search, costs, index, spent)
+      end
+      if search.request.closest then
+        note_if_nearest(grid, search, index, spent - base)
+      end
+    end
+  end
+  return budget
+end
+
+-- Returns the path, or nil if the budget ran out first.
+local function work(grid, search, budget)
+  if search.result then
+    return search.result
+  elseif not search.status then
+    if search.is_jumping and not jump_table.is_ready(grid) then
+      budget = jump_table.build(grid, budget)
+    end
+    budget = explore(grid, search, budget)
+  end
+  if search.status == "unreachable" then
+    return route.failed("unreachable")
+  elseif search.status then
+    search.trail = search.trail or route.new_trail(search.last)
+    local cells = route.trace(grid, search.parents, search.trail, budget)
+    return cells and { status = search.status, cells = cells, cost = search.cost }
+  end
+end
+
+return { start = start, work = work }

@@ -1,0 +1,34 @@
+"""Field of view. This is its definition, a ray to every cell; the Lua casts shadows."""
+
+from twinpath.hints import Cell
+from twinpath.reference import arguments
+from twinpath.reference import grid as grids
+from twinpath.reference.grid import Grid
+from twinpath.reference.moves import DIAGONALS, STRAIGHTS
+from twinpath.reference.sight import sees
+
+MAX_RADIUS = 1000
+
+
+def field_of_view(grid: Grid, cell: Cell, radius: float) -> list[Cell]:
+    r"""The see-through cells in range that `cell` sees, and the walls that touch them, row by row.
+
+    >>> field_of_view(grids.parse_grid("..#."), (0, 0), 9)
+    [(0, 0), (1, 0), (2, 0)]
+    """
+    eye_x, eye_y = eye = arguments.cell("cell", cell, grids.check(grid))
+    radius = arguments.number("radius", radius, 0, MAX_RADIUS)
+    reach = int(radius)
+    in_range = [
+        (x, y)
+        for y in range(max(eye_y - reach, 0), min(eye_y + reach + 1, grid.height))
+        for x in range(max(eye_x - reach, 0), min(eye_x + reach + 1, grid.width))
+        if (x - eye_x) ** 2 + (y - eye_y) ** 2 <= radius * radius
+    ]
+    seen = {to for to in in_range if not grid.opaque(*to) and sees(grid, eye, to)}
+
+    def is_lit_wall(x: int, y: int) -> bool:
+        around = ((x + dx, y + dy) for dx, dy in STRAIGHTS + DIAGONALS)
+        return grid.opaque(x, y) and not seen.isdisjoint(around)
+
+    return [to for to in in_range if to in seen or is_lit_wall(*to)]
