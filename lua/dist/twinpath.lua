@@ -364,6 +364,7 @@ end
 
 return {
   NO_LIMIT = 2000000000, -- a budget that no search can use up
+  NOWHERE = 0, -- the direction in which a search arrives at its start
   DX = DX,
   DY = DY,
   STRAIGHT = STRAIGHT,
@@ -803,7 +804,9 @@ local function trace(grid, parents, trail, budget)
     local x, y = cells[count].x, cells[count].y
     local to_x, to_y = moves.position(grid, turns[left])
     while budget > 0 and (x ~= to_x or y ~= to_y) do
-      x, y, count, budget = x + sign(to_x - x), y + sign(to_y - y), count + 1, budget - 1
+      x = x < to_x and x + 1 or x > to_x and x - 1 or x
+      y = y < to_y and y + 1 or y > to_y and y - 1 or y
+      count, budget = count + 1, budget - 1
       cells[count] = { x = x, y = y }
     end
     if x == to_x and y == to_y then
@@ -1027,6 +1030,8 @@ modules.ground = (function()
 local arguments = modules.arguments
 local grids = modules.grid
 
+local MAX_SIZE, MAX_WALL_COST = 32, 100
+
 local function dearest_under(grid, index, size)
   local costs, dearest = grid.costs, 0
   for row = index, index + (size - 1) * grid.stride, grid.stride do
@@ -1084,11 +1089,12 @@ end
 
 -- Some option checks, with those of a walker added.
 local function with_options(rules)
-  rules.size, rules.wall_cost = arguments.whole(1, 32), arguments.whole(0, 100)
+  rules.size, rules.wall_cost = arguments.whole(1, MAX_SIZE), arguments.whole(0, MAX_WALL_COST)
   return rules
 end
 
 return {
+  DEAREST = 9 + MAX_WALL_COST,
   is_plain = is_plain,
   costs_for = costs_for,
   effort = effort,
@@ -1105,14 +1111,18 @@ modules.queue = (function()
 -- a binary heap. Stacks are linked lists in flat arrays; spent entries are used again.
 
 local function new()
-  return { keys = {}, count = 0, tops = {}, items = {}, below = {}, used = 0, spare = 0 }
+  return { keys = {}, count = 0, tops = {}, items = {}, tags = {}, below = {}, used = 0, spare = 0 }
+end
+
+local function clear(queue)
+  queue.tops, queue.count, queue.used, queue.spare = {}, 0, 0, 0
 end
 
 local function add_key(queue, key)
   local keys, at = queue.keys, queue.count + 1
   queue.count = at
   while at > 1 do
-    local parent = (at - at % 2) / 2
+    local parent = math.floor(at / 2)
     if keys[parent] < key then
       break
     end
@@ -1137,7 +1147,7 @@ local function drop_least_key(queue)
   keys[at] = key
 end
 
-local function push(queue, key, item)
+local function push(queue, key, item, tag)
   local entry, below, top = queue.spare, queue.below, queue.tops[key]
   if entry > 0 then
     queue.spare = below[entry]
@@ -1146,12 +1156,13 @@ local function push(queue, key, item)
     queue.used = entry
   end
   queue.items[entry], below[entry], queue.tops[key] = item, top or 0, entry
+  queue.tags[entry] = tag
   if not top then
     add_key(queue, key)
   end
 end
 
--- The next item and its key. The queue must not be empty: its `count` is above 0.
+-- The next item, its key and its tag. The queue must not be empty: its `count` is above 0.
 local function pop(queue)
   local key, tops, below = queue.keys[1], queue.tops, queue.below
   local entry = tops[key]
@@ -1162,10 +1173,10 @@ local function pop(queue)
     drop_least_key(queue)
   end
   below[entry], queue.spare = queue.spare, entry
-  return queue.items[entry], key
+  return queue.items[entry], key, queue.tags[entry]
 end
 
-return { new = new, push = push, pop = pop }
+return { new = new, clear = clear, push = push, pop = pop }
 end)()
 
 ----------------------------------------------------------------------------------------------------
@@ -1180,15 +1191,34 @@ local queues = modules.queue
 
 local DX, DY, min = moves.DX, moves.DY, math.min
 
--- Besides heat, `values` holds FAR for a walkable cell with no route and WALL for a blocked one.
--- With `max_cost` it holds nothing for cells that the fill never came near.
-local FAR = 10000000000000
-local WALL = -FAR
 local MAX_COST = 1000000000000
 local KIND = "twinpath heat map 1"
 
-local function has_heat(value)
-  return value and value < FAR and value > WALL
+-- Besides heat, `values` holds heat.far for a walkable cell with no route, and -heat.far for a
+-- blocked one. With `max_cost` it holds nothing for cells that the fill never came near. The first
+-- of these two serves where it can, since LuaJIT on ARM is much faster with 32-bit numbers.
+local SMALL_FAR, LARGE_FAR = 1000000000, 10000000000000
+
+-- A cell's first value, by its cost. A look-up is faster than a branch that cannot be predicted.
+local FIRST_VALUES = {}
+for _, far in ipairs({ SMALL_FAR, LARGE_FAR }) do
+  FIRST_VALUES[far] = { [0] = -far }
+  for cost = 1, ground.DEAREST do
+    FIRST_VALUES[far][cost] = far
+  end
+end
+
+local offers, found = {}, {} -- of the wave that is spreading
+
+local function has_heat(heat, index)
+  local value = heat.values[index]
+  return value and value < heat.far and value > -heat.far
+end
+
+-- Above any heat that edits could bring about, with room for a flee map's doubling.
+local function far_for(grid, request)
+  local dearest_step = (9 + request.wall_cost) * (grid.moves == "four" and 1 or moves.DIAGONAL)
+  return not request.values and 3 * grid.slots * dearest_step < SMALL_FAR and SMALL_FAR or LARGE_FAR
 end
 
 local function is_uniform(grid, request)
@@ -1213,13 +1243,14 @@ local function start(grid, request, heat)
   local is_dense = request.max_cost == MAX_COST
   heat.kind, heat.request, heat.stamp = KIND, request, grid.stamp
   heat.width, heat.height, heat.stride = grid.width, grid.height, grid.stride
-  heat.moves, heat.step_cost = grid.moves, grid.step_cost
+  heat.moves, heat.step_cost, heat.far = grid.moves, grid.step_cost, far_for(grid, request)
   heat.values = is_dense and heat.values or {}
   -- The terrain as it was, where that is not 1; and each goal's starting value.
   heat.costs = is_dense and not is_uniform(grid, request) and heat.costs or {}
   heat.goals = {}
   local fill = resume(heat)
   fill.unprepared, fill.unseeded = is_dense and grid.slots or 0, #request.cells
+  fill.is_prepared = is_dense
   fill.is_flood = is_dense
     and grid.moves == "four"
     and is_uniform(grid, request)
@@ -1234,24 +1265,34 @@ local function new_bucket(fill, level)
   return bucket
 end
 
+-- Puts the first `count` cells of `found` in the buckets for their heat.
+local function file(fill, count)
+  local values, buckets, step_cost = fill.heat.values, fill.buckets, fill.heat.step_cost
+  for i = 1, count do
+    local index = found[i]
+    local value = values[index]
+    local level = value - value % step_cost
+    local bucket = buckets[level] or new_bucket(fill, level)
+    local size = bucket.count + 1
+    bucket.count, bucket[size] = size, index
+  end
+end
+
 local function offer(fill, index, value)
   local heat = fill.heat
-  local values = heat.values
-  if value > heat.request.max_cost then
-    values[index] = values[index] or FAR
-  elseif value < (values[index] or FAR) then
-    local level = value - value % heat.step_cost
-    local bucket = fill.buckets[level] or new_bucket(fill, level)
-    bucket.count = bucket.count + 1
-    values[index], bucket[bucket.count] = value, index
+  heat.values[index] = heat.values[index] or heat.far
+  if value < heat.values[index] and value <= heat.request.max_cost then
+    heat.values[index], found[1] = value, index
+    file(fill, 1)
   end
 end
 
 local function prepare(grid, fill, costs, budget)
   local values, count = fill.heat.values, min(budget, fill.unprepared)
   local first = grid.slots - fill.unprepared + 1
+  local first_values = FIRST_VALUES[fill.heat.far]
   for index = first, first + count - 1 do
-    values[index] = costs[index] > 0 and FAR or WALL
+    values[index] = first_values[costs[index]]
   end
   if not is_uniform(grid, fill.heat.request) then
     local kept = fill.heat.costs
@@ -1267,7 +1308,7 @@ local function seed(fill, costs, budget)
   local request, goals, count = fill.heat.request, fill.heat.goals, min(budget, fill.unseeded)
   for i = fill.unseeded, fill.unseeded - count + 1, -1 do
     local index, value = request.cells[i], request.values and request.values[i] or 0
-    goals[index] = min(value, goals[index] or FAR)
+    goals[index] = min(value, goals[index] or value)
     if costs[index] > 0 then
       offer(fill, index, value)
     end
@@ -1281,7 +1322,7 @@ local function flood(fill, first, last)
   local values, stride, wave = fill.heat.values, fill.heat.stride, fill.wave
   local value = fill.level + 1
   local bucket = fill.buckets[value] or new_bucket(fill, value)
-  local count, far = bucket.count, FAR
+  local count, far = bucket.count, fill.heat.far
   for i = first, last do
     local index = wave[i]
     local to = index + 1
@@ -1308,37 +1349,104 @@ local function flood(fill, first, last)
   bucket.count = count
 end
 
-local function spread(fill, costs, first, last)
-  local heat, wave = fill.heat, fill.wave
-  local values, kept, outward = heat.values, heat.costs, heat.request.outward
+-- Gives a first value to the wave's neighbours, in a map that was not prepared whole.
+local function reveal(heat, costs, wave, first, last)
+  local values, first_values = heat.values, FIRST_VALUES[heat.far]
+  for direction = 1, moves.direction_count(heat) do
+    local offset = DX[direction] + DY[direction] * heat.stride
+    for i = first, last do
+      local to = wave[i] + offset
+      values[to] = values[to] or first_values[costs[to]]
+    end
+  end
+  for i = first, last do
+    heat.costs[wave[i]] = costs[wave[i]]
+  end
+end
+
+-- What each cell of the wave offers for a step of this base. The walker enters the cell itself,
+-- or in an outward map the one at `offset`.
+local function price(heat, costs, wave, first, last, base, offset)
+  local values, max_cost, far = heat.values, heat.request.max_cost, heat.far
   for i = first, last do
     local index = wave[i]
-    if costs[index] > 1 then
-      kept[index] = costs[index]
+    offers[i] = values[index] + base * costs[index + offset]
+  end
+  for i = first, max_cost < MAX_COST and last or 0 do
+    offers[i] = offers[i] <= max_cost and offers[i] or far
+  end
+end
+
+-- One direction at a time makes loops with a single branch, which LuaJIT compiles well.
+local function sweep_straight(values, wave, first, last, count, offset)
+  for i = first, last do
+    local to = wave[i] + offset
+    if offers[i] < values[to] then
+      count = count + 1
+      values[to], found[count] = offers[i], to
     end
   end
-  local settled = fill.level + heat.step_cost
+  return count
+end
+
+local function sweep_diagonal(heat, wave, first, last, count, across, down)
+  local values, wall, offset = heat.values, -heat.far, across + down
+  local needed = moves.SIDES_NEEDED[heat.moves]
+  for i = first, last do
+    local to = wave[i] + offset
+    if
+      offers[i] < values[to]
+      and (values[to - across] > wall and 1 or 0) + (values[to - down] > wall and 1 or 0)
+        >= needed
+    then
+      count = count + 1
+      values[to], found[count] = offers[i], to
+    end
+  end
+  return count
+end
+
+local function spread(fill, costs, first, last)
+  local heat, wave, count = fill.heat, fill.wave, 0
+  local outward = heat.request.outward
+  if not fill.is_prepared then
+    reveal(heat, costs, wave, first, last)
+  end
   for direction = 1, moves.direction_count(heat) do
     local across, down = DX[direction], DY[direction] * heat.stride
-    local base = direction <= 4 and heat.step_cost or moves.DIAGONAL
-    local needed = direction <= 4 and 0 or moves.SIDES_NEEDED[heat.moves]
-    for i = first, last do
-      local from = wave[i]
-      local to = from + across + down
-      if (values[to] or FAR) > settled and costs[to] > 0 then
-        local sides = (costs[from + across] > 0 and 1 or 0) + (costs[from + down] > 0 and 1 or 0)
-        if sides >= needed then
-          offer(fill, to, values[from] + base * costs[outward and to or from])
-        end
-      end
+    if outward or direction == 1 or direction == 5 then
+      local base = direction <= 4 and heat.step_cost or moves.DIAGONAL
+      price(heat, costs, wave, first, last, base, outward and across + down or 0)
+    end
+    if direction <= 4 then
+      count = sweep_straight(heat.values, wave, first, last, count, across + down)
+    else
+      count = sweep_diagonal(heat, wave, first, last, count, across, down)
     end
   end
+  file(fill, count)
+end
+
+-- A cell whose heat has since fallen into an earlier bucket has spread from there already.
+local function drop_stale(wave, values, level)
+  local count = 0
+  for i = 1, wave.count do
+    local index = wave[i]
+    if values[index] >= level then
+      count = count + 1
+      wave[count] = index
+    end
+  end
+  wave.count = count
 end
 
 local function next_wave(fill)
   local level = queues.pop(fill.levels)
   fill.spare[#fill.spare + 1] = fill.wave
   fill.wave, fill.level, fill.buckets[level] = fill.buckets[level], level, nil
+  if not fill.is_flood then
+    drop_stale(fill.wave, fill.heat.values, level)
+  end
 end
 
 -- Returns the heat map, or nil if the budget ran out first.
@@ -1365,8 +1473,6 @@ local function work(grid, fill, budget, costs)
 end
 
 return {
-  FAR = FAR,
-  WALL = WALL,
   MAX_COST = MAX_COST,
   KIND = KIND,
   has_heat = has_heat,
@@ -1491,24 +1597,15 @@ local function flee_map(grid, threats, options)
   -- Every cell is a goal, and the farther from a threat, the better its starting value. Heat is
   -- unique, so the order of pairs cannot show.
   for index, distance in pairs(values) do
-    costs[index], values[index] = 0, fills.WALL
-    if fills.has_heat(distance) then
+    local is_reached = fills.has_heat(heat, index)
+    values[index], costs[index] = is_reached and heat.far or -heat.far, 0
+    if is_reached then
       costs[index] = (heat.costs[index] or 1) + (heat.goals[index] and THREAT_COST or 0)
-      values[index] = fills.FAR
       fills.offer(fill, index, 0 - FLEE_FACTOR * distance)
     end
   end
   request.outward, request.is_flee, heat.goals = false, true, {}
-  return fills.work(
-    grid,
-    fill,
-    NO_LIMIT,
-    setmetatable(costs, {
-      __index = function()
-        return 0
-      end,
-    })
-  )
+  return fills.work(grid, fill, NO_LIMIT, costs)
 end
 
 return {
@@ -1529,7 +1626,7 @@ local fills = modules.fill
 local heats = modules.heat
 local moves = modules.moves
 
-local FAR, WALL, has_heat = fills.FAR, fills.WALL, fills.has_heat
+local has_heat = fills.has_heat
 local DX, DY, step, refuse = moves.DX, moves.DY, moves.step, arguments.refuse
 local STEP_OPTIONS = { away = arguments.flag }
 
@@ -1540,7 +1637,7 @@ end
 local function downhill(heat, index)
   local values, costs, stride = heat.values, heat.costs, heat.stride
   local value = values[index]
-  if not has_heat(value) or heat.goals[index] == value then
+  if not has_heat(heat, index) or heat.goals[index] == value then
     return nil
   end
   local own_cost = heat.request.outward and (costs[index] or 1)
@@ -1549,7 +1646,7 @@ local function downhill(heat, index)
     local base = direction <= 4 and heat.step_cost or moves.DIAGONAL
     if
       values[to] == value - base * (own_cost or costs[to] or 1)
-      and (direction <= 4 or step(heat, values, WALL, index, direction))
+      and (direction <= 4 or step(heat, values, -heat.far, index, direction))
     then
       return to
     end
@@ -1558,9 +1655,9 @@ end
 
 local function uphill(heat, index)
   local values, best = heat.values, index
-  for direction = 1, has_heat(values[index]) and moves.direction_count(heat) or 0 do
-    local to = step(heat, values, WALL, index, direction)
-    if to and values[to] > values[best] and values[to] < FAR then
+  for direction = 1, has_heat(heat, index) and moves.direction_count(heat) or 0 do
+    local to = step(heat, values, -heat.far, index, direction)
+    if to and values[to] > values[best] and values[to] < heat.far then
       best = to
     end
   end
@@ -1573,8 +1670,8 @@ end
 ---@return integer?
 local function heat_at(heat, cell)
   refuse(check(heat, cell))
-  local value = heat.values[moves.index_of(heat, cell)]
-  return has_heat(value) and value or nil
+  local index = moves.index_of(heat, cell)
+  return has_heat(heat, index) and heat.values[index] or nil
 end
 
 ---The neighbour on a cheapest way to a goal, or with `away` the hottest neighbour.
@@ -1596,7 +1693,7 @@ end
 local function follow(heat, cell)
   refuse(check(heat, cell))
   local cells, count, index = {}, 0, moves.index_of(heat, cell)
-  while index and has_heat(heat.values[index]) do
+  while index and has_heat(heat, index) do
     count = count + 1
     cells[count], index = moves.cell_at(heat, index), downhill(heat, index)
   end
@@ -1615,7 +1712,7 @@ local fills = modules.fill
 local heats = modules.heat
 local moves = modules.moves
 
-local FAR, WALL, downhill = fills.FAR, fills.WALL, descent.downhill
+local downhill = descent.downhill
 local DX, DY = moves.DX, moves.DY
 local LOOK_AHEAD = 4
 
@@ -1665,8 +1762,8 @@ local function way_round(heat, start)
         local to = from + DX[direction] + DY[direction] * heat.stride
         if
           not (occupied[to] or first_steps[to])
-          and moves.step(heat, values, WALL, from, direction)
-          and values[to] < FAR
+          and moves.step(heat, values, -heat.far, from, direction)
+          and values[to] < heat.far
           and allows(heat, from, to)
         then
           count = count + 1
@@ -1710,9 +1807,8 @@ local function line_up(heat, cells)
     if occupied[index] then
       return arguments.problem("cells[" .. i .. "]", "a cell of its own", cells[i])
     end
-    local value = heat.values[index]
     occupied[index], places[i], turns[i] = true, index, i
-    ranks[i] = fills.has_heat(value) and value or FAR
+    ranks[i] = fills.has_heat(heat, index) and heat.values[index] or heat.far
   end
 end
 
@@ -1756,71 +1852,102 @@ end)()
 ----------------------------------------------------------------------------------------------------
 modules.jump = (function()
 -- Jump point search: on uniform ground, only cells where a path may have to turn are offered.
+-- Every cost here is 0 or 1, so costs can be added and multiplied in place of a branch.
 local moves = modules.moves
-local route = modules.route
 
-local STRAIGHT, DIAGONAL, abs, sign = moves.STRAIGHT, moves.DIAGONAL, math.abs, route.sign
-local LONGEST_DIAGONAL = 8
+local DX, DY, STRAIGHT, DIAGONAL = moves.DX, moves.DY, moves.STRAIGHT, moves.DIAGONAL
+local LONGEST_DIAGONAL = 16
 
-local function straight_run(grid, search, offer, from, x, y, dx, dy, spent)
-  local direction = dx ~= 0 and 2 - dx or 3 - dy
-  local run = grid.jumps[direction][y * grid.stride + x + 1]
-  local across, down = search.goal_x - x, search.goal_y - y
-  local to_goal = across * dx + down * dy
-  if across * dy == down * dx and to_goal > 0 and to_goal <= abs(run) then
-    run = to_goal
+-- The directions to run in, by the direction of arrival. A straight arrival has four lists: for
+-- no opening, one at the first side (down or right), one at the second, and both.
+local AFTER_STRAIGHT = {
+  { { 1 }, { 1, 2, 5 }, { 1, 4, 8 }, { 1, 2, 5, 4, 8 } },
+  { { 2 }, { 2, 1, 5 }, { 2, 3, 6 }, { 2, 1, 5, 3, 6 } },
+  { { 3 }, { 3, 2, 6 }, { 3, 4, 7 }, { 3, 2, 6, 4, 7 } },
+  { { 4 }, { 4, 1, 8 }, { 4, 3, 7 }, { 4, 1, 8, 3, 7 } },
+}
+local AFTER_OTHER = {
+  [moves.NOWHERE] = { 1, 2, 3, 4, 5, 6, 7, 8 },
+  [5] = { 1, 2, 5 },
+  [6] = { 3, 2, 6 },
+  [7] = { 3, 4, 7 },
+  [8] = { 1, 4, 8 },
+}
+
+local function directions(costs, stride, index, arrival)
+  local lists = AFTER_STRAIGHT[arrival]
+  if not lists then
+    return AFTER_OTHER[arrival]
   end
-  if run > 0 then
-    offer(grid, search, from, x + run * dx, y + run * dy, spent + run * STRAIGHT)
-  end
+  local dx, dy = DX[arrival], DY[arrival]
+  local side, behind = dx * dx * stride + dy * dy, index - dx - dy * stride
+  local first = costs[index + side] * (1 - costs[behind + side])
+  local second = costs[index - side] * (1 - costs[behind - side])
+  return lists[1 + first + 2 * second]
 end
 
-local function diagonal_run(grid, search, offer, from, x, y, dx, dy, spent)
-  local costs, index, down = grid.costs, from, dy * grid.stride
-  for length = 1, LONGEST_DIAGONAL do
-    if costs[index + dx] == 0 or costs[index + down] == 0 or costs[index + dx + down] == 0 then
-      return
-    end
-    index, x, y, spent = index + dx + down, x + dx, y + dy, spent + DIAGONAL
-    if index == search.goal or length == LONGEST_DIAGONAL then
-      return offer(grid, search, from, x, y, spent)
-    end
-    straight_run(grid, search, offer, from, x, y, dx, 0, spent)
-    straight_run(grid, search, offer, from, x, y, 0, dy, spent)
-  end
+-- A run in line with the goal stops there, if it gets that far.
+local function towards_goal(run, distance)
+  return distance > 0 and (distance <= run or distance <= -run) and distance or run
 end
 
-local function jumps(grid, search, offer, index, spent)
-  local x, y = moves.position(grid, index)
-  local parent_x, parent_y = moves.position(grid, search.parents[index])
-  local across, down = x - parent_x, y - parent_y
-  local dx, dy = sign(across), sign(down)
-  if dx == 0 and dy == 0 then
-    for direction = 1, 8 do
-      local run = direction <= 4 and straight_run or diagonal_run
-      run(grid, search, offer, index, x, y, moves.DX[direction], moves.DY[direction], spent)
+local function diagonal_run(grid, offers, count, index, direction, to_column, to_row)
+  local costs, across, down = grid.costs, DX[direction], DY[direction] * grid.stride
+  local sideways, vertical = 2 - across, 3 - DY[direction]
+  local sideways_runs, vertical_runs = grid.jumps[sideways], grid.jumps[vertical]
+  local last = to_column == to_row and to_row > 0 and to_row < LONGEST_DIAGONAL and to_row
+    or LONGEST_DIAGONAL
+  for length = 1, last do
+    local to = index + across + down
+    if costs[index + across] + costs[index + down] + costs[to] < 3 then
+      break
+    elseif length == last then
+      offers[count + 1], offers[count + 2], offers[count + 3] = to, length * DIAGONAL, direction
+      return count + 3
     end
-  elseif abs(across) == abs(down) then
-    straight_run(grid, search, offer, index, x, y, dx, 0, spent)
-    straight_run(grid, search, offer, index, x, y, 0, dy, spent)
-    diagonal_run(grid, search, offer, index, x, y, dx, dy, spent)
-  else
-    if abs(across) > abs(down) then
-      dy = 0
+    index = to
+    local run = sideways_runs[index]
+    if length == to_row then
+      run = towards_goal(run, to_column - length)
+    end
+    if run > 0 then
+      offers[count + 1], offers[count + 2] =
+        index + run * across, length * DIAGONAL + run * STRAIGHT
+      offers[count + 3], count = sideways, count + 3
+    end
+    run = vertical_runs[index]
+    if length == to_column then
+      run = towards_goal(run, to_row - length)
+    end
+    if run > 0 then
+      offers[count + 1], offers[count + 2] = index + run * down, length * DIAGONAL + run * STRAIGHT
+      offers[count + 3], count = vertical, count + 3
+    end
+  end
+  return count
+end
+
+-- Lists the cells to offer from `index`, three entries each: index, cost and direction of arrival.
+-- The goal lies `across` and `down` from it. Returns the number of entries.
+local function jumps(grid, offers, index, arrival, across, down)
+  local ways, count = directions(grid.costs, grid.stride, index, arrival), 0
+  for i = 1, #ways do
+    local direction = ways[i]
+    local dx, dy = DX[direction], DY[direction]
+    if direction > 4 then
+      count = diagonal_run(grid, offers, count, index, direction, across * dx, down * dy)
     else
-      dx = 0
-    end
-    straight_run(grid, search, offer, index, x, y, dx, dy, spent)
-    local costs, ahead = grid.costs, dx + dy * grid.stride
-    for turn = 1, -1, -2 do
-      local side_x, side_y = abs(dy) * turn, abs(dx) * turn
-      local beside = index + side_x + side_y * grid.stride
-      if costs[beside] > 0 and costs[beside - ahead] == 0 then
-        straight_run(grid, search, offer, index, x, y, side_x, side_y, spent)
-        diagonal_run(grid, search, offer, index, x, y, dx + side_x, dy + side_y, spent)
+      local run = grid.jumps[direction][index]
+      if across * dy + down * dx == 0 then
+        run = towards_goal(run, across * dx + down * dy)
+      end
+      if run > 0 then
+        offers[count + 1], offers[count + 2] = index + run * (dx + dy * grid.stride), run * STRAIGHT
+        offers[count + 3], count = direction, count + 3
       end
     end
   end
+  return count
 end
 
 return { jumps = jumps }
@@ -1843,7 +1970,10 @@ local route = modules.route
 
 local abs, DX, DY = math.abs, moves.DX, moves.DY
 local ABOVE_ANY_COST, FIRST_BASE = 100000000000, 9000000000000000
-local JUMP_EFFORT = 8
+local JUMP_EFFORT = 16
+local push, pop = queues.push, queues.pop
+
+local offers = {}
 
 -- Not kept in the grid, so they are never saved with it, and go when it goes.
 local scratches = setmetatable({}, { __mode = "k" })
@@ -1851,14 +1981,15 @@ local scratches = setmetatable({}, { __mode = "k" })
 local function borrow(grid)
   local scratch = scratches[grid]
   if not scratch or scratch.base < ABOVE_ANY_COST then
-    scratch = { best = {}, parents = {}, base = FIRST_BASE }
+    scratch = { best = {}, parents = {}, queue = queues.new(), base = FIRST_BASE }
     for index = 1, grid.slots do
       scratch.best[index], scratch.parents[index] = FIRST_BASE, 0
     end
     scratches[grid] = scratch
   end
   scratch.base = scratch.base - ABOVE_ANY_COST
-  return scratch.best, scratch.parents, scratch.base
+  queues.clear(scratch.queue)
+  return scratch.best, scratch.parents, scratch.queue, scratch.base
 end
 
 -- Every estimate weighs the longer and the shorter axis distance.
@@ -1884,11 +2015,11 @@ local function start(grid, request, will_pause)
   if result then
     return { result = result }
   end
-  local best, parents, base
+  local best, parents, queue, base
   if will_pause then
-    best, parents, base = {}, {}, 0
+    best, parents, queue, base = {}, {}, queues.new(), ABOVE_ANY_COST
   else
-    best, parents, base = borrow(grid)
+    best, parents, queue, base = borrow(grid)
   end
   local goal_x, goal_y = moves.position(grid, request.goal)
   local per_long, per_short = estimate_weights(grid, request.heuristic)
@@ -1898,7 +2029,7 @@ local function start(grid, request, will_pause)
     best = best,
     parents = parents,
     base = base,
-    queue = queues.new(),
+    queue = queue,
     goal = request.goal,
     goal_x = goal_x,
     goal_y = goal_y,
@@ -1907,30 +2038,45 @@ local function start(grid, request, will_pause)
     is_jumping = grid.moves == "eight" and grid.dear_cells == 0 and has_defaults,
   }
   best[request.start], parents[request.start] = base, request.start
-  queues.push(search.queue, 0, request.start)
+  push(queue, base - base, request.start, moves.NOWHERE)
   return search
 end
 
-local function offer(grid, search, from, x, y, total)
-  local index = y * grid.stride + x + 1
-  local known = search.best[index]
-  if not known or total < known then
-    search.best[index], search.parents[index] = total, from
-    local long, short = abs(x - search.goal_x), abs(y - search.goal_y)
-    if long < short then
-      long, short = short, long
+-- Lists each legal step in `offers`, as jump.jumps does. Returns the number of entries.
+local function neighbours(grid, costs, index)
+  local count, needed = 0, moves.SIDES_NEEDED[grid.moves]
+  for direction = 1, needed and 8 or 4 do
+    local across, down = DX[direction], DY[direction] * grid.stride
+    local cost = costs[index + across + down]
+    if direction <= 4 then
+      cost = cost * grid.step_cost
+    elseif
+      (costs[index + across] > 0 and 1 or 0) + (costs[index + down] > 0 and 1 or 0) >= needed
+    then
+      cost = cost * moves.DIAGONAL
+    else
+      cost = 0
     end
-    local estimate = long * search.per_long + short * search.per_short
-    queues.push(search.queue, total - search.base + estimate, index)
+    if cost > 0 then
+      offers[count + 1], offers[count + 2] = index + across + down, cost
+      offers[count + 3], count = direction, count + 3
+    end
   end
+  return count
 end
 
-local function neighbours(grid, search, costs, index, spent)
-  local x, y = moves.position(grid, index)
-  for direction = 1, moves.direction_count(grid) do
-    local to, base = moves.step(grid, costs, 0, index, direction)
-    if to then
-      offer(grid, search, index, x + DX[direction], y + DY[direction], spent + base * costs[to])
+-- Listing offers first and taking them in one place keeps LuaJIT's traces few and short.
+local function take_offers(search, stride, from, spent, count)
+  local best = search.best
+  for i = 1, count, 3 do
+    local index, total = offers[i], spent + offers[i + 1]
+    if total < (best[index] or FIRST_BASE) then
+      best[index], search.parents[index] = total, from
+      local x = (index - 1) % stride
+      local across, down = abs(x - search.goal_x), abs((index - 1 - x) / stride - search.goal_y)
+      local long = across > down and across or down
+      local estimate = long * search.per_long + (across + down - long) * search.per_short
+      push(search.queue, total - search.base + estimate, index, offers[i + 2])
     end
   end
 end
@@ -1956,7 +2102,7 @@ local function explore(grid, search, budget)
       search.status = search.last and "partial" or "unreachable"
       break
     end
-    local index = queues.pop(queue)
+    local index, _, arrival = pop(queue)
     local spent = best[index]
     budget = budget - (is_jumping and JUMP_EFFORT or 1)
     if index == goal then
@@ -1964,11 +2110,14 @@ local function explore(grid, search, budget)
       break
     elseif spent >= base then
       best[index] = base - 1
+      local count
       if is_jumping then
-        jump.jumps(grid, search, offer, index, spent)
+        local x, y = moves.position(grid, index)
+        count = jump.jumps(grid, offers, index, arrival, search.goal_x - x, search.goal_y - y)
       else
-        neighbours(grid, search, costs, index, spent)
+        count = neighbours(grid, costs, index)
       end
+      take_offers(search, grid.stride, index, spent, count)
       if search.request.closest then
         note_if_nearest(grid, search, index, spent - base)
       end
@@ -2140,7 +2289,7 @@ local heats = modules.heat
 local moves = modules.moves
 local queues = modules.queue
 
-local FAR, has_heat, step = fills.FAR, fills.has_heat, moves.step
+local has_heat, step = fills.has_heat, moves.step
 
 -- The cells whose terrain, or any of whose steps, the edits may have changed.
 local function suspects(grid, request, edited)
@@ -2161,10 +2310,10 @@ local function suspects(grid, request, edited)
 end
 
 local function best_offer(heat, costs, index)
-  local values, best = heat.values, heat.goals[index] or FAR
+  local values, best = heat.values, heat.goals[index] or heat.far
   for direction = 1, moves.direction_count(heat) do
     local to, base = step(heat, costs, 0, index, direction)
-    if to and has_heat(values[to]) then
+    if to and has_heat(heat, to) then
       best = math.min(best, values[to] + base * costs[heat.request.outward and index or to])
     end
   end
@@ -2176,17 +2325,17 @@ end
 local function forget(heat, costs, cells)
   local values, queue = heat.values, queues.new()
   for _, index in ipairs(cells) do
-    if has_heat(values[index]) then
+    if has_heat(heat, index) then
       queues.push(queue, values[index], index)
     end
   end
   while queue.count > 0 do
     local index, value = queues.pop(queue)
     if values[index] == value and best_offer(heat, costs, index) > value then
-      values[index], cells[#cells + 1] = FAR, index
+      values[index], cells[#cells + 1] = heat.far, index
       for direction = 1, moves.direction_count(heat) do
         local to = step(heat, costs, 0, index, direction)
-        if to and has_heat(values[to]) and values[to] > value then
+        if to and has_heat(heat, to) and values[to] > value then
           queues.push(queue, values[to], to)
         end
       end
@@ -2214,9 +2363,9 @@ local function repair_heat_map(grid, heat)
   local cells, fill = suspects(grid, heat.request, edited), fills.resume(heat)
   for _, index in ipairs(cells) do
     heat.costs[index] = costs[index]
-    values[index] = costs[index] == 0 and fills.WALL
-      or has_heat(values[index]) and values[index]
-      or FAR
+    values[index] = costs[index] == 0 and -heat.far
+      or has_heat(heat, index) and values[index]
+      or heat.far
   end
   forget(heat, costs, cells)
   for _, index in ipairs(cells) do
@@ -2435,48 +2584,83 @@ local moves = modules.moves
 local CLEAR, floor, min, max = grids.CLEAR, math.floor, math.min, math.max
 local check_radius = arguments.number(0, 1000)
 
+-- Kept between calls, for speed. `seen` covers the rows in range, and holds the number of the last
+-- call that saw each cell. `edges[d]` is the greatest offset in range at depth d.
+local seen, call, edges, edges_radius = {}, 0, {}, nil
+-- How far the casts have come along and across their octant.
+local deepest, widest = 0, 0
+
+local function prepare(slots, radius)
+  call = call + 1
+  for slot = #seen + 1, slots do
+    seen[slot] = 0
+  end
+  if radius ~= edges_radius then
+    edges, edges_radius = {}, radius
+    for depth = 0, floor(radius) do
+      edges[depth] = floor(math.sqrt(floor(radius * radius) - depth * depth))
+    end
+  end
+end
+
 -- Follows the lit span of slopes from `low` to `high` outwards from `depth`.
-local function cast(marks, seen, eye, ahead, aside, limit, depth, low, high)
-  while depth * depth <= limit do
-    local row = eye + depth * ahead
+local function cast(marks, shift, eye, ahead, aside, depth, low, high)
+  while edges[depth] do
     -- A wall just before the span can still shade it, through a crack.
-    for offset = max(floor(low * depth - 0.5), 0), floor(high * depth + 0.5) do
-      local index = row + offset * aside
-      if (marks[index] or 0) < CLEAR then
-        local from, to = (offset - 0.5) / depth, (offset + 0.5) / depth
-        -- With the cell behind and beside it, this wall makes a crack that no line passes.
-        if (marks[index - ahead + aside] or 0) < CLEAR then
-          to = (offset + 0.5) / (depth - 1)
+    local first, last =
+      max(floor(low * depth - 0.5), 0), min(floor(high * depth + 0.5), edges[depth])
+    local index = eye + depth * ahead + first * aside
+    deepest, widest = max(deepest, depth), max(widest, last)
+    for offset = first, last do
+      if marks[index] >= CLEAR then
+        local slope = offset / depth
+        if slope >= low and slope <= high then
+          seen[index - shift] = call
         end
+      else
+        local from = (offset - 0.5) / depth
         if low < from then
-          cast(marks, seen, eye, ahead, aside, limit, depth + 1, low, min(from, high))
+          cast(marks, shift, eye, ahead, aside, depth + 1, low, min(from, high))
         end
-        low = max(low, to)
+        -- With the cell behind and beside it, this wall makes a crack that no line passes.
+        local is_crack = (marks[index - ahead + aside] or 0) < CLEAR
+        low = max(low, (offset + 0.5) / (is_crack and depth - 1 or depth))
         if low >= high then
           return
         end
-      elseif
-        offset / depth >= low
-        and offset / depth <= high
-        and depth * depth + offset * offset <= limit
-      then
-        seen[index] = true
       end
+      index = index + aside
     end
     depth = depth + 1
   end
 end
 
-local function touches(seen, index, stride)
-  local above, below = index - stride, index + stride
-  return seen[index - 1]
-    or seen[index + 1]
-    or seen[above]
-    or seen[below]
-    or seen[above - 1]
-    or seen[above + 1]
-    or seen[below - 1]
-    or seen[below + 1]
+local function is_near_seen(slot, stride)
+  local above, below = slot - stride, slot + stride
+  return call
+    == max(
+      seen[above - 1],
+      seen[above],
+      seen[above + 1],
+      seen[slot - 1],
+      seen[slot + 1],
+      seen[below - 1],
+      seen[below],
+      seen[below + 1]
+    )
+end
+
+local function list_row(grid, shift, y, first, last, cells, count)
+  local marks, stride = grid.marks, grid.stride
+  local row = y * stride + 1
+  for x = first, last do
+    local slot = row + x - shift
+    if seen[slot] == call or (marks[row + x] < CLEAR and is_near_seen(slot, stride)) then
+      count = count + 1
+      cells[count] = { x = x, y = y }
+    end
+  end
+  return count
 end
 
 ---The see-through cells in range that `cell` sees, and the walls that touch them, row by row.
@@ -2488,26 +2672,28 @@ local function field_of_view(grid, cell, radius)
   arguments.refuse(
     grids.check(grid) or arguments.cell("cell", cell, grid) or check_radius("radius", radius)
   )
-  local marks, stride, eye, limit =
-    grid.marks, grid.stride, moves.index_of(grid, cell), radius * radius
-  local seen = { [eye] = marks[eye] >= CLEAR }
-  for across = -1, 1, 2 do
-    for down = -stride, stride, 2 * stride do
-      cast(marks, seen, eye, across, down, limit, 1, 0, 1)
-      cast(marks, seen, eye, down, across, limit, 1, 0, 1)
+  local marks, stride, eye, reach =
+    grid.marks, grid.stride, moves.index_of(grid, cell), floor(radius)
+  local x, y = moves.position(grid, eye)
+  local shift = max(y - reach - 1, 0) * stride
+  prepare(min((2 * reach + 3) * stride, grid.slots), radius)
+  seen[eye - shift] = marks[eye] >= CLEAR and call or 0
+  -- How far sight went to the left (-1) and right (1), and up (-1) and down (1).
+  local wide, tall = { [-1] = 0, 0 }, { [-1] = 0, 0 }
+  for dx = -1, 1, 2 do
+    for dy = -1, 1, 2 do
+      deepest, widest = 0, 0
+      cast(marks, shift, eye, dx, dy * stride, 1, 0, 1)
+      deepest, widest = widest, deepest
+      cast(marks, shift, eye, dy * stride, dx, 1, 0, 1)
+      wide[dx], tall[dy] = max(wide[dx], widest + 1), max(tall[dy], deepest + 1)
     end
   end
-  local eye_x, eye_y = moves.position(grid, eye)
-  local cells, count, reach = {}, 0, floor(radius)
-  for y = max(eye_y - reach, 1), min(eye_y + reach, grid.height) do
-    local half = floor(math.sqrt(floor(limit) - (y - eye_y) * (y - eye_y)))
-    for x = max(eye_x - half, 1), min(eye_x + half, grid.width) do
-      local index = y * stride + x + 1
-      if seen[index] or (marks[index] < CLEAR and touches(seen, index, stride)) then
-        count = count + 1
-        cells[count] = { x = x, y = y }
-      end
-    end
+  local cells, count = {}, 0
+  for row = max(y - min(tall[-1], reach), 1), min(y + min(tall[1], reach), grid.height) do
+    local edge = edges[math.abs(row - y)]
+    local first, last = max(x - min(wide[-1], edge), 1), min(x + min(wide[1], edge), grid.width)
+    count = list_row(grid, shift, row, first, last, cells, count)
   end
   return cells
 end

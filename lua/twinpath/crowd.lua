@@ -5,7 +5,7 @@ local fills = require("twinpath.fill")
 local heats = require("twinpath.heat")
 local moves = require("twinpath.moves")
 
-local FAR, WALL, downhill = fills.FAR, fills.WALL, descent.downhill
+local downhill = descent.downhill
 local DX, DY = moves.DX, moves.DY
 local LOOK_AHEAD = 4
 
@@ -55,8 +55,8 @@ local function way_round(heat, start)
         local to = from + DX[direction] + DY[direction] * heat.stride
         if
           not (occupied[to] or first_steps[to])
-          and moves.step(heat, values, WALL, from, direction)
-          and values[to] < FAR
+          and moves.step(heat, values, -heat.far, from, direction)
+          and values[to] < heat.far
           and allows(heat, from, to)
         then
           count = count + 1
@@ -100,9 +100,8 @@ local function line_up(heat, cells)
     if occupied[index] then
       return arguments.problem("cells[" .. i .. "]", "a cell of its own", cells[i])
     end
-    local value = heat.values[index]
     occupied[index], places[i], turns[i] = true, index, i
-    ranks[i] = fills.has_heat(value) and value or FAR
+    ranks[i] = fills.has_heat(heat, index) and heat.values[index] or heat.far
   end
 end
 

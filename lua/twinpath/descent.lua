@@ -4,7 +4,7 @@ local fills = require("twinpath.fill")
 local heats = require("twinpath.heat")
 local moves = require("twinpath.moves")
 
-local FAR, WALL, has_heat = fills.FAR, fills.WALL, fills.has_heat
+local has_heat = fills.has_heat
 local DX, DY, step, refuse = moves.DX, moves.DY, moves.step, arguments.refuse
 local STEP_OPTIONS = { away = arguments.flag }
 
@@ -15,7 +15,7 @@ end
 local function downhill(heat, index)
   local values, costs, stride = heat.values, heat.costs, heat.stride
   local value = values[index]
-  if not has_heat(value) or heat.goals[index] == value then
+  if not has_heat(heat, index) or heat.goals[index] == value then
     return nil
   end
   local own_cost = heat.request.outward and (costs[index] or 1)
@@ -24,7 +24,7 @@ local function downhill(heat, index)
     local base = direction <= 4 and heat.step_cost or moves.DIAGONAL
     if
       values[to] == value - base * (own_cost or costs[to] or 1)
-      and (direction <= 4 or step(heat, values, WALL, index, direction))
+      and (direction <= 4 or step(heat, values, -heat.far, index, direction))
     then
       return to
     end
@@ -33,9 +33,9 @@ end
 
 local function uphill(heat, index)
   local values, best = heat.values, index
-  for direction = 1, has_heat(values[index]) and moves.direction_count(heat) or 0 do
-    local to = step(heat, values, WALL, index, direction)
-    if to and values[to] > values[best] and values[to] < FAR then
+  for direction = 1, has_heat(heat, index) and moves.direction_count(heat) or 0 do
+    local to = step(heat, values, -heat.far, index, direction)
+    if to and values[to] > values[best] and values[to] < heat.far then
       best = to
     end
   end
@@ -48,8 +48,8 @@ end
 ---@return integer?
 local function heat_at(heat, cell)
   refuse(check(heat, cell))
-  local value = heat.values[moves.index_of(heat, cell)]
-  return has_heat(value) and value or nil
+  local index = moves.index_of(heat, cell)
+  return has_heat(heat, index) and heat.values[index] or nil
 end
 
 ---The neighbour on a cheapest way to a goal, or with `away` the hottest neighbour.
@@ -71,7 +71,7 @@ end
 local function follow(heat, cell)
   refuse(check(heat, cell))
   local cells, count, index = {}, 0, moves.index_of(heat, cell)
-  while index and has_heat(heat.values[index]) do
+  while index and has_heat(heat, index) do
     count = count + 1
     cells[count], index = moves.cell_at(heat, index), downhill(heat, index)
   end

@@ -8,15 +8,34 @@ local queues = require("twinpath.queue")
 
 local DX, DY, min = moves.DX, moves.DY, math.min
 
--- Besides heat, `values` holds FAR for a walkable cell with no route and WALL for a blocked one.
--- With `max_cost` it holds nothing for cells that the fill never came near.
-local FAR = 10000000000000
-local WALL = -FAR
 local MAX_COST = 1000000000000
 local KIND = "twinpath heat map 1"
 
-local function has_heat(value)
-  return value and value < FAR and value > WALL
+-- Besides heat, `values` holds heat.far for a walkable cell with no route, and -heat.far for a
+-- blocked one. With `max_cost` it holds nothing for cells that the fill never came near. The first
+-- of these two serves where it can, since LuaJIT on ARM is much faster with 32-bit numbers.
+local SMALL_FAR, LARGE_FAR = 1000000000, 10000000000000
+
+-- A cell's first value, by its cost. A look-up is faster than a branch that cannot be predicted.
+local FIRST_VALUES = {}
+for _, far in ipairs({ SMALL_FAR, LARGE_FAR }) do
+  FIRST_VALUES[far] = { [0] = -far }
+  for cost = 1, ground.DEAREST do
+    FIRST_VALUES[far][cost] = far
+  end
+end
+
+local offers, found = {}, {} -- of the wave that is spreading
+
+local function has_heat(heat, index)
+  local value = heat.values[index]
+  return value and value < heat.far and value > -heat.far
+end
+
+-- Above any heat that edits could bring about, with room for a flee map's doubling.
+local function far_for(grid, request)
+  local dearest_step = (9 + request.wall_cost) * (grid.moves == "four" and 1 or moves.DIAGONAL)
+  return not request.values and 3 * grid.slots * dearest_step < SMALL_FAR and SMALL_FAR or LARGE_FAR
 end
 
 local function is_uniform(grid, request)
@@ -41,13 +60,14 @@ local function start(grid, request, heat)
   local is_dense = request.max_cost == MAX_COST
   heat.kind, heat.request, heat.stamp = KIND, request, grid.stamp
   heat.width, heat.height, heat.stride = grid.width, grid.height, grid.stride
-  heat.moves, heat.step_cost = grid.moves, grid.step_cost
+  heat.moves, heat.step_cost, heat.far = grid.moves, grid.step_cost, far_for(grid, request)
   heat.values = is_dense and heat.values or {}
   -- The terrain as it was, where that is not 1; and each goal's starting value.
   heat.costs = is_dense and not is_uniform(grid, request) and heat.costs or {}
   heat.goals = {}
   local fill = resume(heat)
   fill.unprepared, fill.unseeded = is_dense and grid.slots or 0, #request.cells
+  fill.is_prepared = is_dense
   fill.is_flood = is_dense
     and grid.moves == "four"
     and is_uniform(grid, request)
@@ -62,24 +82,34 @@ local function new_bucket(fill, level)
   return bucket
 end
 
+-- Puts the first `count` cells of `found` in the buckets for their heat.
+local function file(fill, count)
+  local values, buckets, step_cost = fill.heat.values, fill.buckets, fill.heat.step_cost
+  for i = 1, count do
+    local index = found[i]
+    local value = values[index]
+    local level = value - value % step_cost
+    local bucket = buckets[level] or new_bucket(fill, level)
+    local size = bucket.count + 1
+    bucket.count, bucket[size] = size, index
+  end
+end
+
 local function offer(fill, index, value)
   local heat = fill.heat
-  local values = heat.values
-  if value > heat.request.max_cost then
-    values[index] = values[index] or FAR
-  elseif value < (values[index] or FAR) then
-    local level = value - value % heat.step_cost
-    local bucket = fill.buckets[level] or new_bucket(fill, level)
-    bucket.count = bucket.count + 1
-    values[index], bucket[bucket.count] = value, index
+  heat.values[index] = heat.values[index] or heat.far
+  if value < heat.values[index] and value <= heat.request.max_cost then
+    heat.values[index], found[1] = value, index
+    file(fill, 1)
   end
 end
 
 local function prepare(grid, fill, costs, budget)
   local values, count = fill.heat.values, min(budget, fill.unprepared)
   local first = grid.slots - fill.unprepared + 1
+  local first_values = FIRST_VALUES[fill.heat.far]
   for index = first, first + count - 1 do
-    values[index] = costs[index] > 0 and FAR or WALL
+    values[index] = first_values[costs[index]]
   end
   if not is_uniform(grid, fill.heat.request) then
     local kept = fill.heat.costs
@@ -95,7 +125,7 @@ local function seed(fill, costs, budget)
   local request, goals, count = fill.heat.request, fill.heat.goals, min(budget, fill.unseeded)
   for i = fill.unseeded, fill.unseeded - count + 1, -1 do
     local index, value = request.cells[i], request.values and request.values[i] or 0
-    goals[index] = min(value, goals[index] or FAR)
+    goals[index] = min(value, goals[index] or value)
     if costs[index] > 0 then
       offer(fill, index, value)
     end
@@ -109,7 +139,7 @@ local function flood(fill, first, last)
   local values, stride, wave = fill.heat.values, fill.heat.stride, fill.wave
   local value = fill.level + 1
   local bucket = fill.buckets[value] or new_bucket(fill, value)
-  local count, far = bucket.count, FAR
+  local count, far = bucket.count, fill.heat.far
   for i = first, last do
     local index = wave[i]
     local to = index + 1
@@ -136,37 +166,104 @@ local function flood(fill, first, last)
   bucket.count = count
 end
 
-local function spread(fill, costs, first, last)
-  local heat, wave = fill.heat, fill.wave
-  local values, kept, outward = heat.values, heat.costs, heat.request.outward
+-- Gives a first value to the wave's neighbours, in a map that was not prepared whole.
+local function reveal(heat, costs, wave, first, last)
+  local values, first_values = heat.values, FIRST_VALUES[heat.far]
+  for direction = 1, moves.direction_count(heat) do
+    local offset = DX[direction] + DY[direction] * heat.stride
+    for i = first, last do
+      local to = wave[i] + offset
+      values[to] = values[to] or first_values[costs[to]]
+    end
+  end
+  for i = first, last do
+    heat.costs[wave[i]] = costs[wave[i]]
+  end
+end
+
+-- What each cell of the wave offers for a step of this base. The walker enters the cell itself,
+-- or in an outward map the one at `offset`.
+local function price(heat, costs, wave, first, last, base, offset)
+  local values, max_cost, far = heat.values, heat.request.max_cost, heat.far
   for i = first, last do
     local index = wave[i]
-    if costs[index] > 1 then
-      kept[index] = costs[index]
+    offers[i] = values[index] + base * costs[index + offset]
+  end
+  for i = first, max_cost < MAX_COST and last or 0 do
+    offers[i] = offers[i] <= max_cost and offers[i] or far
+  end
+end
+
+-- One direction at a time makes loops with a single branch, which LuaJIT compiles well.
+local function sweep_straight(values, wave, first, last, count, offset)
+  for i = first, last do
+    local to = wave[i] + offset
+    if offers[i] < values[to] then
+      count = count + 1
+      values[to], found[count] = offers[i], to
     end
   end
-  local settled = fill.level + heat.step_cost
+  return count
+end
+
+local function sweep_diagonal(heat, wave, first, last, count, across, down)
+  local values, wall, offset = heat.values, -heat.far, across + down
+  local needed = moves.SIDES_NEEDED[heat.moves]
+  for i = first, last do
+    local to = wave[i] + offset
+    if
+      offers[i] < values[to]
+      and (values[to - across] > wall and 1 or 0) + (values[to - down] > wall and 1 or 0)
+        >= needed
+    then
+      count = count + 1
+      values[to], found[count] = offers[i], to
+    end
+  end
+  return count
+end
+
+local function spread(fill, costs, first, last)
+  local heat, wave, count = fill.heat, fill.wave, 0
+  local outward = heat.request.outward
+  if not fill.is_prepared then
+    reveal(heat, costs, wave, first, last)
+  end
   for direction = 1, moves.direction_count(heat) do
     local across, down = DX[direction], DY[direction] * heat.stride
-    local base = direction <= 4 and heat.step_cost or moves.DIAGONAL
-    local needed = direction <= 4 and 0 or moves.SIDES_NEEDED[heat.moves]
-    for i = first, last do
-      local from = wave[i]
-      local to = from + across + down
-      if (values[to] or FAR) > settled and costs[to] > 0 then
-        local sides = (costs[from + across] > 0 and 1 or 0) + (costs[from + down] > 0 and 1 or 0)
-        if sides >= needed then
-          offer(fill, to, values[from] + base * costs[outward and to or from])
-        end
-      end
+    if outward or direction == 1 or direction == 5 then
+      local base = direction <= 4 and heat.step_cost or moves.DIAGONAL
+      price(heat, costs, wave, first, last, base, outward and across + down or 0)
+    end
+    if direction <= 4 then
+      count = sweep_straight(heat.values, wave, first, last, count, across + down)
+    else
+      count = sweep_diagonal(heat, wave, first, last, count, across, down)
     end
   end
+  file(fill, count)
+end
+
+-- A cell whose heat has since fallen into an earlier bucket has spread from there already.
+local function drop_stale(wave, values, level)
+  local count = 0
+  for i = 1, wave.count do
+    local index = wave[i]
+    if values[index] >= level then
+      count = count + 1
+      wave[count] = index
+    end
+  end
+  wave.count = count
 end
 
 local function next_wave(fill)
   local level = queues.pop(fill.levels)
   fill.spare[#fill.spare + 1] = fill.wave
   fill.wave, fill.level, fill.buckets[level] = fill.buckets[level], level, nil
+  if not fill.is_flood then
+    drop_stale(fill.wave, fill.heat.values, level)
+  end
 end
 
 -- Returns the heat map, or nil if the budget ran out first.
@@ -193,8 +290,6 @@ local function work(grid, fill, budget, costs)
 end
 
 return {
-  FAR = FAR,
-  WALL = WALL,
   MAX_COST = MAX_COST,
   KIND = KIND,
   has_heat = has_heat,

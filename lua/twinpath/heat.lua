@@ -110,24 +110,15 @@ local function flee_map(grid, threats, options)
   -- Every cell is a goal, and the farther from a threat, the better its starting value. Heat is
   -- unique, so the order of pairs cannot show.
   for index, distance in pairs(values) do
-    costs[index], values[index] = 0, fills.WALL
-    if fills.has_heat(distance) then
+    local is_reached = fills.has_heat(heat, index)
+    values[index], costs[index] = is_reached and heat.far or -heat.far, 0
+    if is_reached then
       costs[index] = (heat.costs[index] or 1) + (heat.goals[index] and THREAT_COST or 0)
-      values[index] = fills.FAR
       fills.offer(fill, index, 0 - FLEE_FACTOR * distance)
     end
   end
   request.outward, request.is_flee, heat.goals = false, true, {}
-  return fills.work(
-    grid,
-    fill,
-    NO_LIMIT,
-    setmetatable(costs, {
-      __index = function()
-        return 0
-      end,
-    })
-  )
+  return fills.work(grid, fill, NO_LIMIT, costs)
 end
 
 return {

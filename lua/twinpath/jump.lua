@@ -1,69 +1,100 @@
 -- Jump point search: on uniform ground, only cells where a path may have to turn are offered.
+-- Every cost here is 0 or 1, so costs can be added and multiplied in place of a branch.
 local moves = require("twinpath.moves")
-local route = require("twinpath.route")
 
-local STRAIGHT, DIAGONAL, abs, sign = moves.STRAIGHT, moves.DIAGONAL, math.abs, route.sign
-local LONGEST_DIAGONAL = 8
+local DX, DY, STRAIGHT, DIAGONAL = moves.DX, moves.DY, moves.STRAIGHT, moves.DIAGONAL
+local LONGEST_DIAGONAL = 16
 
-local function straight_run(grid, search, offer, from, x, y, dx, dy, spent)
-  local direction = dx ~= 0 and 2 - dx or 3 - dy
-  local run = grid.jumps[direction][y * grid.stride + x + 1]
-  local across, down = search.goal_x - x, search.goal_y - y
-  local to_goal = across * dx + down * dy
-  if across * dy == down * dx and to_goal > 0 and to_goal <= abs(run) then
-    run = to_goal
+-- The directions to run in, by the direction of arrival. A straight arrival has four lists: for
+-- no opening, one at the first side (down or right), one at the second, and both.
+local AFTER_STRAIGHT = {
+  { { 1 }, { 1, 2, 5 }, { 1, 4, 8 }, { 1, 2, 5, 4, 8 } },
+  { { 2 }, { 2, 1, 5 }, { 2, 3, 6 }, { 2, 1, 5, 3, 6 } },
+  { { 3 }, { 3, 2, 6 }, { 3, 4, 7 }, { 3, 2, 6, 4, 7 } },
+  { { 4 }, { 4, 1, 8 }, { 4, 3, 7 }, { 4, 1, 8, 3, 7 } },
+}
+local AFTER_OTHER = {
+  [moves.NOWHERE] = { 1, 2, 3, 4, 5, 6, 7, 8 },
+  [5] = { 1, 2, 5 },
+  [6] = { 3, 2, 6 },
+  [7] = { 3, 4, 7 },
+  [8] = { 1, 4, 8 },
+}
+
+local function directions(costs, stride, index, arrival)
+  local lists = AFTER_STRAIGHT[arrival]
+  if not lists then
+    return AFTER_OTHER[arrival]
   end
-  if run > 0 then
-    offer(grid, search, from, x + run * dx, y + run * dy, spent + run * STRAIGHT)
-  end
+  local dx, dy = DX[arrival], DY[arrival]
+  local side, behind = dx * dx * stride + dy * dy, index - dx - dy * stride
+  local first = costs[index + side] * (1 - costs[behind + side])
+  local second = costs[index - side] * (1 - costs[behind - side])
+  return lists[1 + first + 2 * second]
 end
 
-local function diagonal_run(grid, search, offer, from, x, y, dx, dy, spent)
-  local costs, index, down = grid.costs, from, dy * grid.stride
-  for length = 1, LONGEST_DIAGONAL do
-    if costs[index + dx] == 0 or costs[index + down] == 0 or costs[index + dx + down] == 0 then
-      return
-    end
-    index, x, y, spent = index + dx + down, x + dx, y + dy, spent + DIAGONAL
-    if index == search.goal or length == LONGEST_DIAGONAL then
-      return offer(grid, search, from, x, y, spent)
-    end
-    straight_run(grid, search, offer, from, x, y, dx, 0, spent)
-    straight_run(grid, search, offer, from, x, y, 0, dy, spent)
-  end
+-- A run in line with the goal stops there, if it gets that far.
+local function towards_goal(run, distance)
+  return distance > 0 and (distance <= run or distance <= -run) and distance or run
 end
 
-local function jumps(grid, search, offer, index, spent)
-  local x, y = moves.position(grid, index)
-  local parent_x, parent_y = moves.position(grid, search.parents[index])
-  local across, down = x - parent_x, y - parent_y
-  local dx, dy = sign(across), sign(down)
-  if dx == 0 and dy == 0 then
-    for direction = 1, 8 do
-      local run = direction <= 4 and straight_run or diagonal_run
-      run(grid, search, offer, index, x, y, moves.DX[direction], moves.DY[direction], spent)
+local function diagonal_run(grid, offers, count, index, direction, to_column, to_row)
+  local costs, across, down = grid.costs, DX[direction], DY[direction] * grid.stride
+  local sideways, vertical = 2 - across, 3 - DY[direction]
+  local sideways_runs, vertical_runs = grid.jumps[sideways], grid.jumps[vertical]
+  local last = to_column == to_row and to_row > 0 and to_row < LONGEST_DIAGONAL and to_row
+    or LONGEST_DIAGONAL
+  for length = 1, last do
+    local to = index + across + down
+    if costs[index + across] + costs[index + down] + costs[to] < 3 then
+      break
+    elseif length == last then
+      offers[count + 1], offers[count + 2], offers[count + 3] = to, length * DIAGONAL, direction
+      return count + 3
     end
-  elseif abs(across) == abs(down) then
-    straight_run(grid, search, offer, index, x, y, dx, 0, spent)
-    straight_run(grid, search, offer, index, x, y, 0, dy, spent)
-    diagonal_run(grid, search, offer, index, x, y, dx, dy, spent)
-  else
-    if abs(across) > abs(down) then
-      dy = 0
+    index = to
+    local run = sideways_runs[index]
+    if length == to_row then
+      run = towards_goal(run, to_column - length)
+    end
+    if run > 0 then
+      offers[count + 1], offers[count + 2] =
+        index + run * across, length * DIAGONAL + run * STRAIGHT
+      offers[count + 3], count = sideways, count + 3
+    end
+    run = vertical_runs[index]
+    if length == to_column then
+      run = towards_goal(run, to_row - length)
+    end
+    if run > 0 then
+      offers[count + 1], offers[count + 2] = index + run * down, length * DIAGONAL + run * STRAIGHT
+      offers[count + 3], count = vertical, count + 3
+    end
+  end
+  return count
+end
+
+-- Lists the cells to offer from `index`, three entries each: index, cost and direction of arrival.
+-- The goal lies `across` and `down` from it. Returns the number of entries.
+local function jumps(grid, offers, index, arrival, across, down)
+  local ways, count = directions(grid.costs, grid.stride, index, arrival), 0
+  for i = 1, #ways do
+    local direction = ways[i]
+    local dx, dy = DX[direction], DY[direction]
+    if direction > 4 then
+      count = diagonal_run(grid, offers, count, index, direction, across * dx, down * dy)
     else
-      dx = 0
-    end
-    straight_run(grid, search, offer, index, x, y, dx, dy, spent)
-    local costs, ahead = grid.costs, dx + dy * grid.stride
-    for turn = 1, -1, -2 do
-      local side_x, side_y = abs(dy) * turn, abs(dx) * turn
-      local beside = index + side_x + side_y * grid.stride
-      if costs[beside] > 0 and costs[beside - ahead] == 0 then
-        straight_run(grid, search, offer, index, x, y, side_x, side_y, spent)
-        diagonal_run(grid, search, offer, index, x, y, dx + side_x, dy + side_y, spent)
+      local run = grid.jumps[direction][index]
+      if across * dy + down * dx == 0 then
+        run = towards_goal(run, across * dx + down * dy)
+      end
+      if run > 0 then
+        offers[count + 1], offers[count + 2] = index + run * (dx + dy * grid.stride), run * STRAIGHT
+        offers[count + 3], count = direction, count + 3
       end
     end
   end
+  return count
 end
 
 return { jumps = jumps }

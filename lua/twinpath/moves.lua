@@ -50,6 +50,7 @@ end
 
 return {
   NO_LIMIT = 2000000000, -- a budget that no search can use up
+  NOWHERE = 0, -- the direction in which a search arrives at its start
   DX = DX,
   DY = DY,
   STRAIGHT = STRAIGHT,

@@ -4,14 +4,18 @@
 -- a binary heap. Stacks are linked lists in flat arrays; spent entries are used again.
 
 local function new()
-  return { keys = {}, count = 0, tops = {}, items = {}, below = {}, used = 0, spare = 0 }
+  return { keys = {}, count = 0, tops = {}, items = {}, tags = {}, below = {}, used = 0, spare = 0 }
+end
+
+local function clear(queue)
+  queue.tops, queue.count, queue.used, queue.spare = {}, 0, 0, 0
 end
 
 local function add_key(queue, key)
   local keys, at = queue.keys, queue.count + 1
   queue.count = at
   while at > 1 do
-    local parent = (at - at % 2) / 2
+    local parent = math.floor(at / 2)
     if keys[parent] < key then
       break
     end
@@ -36,7 +40,7 @@ local function drop_least_key(queue)
   keys[at] = key
 end
 
-local function push(queue, key, item)
+local function push(queue, key, item, tag)
   local entry, below, top = queue.spare, queue.below, queue.tops[key]
   if entry > 0 then
     queue.spare = below[entry]
@@ -45,12 +49,13 @@ local function push(queue, key, item)
     queue.used = entry
   end
   queue.items[entry], below[entry], queue.tops[key] = item, top or 0, entry
+  queue.tags[entry] = tag
   if not top then
     add_key(queue, key)
   end
 end
 
--- The next item and its key. The queue must not be empty: its `count` is above 0.
+-- The next item, its key and its tag. The queue must not be empty: its `count` is above 0.
 local function pop(queue)
   local key, tops, below = queue.keys[1], queue.tops, queue.below
   local entry = tops[key]
@@ -61,7 +66,7 @@ local function pop(queue)
     drop_least_key(queue)
   end
   below[entry], queue.spare = queue.spare, entry
-  return queue.items[entry], key
+  return queue.items[entry], key, queue.tags[entry]
 end
 
-return { new = new, push = push, pop = pop }
+return { new = new, clear = clear, push = push, pop = pop }

@@ -8,7 +8,7 @@ local heats = require("twinpath.heat")
 local moves = require("twinpath.moves")
 local queues = require("twinpath.queue")
 
-local FAR, has_heat, step = fills.FAR, fills.has_heat, moves.step
+local has_heat, step = fills.has_heat, moves.step
 
 -- The cells whose terrain, or any of whose steps, the edits may have changed.
 local function suspects(grid, request, edited)
@@ -29,10 +29,10 @@ local function suspects(grid, request, edited)
 end
 
 local function best_offer(heat, costs, index)
-  local values, best = heat.values, heat.goals[index] or FAR
+  local values, best = heat.values, heat.goals[index] or heat.far
   for direction = 1, moves.direction_count(heat) do
     local to, base = step(heat, costs, 0, index, direction)
-    if to and has_heat(values[to]) then
+    if to and has_heat(heat, to) then
       best = math.min(best, values[to] + base * costs[heat.request.outward and index or to])
     end
   end
@@ -44,17 +44,17 @@ end
 local function forget(heat, costs, cells)
   local values, queue = heat.values, queues.new()
   for _, index in ipairs(cells) do
-    if has_heat(values[index]) then
+    if has_heat(heat, index) then
       queues.push(queue, values[index], index)
     end
   end
   while queue.count > 0 do
     local index, value = queues.pop(queue)
     if values[index] == value and best_offer(heat, costs, index) > value then
-      values[index], cells[#cells + 1] = FAR, index
+      values[index], cells[#cells + 1] = heat.far, index
       for direction = 1, moves.direction_count(heat) do
         local to = step(heat, costs, 0, index, direction)
-        if to and has_heat(values[to]) and values[to] > value then
+        if to and has_heat(heat, to) and values[to] > value then
           queues.push(queue, values[to], to)
         end
       end
@@ -82,9 +82,9 @@ local function repair_heat_map(grid, heat)
   local cells, fill = suspects(grid, heat.request, edited), fills.resume(heat)
   for _, index in ipairs(cells) do
     heat.costs[index] = costs[index]
-    values[index] = costs[index] == 0 and fills.WALL
-      or has_heat(values[index]) and values[index]
-      or FAR
+    values[index] = costs[index] == 0 and -heat.far
+      or has_heat(heat, index) and values[index]
+      or heat.far
   end
   forget(heat, costs, cells)
   for _, index in ipairs(cells) do

@@ -62,7 +62,9 @@ local function trace(grid, parents, trail, budget)
     local x, y = cells[count].x, cells[count].y
     local to_x, to_y = moves.position(grid, turns[left])
     while budget > 0 and (x ~= to_x or y ~= to_y) do
-      x, y, count, budget = x + sign(to_x - x), y + sign(to_y - y), count + 1, budget - 1
+      x = x < to_x and x + 1 or x > to_x and x - 1 or x
+      y = y < to_y and y + 1 or y > to_y and y - 1 or y
+      count, budget = count + 1, budget - 1
       cells[count] = { x = x, y = y }
     end
     if x == to_x and y == to_y then

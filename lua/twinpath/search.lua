@@ -13,7 +13,10 @@ local route = require("twinpath.route")
 
 local abs, DX, DY = math.abs, moves.DX, moves.DY
 local ABOVE_ANY_COST, FIRST_BASE = 100000000000, 9000000000000000
-local JUMP_EFFORT = 8
+local JUMP_EFFORT = 16
+local push, pop = queues.push, queues.pop
+
+local offers = {}
 
 -- Not kept in the grid, so they are never saved with it, and go when it goes.
 local scratches = setmetatable({}, { __mode = "k" })
@@ -21,14 +24,15 @@ local scratches = setmetatable({}, { __mode = "k" })
 local function borrow(grid)
   local scratch = scratches[grid]
   if not scratch or scratch.base < ABOVE_ANY_COST then
-    scratch = { best = {}, parents = {}, base = FIRST_BASE }
+    scratch = { best = {}, parents = {}, queue = queues.new(), base = FIRST_BASE }
     for index = 1, grid.slots do
       scratch.best[index], scratch.parents[index] = FIRST_BASE, 0
     end
     scratches[grid] = scratch
   end
   scratch.base = scratch.base - ABOVE_ANY_COST
-  return scratch.best, scratch.parents, scratch.base
+  queues.clear(scratch.queue)
+  return scratch.best, scratch.parents, scratch.queue, scratch.base
 end
 
 -- Every estimate weighs the longer and the shorter axis distance.
@@ -54,11 +58,11 @@ local function start(grid, request, will_pause)
   if result then
     return { result = result }
   end
-  local best, parents, base
+  local best, parents, queue, base
   if will_pause then
-    best, parents, base = {}, {}, 0
+    best, parents, queue, base = {}, {}, queues.new(), ABOVE_ANY_COST
   else
-    best, parents, base = borrow(grid)
+    best, parents, queue, base = borrow(grid)
   end
   local goal_x, goal_y = moves.position(grid, request.goal)
   local per_long, per_short = estimate_weights(grid, request.heuristic)
@@ -68,7 +72,7 @@ local function start(grid, request, will_pause)
     best = best,
     parents = parents,
     base = base,
-    queue = queues.new(),
+    queue = queue,
     goal = request.goal,
     goal_x = goal_x,
     goal_y = goal_y,
@@ -77,30 +81,45 @@ local function start(grid, request, will_pause)
     is_jumping = grid.moves == "eight" and grid.dear_cells == 0 and has_defaults,
   }
   best[request.start], parents[request.start] = base, request.start
-  queues.push(search.queue, 0, request.start)
+  push(queue, base - base, request.start, moves.NOWHERE)
   return search
 end
 
-local function offer(grid, search, from, x, y, total)
-  local index = y * grid.stride + x + 1
-  local known = search.best[index]
-  if not known or total < known then
-    search.best[index], search.parents[index] = total, from
-    local long, short = abs(x - search.goal_x), abs(y - search.goal_y)
-    if long < short then
-      long, short = short, long
+-- Lists each legal step in `offers`, as jump.jumps does. Returns the number of entries.
+local function neighbours(grid, costs, index)
+  local count, needed = 0, moves.SIDES_NEEDED[grid.moves]
+  for direction = 1, needed and 8 or 4 do
+    local across, down = DX[direction], DY[direction] * grid.stride
+    local cost = costs[index + across + down]
+    if direction <= 4 then
+      cost = cost * grid.step_cost
+    elseif
+      (costs[index + across] > 0 and 1 or 0) + (costs[index + down] > 0 and 1 or 0) >= needed
+    then
+      cost = cost * moves.DIAGONAL
+    else
+      cost = 0
     end
-    local estimate = long * search.per_long + short * search.per_short
-    queues.push(search.queue, total - search.base + estimate, index)
+    if cost > 0 then
+      offers[count + 1], offers[count + 2] = index + across + down, cost
+      offers[count + 3], count = direction, count + 3
+    end
   end
+  return count
 end
 
-local function neighbours(grid, search, costs, index, spent)
-  local x, y = moves.position(grid, index)
-  for direction = 1, moves.direction_count(grid) do
-    local to, base = moves.step(grid, costs, 0, index, direction)
-    if to then
-      offer(grid, search, index, x + DX[direction], y + DY[direction], spent + base * costs[to])
+-- Listing offers first and taking them in one place keeps LuaJIT's traces few and short.
+local function take_offers(search, stride, from, spent, count)
+  local best = search.best
+  for i = 1, count, 3 do
+    local index, total = offers[i], spent + offers[i + 1]
+    if total < (best[index] or FIRST_BASE) then
+      best[index], search.parents[index] = total, from
+      local x = (index - 1) % stride
+      local across, down = abs(x - search.goal_x), abs((index - 1 - x) / stride - search.goal_y)
+      local long = across > down and across or down
+      local estimate = long * search.per_long + (across + down - long) * search.per_short
+      push(search.queue, total - search.base + estimate, index, offers[i + 2])
     end
   end
 end
@@ -126,7 +145,7 @@ local function explore(grid, search, budget)
       search.status = search.last and "partial" or "unreachable"
       break
     end
-    local index = queues.pop(queue)
+    local index, _, arrival = pop(queue)
     local spent = best[index]
     budget = budget - (is_jumping and JUMP_EFFORT or 1)
     if index == goal then
@@ -134,11 +153,14 @@ local function explore(grid, search, budget)
       break
     elseif spent >= base then
       best[index] = base - 1
+      local count
       if is_jumping then
-        jump.jumps(grid, search, offer, index, spent)
+        local x, y = moves.position(grid, index)
+        count = jump.jumps(grid, offers, index, arrival, search.goal_x - x, search.goal_y - y)
       else
-        neighbours(grid, search, costs, index, spent)
+        count = neighbours(grid, costs, index)
       end
+      take_offers(search, grid.stride, index, spent, count)
       if search.request.closest then
         note_if_nearest(grid, search, index, spent - base)
       end

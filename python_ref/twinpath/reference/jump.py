@@ -6,7 +6,7 @@ from twinpath.hints import Cell
 from twinpath.reference.moves import DIAGONAL, DIAGONALS, STRAIGHT, STRAIGHTS
 from twinpath.reference.route import sign
 
-LONGEST_DIAGONAL = 8
+LONGEST_DIAGONAL = 16
 
 Costs = list[list[int]]
 
