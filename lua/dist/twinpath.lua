@@ -365,6 +365,7 @@ end
 return {
   NO_LIMIT = 2000000000, -- a budget that no search can use up
   NOWHERE = 0, -- the direction in which a search arrives at its start
+  DEAREST = 113, -- terrain 9, the greatest wall_cost, and a flee map's cost for a threat
   DX = DX,
   DY = DY,
   STRAIGHT = STRAIGHT,
@@ -704,6 +705,7 @@ local function write(grid, index, mark)
     return
   end
   grid.dear_cells = grid.dear_cells + (new > 1 and 1 or 0) - (old > 1 and 1 or 0)
+  grid.frozen = nil
   edits.record(grid, index, new)
   if old == 0 then
     regions.join(grid, index)
@@ -1030,8 +1032,6 @@ modules.ground = (function()
 local arguments = modules.arguments
 local grids = modules.grid
 
-local MAX_SIZE, MAX_WALL_COST = 32, 100
-
 local function dearest_under(grid, index, size)
   local costs, dearest = grid.costs, 0
   for row = index, index + (size - 1) * grid.stride, grid.stride do
@@ -1089,12 +1089,11 @@ end
 
 -- Some option checks, with those of a walker added.
 local function with_options(rules)
-  rules.size, rules.wall_cost = arguments.whole(1, MAX_SIZE), arguments.whole(0, MAX_WALL_COST)
+  rules.size, rules.wall_cost = arguments.whole(1, 32), arguments.whole(0, 100)
   return rules
 end
 
 return {
-  DEAREST = 9 + MAX_WALL_COST,
   is_plain = is_plain,
   costs_for = costs_for,
   effort = effort,
@@ -1180,39 +1179,159 @@ return { new = new, clear = clear, push = push, pop = pop }
 end)()
 
 ----------------------------------------------------------------------------------------------------
+modules.sweep = (function()
+-- The inner loops of a heat map: the cells from `first` to `last` of a wave make offers to their
+-- neighbours. Each loop lists the cells that accepted in `found`, after `count`, and returns the
+-- new count. The first serves every map; the others are faster ways for the common ones.
+local moves = modules.moves
+
+local DIAGONAL = moves.DIAGONAL
+
+local function any(heat, costs, wave, first, last, found, count)
+  local values, request = heat.values, heat.request
+  for i = first, last do
+    local from = wave[i]
+    heat.costs[from] = costs[from]
+    for direction = 1, moves.direction_count(heat) do
+      local to, base = moves.step(heat, costs, 0, from, direction)
+      if to then
+        local offer = values[from] + base * costs[request.outward and to or from]
+        values[to] = values[to] or heat.far
+        if offer < values[to] and offer <= request.max_cost then
+          count = count + 1
+          values[to], found[count] = offer, to
+        end
+      end
+    end
+  end
+  return count
+end
+
+-- For a wave whose offers are all `offer`, when the first offer to a cell is its best.
+local function flood(heat, offer, wave, first, last, found, count)
+  local values, stride, far = heat.values, heat.stride, heat.far
+  for i = first, last do
+    local from = wave[i]
+    local to = from + 1
+    if values[to] == far then
+      count = count + 1
+      values[to], found[count] = offer, to
+    end
+    to = from - 1
+    if values[to] == far then
+      count = count + 1
+      values[to], found[count] = offer, to
+    end
+    to = from + stride
+    if values[to] == far then
+      count = count + 1
+      values[to], found[count] = offer, to
+    end
+    to = from - stride
+    if values[to] == far then
+      count = count + 1
+      values[to], found[count] = offer, to
+    end
+  end
+  return count
+end
+
+-- For an inward map with a value in every cell. A wall's value is below any offer.
+-- `costs` is false where all are 1.
+local function straight(heat, costs, wave, first, last, found, count)
+  local values, stride, base = heat.values, heat.stride, heat.step_cost
+  for i = first, last do
+    local from = wave[i]
+    local offer, to = values[from] + (costs and base * costs[from] or base), from + 1
+    if offer < values[to] then
+      count = count + 1
+      values[to], found[count] = offer, to
+    end
+    to = from - 1
+    if offer < values[to] then
+      count = count + 1
+      values[to], found[count] = offer, to
+    end
+    to = from + stride
+    if offer < values[to] then
+      count = count + 1
+      values[to], found[count] = offer, to
+    end
+    to = from - stride
+    if offer < values[to] then
+      count = count + 1
+      values[to], found[count] = offer, to
+    end
+  end
+  return count
+end
+
+local function sides_open(a, b, wall)
+  return (a > wall and 1 or 0) + (b > wall and 1 or 0)
+end
+
+-- The same for the two diagonals that go `down` by a row, or up if that is negative.
+local function diagonal(heat, costs, wave, first, last, found, count, down)
+  local values, wall, needed = heat.values, -heat.far, moves.SIDES_NEEDED[heat.moves]
+  for i = first, last do
+    local from = wave[i]
+    local offer, row = values[from] + (costs and DIAGONAL * costs[from] or DIAGONAL), from + down
+    if offer < values[row + 1] and sides_open(values[row], values[from + 1], wall) >= needed then
+      count = count + 1
+      values[row + 1], found[count] = offer, row + 1
+    end
+    if offer < values[row - 1] and sides_open(values[row], values[from - 1], wall) >= needed then
+      count = count + 1
+      values[row - 1], found[count] = offer, row - 1
+    end
+  end
+  return count
+end
+
+return { any = any, flood = flood, straight = straight, diagonal = diagonal }
+end)()
+
+----------------------------------------------------------------------------------------------------
 modules.fill = (function()
 -- Dijkstra's algorithm, which fills a heat map outwards from its goals.
 --
--- Cells wait in buckets one straight step wide. No cell of a bucket can improve another, so a whole
--- bucket spreads as one wave, in any order. Heat is unique, so the order never shows in a result.
+-- Cells wait in a ring of buckets, each one straight step wide. No cell of a bucket can improve
+-- another, so a whole bucket spreads as one wave, in any order. Heat is unique, so the order never
+-- shows in a result. Goals may start at any heat, so they wait in a queue until they are due.
 local ground = modules.ground
 local moves = modules.moves
 local queues = modules.queue
+local sweep = modules.sweep
 
-local DX, DY, min = moves.DX, moves.DY, math.min
+local floor, min = math.floor, math.min
 
 local MAX_COST = 1000000000000
 local KIND = "twinpath heat map 1"
+local RING = 256 -- more buckets than the dearest step spans
 
 -- Besides heat, `values` holds heat.far for a walkable cell with no route, and -heat.far for a
--- blocked one. With `max_cost` it holds nothing for cells that the fill never came near. The first
--- of these two serves where it can, since LuaJIT on ARM is much faster with 32-bit numbers.
+-- blocked one. With `max_cost` it holds nothing for cells that the fill did not come near. The
+-- first of these two serves where it can: LuaJIT on ARM is much faster with 32-bit numbers.
 local SMALL_FAR, LARGE_FAR = 1000000000, 10000000000000
 
 -- A cell's first value, by its cost. A look-up is faster than a branch that cannot be predicted.
 local FIRST_VALUES = {}
 for _, far in ipairs({ SMALL_FAR, LARGE_FAR }) do
   FIRST_VALUES[far] = { [0] = -far }
-  for cost = 1, ground.DEAREST do
+  for cost = 1, moves.DEAREST do
     FIRST_VALUES[far][cost] = far
   end
 end
 
-local offers, found = {}, {} -- of the wave that is spreading
+local found = {}
 
 local function has_heat(heat, index)
   local value = heat.values[index]
   return value and value < heat.far and value > -heat.far
+end
+
+local function terrain(heat, index)
+  return heat.costs[index] or heat.frozen[index] or 1
 end
 
 -- Above any heat that edits could bring about, with room for a flee map's doubling.
@@ -1221,18 +1340,24 @@ local function far_for(grid, request)
   return not request.values and 3 * grid.slots * dearest_step < SMALL_FAR and SMALL_FAR or LARGE_FAR
 end
 
-local function is_uniform(grid, request)
-  return grid.dear_cells == 0 and request.wall_cost == 0
+local function is_dense(request)
+  return request.max_cost == MAX_COST
 end
 
 -- The state of a fill that has nothing to prepare and no cell waiting.
 local function resume(heat)
+  local ring = {}
+  for slot = 1, RING do
+    ring[slot] = false
+  end
   return {
     heat = heat,
     unprepared = 0,
     unseeded = 0,
-    levels = queues.new(),
-    buckets = {},
+    seeds = queues.new(),
+    ring = ring,
+    waiting = 0,
+    level = 0,
     wave = { count = 0 },
     spare = {},
   }
@@ -1240,67 +1365,51 @@ end
 
 -- `heat` is the table to fill. Its arrays are used again, unless it must start empty.
 local function start(grid, request, heat)
-  local is_dense = request.max_cost == MAX_COST
+  local fill, dense = resume(heat), is_dense(request)
+  fill.unprepared, fill.unseeded = dense and grid.slots or 0, #request.cells
+  fill.is_uniform = grid.dear_cells == 0 and request.wall_cost == 0
+  -- Four ways, a cell makes one offer to all. Taken in order of that offer, the first is the best.
+  fill.is_flood = dense and grid.moves == "four" and not (request.values or request.outward)
   heat.kind, heat.request, heat.stamp = KIND, request, grid.stamp
   heat.width, heat.height, heat.stride = grid.width, grid.height, grid.stride
   heat.moves, heat.step_cost, heat.far = grid.moves, grid.step_cost, far_for(grid, request)
-  heat.values = is_dense and heat.values or {}
-  -- The terrain as it was, where that is not 1; and each goal's starting value.
-  heat.costs = is_dense and not is_uniform(grid, request) and heat.costs or {}
-  heat.goals = {}
-  local fill = resume(heat)
-  fill.unprepared, fill.unseeded = is_dense and grid.slots or 0, #request.cells
-  fill.is_prepared = is_dense
-  fill.is_flood = is_dense
-    and grid.moves == "four"
-    and is_uniform(grid, request)
-    and not request.values
+  heat.values = dense and heat.values or {}
+  -- The terrain as it was is in `costs`, or else in `frozen`, or else 1. Maps made between two
+  -- edits share one frozen copy of the grid's costs, and nothing ever writes to it.
+  local frozen = ground.is_plain(request) and grid.frozen
+  fill.must_freeze = dense and not fill.is_uniform and not frozen
+  heat.frozen, heat.costs, heat.goals = dense and frozen or {}, {}, {}
   return fill
 end
 
-local function new_bucket(fill, level)
-  local bucket = table.remove(fill.spare) or { count = 0 }
-  fill.buckets[level] = bucket
-  queues.push(fill.levels, level, level)
-  return bucket
+local function new_bucket(fill, slot)
+  fill.ring[slot] = table.remove(fill.spare) or { count = 0 }
+  return fill.ring[slot]
 end
 
--- Puts the first `count` cells of `found` in the buckets for their heat.
-local function file(fill, count)
-  local values, buckets, step_cost = fill.heat.values, fill.buckets, fill.heat.step_cost
-  for i = 1, count do
-    local index = found[i]
-    local value = values[index]
-    local level = value - value % step_cost
-    local bucket = buckets[level] or new_bucket(fill, level)
-    local size = bucket.count + 1
-    bucket.count, bucket[size] = size, index
-  end
-end
-
-local function offer(fill, index, value)
+local function offer(fill, costs, index, value)
   local heat = fill.heat
   heat.values[index] = heat.values[index] or heat.far
   if value < heat.values[index] and value <= heat.request.max_cost then
-    heat.values[index], found[1] = value, index
-    file(fill, 1)
+    heat.values[index] = value
+    queues.push(fill.seeds, fill.is_flood and costs[index] or floor(value / heat.step_cost), index)
   end
 end
 
 local function prepare(grid, fill, costs, budget)
-  local values, count = fill.heat.values, min(budget, fill.unprepared)
+  local heat, count = fill.heat, min(budget, fill.unprepared)
+  local values, frozen, first_values = heat.values, heat.frozen, FIRST_VALUES[heat.far]
   local first = grid.slots - fill.unprepared + 1
-  local first_values = FIRST_VALUES[fill.heat.far]
   for index = first, first + count - 1 do
     values[index] = first_values[costs[index]]
   end
-  if not is_uniform(grid, fill.heat.request) then
-    local kept = fill.heat.costs
-    for index = first, first + count - 1 do
-      kept[index] = costs[index]
-    end
+  for index = first, fill.must_freeze and first + count - 1 or 0 do
+    frozen[index] = costs[index]
   end
   fill.unprepared = fill.unprepared - count
+  if fill.must_freeze and fill.unprepared == 0 then
+    fill.must_freeze, grid.frozen = false, ground.is_plain(heat.request) and frozen or grid.frozen
+  end
   return budget - count
 end
 
@@ -1310,129 +1419,71 @@ local function seed(fill, costs, budget)
     local index, value = request.cells[i], request.values and request.values[i] or 0
     goals[index] = min(value, goals[index] or value)
     if costs[index] > 0 then
-      offer(fill, index, value)
+      offer(fill, costs, index, value)
     end
   end
   fill.unseeded = fill.unseeded - count
   return budget - count
 end
 
--- Four ways on even ground: the first offer to a cell is its best, and all offers are alike.
-local function flood(fill, first, last)
-  local values, stride, wave = fill.heat.values, fill.heat.stride, fill.wave
-  local value = fill.level + 1
-  local bucket = fill.buckets[value] or new_bucket(fill, value)
-  local count, far = bucket.count, fill.heat.far
-  for i = first, last do
-    local index = wave[i]
-    local to = index + 1
-    if values[to] == far then
-      count = count + 1
-      values[to], bucket[count] = value, to
-    end
-    to = index - 1
-    if values[to] == far then
-      count = count + 1
-      values[to], bucket[count] = value, to
-    end
-    to = index + stride
-    if values[to] == far then
-      count = count + 1
-      values[to], bucket[count] = value, to
-    end
-    to = index - stride
-    if values[to] == far then
-      count = count + 1
-      values[to], bucket[count] = value, to
-    end
+-- Puts each cell of `found` in the bucket (keys[index] + shift) / width.
+local function file(fill, count, keys, shift, width)
+  local ring = fill.ring
+  for i = 1, count do
+    local index = found[i]
+    local slot = floor((keys[index] + shift) / width) % RING + 1
+    local bucket = ring[slot] or new_bucket(fill, slot)
+    local size = bucket.count + 1
+    bucket.count, bucket[size] = size, index
   end
-  bucket.count = count
+  fill.waiting = fill.waiting + count
 end
 
--- Gives a first value to the wave's neighbours, in a map that was not prepared whole.
-local function reveal(heat, costs, wave, first, last)
-  local values, first_values = heat.values, FIRST_VALUES[heat.far]
-  for direction = 1, moves.direction_count(heat) do
-    local offset = DX[direction] + DY[direction] * heat.stride
-    for i = first, last do
-      local to = wave[i] + offset
-      values[to] = values[to] or first_values[costs[to]]
-    end
+local function spread_diagonally(fill, costs, first, last, count)
+  local heat, wave = fill.heat, fill.wave
+  if heat.moves ~= "four" then
+    count = sweep.diagonal(heat, costs, wave, first, last, found, count, heat.stride)
+    count = sweep.diagonal(heat, costs, wave, first, last, found, count, -heat.stride)
   end
-  for i = first, last do
-    heat.costs[wave[i]] = costs[wave[i]]
-  end
+  file(fill, count, heat.values, 0, heat.step_cost)
 end
 
--- What each cell of the wave offers for a step of this base. The walker enters the cell itself,
--- or in an outward map the one at `offset`.
-local function price(heat, costs, wave, first, last, base, offset)
-  local values, max_cost, far = heat.values, heat.request.max_cost, heat.far
-  for i = first, last do
-    local index = wave[i]
-    offers[i] = values[index] + base * costs[index + offset]
+-- On even ground every straight step lands in the next bucket, so it needs no filing.
+local function spread_evenly(fill, first, last)
+  local heat, wave, slot = fill.heat, fill.wave, (fill.level + 1) % RING + 1
+  local bucket = fill.ring[slot] or new_bucket(fill, slot)
+  local before = bucket.count
+  if fill.is_flood then
+    bucket.count = sweep.flood(heat, fill.level, wave, first, last, bucket, before)
+  else
+    bucket.count = sweep.straight(heat, false, wave, first, last, bucket, before)
   end
-  for i = first, max_cost < MAX_COST and last or 0 do
-    offers[i] = offers[i] <= max_cost and offers[i] or far
+  fill.waiting = fill.waiting + bucket.count - before
+  if heat.moves ~= "four" then
+    spread_diagonally(fill, false, first, last, 0)
   end
-end
-
--- One direction at a time makes loops with a single branch, which LuaJIT compiles well.
-local function sweep_straight(values, wave, first, last, count, offset)
-  for i = first, last do
-    local to = wave[i] + offset
-    if offers[i] < values[to] then
-      count = count + 1
-      values[to], found[count] = offers[i], to
-    end
-  end
-  return count
-end
-
-local function sweep_diagonal(heat, wave, first, last, count, across, down)
-  local values, wall, offset = heat.values, -heat.far, across + down
-  local needed = moves.SIDES_NEEDED[heat.moves]
-  for i = first, last do
-    local to = wave[i] + offset
-    if
-      offers[i] < values[to]
-      and (values[to - across] > wall and 1 or 0) + (values[to - down] > wall and 1 or 0)
-        >= needed
-    then
-      count = count + 1
-      values[to], found[count] = offers[i], to
-    end
-  end
-  return count
 end
 
 local function spread(fill, costs, first, last)
-  local heat, wave, count = fill.heat, fill.wave, 0
-  local outward = heat.request.outward
-  if not fill.is_prepared then
-    reveal(heat, costs, wave, first, last)
+  local heat, wave = fill.heat, fill.wave
+  if heat.request.outward or not is_dense(heat.request) then
+    file(fill, sweep.any(heat, costs, wave, first, last, found, 0), heat.values, 0, heat.step_cost)
+  elseif fill.is_uniform then
+    spread_evenly(fill, first, last)
+  elseif fill.is_flood then
+    file(fill, sweep.flood(heat, fill.level, wave, first, last, found, 0), costs, fill.level, 1)
+  else
+    local count = sweep.straight(heat, costs, wave, first, last, found, 0)
+    spread_diagonally(fill, costs, first, last, count)
   end
-  for direction = 1, moves.direction_count(heat) do
-    local across, down = DX[direction], DY[direction] * heat.stride
-    if outward or direction == 1 or direction == 5 then
-      local base = direction <= 4 and heat.step_cost or moves.DIAGONAL
-      price(heat, costs, wave, first, last, base, outward and across + down or 0)
-    end
-    if direction <= 4 then
-      count = sweep_straight(heat.values, wave, first, last, count, across + down)
-    else
-      count = sweep_diagonal(heat, wave, first, last, count, across, down)
-    end
-  end
-  file(fill, count)
 end
 
 -- A cell whose heat has since fallen into an earlier bucket has spread from there already.
-local function drop_stale(wave, values, level)
+local function drop_stale(wave, values, least)
   local count = 0
   for i = 1, wave.count do
     local index = wave[i]
-    if values[index] >= level then
+    if values[index] >= least then
       count = count + 1
       wave[count] = index
     end
@@ -1441,30 +1492,43 @@ local function drop_stale(wave, values, level)
 end
 
 local function next_wave(fill)
-  local level = queues.pop(fill.levels)
-  fill.spare[#fill.spare + 1] = fill.wave
-  fill.wave, fill.level, fill.buckets[level] = fill.buckets[level], level, nil
-  if not fill.is_flood then
-    drop_stale(fill.wave, fill.heat.values, level)
+  fill.level = fill.waiting > 0 and fill.level + 1 or fill.seeds.keys[1]
+  local slot = fill.level % RING + 1
+  local wave = fill.ring[slot]
+  if wave then
+    fill.spare[#fill.spare + 1], fill.ring[slot] = fill.wave, false
+    fill.wave, fill.waiting = wave, fill.waiting - wave.count
+    if not (fill.is_uniform or fill.is_flood) then
+      drop_stale(wave, fill.heat.values, fill.level * fill.heat.step_cost)
+    end
+  end
+end
+
+local function is_seed_due(fill)
+  return fill.seeds.count > 0 and fill.seeds.keys[1] == fill.level
+end
+
+local function sow(fill, budget)
+  local wave = fill.wave
+  while wave.count < budget and is_seed_due(fill) do
+    wave.count = wave.count + 1
+    wave[wave.count] = queues.pop(fill.seeds)
   end
 end
 
 -- Returns the heat map, or nil if the budget ran out first.
 local function work(grid, fill, budget, costs)
-  local request = fill.heat.request
-  costs = costs or ground.costs_for(grid, request)
+  costs = costs or ground.costs_for(grid, fill.heat.request)
   budget = seed(fill, costs, prepare(grid, fill, costs, budget))
   while budget > 0 do
     local last = fill.wave.count
     if last > 0 then
       local count = min(last, budget)
-      if fill.is_flood then
-        flood(fill, last - count + 1, last)
-      else
-        spread(fill, costs, last - count + 1, last)
-      end
+      spread(fill, costs, last - count + 1, last)
       fill.wave.count, budget = last - count, budget - count
-    elseif fill.levels.count > 0 then
+    elseif is_seed_due(fill) then
+      sow(fill, budget)
+    elseif fill.waiting > 0 or fill.seeds.count > 0 then
       next_wave(fill)
     else
       return fill.heat
@@ -1476,6 +1540,7 @@ return {
   MAX_COST = MAX_COST,
   KIND = KIND,
   has_heat = has_heat,
+  terrain = terrain,
   resume = resume,
   start = start,
   offer = offer,
@@ -1497,6 +1562,11 @@ local NO_LIMIT, floor = moves.NO_LIMIT, math.floor
 local FLEE_FACTOR = 2
 -- Dearer than the two extra steps of going round, so that a runner passes beside a threat.
 local THREAT_COST = 4
+local BLOCKED_ELSEWHERE = {
+  __index = function()
+    return 0
+  end,
+}
 
 ---A snapshot, in plain data. Read it with `heat_at`.
 ---@class twinpath.HeatMap
@@ -1600,12 +1670,15 @@ local function flee_map(grid, threats, options)
     local is_reached = fills.has_heat(heat, index)
     values[index], costs[index] = is_reached and heat.far or -heat.far, 0
     if is_reached then
-      costs[index] = (heat.costs[index] or 1) + (heat.goals[index] and THREAT_COST or 0)
-      fills.offer(fill, index, 0 - FLEE_FACTOR * distance)
+      costs[index] = fills.terrain(heat, index) + (heat.goals[index] and THREAT_COST or 0)
+      fills.offer(fill, costs, index, 0 - FLEE_FACTOR * distance)
     end
   end
+  for index in pairs(heat.goals) do
+    heat.costs[index] = costs[index]
+  end
   request.outward, request.is_flee, heat.goals = false, true, {}
-  return fills.work(grid, fill, NO_LIMIT, costs)
+  return fills.work(grid, fill, NO_LIMIT, setmetatable(costs, BLOCKED_ELSEWHERE))
 end
 
 return {
@@ -1626,7 +1699,7 @@ local fills = modules.fill
 local heats = modules.heat
 local moves = modules.moves
 
-local has_heat = fills.has_heat
+local has_heat, terrain = fills.has_heat, fills.terrain
 local DX, DY, step, refuse = moves.DX, moves.DY, moves.step, arguments.refuse
 local STEP_OPTIONS = { away = arguments.flag }
 
@@ -1635,17 +1708,17 @@ local function check(heat, cell)
 end
 
 local function downhill(heat, index)
-  local values, costs, stride = heat.values, heat.costs, heat.stride
+  local values, stride, outward = heat.values, heat.stride, heat.request.outward
   local value = values[index]
   if not has_heat(heat, index) or heat.goals[index] == value then
     return nil
   end
-  local own_cost = heat.request.outward and (costs[index] or 1)
   for direction = 1, moves.direction_count(heat) do
     local to = index + DX[direction] + DY[direction] * stride
     local base = direction <= 4 and heat.step_cost or moves.DIAGONAL
     if
-      values[to] == value - base * (own_cost or costs[to] or 1)
+      (values[to] or value) < value
+      and values[to] == value - base * terrain(heat, outward and index or to)
       and (direction <= 4 or step(heat, values, -heat.far, index, direction))
     then
       return to
@@ -2370,7 +2443,7 @@ local function repair_heat_map(grid, heat)
   forget(heat, costs, cells)
   for _, index in ipairs(cells) do
     if costs[index] > 0 then
-      fills.offer(fill, index, best_offer(heat, costs, index))
+      fills.offer(fill, costs, index, best_offer(heat, costs, index))
     end
   end
   heat.stamp = grid.stamp
@@ -2678,21 +2751,22 @@ local function field_of_view(grid, cell, radius)
   local shift = max(y - reach - 1, 0) * stride
   prepare(min((2 * reach + 3) * stride, grid.slots), radius)
   seen[eye - shift] = marks[eye] >= CLEAR and call or 0
-  -- How far sight went to the left (-1) and right (1), and up (-1) and down (1).
-  local wide, tall = { [-1] = 0, 0 }, { [-1] = 0, 0 }
+  local left, right, top, bottom = x, x, y, y
   for dx = -1, 1, 2 do
     for dy = -1, 1, 2 do
       deepest, widest = 0, 0
       cast(marks, shift, eye, dx, dy * stride, 1, 0, 1)
       deepest, widest = widest, deepest
       cast(marks, shift, eye, dy * stride, dx, 1, 0, 1)
-      wide[dx], tall[dy] = max(wide[dx], widest + 1), max(tall[dy], deepest + 1)
+      local far_x, far_y = x + dx * (widest + 1), y + dy * (deepest + 1)
+      left, right, top, bottom =
+        min(left, far_x), max(right, far_x), min(top, far_y), max(bottom, far_y)
     end
   end
   local cells, count = {}, 0
-  for row = max(y - min(tall[-1], reach), 1), min(y + min(tall[1], reach), grid.height) do
+  for row = max(top, y - reach, 1), min(bottom, y + reach, grid.height) do
     local edge = edges[math.abs(row - y)]
-    local first, last = max(x - min(wide[-1], edge), 1), min(x + min(wide[1], edge), grid.width)
+    local first, last = max(left, x - edge, 1), min(right, x + edge, grid.width)
     count = list_row(grid, shift, row, first, last, cells, count)
   end
   return cells

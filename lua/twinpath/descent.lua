@@ -4,7 +4,7 @@ local fills = require("twinpath.fill")
 local heats = require("twinpath.heat")
 local moves = require("twinpath.moves")
 
-local has_heat = fills.has_heat
+local has_heat, terrain = fills.has_heat, fills.terrain
 local DX, DY, step, refuse = moves.DX, moves.DY, moves.step, arguments.refuse
 local STEP_OPTIONS = { away = arguments.flag }
 
@@ -13,17 +13,17 @@ local function check(heat, cell)
 end
 
 local function downhill(heat, index)
-  local values, costs, stride = heat.values, heat.costs, heat.stride
+  local values, stride, outward = heat.values, heat.stride, heat.request.outward
   local value = values[index]
   if not has_heat(heat, index) or heat.goals[index] == value then
     return nil
   end
-  local own_cost = heat.request.outward and (costs[index] or 1)
   for direction = 1, moves.direction_count(heat) do
     local to = index + DX[direction] + DY[direction] * stride
     local base = direction <= 4 and heat.step_cost or moves.DIAGONAL
     if
-      values[to] == value - base * (own_cost or costs[to] or 1)
+      (values[to] or value) < value
+      and values[to] == value - base * terrain(heat, outward and index or to)
       and (direction <= 4 or step(heat, values, -heat.far, index, direction))
     then
       return to

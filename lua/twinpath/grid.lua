@@ -251,6 +251,7 @@ local function write(grid, index, mark)
     return
   end
   grid.dear_cells = grid.dear_cells + (new > 1 and 1 or 0) - (old > 1 and 1 or 0)
+  grid.frozen = nil
   edits.record(grid, index, new)
   if old == 0 then
     regions.join(grid, index)

@@ -2,8 +2,6 @@
 local arguments = require("twinpath.arguments")
 local grids = require("twinpath.grid")
 
-local MAX_SIZE, MAX_WALL_COST = 32, 100
-
 local function dearest_under(grid, index, size)
   local costs, dearest = grid.costs, 0
   for row = index, index + (size - 1) * grid.stride, grid.stride do
@@ -61,12 +59,11 @@ end
 
 -- Some option checks, with those of a walker added.
 local function with_options(rules)
-  rules.size, rules.wall_cost = arguments.whole(1, MAX_SIZE), arguments.whole(0, MAX_WALL_COST)
+  rules.size, rules.wall_cost = arguments.whole(1, 32), arguments.whole(0, 100)
   return rules
 end
 
 return {
-  DEAREST = 9 + MAX_WALL_COST,
   is_plain = is_plain,
   costs_for = costs_for,
   effort = effort,

@@ -10,6 +10,11 @@ local NO_LIMIT, floor = moves.NO_LIMIT, math.floor
 local FLEE_FACTOR = 2
 -- Dearer than the two extra steps of going round, so that a runner passes beside a threat.
 local THREAT_COST = 4
+local BLOCKED_ELSEWHERE = {
+  __index = function()
+    return 0
+  end,
+}
 
 ---A snapshot, in plain data. Read it with `heat_at`.
 ---@class twinpath.HeatMap
@@ -113,12 +118,15 @@ local function flee_map(grid, threats, options)
     local is_reached = fills.has_heat(heat, index)
     values[index], costs[index] = is_reached and heat.far or -heat.far, 0
     if is_reached then
-      costs[index] = (heat.costs[index] or 1) + (heat.goals[index] and THREAT_COST or 0)
-      fills.offer(fill, index, 0 - FLEE_FACTOR * distance)
+      costs[index] = fills.terrain(heat, index) + (heat.goals[index] and THREAT_COST or 0)
+      fills.offer(fill, costs, index, 0 - FLEE_FACTOR * distance)
     end
   end
+  for index in pairs(heat.goals) do
+    heat.costs[index] = costs[index]
+  end
   request.outward, request.is_flee, heat.goals = false, true, {}
-  return fills.work(grid, fill, NO_LIMIT, costs)
+  return fills.work(grid, fill, NO_LIMIT, setmetatable(costs, BLOCKED_ELSEWHERE))
 end
 
 return {

@@ -51,6 +51,7 @@ end
 return {
   NO_LIMIT = 2000000000, -- a budget that no search can use up
   NOWHERE = 0, -- the direction in which a search arrives at its start
+  DEAREST = 113, -- terrain 9, the greatest wall_cost, and a flee map's cost for a threat
   DX = DX,
   DY = DY,
   STRAIGHT = STRAIGHT,

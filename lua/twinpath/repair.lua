@@ -89,7 +89,7 @@ local function repair_heat_map(grid, heat)
   forget(heat, costs, cells)
   for _, index in ipairs(cells) do
     if costs[index] > 0 then
-      fills.offer(fill, index, best_offer(heat, costs, index))
+      fills.offer(fill, costs, index, best_offer(heat, costs, index))
     end
   end
   heat.stamp = grid.stamp

@@ -105,21 +105,22 @@ local function field_of_view(grid, cell, radius)
   local shift = max(y - reach - 1, 0) * stride
   prepare(min((2 * reach + 3) * stride, grid.slots), radius)
   seen[eye - shift] = marks[eye] >= CLEAR and call or 0
-  -- How far sight went to the left (-1) and right (1), and up (-1) and down (1).
-  local wide, tall = { [-1] = 0, 0 }, { [-1] = 0, 0 }
+  local left, right, top, bottom = x, x, y, y
   for dx = -1, 1, 2 do
     for dy = -1, 1, 2 do
       deepest, widest = 0, 0
       cast(marks, shift, eye, dx, dy * stride, 1, 0, 1)
       deepest, widest = widest, deepest
       cast(marks, shift, eye, dy * stride, dx, 1, 0, 1)
-      wide[dx], tall[dy] = max(wide[dx], widest + 1), max(tall[dy], deepest + 1)
+      local far_x, far_y = x + dx * (widest + 1), y + dy * (deepest + 1)
+      left, right, top, bottom =
+        min(left, far_x), max(right, far_x), min(top, far_y), max(bottom, far_y)
     end
   end
   local cells, count = {}, 0
-  for row = max(y - min(tall[-1], reach), 1), min(y + min(tall[1], reach), grid.height) do
+  for row = max(top, y - reach, 1), min(bottom, y + reach, grid.height) do
     local edge = edges[math.abs(row - y)]
-    local first, last = max(x - min(wide[-1], edge), 1), min(x + min(wide[1], edge), grid.width)
+    local first, last = max(left, x - edge, 1), min(right, x + edge, grid.width)
     count = list_row(grid, shift, row, first, last, cells, count)
   end
   return cells
