@@ -239,10 +239,11 @@ end)()
 modules.jump_table = (function()
 -- A cache that makes each straight run of jump point search one look-up. Python scans instead.
 --
--- grid.jumps[direction][index] is n when the run stops at an opening n cells ahead, and -n when it
--- passes n cells and meets a wall. Each entry follows from the one ahead of it.
+-- runs[4 * (index - 1) + direction] is n when the run stops at an opening n cells ahead, -n when it
+-- passes n cells and meets a wall, and 0 when it cannot start. Each entry follows from the one
+-- ahead of it. A cell's four lie side by side, so that they come from memory together.
 
-local function entry(costs, runs, index, ahead, side)
+local function entry(costs, runs, index, direction, ahead, side)
   local to = index + ahead
   if costs[index] == 0 or costs[to] == 0 then
     return 0
@@ -252,7 +253,7 @@ local function entry(costs, runs, index, ahead, side)
   then
     return 1
   end
-  local rest = runs[to]
+  local rest = runs[4 * (to - 1) + direction]
   return rest > 0 and rest + 1 or rest - 1
 end
 
@@ -262,35 +263,37 @@ end
 
 -- Two passes, forwards and then backwards, of a unit of budget a cell. Returns what is left.
 local function build(grid, budget)
-  grid.jumps = grid.jumps or { {}, {}, {}, {}, ahead = 0, behind = grid.slots }
+  grid.jumps = grid.jumps or { runs = {}, ahead = 0, behind = grid.slots }
   local costs, stride, jumps = grid.costs, grid.stride, grid.jumps
-  local right, down, left, up = jumps[1], jumps[2], jumps[3], jumps[4]
+  local runs = jumps.runs
   local count = math.min(budget, grid.slots - jumps.ahead)
   for index = jumps.ahead + 1, jumps.ahead + count do
-    right[index], down[index] = 0, 0
-    left[index] = entry(costs, left, index, -1, stride)
-    up[index] = entry(costs, up, index, -stride, 1)
+    runs[4 * index - 3] = 0
+    runs[4 * index - 2] = 0
+    runs[4 * index - 1] = entry(costs, runs, index, 3, -1, stride)
+    runs[4 * index] = entry(costs, runs, index, 4, -stride, 1)
   end
   jumps.ahead, budget = jumps.ahead + count, budget - count
   count = math.min(budget, jumps.behind)
   for index = jumps.behind, jumps.behind - count + 1, -1 do
-    right[index] = entry(costs, right, index, 1, stride)
-    down[index] = entry(costs, down, index, stride, 1)
+    runs[4 * index - 3] = entry(costs, runs, index, 1, 1, stride)
+    runs[4 * index - 2] = entry(costs, runs, index, 2, stride, 1)
   end
   jumps.behind = jumps.behind - count
   return budget - count
 end
 
 -- An edit changes the entries beside it and just behind those; the change then runs backwards.
-local function update_runs(costs, runs, edited, ahead, side)
+local function update_runs(costs, runs, edited, direction, ahead, side)
   for first = edited - side, edited + side, side do
     local index = first
-    while runs[index] do
-      local new = entry(costs, runs, index, ahead, side)
-      if new == runs[index] and index ~= first then
+    while costs[index] do
+      local slot = 4 * (index - 1) + direction
+      local new = entry(costs, runs, index, direction, ahead, side)
+      if new == runs[slot] and index ~= first then
         break
       end
-      runs[index], index = new, index - ahead
+      runs[slot], index = new, index - ahead
     end
   end
 end
@@ -298,10 +301,10 @@ end
 local function update(grid, edited)
   local costs, jumps, stride = grid.costs, grid.jumps, grid.stride
   if is_ready(grid) then
-    update_runs(costs, jumps[1], edited, 1, stride)
-    update_runs(costs, jumps[2], edited, stride, 1)
-    update_runs(costs, jumps[3], edited, -1, stride)
-    update_runs(costs, jumps[4], edited, -stride, 1)
+    update_runs(costs, jumps.runs, edited, 1, 1, stride)
+    update_runs(costs, jumps.runs, edited, 2, stride, 1)
+    update_runs(costs, jumps.runs, edited, 3, -1, stride)
+    update_runs(costs, jumps.runs, edited, 4, -stride, 1)
   else
     grid.jumps = nil
   end
@@ -473,9 +476,10 @@ local problem, refuse, MAX_CELLS = arguments.problem, arguments.refuse, argument
 local KIND = "twinpath grid 1"
 local MARKS = { ".", "#", "~", "*", "1", "2", "3", "4", "5", "6", "7", "8", "9" }
 local MARK_COSTS = { 1, 0, 0, 1, 1, 2, 3, 4, 5, 6, 7, 8, 9 }
-local BORDER = 0
--- Marks are kept as bytes, and the two that block sight, # and *, are the two below this one.
-local CLEAR = string.byte(".")
+-- An entry of grid.marks is its character's byte times NOTES, plus a note that field_of_view keeps
+-- there to spare a whole array. What blocks sight (the border, # and *) is below CLEAR.
+local NOTES, BORDER = 512, 0
+local CLEAR = string.byte(".") * NOTES
 
 local COSTS = { [BORDER] = 0 }
 for i, mark in ipairs(MARKS) do
@@ -523,7 +527,7 @@ local function build(rows, options)
       local mark = byte(row, x) or BORDER
       local cost = COSTS[mark]
       index = index + 1
-      marks[index], costs[index] = mark, cost
+      marks[index], costs[index] = mark * NOTES, cost
       if cost > 1 then
         dear_cells = dear_cells + 1
       end
@@ -674,6 +678,10 @@ local function grid_from_rows(rows, options)
   return build(lines, options)
 end
 
+local function mark_at(grid, index)
+  return string.char(math.floor(grid.marks[index] / NOTES))
+end
+
 ---The grid as `parse_grid` reads it. This is the form to save.
 ---@param grid twinpath.Grid
 ---@return string
@@ -682,7 +690,7 @@ local function grid_text(grid)
   local lines, line = {}, {}
   for y = 1, grid.height do
     for x = 1, grid.width do
-      line[x] = string.char(grid.marks[y * grid.stride + x + 1])
+      line[x] = mark_at(grid, y * grid.stride + x + 1)
     end
     lines[y] = table.concat(line)
   end
@@ -695,12 +703,16 @@ end
 ---@return string
 local function get_cell(grid, cell)
   refuse(check(grid) or arguments.cell("cell", cell, grid))
-  return string.char(grid.marks[moves.index_of(grid, cell)])
+  return mark_at(grid, moves.index_of(grid, cell))
 end
 
 local function write(grid, index, mark)
   local old, new = grid.costs[index], COSTS[mark:byte()]
-  grid.marks[index], grid.costs[index] = mark:byte(), new
+  grid.marks[index], grid.costs[index] = mark:byte() * NOTES, new
+  for direction = 1, 8 do
+    local near = index + moves.DX[direction] + moves.DY[direction] * grid.stride
+    grid.marks[near] = grid.marks[near] - grid.marks[near] % NOTES
+  end
   if new == old then
     return
   end
@@ -725,6 +737,7 @@ local function set_cell(grid, cell, mark)
 end
 
 return {
+  NOTES = NOTES,
   BORDER = BORDER,
   CLEAR = CLEAR,
   check = check,
@@ -1109,12 +1122,38 @@ modules.queue = (function()
 -- Many entries share a key, so each key has a stack of entries, and only the distinct keys are in
 -- a binary heap. Stacks are linked lists in flat arrays; spent entries are used again.
 
-local function new()
-  return { keys = {}, count = 0, tops = {}, items = {}, tags = {}, below = {}, used = 0, spare = 0 }
+-- Keys from 1 to `near` get a place in the array part of `tops`, which spares them the hashing.
+local function new(near)
+  local tops = {}
+  for key = 1, near or 0 do
+    tops[key] = false
+  end
+  return {
+    keys = {},
+    count = 0,
+    tops = tops,
+    near = near or 0,
+    items = {},
+    tags = {},
+    below = {},
+    used = 0,
+    spare = 0,
+  }
+end
+
+local function drop_stack(queue, key)
+  if key >= 1 and key <= queue.near then
+    queue.tops[key] = false
+  else
+    queue.tops[key] = nil
+  end
 end
 
 local function clear(queue)
-  queue.tops, queue.count, queue.used, queue.spare = {}, 0, 0, 0
+  for at = 1, queue.count do
+    drop_stack(queue, queue.keys[at])
+  end
+  queue.count, queue.used, queue.spare = 0, 0, 0
 end
 
 local function add_key(queue, key)
@@ -1168,7 +1207,7 @@ local function pop(queue)
   if below[entry] > 0 then
     tops[key] = below[entry]
   else
-    tops[key] = nil
+    drop_stack(queue, key)
     drop_least_key(queue)
   end
   below[entry], queue.spare = queue.spare, entry
@@ -1964,34 +2003,34 @@ local function towards_goal(run, distance)
   return distance > 0 and (distance <= run or distance <= -run) and distance or run
 end
 
-local function diagonal_run(grid, offers, count, index, direction, to_column, to_row)
-  local costs, across, down = grid.costs, DX[direction], DY[direction] * grid.stride
+local function diagonal_run(runs, stride, offers, count, index, direction, to_column, to_row)
+  local across, down = DX[direction], DY[direction] * stride
   local sideways, vertical = 2 - across, 3 - DY[direction]
-  local sideways_runs, vertical_runs = grid.jumps[sideways], grid.jumps[vertical]
-  local last = to_column == to_row and to_row > 0 and to_row < LONGEST_DIAGONAL and to_row
-    or LONGEST_DIAGONAL
+  local backwards = 2 + across
+  local last = LONGEST_DIAGONAL
+  if to_column == to_row and to_row > 0 and to_row < last then
+    last = to_row
+  end
+  local slot = 4 * (index - 1)
+  local beside, below = runs[slot + sideways], runs[slot + vertical]
   for length = 1, last do
-    local to = index + across + down
-    if costs[index + across] + costs[index + down] + costs[to] < 3 then
+    index = index + across + down
+    slot = 4 * (index - 1)
+    -- The step needs both sides open, and a cell from which a run could come back.
+    if beside == 0 or below == 0 or runs[slot + backwards] == 0 then
       break
     elseif length == last then
-      offers[count + 1], offers[count + 2], offers[count + 3] = to, length * DIAGONAL, direction
+      offers[count + 1], offers[count + 2], offers[count + 3] = index, length * DIAGONAL, direction
       return count + 3
     end
-    index = to
-    local run = sideways_runs[index]
-    if length == to_row then
-      run = towards_goal(run, to_column - length)
-    end
+    beside, below = runs[slot + sideways], runs[slot + vertical]
+    local run = length == to_row and towards_goal(beside, to_column - length) or beside
     if run > 0 then
       offers[count + 1], offers[count + 2] =
         index + run * across, length * DIAGONAL + run * STRAIGHT
       offers[count + 3], count = sideways, count + 3
     end
-    run = vertical_runs[index]
-    if length == to_column then
-      run = towards_goal(run, to_row - length)
-    end
+    run = length == to_column and towards_goal(below, to_row - length) or below
     if run > 0 then
       offers[count + 1], offers[count + 2] = index + run * down, length * DIAGONAL + run * STRAIGHT
       offers[count + 3], count = vertical, count + 3
@@ -2003,19 +2042,20 @@ end
 -- Lists the cells to offer from `index`, three entries each: index, cost and direction of arrival.
 -- The goal lies `across` and `down` from it. Returns the number of entries.
 local function jumps(grid, offers, index, arrival, across, down)
-  local ways, count = directions(grid.costs, grid.stride, index, arrival), 0
+  local runs, stride = grid.jumps.runs, grid.stride
+  local ways, count = directions(grid.costs, stride, index, arrival), 0
   for i = 1, #ways do
     local direction = ways[i]
     local dx, dy = DX[direction], DY[direction]
     if direction > 4 then
-      count = diagonal_run(grid, offers, count, index, direction, across * dx, down * dy)
+      count = diagonal_run(runs, stride, offers, count, index, direction, across * dx, down * dy)
     else
-      local run = grid.jumps[direction][index]
+      local run = runs[4 * (index - 1) + direction]
       if across * dy + down * dx == 0 then
         run = towards_goal(run, across * dx + down * dy)
       end
       if run > 0 then
-        offers[count + 1], offers[count + 2] = index + run * (dx + dy * grid.stride), run * STRAIGHT
+        offers[count + 1], offers[count + 2] = index + run * (dx + dy * stride), run * STRAIGHT
         offers[count + 3], count = direction, count + 3
       end
     end
@@ -2041,9 +2081,9 @@ local queues = modules.queue
 local regions = modules.regions
 local route = modules.route
 
-local abs, DX, DY = math.abs, moves.DX, moves.DY
+local DX, DY = moves.DX, moves.DY
 local ABOVE_ANY_COST, FIRST_BASE = 100000000000, 9000000000000000
-local JUMP_EFFORT = 16
+local JUMP_EFFORT, NEAR_KEYS = 16, 32768
 local push, pop = queues.push, queues.pop
 
 local offers = {}
@@ -2054,7 +2094,12 @@ local scratches = setmetatable({}, { __mode = "k" })
 local function borrow(grid)
   local scratch = scratches[grid]
   if not scratch or scratch.base < ABOVE_ANY_COST then
-    scratch = { best = {}, parents = {}, queue = queues.new(), base = FIRST_BASE }
+    scratch = {
+      best = {},
+      parents = {},
+      queue = queues.new(math.min(grid.slots, NEAR_KEYS)),
+      base = FIRST_BASE,
+    }
     for index = 1, grid.slots do
       scratch.best[index], scratch.parents[index] = FIRST_BASE, 0
     end
@@ -2080,6 +2125,14 @@ local function known_result(grid, request)
   local first, goal = request.start, request.closest and request.start or request.goal
   return route.blocked(ground.costs_for(grid, request), first, goal)
     or regions.are_apart(grid, first, goal) and route.failed("unreachable")
+end
+
+local function estimate(search, stride, index)
+  local x = (index - 1) % stride
+  local across, down = x - search.goal_x, (index - 1 - x) / stride - search.goal_y
+  across, down = math.abs(across), math.abs(down)
+  local long = math.max(across, down)
+  return long * search.per_long + (across + down - long) * search.per_short
 end
 
 -- A search that will be paused needs arrays of its own.
@@ -2111,7 +2164,9 @@ local function start(grid, request, will_pause)
     is_jumping = grid.moves == "eight" and grid.dear_cells == 0 and has_defaults,
   }
   best[request.start], parents[request.start] = base, request.start
-  push(queue, base - base, request.start, moves.NOWHERE)
+  -- Keys count from 1 at the start, so most are near ones.
+  search.key_base = base + estimate(search, grid.stride, request.start) - 1
+  push(queue, 1, request.start, moves.NOWHERE)
   return search
 end
 
@@ -2145,11 +2200,12 @@ local function take_offers(search, stride, from, spent, count)
     local index, total = offers[i], spent + offers[i + 1]
     if total < (best[index] or FIRST_BASE) then
       best[index], search.parents[index] = total, from
-      local x = (index - 1) % stride
-      local across, down = abs(x - search.goal_x), abs((index - 1 - x) / stride - search.goal_y)
-      local long = across > down and across or down
-      local estimate = long * search.per_long + (across + down - long) * search.per_short
-      push(search.queue, total - search.base + estimate, index, offers[i + 2])
+      push(
+        search.queue,
+        total - search.key_base + estimate(search, stride, index),
+        index,
+        offers[i + 2]
+      )
     end
   end
 end
@@ -2654,89 +2710,128 @@ local arguments = modules.arguments
 local grids = modules.grid
 local moves = modules.moves
 
-local CLEAR, floor, min, max = grids.CLEAR, math.floor, math.min, math.max
+local BORDER, CLEAR, NOTES, DX, DY = grids.BORDER, grids.CLEAR, grids.NOTES, moves.DX, moves.DY
+local floor, min, max = math.floor, math.min, math.max
 local check_radius = arguments.number(0, 1000)
 
--- Kept between calls, for speed. `seen` covers the rows in range, and holds the number of the last
--- call that saw each cell. `edges[d]` is the greatest offset in range at depth d.
-local seen, call, edges, edges_radius = {}, 0, {}, nil
--- How far the casts have come along and across their octant.
-local deepest, widest = 0, 0
+-- Each octant's direction of depth, and of offset.
+local AHEAD = { 1, 1, 2, 2, 3, 3, 4, 4 }
+local ASIDE = { 2, 4, 1, 3, 2, 4, 1, 3 }
 
-local function prepare(slots, radius)
-  call = call + 1
-  for slot = #seen + 1, slots do
-    seen[slot] = 0
-  end
-  if radius ~= edges_radius then
-    edges, edges_radius = {}, radius
-    for depth = 0, floor(radius) do
-      edges[depth] = floor(math.sqrt(floor(radius * radius) - depth * depth))
+-- A cell's note in grid.marks says in which directions walls touch it: an index into this list.
+local WALLS_BY_NOTE = { {} }
+for direction = 1, 8 do
+  for note = 1, #WALLS_BY_NOTE do
+    local directions = {}
+    for i, earlier in ipairs(WALLS_BY_NOTE[note]) do
+      directions[i] = earlier
     end
+    directions[#directions + 1] = direction
+    WALLS_BY_NOTE[#WALLS_BY_NOTE + 1] = directions
   end
 end
 
--- Follows the lit span of slopes from `low` to `high` outwards from `depth`.
-local function cast(marks, shift, eye, ahead, aside, depth, low, high)
-  while edges[depth] do
-    -- A wall just before the span can still shade it, through a crack.
-    local first, last =
-      max(floor(low * depth - 0.5), 0), min(floor(high * depth + 0.5), edges[depth])
-    local index = eye + depth * ahead + first * aside
-    deepest, widest = max(deepest, depth), max(widest, last)
-    for offset = first, last do
-      if marks[index] >= CLEAR then
-        local slope = offset / depth
-        if slope >= low and slope <= high then
-          seen[index - shift] = call
-        end
-      else
-        local from = (offset - 0.5) / depth
-        if low < from then
-          cast(marks, shift, eye, ahead, aside, depth + 1, low, min(from, high))
-        end
-        -- With the cell behind and beside it, this wall makes a crack that no line passes.
-        local is_crack = (marks[index - ahead + aside] or 0) < CLEAR
-        low = max(low, (offset + 0.5) / (is_crack and depth - 1 or depth))
-        if low >= high then
-          return
+-- Kept between calls, for speed. `listed` covers the rows in range, and holds the number of the
+-- last call that listed each wall. A list of spans has three entries each: octant, low and high.
+local listed, call, offsets, spans, next_spans = {}, 0, {}, {}, {}
+local seen_across, seen_down = {}, {}
+
+-- Takes one span across one depth. Adds what it sees, and puts what stays lit in `next_spans`.
+local function cast(marks, eye, depth, edge, at, seen_count, span_count)
+  local octant, low, high = spans[at], spans[at + 1], spans[at + 2]
+  local forward, side = AHEAD[octant], ASIDE[octant]
+  local ahead, aside, side_x, side_y = offsets[forward], offsets[side], DX[side], DY[side]
+  local row, row_x, row_y = eye + depth * ahead, depth * DX[forward], depth * DY[forward]
+  -- A cell between two octants belongs to the earlier.
+  local own_first, own_last = 1 - octant % 2, side > forward and depth or depth - 1
+  -- A wall just before the span can still shade it, through a crack.
+  local first, last = floor(low * depth - 0.5), floor(high * depth + 0.5)
+  for offset = first > 0 and first or 0, last < edge and last or edge do
+    local index = row + offset * aside
+    if marks[index] >= CLEAR then
+      local slope = offset / depth
+      if slope >= low and slope <= high and offset >= own_first and offset <= own_last then
+        seen_count = seen_count + 1
+        seen_across[seen_count] = row_x + offset * side_x
+        seen_down[seen_count] = row_y + offset * side_y
+      end
+    else
+      local from = (offset - 0.5) / depth
+      if low < from then
+        next_spans[span_count + 1], next_spans[span_count + 2] = octant, low
+        next_spans[span_count + 3], span_count = from < high and from or high, span_count + 3
+      end
+      -- With the cell behind and beside it, this wall makes a crack that no line passes.
+      local is_crack = (marks[index - ahead + aside] or BORDER) < CLEAR
+      local to = (offset + 0.5) / (is_crack and depth - 1 or depth)
+      if to >= high then
+        return seen_count, span_count
+      end
+      low = to > low and to or low
+    end
+  end
+  next_spans[span_count + 1], next_spans[span_count + 2] = octant, low
+  next_spans[span_count + 3] = high
+  return seen_count, span_count + 3
+end
+
+-- Finds the see-through cells, nearest ring first, and returns how many there are.
+local function look(marks, eye, limit)
+  for octant = 1, 8 do
+    -- Just outside 0 to 1, since LuaJIT would compile everything again for whole numbers.
+    spans[3 * octant - 2], spans[3 * octant - 1], spans[3 * octant] = octant, -0.0001, 1.0001
+  end
+  seen_across[1], seen_down[1] = 0, 0
+  local seen_count, span_count, depth = marks[eye] >= CLEAR and 1 or 0, 24, 1
+  while span_count > 0 and depth * depth <= limit do
+    local edge, count = min(floor(math.sqrt(limit - depth * depth)), depth), 0
+    for at = 1, span_count, 3 do
+      seen_count, count = cast(marks, eye, depth, edge, at, seen_count, count)
+    end
+    spans, next_spans, span_count, depth = next_spans, spans, count, depth + 1
+  end
+  return seen_count
+end
+
+local function make_note(marks, index)
+  local note, weight = 1, 1
+  for direction = 1, 8 do
+    local near = marks[index + offsets[direction]]
+    note, weight = note + (near < CLEAR and near ~= BORDER and weight or 0), weight * 2
+  end
+  marks[index] = marks[index] + note
+  return note
+end
+
+local function list(grid, eye, limit, shift, seen_count)
+  local marks, stride, cells, count = grid.marks, grid.stride, {}, 0
+  local eye_x, eye_y = moves.position(grid, eye)
+  for i = 1, seen_count do
+    local across, down = seen_across[i], seen_down[i]
+    local index = eye + across + down * stride
+    local note = marks[index] % NOTES
+    count = count + 1
+    cells[count] = { x = eye_x + across, y = eye_y + down }
+    if note ~= 1 then
+      local walls = WALLS_BY_NOTE[note] or WALLS_BY_NOTE[make_note(marks, index)]
+      for w = 1, #walls do
+        local slot = index + offsets[walls[w]] - shift
+        if listed[slot] ~= call then
+          local wall_x, wall_y = across + DX[walls[w]], down + DY[walls[w]]
+          listed[slot] = call
+          if wall_x * wall_x + wall_y * wall_y <= limit then
+            count = count + 1
+            cells[count] = { x = eye_x + wall_x, y = eye_y + wall_y }
+          end
         end
       end
-      index = index + aside
-    end
-    depth = depth + 1
-  end
-end
-
-local function is_near_seen(slot, stride)
-  local above, below = slot - stride, slot + stride
-  return call
-    == max(
-      seen[above - 1],
-      seen[above],
-      seen[above + 1],
-      seen[slot - 1],
-      seen[slot + 1],
-      seen[below - 1],
-      seen[below],
-      seen[below + 1]
-    )
-end
-
-local function list_row(grid, shift, y, first, last, cells, count)
-  local marks, stride = grid.marks, grid.stride
-  local row = y * stride + 1
-  for x = first, last do
-    local slot = row + x - shift
-    if seen[slot] == call or (marks[row + x] < CLEAR and is_near_seen(slot, stride)) then
-      count = count + 1
-      cells[count] = { x = x, y = y }
     end
   end
-  return count
+  return cells
 end
 
----The see-through cells in range that `cell` sees, and the walls that touch them, row by row.
+---The see-through cells in range that `cell` sees, nearest ring first, and the walls in range
+---that touch them.
 ---@param grid twinpath.Grid
 ---@param cell twinpath.Cell
 ---@param radius number
@@ -2745,31 +2840,16 @@ local function field_of_view(grid, cell, radius)
   arguments.refuse(
     grids.check(grid) or arguments.cell("cell", cell, grid) or check_radius("radius", radius)
   )
-  local marks, stride, eye, reach =
-    grid.marks, grid.stride, moves.index_of(grid, cell), floor(radius)
-  local x, y = moves.position(grid, eye)
-  local shift = max(y - reach - 1, 0) * stride
-  prepare(min((2 * reach + 3) * stride, grid.slots), radius)
-  seen[eye - shift] = marks[eye] >= CLEAR and call or 0
-  local left, right, top, bottom = x, x, y, y
-  for dx = -1, 1, 2 do
-    for dy = -1, 1, 2 do
-      deepest, widest = 0, 0
-      cast(marks, shift, eye, dx, dy * stride, 1, 0, 1)
-      deepest, widest = widest, deepest
-      cast(marks, shift, eye, dy * stride, dx, 1, 0, 1)
-      local far_x, far_y = x + dx * (widest + 1), y + dy * (deepest + 1)
-      left, right, top, bottom =
-        min(left, far_x), max(right, far_x), min(top, far_y), max(bottom, far_y)
-    end
+  local eye, reach, limit = moves.index_of(grid, cell), floor(radius), floor(radius * radius)
+  for direction = 1, 8 do
+    offsets[direction] = DX[direction] + DY[direction] * grid.stride
   end
-  local cells, count = {}, 0
-  for row = max(top, y - reach, 1), min(bottom, y + reach, grid.height) do
-    local edge = edges[math.abs(row - y)]
-    local first, last = max(left, x - edge, 1), min(right, x + edge, grid.width)
-    count = list_row(grid, shift, row, first, last, cells, count)
+  for slot = #listed + 1, min((2 * reach + 3) * grid.stride, grid.slots) do
+    listed[slot] = 0
   end
-  return cells
+  call = call + 1
+  local shift = max(floor(cell.y) - reach - 1, 0) * grid.stride
+  return list(grid, eye, limit, shift, look(grid.marks, eye, limit))
 end
 
 return { field_of_view = field_of_view }

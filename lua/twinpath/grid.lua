@@ -19,9 +19,10 @@ local problem, refuse, MAX_CELLS = arguments.problem, arguments.refuse, argument
 local KIND = "twinpath grid 1"
 local MARKS = { ".", "#", "~", "*", "1", "2", "3", "4", "5", "6", "7", "8", "9" }
 local MARK_COSTS = { 1, 0, 0, 1, 1, 2, 3, 4, 5, 6, 7, 8, 9 }
-local BORDER = 0
--- Marks are kept as bytes, and the two that block sight, # and *, are the two below this one.
-local CLEAR = string.byte(".")
+-- An entry of grid.marks is its character's byte times NOTES, plus a note that field_of_view keeps
+-- there to spare a whole array. What blocks sight (the border, # and *) is below CLEAR.
+local NOTES, BORDER = 512, 0
+local CLEAR = string.byte(".") * NOTES
 
 local COSTS = { [BORDER] = 0 }
 for i, mark in ipairs(MARKS) do
@@ -69,7 +70,7 @@ local function build(rows, options)
       local mark = byte(row, x) or BORDER
       local cost = COSTS[mark]
       index = index + 1
-      marks[index], costs[index] = mark, cost
+      marks[index], costs[index] = mark * NOTES, cost
       if cost > 1 then
         dear_cells = dear_cells + 1
       end
@@ -220,6 +221,10 @@ local function grid_from_rows(rows, options)
   return build(lines, options)
 end
 
+local function mark_at(grid, index)
+  return string.char(math.floor(grid.marks[index] / NOTES))
+end
+
 ---The grid as `parse_grid` reads it. This is the form to save.
 ---@param grid twinpath.Grid
 ---@return string
@@ -228,7 +233,7 @@ local function grid_text(grid)
   local lines, line = {}, {}
   for y = 1, grid.height do
     for x = 1, grid.width do
-      line[x] = string.char(grid.marks[y * grid.stride + x + 1])
+      line[x] = mark_at(grid, y * grid.stride + x + 1)
     end
     lines[y] = table.concat(line)
   end
@@ -241,12 +246,16 @@ end
 ---@return string
 local function get_cell(grid, cell)
   refuse(check(grid) or arguments.cell("cell", cell, grid))
-  return string.char(grid.marks[moves.index_of(grid, cell)])
+  return mark_at(grid, moves.index_of(grid, cell))
 end
 
 local function write(grid, index, mark)
   local old, new = grid.costs[index], COSTS[mark:byte()]
-  grid.marks[index], grid.costs[index] = mark:byte(), new
+  grid.marks[index], grid.costs[index] = mark:byte() * NOTES, new
+  for direction = 1, 8 do
+    local near = index + moves.DX[direction] + moves.DY[direction] * grid.stride
+    grid.marks[near] = grid.marks[near] - grid.marks[near] % NOTES
+  end
   if new == old then
     return
   end
@@ -271,6 +280,7 @@ local function set_cell(grid, cell, mark)
 end
 
 return {
+  NOTES = NOTES,
   BORDER = BORDER,
   CLEAR = CLEAR,
   check = check,

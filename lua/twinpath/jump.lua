@@ -38,34 +38,34 @@ local function towards_goal(run, distance)
   return distance > 0 and (distance <= run or distance <= -run) and distance or run
 end
 
-local function diagonal_run(grid, offers, count, index, direction, to_column, to_row)
-  local costs, across, down = grid.costs, DX[direction], DY[direction] * grid.stride
+local function diagonal_run(runs, stride, offers, count, index, direction, to_column, to_row)
+  local across, down = DX[direction], DY[direction] * stride
   local sideways, vertical = 2 - across, 3 - DY[direction]
-  local sideways_runs, vertical_runs = grid.jumps[sideways], grid.jumps[vertical]
-  local last = to_column == to_row and to_row > 0 and to_row < LONGEST_DIAGONAL and to_row
-    or LONGEST_DIAGONAL
+  local backwards = 2 + across
+  local last = LONGEST_DIAGONAL
+  if to_column == to_row and to_row > 0 and to_row < last then
+    last = to_row
+  end
+  local slot = 4 * (index - 1)
+  local beside, below = runs[slot + sideways], runs[slot + vertical]
   for length = 1, last do
-    local to = index + across + down
-    if costs[index + across] + costs[index + down] + costs[to] < 3 then
+    index = index + across + down
+    slot = 4 * (index - 1)
+    -- The step needs both sides open, and a cell from which a run could come back.
+    if beside == 0 or below == 0 or runs[slot + backwards] == 0 then
       break
     elseif length == last then
-      offers[count + 1], offers[count + 2], offers[count + 3] = to, length * DIAGONAL, direction
+      offers[count + 1], offers[count + 2], offers[count + 3] = index, length * DIAGONAL, direction
       return count + 3
     end
-    index = to
-    local run = sideways_runs[index]
-    if length == to_row then
-      run = towards_goal(run, to_column - length)
-    end
+    beside, below = runs[slot + sideways], runs[slot + vertical]
+    local run = length == to_row and towards_goal(beside, to_column - length) or beside
     if run > 0 then
       offers[count + 1], offers[count + 2] =
         index + run * across, length * DIAGONAL + run * STRAIGHT
       offers[count + 3], count = sideways, count + 3
     end
-    run = vertical_runs[index]
-    if length == to_column then
-      run = towards_goal(run, to_row - length)
-    end
+    run = length == to_column and towards_goal(below, to_row - length) or below
     if run > 0 then
       offers[count + 1], offers[count + 2] = index + run * down, length * DIAGONAL + run * STRAIGHT
       offers[count + 3], count = vertical, count + 3
@@ -77,19 +77,20 @@ end
 -- Lists the cells to offer from `index`, three entries each: index, cost and direction of arrival.
 -- The goal lies `across` and `down` from it. Returns the number of entries.
 local function jumps(grid, offers, index, arrival, across, down)
-  local ways, count = directions(grid.costs, grid.stride, index, arrival), 0
+  local runs, stride = grid.jumps.runs, grid.stride
+  local ways, count = directions(grid.costs, stride, index, arrival), 0
   for i = 1, #ways do
     local direction = ways[i]
     local dx, dy = DX[direction], DY[direction]
     if direction > 4 then
-      count = diagonal_run(grid, offers, count, index, direction, across * dx, down * dy)
+      count = diagonal_run(runs, stride, offers, count, index, direction, across * dx, down * dy)
     else
-      local run = grid.jumps[direction][index]
+      local run = runs[4 * (index - 1) + direction]
       if across * dy + down * dx == 0 then
         run = towards_goal(run, across * dx + down * dy)
       end
       if run > 0 then
-        offers[count + 1], offers[count + 2] = index + run * (dx + dy * grid.stride), run * STRAIGHT
+        offers[count + 1], offers[count + 2] = index + run * (dx + dy * stride), run * STRAIGHT
         offers[count + 3], count = direction, count + 3
       end
     end

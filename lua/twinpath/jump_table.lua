@@ -1,9 +1,10 @@
 -- A cache that makes each straight run of jump point search one look-up. Python scans instead.
 --
--- grid.jumps[direction][index] is n when the run stops at an opening n cells ahead, and -n when it
--- passes n cells and meets a wall. Each entry follows from the one ahead of it.
+-- runs[4 * (index - 1) + direction] is n when the run stops at an opening n cells ahead, -n when it
+-- passes n cells and meets a wall, and 0 when it cannot start. Each entry follows from the one
+-- ahead of it. A cell's four lie side by side, so that they come from memory together.
 
-local function entry(costs, runs, index, ahead, side)
+local function entry(costs, runs, index, direction, ahead, side)
   local to = index + ahead
   if costs[index] == 0 or costs[to] == 0 then
     return 0
@@ -13,7 +14,7 @@ local function entry(costs, runs, index, ahead, side)
   then
     return 1
   end
-  local rest = runs[to]
+  local rest = runs[4 * (to - 1) + direction]
   return rest > 0 and rest + 1 or rest - 1
 end
 
@@ -23,35 +24,37 @@ end
 
 -- Two passes, forwards and then backwards, of a unit of budget a cell. Returns what is left.
 local function build(grid, budget)
-  grid.jumps = grid.jumps or { {}, {}, {}, {}, ahead = 0, behind = grid.slots }
+  grid.jumps = grid.jumps or { runs = {}, ahead = 0, behind = grid.slots }
   local costs, stride, jumps = grid.costs, grid.stride, grid.jumps
-  local right, down, left, up = jumps[1], jumps[2], jumps[3], jumps[4]
+  local runs = jumps.runs
   local count = math.min(budget, grid.slots - jumps.ahead)
   for index = jumps.ahead + 1, jumps.ahead + count do
-    right[index], down[index] = 0, 0
-    left[index] = entry(costs, left, index, -1, stride)
-    up[index] = entry(costs, up, index, -stride, 1)
+    runs[4 * index - 3] = 0
+    runs[4 * index - 2] = 0
+    runs[4 * index - 1] = entry(costs, runs, index, 3, -1, stride)
+    runs[4 * index] = entry(costs, runs, index, 4, -stride, 1)
   end
   jumps.ahead, budget = jumps.ahead + count, budget - count
   count = math.min(budget, jumps.behind)
   for index = jumps.behind, jumps.behind - count + 1, -1 do
-    right[index] = entry(costs, right, index, 1, stride)
-    down[index] = entry(costs, down, index, stride, 1)
+    runs[4 * index - 3] = entry(costs, runs, index, 1, 1, stride)
+    runs[4 * index - 2] = entry(costs, runs, index, 2, stride, 1)
   end
   jumps.behind = jumps.behind - count
   return budget - count
 end
 
 -- An edit changes the entries beside it and just behind those; the change then runs backwards.
-local function update_runs(costs, runs, edited, ahead, side)
+local function update_runs(costs, runs, edited, direction, ahead, side)
   for first = edited - side, edited + side, side do
     local index = first
-    while runs[index] do
-      local new = entry(costs, runs, index, ahead, side)
-      if new == runs[index] and index ~= first then
+    while costs[index] do
+      local slot = 4 * (index - 1) + direction
+      local new = entry(costs, runs, index, direction, ahead, side)
+      if new == runs[slot] and index ~= first then
         break
       end
-      runs[index], index = new, index - ahead
+      runs[slot], index = new, index - ahead
     end
   end
 end
@@ -59,10 +62,10 @@ end
 local function update(grid, edited)
   local costs, jumps, stride = grid.costs, grid.jumps, grid.stride
   if is_ready(grid) then
-    update_runs(costs, jumps[1], edited, 1, stride)
-    update_runs(costs, jumps[2], edited, stride, 1)
-    update_runs(costs, jumps[3], edited, -1, stride)
-    update_runs(costs, jumps[4], edited, -stride, 1)
+    update_runs(costs, jumps.runs, edited, 1, 1, stride)
+    update_runs(costs, jumps.runs, edited, 2, stride, 1)
+    update_runs(costs, jumps.runs, edited, 3, -1, stride)
+    update_runs(costs, jumps.runs, edited, 4, -stride, 1)
   else
     grid.jumps = nil
   end

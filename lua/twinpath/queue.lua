@@ -3,12 +3,38 @@
 -- Many entries share a key, so each key has a stack of entries, and only the distinct keys are in
 -- a binary heap. Stacks are linked lists in flat arrays; spent entries are used again.
 
-local function new()
-  return { keys = {}, count = 0, tops = {}, items = {}, tags = {}, below = {}, used = 0, spare = 0 }
+-- Keys from 1 to `near` get a place in the array part of `tops`, which spares them the hashing.
+local function new(near)
+  local tops = {}
+  for key = 1, near or 0 do
+    tops[key] = false
+  end
+  return {
+    keys = {},
+    count = 0,
+    tops = tops,
+    near = near or 0,
+    items = {},
+    tags = {},
+    below = {},
+    used = 0,
+    spare = 0,
+  }
+end
+
+local function drop_stack(queue, key)
+  if key >= 1 and key <= queue.near then
+    queue.tops[key] = false
+  else
+    queue.tops[key] = nil
+  end
 end
 
 local function clear(queue)
-  queue.tops, queue.count, queue.used, queue.spare = {}, 0, 0, 0
+  for at = 1, queue.count do
+    drop_stack(queue, queue.keys[at])
+  end
+  queue.count, queue.used, queue.spare = 0, 0, 0
 end
 
 local function add_key(queue, key)
@@ -62,7 +88,7 @@ local function pop(queue)
   if below[entry] > 0 then
     tops[key] = below[entry]
   else
-    tops[key] = nil
+    drop_stack(queue, key)
     drop_least_key(queue)
   end
   below[entry], queue.spare = queue.spare, entry

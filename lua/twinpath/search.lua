@@ -11,9 +11,9 @@ local queues = require("twinpath.queue")
 local regions = require("twinpath.regions")
 local route = require("twinpath.route")
 
-local abs, DX, DY = math.abs, moves.DX, moves.DY
+local DX, DY = moves.DX, moves.DY
 local ABOVE_ANY_COST, FIRST_BASE = 100000000000, 9000000000000000
-local JUMP_EFFORT = 16
+local JUMP_EFFORT, NEAR_KEYS = 16, 32768
 local push, pop = queues.push, queues.pop
 
 local offers = {}
@@ -24,7 +24,12 @@ local scratches = setmetatable({}, { __mode = "k" })
 local function borrow(grid)
   local scratch = scratches[grid]
   if not scratch or scratch.base < ABOVE_ANY_COST then
-    scratch = { best = {}, parents = {}, queue = queues.new(), base = FIRST_BASE }
+    scratch = {
+      best = {},
+      parents = {},
+      queue = queues.new(math.min(grid.slots, NEAR_KEYS)),
+      base = FIRST_BASE,
+    }
     for index = 1, grid.slots do
       scratch.best[index], scratch.parents[index] = FIRST_BASE, 0
     end
@@ -50,6 +55,14 @@ local function known_result(grid, request)
   local first, goal = request.start, request.closest and request.start or request.goal
   return route.blocked(ground.costs_for(grid, request), first, goal)
     or regions.are_apart(grid, first, goal) and route.failed("unreachable")
+end
+
+local function estimate(search, stride, index)
+  local x = (index - 1) % stride
+  local across, down = x - search.goal_x, (index - 1 - x) / stride - search.goal_y
+  across, down = math.abs(across), math.abs(down)
+  local long = math.max(across, down)
+  return long * search.per_long + (across + down - long) * search.per_short
 end
 
 -- A search that will be paused needs arrays of its own.
@@ -81,7 +94,9 @@ local function start(grid, request, will_pause)
     is_jumping = grid.moves == "eight" and grid.dear_cells == 0 and has_defaults,
   }
   best[request.start], parents[request.start] = base, request.start
-  push(queue, base - base, request.start, moves.NOWHERE)
+  -- Keys count from 1 at the start, so most are near ones.
+  search.key_base = base + estimate(search, grid.stride, request.start) - 1
+  push(queue, 1, request.start, moves.NOWHERE)
   return search
 end
 
@@ -115,11 +130,12 @@ local function take_offers(search, stride, from, spent, count)
     local index, total = offers[i], spent + offers[i + 1]
     if total < (best[index] or FIRST_BASE) then
       best[index], search.parents[index] = total, from
-      local x = (index - 1) % stride
-      local across, down = abs(x - search.goal_x), abs((index - 1 - x) / stride - search.goal_y)
-      local long = across > down and across or down
-      local estimate = long * search.per_long + (across + down - long) * search.per_short
-      push(search.queue, total - search.base + estimate, index, offers[i + 2])
+      push(
+        search.queue,
+        total - search.key_base + estimate(search, stride, index),
+        index,
+        offers[i + 2]
+      )
     end
   end
 end

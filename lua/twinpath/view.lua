@@ -8,89 +8,128 @@ local arguments = require("twinpath.arguments")
 local grids = require("twinpath.grid")
 local moves = require("twinpath.moves")
 
-local CLEAR, floor, min, max = grids.CLEAR, math.floor, math.min, math.max
+local BORDER, CLEAR, NOTES, DX, DY = grids.BORDER, grids.CLEAR, grids.NOTES, moves.DX, moves.DY
+local floor, min, max = math.floor, math.min, math.max
 local check_radius = arguments.number(0, 1000)
 
--- Kept between calls, for speed. `seen` covers the rows in range, and holds the number of the last
--- call that saw each cell. `edges[d]` is the greatest offset in range at depth d.
-local seen, call, edges, edges_radius = {}, 0, {}, nil
--- How far the casts have come along and across their octant.
-local deepest, widest = 0, 0
+-- Each octant's direction of depth, and of offset.
+local AHEAD = { 1, 1, 2, 2, 3, 3, 4, 4 }
+local ASIDE = { 2, 4, 1, 3, 2, 4, 1, 3 }
 
-local function prepare(slots, radius)
-  call = call + 1
-  for slot = #seen + 1, slots do
-    seen[slot] = 0
-  end
-  if radius ~= edges_radius then
-    edges, edges_radius = {}, radius
-    for depth = 0, floor(radius) do
-      edges[depth] = floor(math.sqrt(floor(radius * radius) - depth * depth))
+-- A cell's note in grid.marks says in which directions walls touch it: an index into this list.
+local WALLS_BY_NOTE = { {} }
+for direction = 1, 8 do
+  for note = 1, #WALLS_BY_NOTE do
+    local directions = {}
+    for i, earlier in ipairs(WALLS_BY_NOTE[note]) do
+      directions[i] = earlier
     end
+    directions[#directions + 1] = direction
+    WALLS_BY_NOTE[#WALLS_BY_NOTE + 1] = directions
   end
 end
 
--- Follows the lit span of slopes from `low` to `high` outwards from `depth`.
-local function cast(marks, shift, eye, ahead, aside, depth, low, high)
-  while edges[depth] do
-    -- A wall just before the span can still shade it, through a crack.
-    local first, last =
-      max(floor(low * depth - 0.5), 0), min(floor(high * depth + 0.5), edges[depth])
-    local index = eye + depth * ahead + first * aside
-    deepest, widest = max(deepest, depth), max(widest, last)
-    for offset = first, last do
-      if marks[index] >= CLEAR then
-        local slope = offset / depth
-        if slope >= low and slope <= high then
-          seen[index - shift] = call
-        end
-      else
-        local from = (offset - 0.5) / depth
-        if low < from then
-          cast(marks, shift, eye, ahead, aside, depth + 1, low, min(from, high))
-        end
-        -- With the cell behind and beside it, this wall makes a crack that no line passes.
-        local is_crack = (marks[index - ahead + aside] or 0) < CLEAR
-        low = max(low, (offset + 0.5) / (is_crack and depth - 1 or depth))
-        if low >= high then
-          return
+-- Kept between calls, for speed. `listed` covers the rows in range, and holds the number of the
+-- last call that listed each wall. A list of spans has three entries each: octant, low and high.
+local listed, call, offsets, spans, next_spans = {}, 0, {}, {}, {}
+local seen_across, seen_down = {}, {}
+
+-- Takes one span across one depth. Adds what it sees, and puts what stays lit in `next_spans`.
+local function cast(marks, eye, depth, edge, at, seen_count, span_count)
+  local octant, low, high = spans[at], spans[at + 1], spans[at + 2]
+  local forward, side = AHEAD[octant], ASIDE[octant]
+  local ahead, aside, side_x, side_y = offsets[forward], offsets[side], DX[side], DY[side]
+  local row, row_x, row_y = eye + depth * ahead, depth * DX[forward], depth * DY[forward]
+  -- A cell between two octants belongs to the earlier.
+  local own_first, own_last = 1 - octant % 2, side > forward and depth or depth - 1
+  -- A wall just before the span can still shade it, through a crack.
+  local first, last = floor(low * depth - 0.5), floor(high * depth + 0.5)
+  for offset = first > 0 and first or 0, last < edge and last or edge do
+    local index = row + offset * aside
+    if marks[index] >= CLEAR then
+      local slope = offset / depth
+      if slope >= low and slope <= high and offset >= own_first and offset <= own_last then
+        seen_count = seen_count + 1
+        seen_across[seen_count] = row_x + offset * side_x
+        seen_down[seen_count] = row_y + offset * side_y
+      end
+    else
+      local from = (offset - 0.5) / depth
+      if low < from then
+        next_spans[span_count + 1], next_spans[span_count + 2] = octant, low
+        next_spans[span_count + 3], span_count = from < high and from or high, span_count + 3
+      end
+      -- With the cell behind and beside it, this wall makes a crack that no line passes.
+      local is_crack = (marks[index - ahead + aside] or BORDER) < CLEAR
+      local to = (offset + 0.5) / (is_crack and depth - 1 or depth)
+      if to >= high then
+        return seen_count, span_count
+      end
+      low = to > low and to or low
+    end
+  end
+  next_spans[span_count + 1], next_spans[span_count + 2] = octant, low
+  next_spans[span_count + 3] = high
+  return seen_count, span_count + 3
+end
+
+-- Finds the see-through cells, nearest ring first, and returns how many there are.
+local function look(marks, eye, limit)
+  for octant = 1, 8 do
+    -- Just outside 0 to 1, since LuaJIT would compile everything again for whole numbers.
+    spans[3 * octant - 2], spans[3 * octant - 1], spans[3 * octant] = octant, -0.0001, 1.0001
+  end
+  seen_across[1], seen_down[1] = 0, 0
+  local seen_count, span_count, depth = marks[eye] >= CLEAR and 1 or 0, 24, 1
+  while span_count > 0 and depth * depth <= limit do
+    local edge, count = min(floor(math.sqrt(limit - depth * depth)), depth), 0
+    for at = 1, span_count, 3 do
+      seen_count, count = cast(marks, eye, depth, edge, at, seen_count, count)
+    end
+    spans, next_spans, span_count, depth = next_spans, spans, count, depth + 1
+  end
+  return seen_count
+end
+
+local function make_note(marks, index)
+  local note, weight = 1, 1
+  for direction = 1, 8 do
+    local near = marks[index + offsets[direction]]
+    note, weight = note + (near < CLEAR and near ~= BORDER and weight or 0), weight * 2
+  end
+  marks[index] = marks[index] + note
+  return note
+end
+
+local function list(grid, eye, limit, shift, seen_count)
+  local marks, stride, cells, count = grid.marks, grid.stride, {}, 0
+  local eye_x, eye_y = moves.position(grid, eye)
+  for i = 1, seen_count do
+    local across, down = seen_across[i], seen_down[i]
+    local index = eye + across + down * stride
+    local note = marks[index] % NOTES
+    count = count + 1
+    cells[count] = { x = eye_x + across, y = eye_y + down }
+    if note ~= 1 then
+      local walls = WALLS_BY_NOTE[note] or WALLS_BY_NOTE[make_note(marks, index)]
+      for w = 1, #walls do
+        local slot = index + offsets[walls[w]] - shift
+        if listed[slot] ~= call then
+          local wall_x, wall_y = across + DX[walls[w]], down + DY[walls[w]]
+          listed[slot] = call
+          if wall_x * wall_x + wall_y * wall_y <= limit then
+            count = count + 1
+            cells[count] = { x = eye_x + wall_x, y = eye_y + wall_y }
+          end
         end
       end
-      index = index + aside
-    end
-    depth = depth + 1
-  end
-end
-
-local function is_near_seen(slot, stride)
-  local above, below = slot - stride, slot + stride
-  return call
-    == max(
-      seen[above - 1],
-      seen[above],
-      seen[above + 1],
-      seen[slot - 1],
-      seen[slot + 1],
-      seen[below - 1],
-      seen[below],
-      seen[below + 1]
-    )
-end
-
-local function list_row(grid, shift, y, first, last, cells, count)
-  local marks, stride = grid.marks, grid.stride
-  local row = y * stride + 1
-  for x = first, last do
-    local slot = row + x - shift
-    if seen[slot] == call or (marks[row + x] < CLEAR and is_near_seen(slot, stride)) then
-      count = count + 1
-      cells[count] = { x = x, y = y }
     end
   end
-  return count
+  return cells
 end
 
----The see-through cells in range that `cell` sees, and the walls that touch them, row by row.
+---The see-through cells in range that `cell` sees, nearest ring first, and the walls in range
+---that touch them.
 ---@param grid twinpath.Grid
 ---@param cell twinpath.Cell
 ---@param radius number
@@ -99,31 +138,16 @@ local function field_of_view(grid, cell, radius)
   arguments.refuse(
     grids.check(grid) or arguments.cell("cell", cell, grid) or check_radius("radius", radius)
   )
-  local marks, stride, eye, reach =
-    grid.marks, grid.stride, moves.index_of(grid, cell), floor(radius)
-  local x, y = moves.position(grid, eye)
-  local shift = max(y - reach - 1, 0) * stride
-  prepare(min((2 * reach + 3) * stride, grid.slots), radius)
-  seen[eye - shift] = marks[eye] >= CLEAR and call or 0
-  local left, right, top, bottom = x, x, y, y
-  for dx = -1, 1, 2 do
-    for dy = -1, 1, 2 do
-      deepest, widest = 0, 0
-      cast(marks, shift, eye, dx, dy * stride, 1, 0, 1)
-      deepest, widest = widest, deepest
-      cast(marks, shift, eye, dy * stride, dx, 1, 0, 1)
-      local far_x, far_y = x + dx * (widest + 1), y + dy * (deepest + 1)
-      left, right, top, bottom =
-        min(left, far_x), max(right, far_x), min(top, far_y), max(bottom, far_y)
-    end
+  local eye, reach, limit = moves.index_of(grid, cell), floor(radius), floor(radius * radius)
+  for direction = 1, 8 do
+    offsets[direction] = DX[direction] + DY[direction] * grid.stride
   end
-  local cells, count = {}, 0
-  for row = max(top, y - reach, 1), min(bottom, y + reach, grid.height) do
-    local edge = edges[math.abs(row - y)]
-    local first, last = max(left, x - edge, 1), min(right, x + edge, grid.width)
-    count = list_row(grid, shift, row, first, last, cells, count)
+  for slot = #listed + 1, min((2 * reach + 3) * grid.stride, grid.slots) do
+    listed[slot] = 0
   end
-  return cells
+  call = call + 1
+  local shift = max(floor(cell.y) - reach - 1, 0) * grid.stride
+  return list(grid, eye, limit, shift, look(grid.marks, eye, limit))
 end
 
 return { field_of_view = field_of_view }

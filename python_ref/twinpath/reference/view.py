@@ -10,8 +10,16 @@ from twinpath.reference.sight import sees
 MAX_RADIUS = 1000
 
 
+def ring_order(dx: int, dy: int) -> tuple[int, int, bool, int]:
+    """Square rings outwards; their sides in neighbour order; each side from its middle."""
+    ring = max(abs(dx), abs(dy))
+    side = (dx, dy, -dx, -dy).index(ring)
+    along = dx if side % 2 else dy
+    return ring, side, along < 0, abs(along)
+
+
 def field_of_view(grid: Grid, cell: Cell, radius: float) -> list[Cell]:
-    r"""The see-through cells in range that `cell` sees, and the walls that touch them, row by row.
+    r"""The see-through cells in range that `cell` sees, and the walls in range that touch them.
 
     >>> field_of_view(grids.parse_grid("..#."), (0, 0), 9)
     [(0, 0), (1, 0), (2, 0)]
@@ -25,10 +33,10 @@ def field_of_view(grid: Grid, cell: Cell, radius: float) -> list[Cell]:
         for x in range(max(eye_x - reach, 0), min(eye_x + reach + 1, grid.width))
         if (x - eye_x) ** 2 + (y - eye_y) ** 2 <= radius * radius
     ]
-    seen = {to for to in in_range if not grid.opaque(*to) and sees(grid, eye, to)}
-
-    def is_lit_wall(x: int, y: int) -> bool:
-        around = ((x + dx, y + dy) for dx, dy in STRAIGHTS + DIAGONALS)
-        return grid.opaque(x, y) and not seen.isdisjoint(around)
-
-    return [to for to in in_range if to in seen or is_lit_wall(*to)]
+    seen = [to for to in in_range if not grid.opaque(*to) and sees(grid, eye, to)]
+    walls, cells = {to for to in in_range if grid.opaque(*to)}, []
+    for x, y in sorted(seen, key=lambda to: ring_order(to[0] - eye_x, to[1] - eye_y)):
+        touched = [to for dx, dy in STRAIGHTS + DIAGONALS if (to := (x + dx, y + dy)) in walls]
+        walls.difference_update(touched)
+        cells += [(x, y), *touched]
+    return cells

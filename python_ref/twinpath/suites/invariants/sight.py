@@ -45,7 +45,7 @@ def view_is_what_sight_reaches(
 ) -> None:
     """Asked from the far end, so that this does not repeat the reference's own rays."""
     grid, rules, listed = tp.parse_grid(text, moves=moves), Rules(text, moves), set(result)
-    require(result == sorted(listed, key=lambda to: to[::-1]), "the cells are not row by row")
+    require(len(result) == len(listed), "a cell is listed twice")
     floor = {to for to in listed if rules.mark(*to) not in "#*"}
     nearby = {(x + dx, y + dy) for x, y in floor for dx, dy in AROUND} | listed | {cell}
     for x, y in (to for to in nearby if rules.mark(*to) != " "):
