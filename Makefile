@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: check test bundle mutants
+.PHONY: check test bundle mutants bench
 
 check: .venv/.check
 	$(BIN)/twinpath check
@@ -14,6 +14,9 @@ bundle: .venv/.check
 
 mutants: .venv/.check
 	$(BIN)/python tests/mutants.py
+
+bench: .venv/.bench
+	$(BIN)/python benchmarks/run.py --maps "$(MAPS)" --peers "$(PEERS)"
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

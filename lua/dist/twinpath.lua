@@ -1351,7 +1351,7 @@ local RING = 256 -- more buckets than the dearest step spans
 -- Besides heat, `values` holds heat.far for a walkable cell with no route, and -heat.far for a
 -- blocked one. With `max_cost` it holds nothing for cells that the fill did not come near. The
 -- first of these two serves where it can: LuaJIT on ARM is much faster with 32-bit numbers.
-local SMALL_FAR, LARGE_FAR = 1000000000, 10000000000000
+local SMALL_FAR, LARGE_FAR = 2000000000, 10000000000000
 
 -- A cell's first value, by its cost. A look-up is faster than a branch that cannot be predicted.
 local FIRST_VALUES = {}
@@ -1373,10 +1373,11 @@ local function terrain(heat, index)
   return heat.costs[index] or heat.frozen[index] or 1
 end
 
--- Above any heat that edits could bring about, with room for a flee map's doubling.
+-- Above any heat that the grid can have, with room for a flee map's doubling.
 local function far_for(grid, request)
-  local dearest_step = (9 + request.wall_cost) * (grid.moves == "four" and 1 or moves.DIAGONAL)
-  return not request.values and 3 * grid.slots * dearest_step < SMALL_FAR and SMALL_FAR or LARGE_FAR
+  local dearest = (grid.dear_cells > 0 and 9 or 1) + request.wall_cost
+  local longest = grid.slots * dearest * (grid.moves == "four" and 1 or moves.DIAGONAL)
+  return not request.values and 3 * longest < SMALL_FAR and SMALL_FAR or LARGE_FAR
 end
 
 local function is_dense(request)
@@ -1580,6 +1581,7 @@ return {
   KIND = KIND,
   has_heat = has_heat,
   terrain = terrain,
+  far_for = far_for,
   resume = resume,
   start = start,
   offer = offer,
@@ -2485,7 +2487,7 @@ local function repair_heat_map(grid, heat)
         and "heat: expected a map from heat_map, got a flee map; call flee_map again"
   )
   local edited = edits.since(grid, heat.stamp)
-  if not edited then
+  if not edited or fills.far_for(grid, heat.request) > heat.far then
     return fills.work(grid, fills.start(grid, heat.request, heat), moves.NO_LIMIT)
   end
   local values, costs = heat.values, ground.costs_for(grid, heat.request)
@@ -2731,67 +2733,13 @@ for direction = 1, 8 do
   end
 end
 
+local OPEN_ALL_ROUND = CLEAR + 1 -- the commonest mark: "." with the note for no walls
+
 -- Kept between calls, for speed. `listed` covers the rows in range, and holds the number of the
 -- last call that listed each wall. A list of spans has three entries each: octant, low and high.
 local listed, call, offsets, spans, next_spans = {}, 0, {}, {}, {}
-local seen_across, seen_down = {}, {}
-
--- Takes one span across one depth. Adds what it sees, and puts what stays lit in `next_spans`.
-local function cast(marks, eye, depth, edge, at, seen_count, span_count)
-  local octant, low, high = spans[at], spans[at + 1], spans[at + 2]
-  local forward, side = AHEAD[octant], ASIDE[octant]
-  local ahead, aside, side_x, side_y = offsets[forward], offsets[side], DX[side], DY[side]
-  local row, row_x, row_y = eye + depth * ahead, depth * DX[forward], depth * DY[forward]
-  -- A cell between two octants belongs to the earlier.
-  local own_first, own_last = 1 - octant % 2, side > forward and depth or depth - 1
-  -- A wall just before the span can still shade it, through a crack.
-  local first, last = floor(low * depth - 0.5), floor(high * depth + 0.5)
-  for offset = first > 0 and first or 0, last < edge and last or edge do
-    local index = row + offset * aside
-    if marks[index] >= CLEAR then
-      local slope = offset / depth
-      if slope >= low and slope <= high and offset >= own_first and offset <= own_last then
-        seen_count = seen_count + 1
-        seen_across[seen_count] = row_x + offset * side_x
-        seen_down[seen_count] = row_y + offset * side_y
-      end
-    else
-      local from = (offset - 0.5) / depth
-      if low < from then
-        next_spans[span_count + 1], next_spans[span_count + 2] = octant, low
-        next_spans[span_count + 3], span_count = from < high and from or high, span_count + 3
-      end
-      -- With the cell behind and beside it, this wall makes a crack that no line passes.
-      local is_crack = (marks[index - ahead + aside] or BORDER) < CLEAR
-      local to = (offset + 0.5) / (is_crack and depth - 1 or depth)
-      if to >= high then
-        return seen_count, span_count
-      end
-      low = to > low and to or low
-    end
-  end
-  next_spans[span_count + 1], next_spans[span_count + 2] = octant, low
-  next_spans[span_count + 3] = high
-  return seen_count, span_count + 3
-end
-
--- Finds the see-through cells, nearest ring first, and returns how many there are.
-local function look(marks, eye, limit)
-  for octant = 1, 8 do
-    -- Just outside 0 to 1, since LuaJIT would compile everything again for whole numbers.
-    spans[3 * octant - 2], spans[3 * octant - 1], spans[3 * octant] = octant, -0.0001, 1.0001
-  end
-  seen_across[1], seen_down[1] = 0, 0
-  local seen_count, span_count, depth = marks[eye] >= CLEAR and 1 or 0, 24, 1
-  while span_count > 0 and depth * depth <= limit do
-    local edge, count = min(floor(math.sqrt(limit - depth * depth)), depth), 0
-    for at = 1, span_count, 3 do
-      seen_count, count = cast(marks, eye, depth, edge, at, seen_count, count)
-    end
-    spans, next_spans, span_count, depth = next_spans, spans, count, depth + 1
-  end
-  return seen_count
-end
+-- The call in progress: its result, eye and squared radius, and where `listed` begins.
+local cells, eye_x, eye_y, limit, shift
 
 local function make_note(marks, index)
   local note, weight = 1, 1
@@ -2803,31 +2751,83 @@ local function make_note(marks, index)
   return note
 end
 
-local function list(grid, eye, limit, shift, seen_count)
-  local marks, stride, cells, count = grid.marks, grid.stride, {}, 0
-  local eye_x, eye_y = moves.position(grid, eye)
-  for i = 1, seen_count do
-    local across, down = seen_across[i], seen_down[i]
-    local index = eye + across + down * stride
-    local note = marks[index] % NOTES
-    count = count + 1
-    cells[count] = { x = eye_x + across, y = eye_y + down }
-    if note ~= 1 then
-      local walls = WALLS_BY_NOTE[note] or WALLS_BY_NOTE[make_note(marks, index)]
-      for w = 1, #walls do
-        local slot = index + offsets[walls[w]] - shift
-        if listed[slot] ~= call then
-          local wall_x, wall_y = across + DX[walls[w]], down + DY[walls[w]]
-          listed[slot] = call
-          if wall_x * wall_x + wall_y * wall_y <= limit then
-            count = count + 1
-            cells[count] = { x = eye_x + wall_x, y = eye_y + wall_y }
-          end
-        end
+local function list_walls(marks, index, x, y, count)
+  local walls = WALLS_BY_NOTE[marks[index] % NOTES] or WALLS_BY_NOTE[make_note(marks, index)]
+  for i = 1, #walls do
+    local direction = walls[i]
+    local slot = index + offsets[direction] - shift
+    if listed[slot] ~= call then
+      local wall_x, wall_y = x + DX[direction], y + DY[direction]
+      listed[slot] = call
+      if (wall_x - eye_x) * (wall_x - eye_x) + (wall_y - eye_y) * (wall_y - eye_y) <= limit then
+        count = count + 1
+        cells[count] = { x = wall_x, y = wall_y }
       end
     end
   end
-  return cells
+  return count
+end
+
+-- Takes one span across one depth. Lists what it sees, and puts what stays lit in `next_spans`.
+local function cast(marks, eye, depth, edge, at, count, span_count)
+  local octant, low, high = spans[at], spans[at + 1], spans[at + 2]
+  local forward, side = AHEAD[octant], ASIDE[octant]
+  local ahead, aside, side_x, side_y = offsets[forward], offsets[side], DX[side], DY[side]
+  local row, row_x, row_y =
+    eye + depth * ahead, eye_x + depth * DX[forward], eye_y + depth * DY[forward]
+  -- A cell between two octants belongs to the earlier.
+  local own_first, own_last = 1 - octant % 2, side > forward and depth or depth - 1
+  -- A wall just before the span can still shade it, through a crack.
+  local first, last = floor(low * depth - 0.5), floor(high * depth + 0.5)
+  for offset = first > 0 and first or 0, last < edge and last or edge do
+    local index = row + offset * aside
+    if marks[index] >= CLEAR then
+      local slope = offset / depth
+      if slope >= low and slope <= high and offset >= own_first and offset <= own_last then
+        local x, y = row_x + offset * side_x, row_y + offset * side_y
+        count = count + 1
+        cells[count] = { x = x, y = y }
+        if marks[index] ~= OPEN_ALL_ROUND then
+          count = list_walls(marks, index, x, y, count)
+        end
+      end
+    else
+      local from = (offset - 0.5) / depth
+      if low < from then
+        next_spans[span_count + 1], next_spans[span_count + 2] = octant, low
+        next_spans[span_count + 3], span_count = from < high and from or high, span_count + 3
+      end
+      -- With the cell behind and beside it, this wall makes a crack that no line passes.
+      local is_crack = (marks[index - ahead + aside] or BORDER) < CLEAR
+      local to = (offset + 0.5) / (is_crack and depth - 1 or depth)
+      if to >= high then
+        return count, span_count
+      end
+      low = to > low and to or low
+    end
+  end
+  next_spans[span_count + 1], next_spans[span_count + 2] = octant, low
+  next_spans[span_count + 3] = high
+  return count, span_count + 3
+end
+
+local function look(marks, eye)
+  for octant = 1, 8 do
+    -- Just outside 0 to 1, since LuaJIT would compile everything again for whole numbers.
+    spans[3 * octant - 2], spans[3 * octant - 1], spans[3 * octant] = octant, -0.0001, 1.0001
+  end
+  local count, span_count, depth = 0, 24, 1
+  if marks[eye] >= CLEAR then
+    cells[1] = { x = eye_x, y = eye_y }
+    count = list_walls(marks, eye, eye_x, eye_y, 1)
+  end
+  while span_count > 0 and depth * depth <= limit do
+    local edge, still_lit = min(floor(math.sqrt(limit - depth * depth)), depth), 0
+    for at = 1, span_count, 3 do
+      count, still_lit = cast(marks, eye, depth, edge, at, count, still_lit)
+    end
+    spans, next_spans, span_count, depth = next_spans, spans, still_lit, depth + 1
+  end
 end
 
 ---The see-through cells in range that `cell` sees, nearest ring first, and the walls in range
@@ -2840,7 +2840,7 @@ local function field_of_view(grid, cell, radius)
   arguments.refuse(
     grids.check(grid) or arguments.cell("cell", cell, grid) or check_radius("radius", radius)
   )
-  local eye, reach, limit = moves.index_of(grid, cell), floor(radius), floor(radius * radius)
+  local eye, reach = moves.index_of(grid, cell), floor(radius)
   for direction = 1, 8 do
     offsets[direction] = DX[direction] + DY[direction] * grid.stride
   end
@@ -2848,8 +2848,11 @@ local function field_of_view(grid, cell, radius)
     listed[slot] = 0
   end
   call = call + 1
-  local shift = max(floor(cell.y) - reach - 1, 0) * grid.stride
-  return list(grid, eye, limit, shift, look(grid.marks, eye, limit))
+  eye_x, eye_y = moves.position(grid, eye)
+  limit, shift = floor(radius * radius), max(eye_y - reach - 1, 0) * grid.stride
+  cells = {}
+  look(grid.marks, eye)
+  return cells
 end
 
 return { field_of_view = field_of_view }

@@ -17,7 +17,7 @@ local RING = 256 -- more buckets than the dearest step spans
 -- Besides heat, `values` holds heat.far for a walkable cell with no route, and -heat.far for a
 -- blocked one. With `max_cost` it holds nothing for cells that the fill did not come near. The
 -- first of these two serves where it can: LuaJIT on ARM is much faster with 32-bit numbers.
-local SMALL_FAR, LARGE_FAR = 1000000000, 10000000000000
+local SMALL_FAR, LARGE_FAR = 2000000000, 10000000000000
 
 -- A cell's first value, by its cost. A look-up is faster than a branch that cannot be predicted.
 local FIRST_VALUES = {}
@@ -39,10 +39,11 @@ local function terrain(heat, index)
   return heat.costs[index] or heat.frozen[index] or 1
 end
 
--- Above any heat that edits could bring about, with room for a flee map's doubling.
+-- Above any heat that the grid can have, with room for a flee map's doubling.
 local function far_for(grid, request)
-  local dearest_step = (9 + request.wall_cost) * (grid.moves == "four" and 1 or moves.DIAGONAL)
-  return not request.values and 3 * grid.slots * dearest_step < SMALL_FAR and SMALL_FAR or LARGE_FAR
+  local dearest = (grid.dear_cells > 0 and 9 or 1) + request.wall_cost
+  local longest = grid.slots * dearest * (grid.moves == "four" and 1 or moves.DIAGONAL)
+  return not request.values and 3 * longest < SMALL_FAR and SMALL_FAR or LARGE_FAR
 end
 
 local function is_dense(request)
@@ -246,6 +247,7 @@ return {
   KIND = KIND,
   has_heat = has_heat,
   terrain = terrain,
+  far_for = far_for,
   resume = resume,
   start = start,
   offer = offer,

@@ -75,7 +75,7 @@ local function repair_heat_map(grid, heat)
         and "heat: expected a map from heat_map, got a flee map; call flee_map again"
   )
   local edited = edits.since(grid, heat.stamp)
-  if not edited then
+  if not edited or fills.far_for(grid, heat.request) > heat.far then
     return fills.work(grid, fills.start(grid, heat.request, heat), moves.NO_LIMIT)
   end
   local values, costs = heat.values, ground.costs_for(grid, heat.request)
