@@ -1828,7 +1828,11 @@ local moves = modules.moves
 
 local downhill = descent.downhill
 local DX, DY = moves.DX, moves.DY
-local LOOK_AHEAD = 4
+
+-- Enough steps to get round those who stand beside a goal.
+local function reach(heat)
+  return heat.moves == "four" and 8 or 4
+end
 
 -- These are kept between calls so that a tick makes no garbage. Nothing in them outlives a call.
 local places, ranks, turns = {}, {}, {} -- by walker
@@ -1855,7 +1859,7 @@ local function allows(heat, from, to)
 end
 
 local function way_is_clear(heat, step)
-  for _ = 2, LOOK_AHEAD do
+  for _ = 2, reach(heat) do
     step = step and downhill(heat, step)
     if occupied[step] == STANDING then
       return false
@@ -1868,7 +1872,7 @@ end
 local function way_round(heat, start)
   local values, best, first, count = heat.values, start, 1, 1
   reached[1], first_steps[start] = start, start
-  for _ = 1, LOOK_AHEAD do
+  for _ = 1, reach(heat) do
     local last = count
     for i = first, last do
       local from = reached[i]
@@ -2014,25 +2018,27 @@ local function diagonal_run(runs, stride, offers, count, index, direction, to_co
     last = to_row
   end
   local slot = 4 * (index - 1)
-  local beside, below = runs[slot + sideways], runs[slot + vertical]
+  local beside = runs[slot + sideways]
   for length = 1, last do
     index = index + across + down
     slot = 4 * (index - 1)
-    -- The step needs both sides open, and a cell from which a run could come back.
-    if beside == 0 or below == 0 or runs[slot + backwards] == 0 then
+    -- One side is open if a run could start there. So are the other side and the cell itself, if a
+    -- run could come back.
+    if beside == 0 or runs[slot + backwards] == 0 then
       break
     elseif length == last then
       offers[count + 1], offers[count + 2], offers[count + 3] = index, length * DIAGONAL, direction
       return count + 3
     end
-    beside, below = runs[slot + sideways], runs[slot + vertical]
+    beside = runs[slot + sideways]
     local run = length == to_row and towards_goal(beside, to_column - length) or beside
     if run > 0 then
       offers[count + 1], offers[count + 2] =
         index + run * across, length * DIAGONAL + run * STRAIGHT
       offers[count + 3], count = sideways, count + 3
     end
-    run = length == to_column and towards_goal(below, to_row - length) or below
+    run = runs[slot + vertical]
+    run = length == to_column and towards_goal(run, to_row - length) or run
     if run > 0 then
       offers[count + 1], offers[count + 2] = index + run * down, length * DIAGONAL + run * STRAIGHT
       offers[count + 3], count = vertical, count + 3

@@ -7,7 +7,11 @@ local moves = require("twinpath.moves")
 
 local downhill = descent.downhill
 local DX, DY = moves.DX, moves.DY
-local LOOK_AHEAD = 4
+
+-- Enough steps to get round those who stand beside a goal.
+local function reach(heat)
+  return heat.moves == "four" and 8 or 4
+end
 
 -- These are kept between calls so that a tick makes no garbage. Nothing in them outlives a call.
 local places, ranks, turns = {}, {}, {} -- by walker
@@ -34,7 +38,7 @@ local function allows(heat, from, to)
 end
 
 local function way_is_clear(heat, step)
-  for _ = 2, LOOK_AHEAD do
+  for _ = 2, reach(heat) do
     step = step and downhill(heat, step)
     if occupied[step] == STANDING then
       return false
@@ -47,7 +51,7 @@ end
 local function way_round(heat, start)
   local values, best, first, count = heat.values, start, 1, 1
   reached[1], first_steps[start] = start, start
-  for _ = 1, LOOK_AHEAD do
+  for _ = 1, reach(heat) do
     local last = count
     for i = first, last do
       local from = reached[i]

@@ -47,25 +47,27 @@ local function diagonal_run(runs, stride, offers, count, index, direction, to_co
     last = to_row
   end
   local slot = 4 * (index - 1)
-  local beside, below = runs[slot + sideways], runs[slot + vertical]
+  local beside = runs[slot + sideways]
   for length = 1, last do
     index = index + across + down
     slot = 4 * (index - 1)
-    -- The step needs both sides open, and a cell from which a run could come back.
-    if beside == 0 or below == 0 or runs[slot + backwards] == 0 then
+    -- One side is open if a run could start there. So are the other side and the cell itself, if a
+    -- run could come back.
+    if beside == 0 or runs[slot + backwards] == 0 then
       break
     elseif length == last then
       offers[count + 1], offers[count + 2], offers[count + 3] = index, length * DIAGONAL, direction
       return count + 3
     end
-    beside, below = runs[slot + sideways], runs[slot + vertical]
+    beside = runs[slot + sideways]
     local run = length == to_row and towards_goal(beside, to_column - length) or beside
     if run > 0 then
       offers[count + 1], offers[count + 2] =
         index + run * across, length * DIAGONAL + run * STRAIGHT
       offers[count + 3], count = sideways, count + 3
     end
-    run = length == to_column and towards_goal(below, to_row - length) or below
+    run = runs[slot + vertical]
+    run = length == to_column and towards_goal(run, to_row - length) or run
     if run > 0 then
       offers[count + 1], offers[count + 2] = index + run * down, length * DIAGONAL + run * STRAIGHT
       offers[count + 3], count = vertical, count + 3

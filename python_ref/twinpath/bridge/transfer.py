@@ -43,12 +43,12 @@ class Transfer:
                 raise Unconvertible("is cyclic: a table contains itself")
             raise Unconvertible(f"is nested more than {MAX_DEPTH} deep")
         inside = (*inside, value)
-        return table(
-            [
-                (
-                    key if type(key) is int else self.take(key, inside),
-                    item if type(item) is int else self.take(item, inside),
-                )
-                for key, item in value.items()
-            ]
-        )
+        keys = list(value.keys())
+        items = [v if type(v) is int else self.take(v, inside) for v in value.values()]
+        kinds = set(map(type, keys))
+        # Lists and records are most of what crosses, so they skip the general way.
+        if kinds == {int} and keys == list(range(1, len(keys) + 1)):
+            return items
+        if kinds == {bytes}:
+            return dict(sorted(zip(map(decode, keys), items, strict=True)))
+        return table(zip([self.take(key, inside) for key in keys], items, strict=True))

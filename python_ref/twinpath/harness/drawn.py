@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from twinpath.errors import InputError
 from twinpath.harness import sources
 from twinpath.harness.pair import CASES, Input, Pair
+from twinpath.harness.python_side import error_text
 from twinpath.harness.signature import Signature, location
 from twinpath.harness.strategies import Palette, Strategy, Unsupported, from_hint
 
@@ -96,7 +97,7 @@ class Drawn:
     def round(
         self, strategy: Strategy, fails: Callable[[Input], bool], seed: int, cases: int
     ) -> bool:
-        refusal: list[InputError] = []
+        stopped: list[Exception] = []
 
         @hypothesis.seed(seed)
         @hypothesis.settings(
@@ -112,10 +113,12 @@ class Drawn:
         @hypothesis.given(strategy)
         def offer(given: Input) -> None:
             try:
-                if not refusal and fails(given):
-                    raise Fails
-            except InputError as error:  # nothing to shrink
-                refusal.append(error)
+                failed = not stopped and fails(given)
+            except Exception as error:  # not for Hypothesis to shrink
+                stopped.append(error)
+                return
+            if failed:
+                raise Fails
 
         try:
             offer()
@@ -123,8 +126,9 @@ class Drawn:
             return True
         except hypothesis.errors.Unsatisfiable:
             pass  # another palette may suit the bounds; a pair that compares nothing fails
-        except hypothesis.errors.InvalidArgument as error:
-            raise InputError(f"{location(self.pair.python)}: {error}") from error
-        if refusal:
-            raise refusal[0]
+        except Exception as error:  # from a strategy, or from a class that one builds
+            where = f"{location(self.pair.python)}: no inputs for {self.pair.name}"
+            raise InputError(f"{where}: {error_text(error)}") from error
+        if stopped:
+            raise stopped[0]
         return False

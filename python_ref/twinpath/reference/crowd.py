@@ -10,7 +10,10 @@ from twinpath.reference import heat as heats
 from twinpath.reference.descent import downhill, offers
 from twinpath.reference.heat import HeatMap
 
-LOOK_AHEAD = 4
+
+def reach(heat: HeatMap) -> int:
+    """Enough steps to get round those who stand beside a goal."""
+    return 8 if heat.moves == "four" else 4
 
 
 @dataclass
@@ -26,7 +29,7 @@ class Tick:
 
 
 def way_is_clear(heat: HeatMap, tick: Tick, step: Cell | None) -> bool:
-    for _ in range(LOOK_AHEAD - 1):
+    for _ in range(reach(heat) - 1):
         step = step and downhill(heat, step)
         if step in tick.standing:
             return False
@@ -36,7 +39,7 @@ def way_is_clear(heat: HeatMap, tick: Tick, step: Cell | None) -> bool:
 def way_round(heat: HeatMap, tick: Tick, cell: Cell) -> Cell:
     """The first step towards the coolest cell within reach through free cells."""
     values, first_steps, wave, best = heat.fill.heats, {cell: cell}, [cell], cell
-    for _ in range(LOOK_AHEAD):
+    for _ in range(reach(heat)):
         reached = []
         for source in wave:
             for to, _ in offers(heat, source):

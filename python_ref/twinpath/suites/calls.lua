@@ -71,12 +71,16 @@ end
 function calls.set_cell(text, moves, edits, start, goal)
   local grid = grid_of(text, moves)
   local paths = { tp.find_path(grid, start, goal) }
+  local routes = { tp.follow(tp.heat_map(grid, { goal }), start) }
+  local views = { tp.field_of_view(grid, start, 3) }
   for _, change in ipairs(edits) do
     edit(grid, { change })
     paths[#paths + 1] = tp.find_path(grid, start, goal)
     paths[#paths + 1] = tp.find_path(grid, goal, start)
   end
-  return { text = tp.grid_text(grid), paths = paths }
+  routes[2] = tp.follow(tp.heat_map(grid, { goal }), start)
+  views[2] = tp.field_of_view(grid, start, 3)
+  return { text = tp.grid_text(grid), paths = paths, routes = routes, views = views }
 end
 
 function calls.block_rect(text, moves, rect, options)

@@ -40,6 +40,8 @@ class HeatAndRoute(TypedDict):
 class Edited(TypedDict):
     text: str
     paths: list[Path]
+    routes: list[list[Cell]]
+    views: list[list[Cell]]
 
 
 def public_fields(grid: Grid) -> dict[str, int | str]:
@@ -77,13 +79,19 @@ def get_cell(text: str, moves: str, cell: Cell) -> str:
 
 
 def set_cell(text: str, moves: str, edits: list[Edit], start: Cell, goal: Cell) -> Edited:
-    """A search before each edit fills the caches that the edit must keep right."""
+    """Queries before the edits fill the caches that the edits must keep right."""
     grid = tp.parse_grid(text, moves=moves)
     paths = [tp.find_path(grid, start, goal)]
+    routes, views = (
+        [tp.follow(tp.heat_map(grid, [goal]), start)],
+        [tp.field_of_view(grid, start, 3)],
+    )
     for change in edits:
         edit(grid, [change])
         paths += [tp.find_path(grid, start, goal), tp.find_path(grid, goal, start)]
-    return {"text": tp.grid_text(grid), "paths": paths}
+    routes.append(tp.follow(tp.heat_map(grid, [goal]), start))
+    views.append(tp.field_of_view(grid, start, 3))
+    return {"text": tp.grid_text(grid), "paths": paths, "routes": routes, "views": views}
 
 
 def block_rect(text: str, moves: str, rect: dict[str, float], options: Options) -> str:

@@ -38,9 +38,10 @@ class Level:
                 self.put(x, y, mark)
 
     def sprinkle(self, share: float, marks: str, over: str = ".") -> None:
-        for x, y in self.cells():
-            if self.rng.random() < share and self.rows[y][x] in over:
-                self.rows[y][x] = self.rng.choice(marks)
+        for row in self.rows:
+            for x, mark in enumerate(row):
+                if mark in over and self.rng.random() < share:
+                    row[x] = self.rng.choice(marks)
 
     def patches(self, marks: str, cells_each: int, largest: int) -> None:
         for _ in range(1 + self.width * self.height // cells_each):

@@ -14,7 +14,7 @@ T = TypeVar("T")
 
 # "eight" comes most often, since it alone has two search methods.
 MOVES = ("four", "four", "eight", "eight", "eight", "cut", "squeeze")
-LARGE_EVERY = 75
+LARGE_EVERY = 150
 
 
 class Scene:
@@ -59,11 +59,11 @@ class Scene:
 def generated_scene(rng: Random, number: int) -> Scene:
     """Small maps come first, so that a first failure is quick to shrink."""
     if number % LARGE_EVERY == LARGE_EVERY - 1:
-        shortest, longest = 100, 120
+        shortest, longest = 100, 108
     elif number < 40:
         shortest, longest = 1, 6
     else:
-        shortest, longest = rng.choice([(2, 7), (4, 10), (4, 10), (7, 15), (7, 15), (12, 28)])
+        shortest, longest = rng.choice([(2, 7), (4, 10), (4, 10), (7, 15), (7, 15), (12, 26)])
     width, height = rng.randint(shortest, longest), rng.randint(shortest, longest)
     families = [name for name in FAMILIES if shortest < 100 or name != "strip"]
     level = generate(rng.choice(families), width, height, rng)

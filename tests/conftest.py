@@ -1,0 +1,52 @@
+import sys
+from dataclasses import replace
+
+import pytest
+
+import twinpath as tp
+from lua_twin import LuaTwin
+from support import twinpath, write
+from twinpath.bridge import engines
+from twinpath.bridge.pool import Pool
+from twinpath.harness.discover import discover
+from twinpath.harness.run import check_pair
+
+
+@pytest.fixture(scope="session")
+def pool():
+    with Pool() as shared:
+        yield shared
+
+
+@pytest.fixture(scope="session")
+def every_engine():
+    return engines.choose([])[0]
+
+
+@pytest.fixture
+def diff(tmp_path, monkeypatch, pool, every_engine):
+    """What `twinpath diff` finds for one function, without starting the engines anew."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "path", list(sys.path))
+
+    def run(python, lua, engines=every_engine, platform=None, **changes):
+        write(tmp_path, reference_py=python, port_lua=lua)
+        (pair,), _ = discover("reference.py", "port.lua", platform, None, engines)
+        return check_pair(replace(pair, **changes), pool, engines)
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def library_selftest(tmp_path_factory):
+    path = tmp_path_factory.mktemp("selftest") / "selftest.lua"
+    assert twinpath("selftest", "-o", path).returncode == 0
+    return path
+
+
+@pytest.fixture(params=["python", "luajit", "lua51", "lua54"])
+def twin(request):
+    """The library, in one of its languages."""
+    if request.param != "python" and not engines.installed(request.param):
+        pytest.skip(f"this build of lupa has no {request.param}")
+    return tp if request.param == "python" else LuaTwin(request.param)

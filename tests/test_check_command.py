@@ -1,0 +1,127 @@
+import re
+
+import pytest
+
+import twinpath as tp
+from lua_twin import LuaTwin
+from support import BUNDLE, ROOT, refusal, twinpath, twinpath_json
+from twinpath.suites import builtin
+from twinpath.suites.families import FAMILIES
+from twinpath.suites.scenes import OnMaps
+
+TEXT = "..#.\n.9..\n~..*\n"
+MOVING_AI = "type octile\nheight 3\nwidth 4\nmap\n..@.\n.T.G\nW..S\n"
+SCENARIOS = (
+    "version 1\n0\told/folder/a.map\t4\t3\t0\t0\t1\t0\t1\n\n0\ta.map\t4\t3\t3\t0\t2\t2\t2.41\n"
+)
+
+
+def test_a_default_run_covers_every_public_function_on_every_engine(every_engine):
+    data = twinpath_json("check", "--seed", "7")
+    assert (data["ok"], data["engines"], data["failures"]) == (True, every_engine, [])
+    assert all(tried[engine] >= 300 for tried in data["pairs"].values() for engine in every_engine)
+    library = LuaTwin("lua54").library
+    in_lua = {*library, *library.classic} - {"classic"}
+    in_python = {name for name in tp.__all__ + tp.classic.__all__ if name.islower()}
+    assert data["pairs"].keys() - {"refusals"} == in_lua == in_python - {"classic", "load_map"}
+    for outcome in ("found", "unreachable", "stuck", "partial", "seen", "hidden", "refused"):
+        assert data["exercised"][outcome] >= 5
+    assert "both raised" not in data["exercised"]
+
+
+def test_maps_are_mostly_small_and_some_are_large():
+    texts = []
+    OnMaps(builtin.makers.ends).search(lambda given: texts.append(given["text"]), 0, 300)
+    sides = sorted(min(text.count("\n") + 1, text.find("\n")) for text in texts)
+    assert sides[150] < 12
+    assert sides[-2] >= 100
+    assert len(FAMILIES) == 12
+
+
+def test_the_twins_match_module_for_module():
+    lua = {path.stem for path in (ROOT / "lua" / "twinpath").glob("*.lua")}
+    python = {path.stem for path in (ROOT / "python_ref/twinpath/reference").glob("[a-z]*.py")}
+    assert (python - lua, lua - python) == (set(), {"edits", "jump_table", "regions", "sweep"})
+
+
+def test_the_same_seed_gives_the_same_run():
+    first, again, other = (
+        twinpath_json("check", "--cases", "15", "--seed", s, "--engine", "lua53") for s in "556"
+    )
+    assert first == again
+    assert first["exercised"] != other["exercised"]
+
+
+def test_a_difference_is_drawn_replayed_and_kept(tmp_path):
+    swapped = BUNDLE.read_text().replace("{ 7, 3, 6, 4, 2, 8, 1, 5 }", "{ 7, 3, 6, 4, 1, 8, 2, 5 }")
+    (tmp_path / "mine.lua").write_text(swapped)
+    options = ("--lua", "mine.lua", "--only", "greedy_path", "--keep", "kept.jsonl")
+    first = twinpath("check", *options, cwd=tmp_path)
+    assert first.returncode == 1
+    assert re.search(r"result\.\S+ is .+ in Python and .+ in Lua\n\n +Python +Lua\n", first.stdout)
+    replayed = twinpath(*re.search(r"Replay +twinpath (.*)", first.stdout)[1].split(), cwd=tmp_path)
+    assert re.findall("Lua call.*", replayed.stdout) == re.findall("Lua call.*", first.stdout)
+    (failure,) = twinpath_json("check", *options, "--cases", "1", cwd=tmp_path)["failures"]
+    assert failure.keys() >= {"pair", "engine", "input", "python", "lua"}
+    assert twinpath_json("check", *options[2:], "--cases", "1", cwd=tmp_path)["ok"]
+
+
+def test_a_users_maps_and_scenarios(tmp_path):
+    for name, text in {"a.txt": TEXT, "a.map": MOVING_AI, "a.scen": SCENARIOS}.items():
+        (tmp_path / name).write_text(text)
+    assert twinpath_json("check", "a.txt", "a.map", "--cases", "5", cwd=tmp_path)["ok"]
+    assert twinpath_json("check", "a.scen", "--cases", "all", cwd=tmp_path)["exercised"] == {
+        "found": 2
+    }
+    (tmp_path / "a.scen").write_text(SCENARIOS.replace("2.41", "2.43"))
+    (failure,) = twinpath_json("check", "a.scen", cwd=tmp_path)["failures"]
+    assert "line 4 says 2.43; the path is 2.4142 long" in failure["summary"]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "said"),
+    [
+        ("a.txt", "\n...\n..\n", "a.txt: line 3: expected 3 cells as in the first row, got 2"),
+        ("a.txt", "..\n.x\n", "a.txt: line 2, cell 2: expected one of . # ~ * 1-9, got 'x'"),
+        ("a.txt", "..\n.\x1b\n", "got '\\x1b'"),
+        ("a.txt", " \n", "a.txt: line 1: expected a row of cells, got an empty map"),
+        ("a.txt", ("." * 2049 + "\n") * 2048, "at most 4194304 cells, got 2049 x 2048"),
+        ("a.txt", None, "a.txt: No such file"),
+        ("a.map", MOVING_AI.replace("height 3", "height 4"), "a.map: line 2: expected 4 rows"),
+        ("a.map", MOVING_AI.replace("width 4", "width 5"), "a.map: line 5: expected 5 cells"),
+        (
+            "a.map",
+            MOVING_AI.replace("width 4", "width 9999999"),
+            "line 3: expected at most 4194304",
+        ),
+        ("a.map", MOVING_AI.replace("T", "?"), "a.map: line 6: expected one of . G S @ O T W"),
+        ("a.map", "type octile\n", "a.map: line 1: the header needs height, width and map"),
+        ("a.scen", "", "a.scen: line 1: expected 'version 1'"),
+        ("a.scen", SCENARIOS.replace("2.41", "far"), "a.scen: line 4: expected bucket"),
+        ("a.scen", SCENARIOS.replace("\t4\t3\t3", "\t5\t3\t3"), "line 4: it says 5 x 3"),
+        ("a.scen", SCENARIOS.replace("\t3\t0\t2", "\t4\t0\t2"), "line 4: expected a cell on"),
+        ("a.scen", SCENARIOS.replace("\ta.map", "\tb.map"), "line 4: its map: b.map: No such"),
+    ],
+    ids=lambda value: str(value)[:30],
+)
+def test_a_bad_file_gets_one_message_with_its_line(tmp_path, name, content, said):
+    (tmp_path / "a.map").write_text(MOVING_AI)
+    if content is not None:
+        (tmp_path / name).write_text(content)
+    assert said in refusal("check", name, cwd=tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("options", "said"),
+    [
+        (["--engine", "lua99"], "expected one of luajit"),
+        (["--cases", "0"], "--cases"),
+        (["--cases", "all"], "all for .scen files"),
+        (["--only", "astar"], "--only: expected one of"),
+        (["--lua", "gone.lua"], "gone.lua: No such file"),
+        (["--lua", ROOT / "LICENSE"], "LICENSE:1:"),
+        (["--keep", "no/folder.jsonl"], "there is no folder"),
+    ],
+)
+def test_a_wrong_call_gets_one_message(options, said):
+    assert said in refusal("check", *options)

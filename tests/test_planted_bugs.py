@@ -1,0 +1,96 @@
+"""The check can fail: each of these bugs in the Lua is caught by the pair that is named."""
+
+from dataclasses import replace
+
+import pytest
+
+from twinpath.bridge.bundle import bundle
+from twinpath.harness.run import check_pair
+from twinpath.suites import builtin
+
+BUGS = {
+    "swapped tie in the open list": (
+        "find_path",
+        "for i = 1, count, 3 do",
+        "for i = count - 2, 1, -3 do",
+    ),
+    "swapped tie in a climb": (
+        "climb_path",
+        "(grid, to, goal) < least",
+        "(grid, to, goal) <= least",
+    ),
+    "swapped tie going uphill": (
+        "next_step",
+        "values[to] > values[best]",
+        "values[to] > values[index] and values[to] >= values[best]",
+    ),
+    "swapped tie in a crowd": ("step_crowd", "and a < b)", "and a > b)"),
+    "off by one in a rectangle": (
+        "block_rect",
+        "math.floor(start / cell_size) + 1",
+        "math.floor(start / cell_size)",
+    ),
+    "off by one in max_cost": ("heat_map", "offer <= request.max_cost", "offer < request.max_cost"),
+    "off by one in a radius": ("field_of_view", "depth * depth <= limit", "depth * depth < limit"),
+    "a cut corner": ("find_path", "eight = 2", "eight = 1"),
+    "a cut corner in a jump": ("find_path", "beside == 0 or ", ""),
+    "a wrong diagonal cost": ("heat_map", "= 70, 99", "= 70, 98"),
+    "a missed opening": ("find_path", "first + 2 * second", "first"),
+    "sight through a crack": ("line_of_sight", "if not classic and marks", "if false and marks"),
+    "one-way sight": ("line_of_sight", "index and first_blocker(grid, b, a) and index", "index"),
+    "halves rounded back": ("line", "abs(dy) + length)", "abs(dy) + length - 1)"),
+    "a stale jump table": ("set_cell", "    jump_table.update(grid, index)\n", ""),
+    "stale regions": ("set_cell", "    regions.join(grid, index)\n", ""),
+    "a stale copy of the terrain": ("set_cell", "  grid.frozen = nil\n", ""),
+    "stale notes of walls": (
+        "set_cell",
+        "grid.marks[near] - grid.marks[near] % NOTES",
+        "grid.marks[near]",
+    ),
+    "a heat map that is no snapshot": (
+        "next_step",
+        "ground.is_plain(request) and grid.frozen",
+        "ground.is_plain(request) and grid.costs",
+    ),
+    "a job that ignores edits": ("begin_path", "job.stamp ~= grid.stamp", "not job.stamp"),
+    "a repair that forgets nothing": ("repair_heat_map", "  forget(heat, costs, cells)\n", ""),
+    "a fraction accepted": ("refusals", " and value % 1 == 0", ""),
+    "an error at the wrong line": ("refusals", "error(message, 3)", "error(message, 2)"),
+    "a leaked global": ("line_of_sight", "local drift = 0", "drift = 0"),
+    "use of os": (
+        "grid_text",
+        "local lines, line = {}, {}",
+        "local lines, line = { os.time() }, {}",
+    ),
+    "an endless loop": ("find_path", "keys[at], at = keys[parent], parent", "keys[at] = key"),
+    "runaway memory": ("find_path", "labels[index] ~= label and ", ""),
+}
+
+
+def failures_with(bug, pool, tmp_path):
+    name, right, wrong = BUGS[bug]
+    assert bundle().count(right) == 1
+    (tmp_path / "bug.lua").write_text(bundle().replace(right, wrong), encoding="utf-8")
+    (pair,) = (
+        p
+        for p in builtin.builtin_pairs(builtin.library_port(tmp_path / "bug.lua"))
+        if p.name == name
+    )
+    return check_pair(
+        replace(pair, port=replace(pair.port, megabytes=64)), pool, ["lua51"]
+    ).failures
+
+
+@pytest.mark.parametrize("bug", BUGS)
+def test_the_bug_is_caught_with_its_input(bug, pool, tmp_path):
+    (failure,) = failures_with(bug, pool, tmp_path)
+    kinds = {
+        "a leaked global": "global",
+        "use of os": "lua raised",
+        "an endless loop": "time",
+        "runaway memory": "memory",
+    }
+    assert failure.kind == kinds.get(bug, "difference")
+    if bug.startswith("swapped tie"):
+        rows = failure.attempt.input["text"].split("\n")
+        assert max(len(rows), len(rows[0])) <= 4

@@ -1,0 +1,121 @@
+import random
+
+import pytest
+
+from support import ROOT, write
+from twinpath.testing import LuaError, load_lua
+
+FLOOD = """
+    function steps(grid, start, goal)
+      local far, queue = { [start.x .. "," .. start.y] = 0 }, { start }
+      for _, c in ipairs(queue) do
+        for _, d in ipairs({ { 1, 0 }, { -1, 0 }, { 0, 1 }, { 0, %d } }) do
+          local x, y = c.x + d[1], c.y + d[2]
+          if grid[y] and grid[y][x] == 0 and not far[x .. "," .. y] then
+            far[x .. "," .. y], queue[#queue + 1] = far[c.x .. "," .. c.y] + 1, { x = x, y = y }
+          end
+        end
+      end
+      return grid[start.y][start.x] == 0 and far[goal.x .. "," .. goal.y] or nil
+    end
+"""
+
+
+def test_pairs_become_one_test_an_engine_under_xdist(pytester, every_engine):
+    write(
+        pytester.path,
+        port_lua="function half(n) return math.floor(n / 2) end "
+        "function sum(p) return p.a + p.b end",
+        test_port_py="""
+            from hypothesis import strategies as st
+            from twinpath.testing import pair
+
+            def half(n): return n // 2
+            def truncate(n: int): return int(n / 2)
+            def add(a: int, b: int): return a + b
+
+            good = pair(half, "port.lua", inputs={"n": st.integers(-9, 9)}, cases=20)
+            wrong = pair(truncate, "port.lua:half", keep="kept.jsonl")
+            adapted = pair(add, "port.lua:sum", adapter=lambda a, b: [{"a": a, "b": b}],
+                           cases=20, platform="factorio")
+            rare = pair(truncate, "port.lua:half", inputs={"n": st.just(2)},
+                        examples=[{"n": -99}], platform="roblox")
+            unsound = pair(half, "port.lua", inputs={"n": st.integers(0, 9)}, platform="roblox",
+                           invariants=[lambda result, n: 2 * result == n])
+        """,
+    )
+    result = pytester.runpytest_subprocess("-n", "2")
+    count = len(every_engine)
+    result.assert_outcomes(passed=count + 1, failed=count + 2, skipped=2 * (6 - count))
+    for words in (
+        "wrong[lua54]",
+        "truncate(n=-1)",
+        "truncate(n=-99)",
+        "half(n=1)",
+        "does not hold",
+    ):
+        assert words in result.stdout.str()
+    assert '"inputs": [{"n": -1}]' in (pytester.path / "kept.jsonl").read_text()
+
+
+def test_a_users_pathfinder_runs_on_our_maps(pytester):
+    write(
+        pytester.path,
+        right_lua=FLOOD % -1,
+        wrong_lua=FLOOD % 0,
+        test_port_py="""
+            import twinpath as tp
+            from twinpath.testing import Cell, maps, pair
+
+            def steps(grid, start: Cell, goal: Cell):
+                return tp.find_path(tp.grid_from_rows(grid, walls=[1]), start, goal).cost
+
+            right = pair(steps, "right.lua", inputs=maps(wall=1, floor=0), platform="roblox")
+            wrong = pair(steps, "wrong.lua", inputs=maps(wall=1, floor=0), platform="roblox")
+        """,
+    )
+    result = pytester.runpytest_subprocess()
+    result.assert_outcomes(passed=1, failed=1)
+    assert "steps(grid=[[0], [0]], start=(0, 1), goal=(0, 0))" in result.stdout.str()
+
+
+def test_load_lua_calls_a_module_by_hand(tmp_path):
+    lua = """
+        local M = { text = {} }
+        function M.text.shout(s, options) return s:upper() .. (options and options.mark or "") end
+        function M.split(n) return math.floor(n / 10), n % 10 end
+        function M.sort(list) table.sort(list) end
+        function M.spin() while true do end end
+        function M.fail()
+          error("no")
+        end
+        return M
+    """
+    write(tmp_path, port_lua=lua)
+    port = load_lua(tmp_path / "port.lua", seconds=1)
+    assert port.text.shout("hi", mark="!") == "HI!"
+    items = [2, 1]
+    assert (port.sort(items), items) == (None, [1, 2])
+    with pytest.raises(LuaError, match=r"port\.lua:7: no"):
+        port.fail()
+    with pytest.raises(LuaError, match="did not finish"):
+        port.spin()
+    assert port.split(42) == (4, 2)
+    with pytest.raises(AttributeError, match="no function nothing"):
+        port.nothing()
+
+
+@pytest.mark.parametrize("engine", ["lua51", "lua54"])
+def test_random_lua_follows_cpython_across_many_refills(engine):
+    port, theirs = (
+        load_lua(ROOT / "examples/random/random.lua", engine=engine),
+        random.Random(2**40 + 5),
+    )
+    ours = port.new(2**40 + 5)
+    deck, copy = list(range(900)), list(range(900))
+    port.shuffle(ours, deck)
+    theirs.shuffle(copy)
+    assert deck == copy
+    assert port.choices(ours, deck, copy, 700) == theirs.choices(deck, copy, k=700)
+    assert port.randint(ours, -(2**50), 2**50) == theirs.randint(-(2**50), 2**50)
+    assert (port.choice(ours, deck), port.random(ours)) == (theirs.choice(deck), theirs.random())

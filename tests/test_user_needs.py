@@ -1,0 +1,193 @@
+"""What users of other grid libraries ran into, in both languages."""
+
+from itertools import product
+from random import Random
+
+import numpy as np
+import pytest
+
+import twinpath as tp
+from lua_twin import LuaTwin, grid_of, heat_rows
+from twinpath.suites.families import generate
+
+
+def test_diagonals_neither_clip_corners_nor_slip_between_walls(twin):
+    assert len(twin.find_path(grid_of(twin, ".#/..", "eight"), (0, 0), (1, 1)).cells) == 3
+    assert len(twin.find_path(grid_of(twin, ".#/..", "cut"), (0, 0), (1, 1)).cells) == 2
+    rules = ("eight", "cut", "squeeze")
+    statuses = [
+        twin.find_path(grid_of(twin, ".#/#.", moves), (0, 0), (1, 1)).status for moves in rules
+    ]
+    assert statuses == ["unreachable", "unreachable", "found"]
+
+
+@pytest.mark.parametrize("picture", ["#.", ".#", ".#."])
+def test_a_search_says_why_there_is_no_path(twin, picture):
+    status = {"#.": "start_blocked", ".#": "goal_blocked", ".#.": "unreachable"}[picture]
+    assert twin.find_path(grid_of(twin, picture), (0, 0), (len(picture) - 1, 0)) == tp.Path(status)
+
+
+@pytest.mark.parametrize("picture", ["..#.", "..##"])
+def test_closest_gets_as_near_as_possible(twin, picture):
+    path = twin.find_path(grid_of(twin, picture), (0, 0), (3, 0), closest=True)
+    assert path == tp.Path("partial", [(0, 0), (1, 0)], 1)
+
+
+def test_terrain_costs_are_walked_round(twin):
+    assert twin.find_path(grid_of(twin, "191/111"), (0, 0), (2, 0)).cost == 4
+
+
+@pytest.mark.parametrize("moves", ["four", "eight"])
+def test_no_state_is_left_behind(twin, moves):
+    grid, ends = grid_of(twin, "..#../..#..", moves), ((0, 0), (4, 0))
+    for mark, status in [
+        ("#", "unreachable"),
+        (".", "found"),
+        ("~", "unreachable"),
+        ("5", "found"),
+    ]:
+        twin.set_cell(grid, (2, 1), mark)
+        fresh = twin.find_path(twin.parse_grid(twin.grid_text(grid), moves=moves), *ends)
+        assert twin.find_path(grid, *ends) == twin.find_path(grid, *ends) == fresh
+        assert fresh.status == status
+
+
+def test_several_goals_with_starting_values(twin):
+    grid, goals = grid_of(twin, "....."), [(0, 0), (4, 0)]
+    assert heat_rows(twin, twin.heat_map(grid, goals)) == [[0, 1, 2, 1, 0]]
+    heat = twin.heat_map(grid, goals, start_values=[-5, 0])
+    assert heat_rows(twin, heat) == [[-5, -4, -3, -2, -1]]
+    assert twin.follow(heat, (4, 0)) == [(x, 0) for x in (4, 3, 2, 1, 0)]
+
+
+def test_a_runner_takes_the_loop_and_not_the_dead_end(twin):
+    grid = grid_of(twin, "....../##.###/##.###/....../.####./.####./......")
+    threat, runner = (0, 0), (3, 0)
+    assert twin.next_step(twin.heat_map(grid, [threat]), runner, away=True) == (4, 0)
+    assert twin.follow(twin.flee_map(grid, [threat]), runner)[-1] == (3, 6)
+
+
+def test_a_runner_passes_beside_a_pursuer_to_reach_open_ground(twin):
+    route = twin.follow(twin.flee_map(twin.make_grid(30, 3), [(2, 1)]), (1, 1))
+    assert route[-1][0] == 29
+    assert (2, 1) not in route
+
+
+def test_sight_agrees_with_field_of_view_and_goes_both_ways(twin):
+    grid, cells = (
+        grid_of(twin, "......./......./...#.../......./......."),
+        list(product(range(7), range(5))),
+    )
+    for a in cells:
+        seen = {b for b in cells if twin.line_of_sight(grid, b, a)}
+        assert set(twin.field_of_view(grid, a, 9)) - {(3, 2)} == seen - {(3, 2)}
+
+
+def test_every_wall_of_a_corridor_is_lit(twin):
+    grid = grid_of(twin, "/".join(["#" * 21, "#" + "." * 19 + "#", "#" * 21]))
+    assert len(twin.field_of_view(grid, (1, 1), 30)) == 19 + 44
+
+
+def test_a_wide_unit_goes_round_a_narrow_door(twin):
+    door = "..#../...../..#../..#../"
+    assert twin.find_path(grid_of(twin, door), (0, 0), (3, 0), size=2).status == "unreachable"
+    assert twin.find_path(grid_of(twin, door + "...../....."), (0, 0), (3, 0), size=2).cost == 11
+    assert (
+        twin.heat_at(twin.heat_map(grid_of(twin, door + "...../....."), [(3, 0)], size=2), (0, 0))
+        == 11
+    )
+
+
+def test_wall_cost_keeps_a_path_off_the_wall(twin):
+    grid = grid_of(twin, "#######/......./.......")
+    assert {y for _, y in twin.find_path(grid, (0, 1), (6, 1)).cells} == {1}
+    assert twin.find_path(grid, (0, 1), (6, 1), wall_cost=2).cells[1:-1] == [
+        (x, 2) for x in range(7)
+    ]
+
+
+def test_movement_range(twin):
+    heat = twin.heat_map(grid_of(twin, "1191"), [(0, 0)], outward=True, max_cost=2)
+    assert heat_rows(twin, heat) == [[0, 1, None, None]]
+
+
+def test_smoothing_cuts_corners_but_not_through_a_swamp(twin):
+    cells = [(0, 0), (0, 1), (0, 2), (1, 2), (2, 2), (3, 2)]
+    assert twin.smooth_path(grid_of(twin, "..../..../...."), cells) == [(0, 0), (3, 2)]
+    for mark in "5#":
+        assert twin.smooth_path(grid_of(twin, f"..../.{mark}../...."), cells) == [
+            (0, 0),
+            (0, 2),
+            (3, 2),
+        ]
+
+
+@pytest.mark.parametrize("moves", ["four", "eight", "squeeze"])
+def test_a_queue_drains_through_a_door(twin, moves):
+    heat = twin.heat_map(
+        grid_of(twin, "/".join([".....#..."] * 2 + ["........."] + [".....#..."] * 2), moves),
+        [(8, 2)],
+    )
+    crowd = list(product(range(5), range(5)))
+    for _ in range(25 + 8):
+        crowd = [cell for cell in twin.step_crowd(heat, crowd) if cell != (8, 2)]
+    assert crowd == []
+
+
+@pytest.mark.parametrize("moves", ["four", "eight"])
+def test_a_crowd_goes_round_to_surround_its_goal_and_then_rests(twin, moves):
+    heat, crowd = (
+        twin.heat_map(twin.make_grid(15, 9, moves=moves), [(11, 4)]),
+        [(x, 4) for x in range(5)],
+    )
+    for _ in range(30):
+        crowd = twin.step_crowd(heat, crowd)
+    assert set(crowd) == {(11, 4), (10, 4), (12, 4), (11, 3), (11, 5)}
+    assert twin.step_crowd(heat, crowd) == crowd
+
+
+def test_world_units_are_right_below_zero(twin):
+    frame = {"cell_size": 25, "origin": (-100, 50) if twin is tp else {"x": -100, "y": 50}}
+    assert twin.world_to_cell(-100.5, 50, **frame) == (-1, 0)
+    assert twin.world_to_cell(-75, 49, **frame) == (1, -1)
+    assert twin.cell_to_world((-1, 0), **frame) == (-112.5, 62.5)
+    grid = twin.make_grid(4, 2)
+    twin.block_rect(grid, -110, 0, 36, 75, **frame)
+    assert twin.grid_text(grid) == "##..\n...."
+
+
+def test_repeated_rows_and_numpy_rows_make_a_grid(twin):
+    row = [0, 1]
+    assert twin.grid_text(twin.grid_from_rows([row, row], walls=[1])) == ".#\n.#"
+    assert tp.grid_text(tp.grid_from_rows(np.array([row, row], bool), walls=[1])) == ".#\n.#"
+
+
+def test_the_first_cell_in_lua_is_one_one():
+    twin = LuaTwin("lua54")
+    first = twin.lua.eval(
+        "function(tp) return tp.get_cell(tp.parse_grid('#.'), { x = 1, y = 1 }) end"
+    )
+    assert first(twin.library) == "#"
+
+
+def test_a_repair_after_more_edits_than_are_remembered_or_on_another_grid(twin):
+    rng = Random(1)
+    grid = twin.parse_grid(generate("rooms", 12, 12, rng).text)
+    heat = twin.heat_map(grid, [(0, 0)])
+    for count in (1000, 1024, 1025, 3000):
+        for _ in range(count):
+            cell = rng.randrange(1, 12), rng.randrange(12)
+            twin.set_cell(grid, cell, rng.choice("..#3".replace(twin.get_cell(grid, cell), "")))
+        assert heat_rows(twin, twin.repair_heat_map(grid, heat)) == heat_rows(
+            twin, twin.heat_map(grid, [(0, 0)])
+        )
+    assert twin.heat_at(twin.repair_heat_map(twin.make_grid(12, 12), heat), (11, 11)) == 22
+
+
+def test_a_finished_job_never_returns_a_path_through_a_new_wall(twin):
+    grid = grid_of(twin, ".../...")
+    job = twin.begin_path(grid, (0, 0), (2, 0))
+    assert twin.advance(grid, job, 100).cost == 2
+    twin.set_cell(grid, (1, 0), "#")
+    assert twin.advance(grid, job, 100).cost == 4
+    assert twin.advance(grid_of(twin, ".#./.#."), job, 100).status == "unreachable"
