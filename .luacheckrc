@@ -10,3 +10,12 @@ files["lua"] = {
   },
 }
 files["python_ref"] = { std = "max" }
+files["benchmarks"] = { std = "max" }
+
+-- Each host's own globals.
+files["examples/crayta"] = { read_globals = { "GetWorld", "Vector" }, self = false }
+files["tests/hosts/crayta.lua"] = { globals = { "GetWorld", "Host", "Vector" } }
+files["examples/love"] = { std = "luajit+love" }
+for _, mod in ipairs({ "examples/luanti", "tests/hosts/luanti.lua" }) do
+  files[mod] = { globals = { "minetest", "twinpath_demo" }, read_globals = { "vector" } }
+end

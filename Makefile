@@ -1,19 +1,22 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: check test bundle mutants bench
+.PHONY: check test bundle mutants bench pictures
 
 check: .venv/.check
 	$(BIN)/twinpath check
 
 test: .venv/.test
-	$(BIN)/pytest -q -n auto
+	$(BIN)/pytest -q -rs -n auto
 
 bundle: .venv/.check
 	$(BIN)/twinpath bundle -o lua/dist/twinpath.lua
 
 mutants: .venv/.check
 	$(BIN)/python tests/mutants.py
+
+pictures: .venv/.check
+	PATH="$(abspath $(BIN)):$$PATH" sh docs/pictures/remake.sh
 
 bench: .venv/.bench
 	$(BIN)/python benchmarks/run.py --maps "$(MAPS)" --peers "$(PEERS)"

@@ -1,7 +1,7 @@
--- twinpath 0.1.0: heat maps, paths and line of sight on grids.
--- It runs on Lua 5.1 to 5.5, LuaJIT and Luau, and sets no globals.
+-- twinpath 0.1.0: heat maps, paths and line of sight on grids, for Lua 5.1 to 5.5 and Luau.
 -- SPDX-License-Identifier: MIT. Copyright (c) 2026 the twinpath maintainers.
 -- Written by `twinpath bundle`. After an edit, `twinpath check --lua FILE` tests your copy.
+-- To load it: local tp = require("twinpath")
 local modules = {}
 
 ----------------------------------------------------------------------------------------------------

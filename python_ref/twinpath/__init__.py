@@ -1,6 +1,7 @@
 """Heat maps, paths and line of sight on grids: the Python twin of the Lua library."""
 
 from twinpath.hints import Cell
+from twinpath.maps.load import load_map
 from twinpath.reference import classic
 from twinpath.reference.crowd import step_crowd
 from twinpath.reference.descent import follow, heat_at, next_step
@@ -48,6 +49,7 @@ __all__ = [
     "heat_map",
     "line",
     "line_of_sight",
+    "load_map",
     "make_grid",
     "next_step",
     "parse_grid",

@@ -4,15 +4,30 @@ import re
 from pathlib import Path
 
 from twinpath import __version__
+from twinpath.bridge.platforms import platform_named
 
 IMPORT = re.compile(r'^(local \w+ = )require\("twinpath\.(\w+)"\)$', re.MULTILINE)
 
-HEADER = f"""\
--- twinpath {__version__}: heat maps, paths and line of sight on grids.
--- It runs on Lua 5.1 to 5.5, LuaJIT and Luau, and sets no globals.
+HEADER = """\
+-- twinpath {version}: heat maps, paths and line of sight on grids, for Lua 5.1 to 5.5 and Luau.
 -- SPDX-License-Identifier: MIT. Copyright (c) 2026 the twinpath maintainers.
 -- Written by `twinpath bundle`. After an edit, `twinpath check --lua FILE` tests your copy.
+-- To load it: {loading}
 local modules = {{}}
+"""
+
+# A Crayta script is a table of properties and methods, and no script can load another.
+CRAYTA_SCRIPT = """\
+modules.library = (function()
+{entry}end)()
+
+local Twinpath = {{ Properties = {{}} }}
+
+function Twinpath.Library()
+  return modules.library
+end
+
+return Twinpath
 """
 
 
@@ -22,7 +37,7 @@ def lua_folder() -> Path:
     return package / "_lua" if (package / "_lua").is_dir() else package.parents[1] / "lua"
 
 
-def bundle() -> str:
+def bundle(platform: str | None = None) -> str:
     folder = lua_folder()
     sections: dict[str, str] = {}
 
@@ -36,7 +51,12 @@ def bundle() -> str:
         return IMPORT.sub(r"\1modules.\2", source)
 
     entry = gather(folder / "twinpath.lua")
-    return f"\n{'-' * 100}\n".join([HEADER, *sections.values(), entry])
+    header = HEADER.format(version=__version__, loading=platform_named(platform).loading)
+    if platform == "crayta":
+        entry = CRAYTA_SCRIPT.format(entry=entry)
+    if platform == "roblox":
+        header = "--!nocheck\n" + header  # Studio would infer types that are narrower than ours
+    return f"\n{'-' * 100}\n".join([header, *sections.values(), entry])
 
 
 def source_files() -> list[Path]:

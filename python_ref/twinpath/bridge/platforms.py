@@ -21,6 +21,7 @@ class Platform:
     engines: tuple[str, ...]
     names: tuple[str, ...]
     note: str = ""
+    loading: str = 'local tp = require("twinpath")'
 
 
 STRICT = Platform("strict", ENGINES, CORE)
@@ -32,14 +33,21 @@ PLATFORMS = {
         ("luajit", "lua51"),
         CORE,
         "Crayta has closed; its Lua and sandbox are inferred from its scripts.",
+        'local tp = GetWorld():FindScript("twinpath"):Library()',
     ),
     "love": Platform("LÖVE", ("luajit",), (*DESKTOP, "require")),
-    "luanti": Platform("Luanti", ("luajit", "lua51"), (*DESKTOP, "dofile")),
+    "luanti": Platform(
+        "Luanti",
+        ("luajit", "lua51"),
+        (*DESKTOP, "dofile"),
+        loading='local tp = dofile(minetest.get_modpath("your_mod") .. "/twinpath.lua")',
+    ),
     "roblox": Platform(
         "Roblox",
         ("lua51",),
         (*CORE, *CLOCK, "coroutine", "require"),
         "Roblox is approximated by Lua 5.1: Luau's own syntax and libraries are missing here.",
+        "local tp = require(game.ReplicatedStorage.Twinpath), as a ModuleScript",
     ),
     "defold": Platform("Defold", ("luajit", "lua51"), (*DESKTOP, "require")),
     "factorio": Platform(

@@ -5,6 +5,6 @@ from twinpath.cli import options
 from twinpath.cli.output import deliver
 
 
-def bundle(output: options.Output = None) -> None:
+def bundle(output: options.Output = None, platform: options.Platform = None) -> None:
     """Write the Lua library as one file with no require."""
-    deliver(bundler.bundle().encode(), output, bundler.source_files())
+    deliver(bundler.bundle(platform).encode(), output, bundler.source_files())

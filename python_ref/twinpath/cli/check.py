@@ -20,9 +20,11 @@ def is_scenario_file(file: Path) -> bool:
     return file.suffix.lower() == ".scen"
 
 
-def file_pairs(file: Path, port: Port, notes: list[str]) -> list[Pair]:
+def file_pairs(
+    file: Path, port: Port, walls: str | None, layer: str | None, notes: list[str]
+) -> list[Pair]:
     if not is_scenario_file(file):
-        return user_files.map_pairs(load_map(file), port)
+        return user_files.map_pairs(load_map(file, walls=walls, layer=layer), port)
     made, skipped = user_files.scenario_pair(file, port)
     notes += skipped
     return [made]
@@ -40,6 +42,8 @@ def check(
         list[str] | None, typer.Option(help="Check just this function. Repeatable.")
     ] = None,
     lua: Annotated[Path | None, typer.Option(help="Your edited copy of the bundle.")] = None,
+    walls: options.Walls = None,
+    layer: options.Layer = None,
     keep: options.Keep = None,
     as_json: options.Json = False,
 ) -> None:
@@ -50,11 +54,14 @@ def check(
     count = None if cases is None or takes_all else options.case_count(cases)
     pairs: list[tuple[Path | None, Pair]]
     pairs = [] if files else [(None, made) for made in builtin.builtin_pairs(port)]
-    pairs += [(f, made) for f in files or [] for made in file_pairs(f, port, plan.notes)]
+    pairs += [
+        (f, made) for f in files or [] for made in file_pairs(f, port, walls, layer, plan.notes)
+    ]
     known = {made.name for _, made in pairs}
     for file, made in pairs:
         if made.name in (only or known):
             typed = flags(only=made.name, lua=lua, cases=cases, engine=engine, keep=keep)
+            typed += flags(walls=walls, layer=layer)
             ready = replace(made, seed=plan.seed, keep=keep, cases=count if cases else made.cases)
             label = f"{file.name} {made.name}" if file else made.name
             plan.rows.append(Row(label, ready, ["check", *([str(file)] if file else []), *typed]))

@@ -9,8 +9,10 @@ import typer
 from twinpath import __version__
 from twinpath.cli.bundle import bundle
 from twinpath.cli.check import check
+from twinpath.cli.convert import convert
 from twinpath.cli.diff import diff
 from twinpath.cli.selftest import selftest
+from twinpath.cli.show import show
 from twinpath.errors import InputError, printable
 
 app = typer.Typer(
@@ -19,7 +21,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (check, diff, selftest, bundle):
+for command in (check, diff, selftest, bundle, convert, show):
     app.command()(command)
 
 

@@ -41,6 +41,13 @@ Tolerance = Annotated[
 ]
 
 
+Walls = Annotated[
+    str | None,
+    typer.Option(help="The values that block, such as 1 or 3,8-12; `any` is every tile."),
+]
+Layer = Annotated[str | None, typer.Option(help="A Tiled map's tile layer, by name or number.")]
+
+
 def chosen_seed(seed: int | None) -> int:
     return random.randrange(1_000_000) if seed is None else seed
 

@@ -1,21 +1,65 @@
 """One way to read every kind of map file."""
 
 import os
+import re
+from collections.abc import Iterable
 from pathlib import Path
 
 from twinpath.errors import InputError
-from twinpath.files import read_text
-from twinpath.maps import movingai
+from twinpath.files import read_text, split_lines
+from twinpath.maps import lua_map, movingai, sheet
+from twinpath.maps import walls as wall_values
+from twinpath.maps.walls import Walls
 from twinpath.reference.grid import Grid, parse_grid
 
+TILED, SHEETS = (".tmx", ".tmj", ".json"), (".csv", ".tsv")
 
-def load_map(path: str | os.PathLike[str], *, moves: str = "four") -> Grid:
-    """A grid from a text grid or a Moving AI `.map`."""
-    path = Path(path)
-    text = read_text(path)
-    if movingai.HEADER.match(text):
-        text = movingai.map_text(path, text)
+
+def plain_text(path: Path, content: str, walls: Walls | None) -> str:
+    """With `walls`, each character is a value. The lines stay put, so errors name the right one."""
+    is_binary = "0" in content and not content.strip("01 \t\r\n")
+    if walls is None and not is_binary:
+        return content
+    rows = [line.strip(" \t") for line in split_lines(content)]
+    values = {mark: wall_values.value_of(mark) for mark in set(content)}
+    return wall_values.grid_text(path, [[values[mark] for mark in row] for row in rows], walls)
+
+
+def read_map(
+    path: Path, moves: str, walls: str | Iterable[object] | None, layer: str | None
+) -> tuple[Grid, str]:
+    """The grid, and a note on it for a Tiled map."""
+    content, suffix, note = read_text(path), path.suffix.lower(), ""
+    blocking = None if walls is None else Walls.of(walls)
+    if suffix in TILED:
+        from twinpath.maps import tiled  # here, so that the Lua workers start without pytiled
+
+        text, note = tiled.map_text(path, content, blocking, layer)
+    elif layer is not None:
+        raise InputError(f"{path}: only a Tiled map has layers; leave out --layer")
+    elif suffix == ".lua" or movingai.HEADER.match(content):
+        if blocking:
+            raise InputError(f"{path}: this format says what blocks; leave out --walls")
+        text = (lua_map if suffix == ".lua" else movingai).map_text(path, content)
+    elif suffix in SHEETS or re.search(r"[,;]|\S\t+\S", content):
+        text = sheet.map_text(path, content, blocking)
+    else:
+        text = plain_text(path, content, blocking)
     try:
-        return parse_grid(text, moves=moves)
+        return parse_grid(text, moves=moves), note
     except ValueError as error:
         raise InputError(f"{path}: {str(error).removeprefix('text: ')}") from error
+
+
+def load_map(
+    path: str | os.PathLike[str],
+    *,
+    moves: str = "four",
+    walls: str | Iterable[object] | None = None,
+    layer: str | None = None,
+) -> Grid:
+    """A grid from text, Moving AI, Tiled or CSV. A bad or ambiguous file raises ValueError.
+
+    `walls` lists the values that block, and `layer` names a Tiled map's tile layer.
+    """
+    return read_map(Path(path), moves, walls, layer)[0]

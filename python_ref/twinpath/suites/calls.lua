@@ -1,5 +1,6 @@
 -- The Lua half of each built-in pair. calls.py has the same functions.
-local tp = ...
+local port = ...
+local tp = port.Library and port:Library() or port -- a bundle for Crayta is a script
 local unpack = table.unpack or unpack
 
 local calls = {}

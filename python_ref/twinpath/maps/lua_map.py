@@ -1,0 +1,24 @@
+"""A map as a Lua module that returns its text."""
+
+import re
+from pathlib import Path
+
+from twinpath.errors import InputError
+from twinpath.reference.grid import Grid, grid_text
+
+
+def source(grid: Grid, name: str, note: str) -> str:
+    """The file's name and its layer's are escaped onto one comment line. No mark can end [[ ]]."""
+    origin = ascii(f"{name}. {note}".strip())
+    return (
+        f"-- A {grid.width} x {grid.height} map for twinpath's parse_grid, from {origin}\n"
+        f"return [[\n{grid_text(grid)}\n]]\n"
+    )
+
+
+def map_text(path: Path, content: str) -> str:
+    """Blank lines stand in for the header, so that errors name the right line."""
+    found = re.search(r"^return \[\[([^\]]*)\]\]\s*\Z", content, re.MULTILINE)
+    if found is None:
+        raise InputError(f"{path}: not a map from twinpath convert: it must end in return [[...]]")
+    return "\n" * content.count("\n", 0, found.start()) + found[1]

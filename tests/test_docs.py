@@ -1,0 +1,142 @@
+"""Every code sample in the manual runs, and prints what its comments say."""
+
+import inspect
+import os
+import re
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from PIL import Image
+
+import twinpath as tp
+from lua_twin import LuaTwin
+from support import BUNDLE, ROOT, code_blocks, twinpath, write
+
+PAGES = {
+    path.name: path.read_text(encoding="utf-8")
+    for path in [ROOT / "README.md", *ROOT.glob("docs/*.md")]
+}
+
+
+def python_prints_its_comments(source, folder):
+    write(folder, sample_py=source)
+    done = subprocess.run([sys.executable, "sample.py"], cwd=folder, capture_output=True, text=True)
+    assert (done.stderr, done.stdout.splitlines()) == (
+        "",
+        re.findall(r"^print\(.*\)  # (.*)", source, re.M),
+    )
+
+
+def lua_with_library(engine, lines):
+    twin = LuaTwin(engine)
+    twin.lua.globals().require = lambda name: twin.library
+    text = twin.lua.eval("tostring")
+    twin.lua.globals().print = lambda *values: lines.append(" ".join(map(text, values)))
+    return twin.lua
+
+
+@pytest.mark.parametrize("page", ["README.md", "guide.md"])
+def test_samples_in_both_languages(page, tmp_path, every_engine):
+    python_prints_its_comments("".join(code_blocks(PAGES[page], "python")), tmp_path)
+    source = "".join(code_blocks(PAGES[page], "lua"))
+    for engine in every_engine:
+        lines = []
+        lua_with_library(engine, lines).execute(source)
+        assert lines == re.findall("--> (.*)", source)
+
+
+def test_the_samples_for_a_users_own_port(pytester, every_engine):
+    test, by_hand = code_blocks(PAGES["testing.md"], "python")
+    write(pytester.path, test_port_py=test, port_lua=code_blocks(PAGES["testing.md"], "lua")[0])
+    pytester.runpytest_subprocess().assert_outcomes(
+        passed=len(every_engine), skipped=6 - len(every_engine)
+    )
+    python_prints_its_comments(by_hand, pytester.path)
+
+
+RECIPES = {
+    "Roblox": (
+        """game = { ReplicatedStorage = {} }
+        Vector3 = { new = function(x, y, z) return { X = x, Y = y, Z = z } end }
+        local wall = { Position = Vector3.new(10, 0, 0), Size = Vector3.new(4, 9, 16) }
+        workspace = { Walls = { GetChildren = function() return { wall } end } }""",
+        """local humanoid = { MoveToFinished = { Wait = type } }
+        function humanoid:MoveTo(to) print(math.abs(to.Z) > 8 and "round" or to.X) end
+        walk(humanoid, Vector3.new(2, 0, 2), Vector3.new(18, 0, 2))""",
+        ["2", "round", "round", "18"],
+    ),
+    "Defold": (
+        """tilemap = { get_bounds = function() return -1, -1, 3, 2 end }
+        function tilemap.get_tile(_, _, x, y) return x == 0 and y == -1 and 5 or 0 end""",
+        "local it = {} init(it) update(it) print(tp.heat_at(it.heat, { x = 3, y = 1 }))",
+        ["4"],
+    ),
+    "Factorio": (
+        """storage, game, defines = {}, { print = print }, { events = {} }
+        script = { on_init = function(f) f() end, on_event = function(_, f) tick = f end }""",
+        "for _ = 1, 200 do tick() end",
+        ["found"],
+    ),
+}
+
+
+@pytest.mark.parametrize("host", RECIPES)
+def test_a_recipe_against_stand_ins(host):
+    (before, after, printed), lines = RECIPES[host], []
+    recipe = code_blocks(PAGES["platforms.md"].split(f"\n## {host}\n")[1], "lua")[0]
+    lua_with_library("lua51", lines).execute(f"{before}\n{recipe}\n{after}")
+    assert lines == printed
+
+
+@pytest.mark.parametrize(
+    "command", re.findall(r"^\$ twinpath (.*)", "\n".join(sorted(PAGES.values())), re.M)
+)
+def test_a_command(command, tmp_path):
+    for folder in ("docs", "examples"):
+        (tmp_path / folder).symlink_to(ROOT / folder)
+    assert twinpath(*shlex.split(command), cwd=tmp_path).returncode == 0
+
+
+def test_the_readmes_failure_is_real(tmp_path):
+    write(tmp_path, mine_lua=BUNDLE.read_text().replace("eight = 2", "eight = 1"))
+    command = re.search(r"`twinpath (check --lua .*?)`", PAGES["README.md"])[1]
+    shown = twinpath(*command.split(), cwd=tmp_path).stdout
+    assert code_blocks(PAGES["README.md"], "text")[0].split("\n", 1)[1] in shown
+
+
+def test_the_api_page_has_every_function_as_it_is():
+    owners = {"": (tp, tp.__all__), "classic.": (tp.classic, tp.classic.__all__)}
+    for prefix, (owner, names) in owners.items():
+        for function in filter(inspect.isfunction, (getattr(owner, name) for name in names)):
+            parameters = inspect.signature(function).parameters.values()
+            listed = ", ".join(p.name + "=" * (p.kind == p.KEYWORD_ONLY) for p in parameters)
+            assert f"`{prefix}{function.__name__}({listed})`" in PAGES["api.md"]
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_links_lead_somewhere(page):
+    folder = ROOT if page == "README.md" else ROOT / "docs"
+    prose = re.sub(r"```.*?```|`[^`]*`", "", PAGES[page], flags=re.S)
+    for file, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", prose):
+        target = folder / (file or page)
+        headings = (
+            re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8"), re.M) if anchor else [""]
+        )
+        assert target.exists()
+        assert anchor in [heading.lower().replace(" ", "-") for heading in headings]
+
+
+def test_one_command_remakes_the_guides_pictures(tmp_path):
+    env = os.environ | {"PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}"}
+    subprocess.run(
+        ["sh", ROOT / "docs/pictures/remake.sh", tmp_path], check=True, env=env, capture_output=True
+    )
+    assert {path.name for path in tmp_path.iterdir()} == set(
+        re.findall(r"pictures/([\w-]+\.png)", PAGES["guide.md"])
+    )
+    for path in tmp_path.iterdir():
+        with Image.open(path) as new, Image.open(ROOT / "docs/pictures" / path.name) as shipped:
+            assert new.height == shipped.height

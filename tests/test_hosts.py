@@ -1,0 +1,218 @@
+"""The library in real game hosts, and the kits. A host that is not installed is skipped."""
+
+import os
+import shutil
+import socket
+import subprocess
+
+import pytest
+
+from lua_twin import LuaTwin
+from support import BUNDLE, ROOT, code_blocks, twinpath, twinpath_json, write
+from twinpath import __version__
+from twinpath.bridge.bundle import bundle
+from twinpath.bridge.platforms import PLATFORMS
+from twinpath.testing import load_lua
+
+HOSTS, EXAMPLES = ROOT / "tests" / "hosts", ROOT / "examples"
+NO_WINDOW = """
+    function love.conf(t)
+      for _, name in ipairs({ "window", "graphics", "audio", "sound", "joystick" }) do
+        t.modules[name] = false
+      end
+    end
+    function love.errorhandler(message) print(message) end
+"""
+
+
+def present(found, name):
+    if not found:
+        absent = pytest.fail if os.environ.get("TWINPATH_NEEDS_HOSTS") else pytest.skip
+        absent(f"{name} is not installed")
+    return found
+
+
+def program(name):
+    return present(shutil.which(name, path=os.environ["PATH"] + ":/usr/games"), name)
+
+
+def output_of(*command, env=None, **options):
+    done = subprocess.run(
+        command,
+        capture_output=True,
+        text=True,
+        timeout=120,
+        env=os.environ | (env or {}),
+        **options,
+    )
+    assert done.returncode == 0, done.stdout[-2000:] + done.stderr[-2000:]
+    return done.stdout + done.stderr
+
+
+def test_selftest_in_lua_5_1(library_selftest):
+    assert " passed, 0 differed" in output_of(program("lua5.1"), library_selftest)
+
+
+def test_selftest_in_love(library_selftest, tmp_path):
+    shutil.copy(library_selftest, tmp_path)
+    write(tmp_path, conf_lua=NO_WINDOW, main_lua='require("selftest") love.event.quit(0)')
+    assert " passed, 0 differed" in output_of(program("love"), tmp_path)
+
+
+def test_selftest_in_luau(library_selftest):
+    tools = ROOT / ".tools"
+    present((tools / "node_modules" / "luau-web").is_dir(), "npm's luau-web, in .tools,")
+    script = """
+        import { readFileSync } from "fs";
+        import { LuauState } from "luau-web";
+        const state = await LuauState.createAsync();
+        await state.loadstring(readFileSync(process.argv[1], "utf8"), "selftest", true)();
+    """
+    printed = output_of(
+        program("node"), "--input-type=module", "-e", script, library_selftest, cwd=tools
+    )
+    assert " passed, 0 differed" in printed
+
+
+def test_selftest_and_the_demo_mod_in_luanti(library_selftest, tmp_path):
+    server, mods = program("minetestserver"), tmp_path / "games" / "trial" / "mods"
+    shutil.copytree(EXAMPLES / "luanti", mods)
+    (mods / "probe").mkdir()
+    shutil.copy(HOSTS / "luanti.lua", mods / "probe" / "init.lua")
+    shutil.copy(library_selftest, mods / "probe")
+    write(mods / "twinpath_demo", twinpath_lua=bundle("luanti"))
+    write(mods / "probe", mod_conf="name = probe\ndepends = twinpath_demo\n")
+    write(mods.parent, game_conf="title = Trial\n")
+    with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as free:
+        free.bind(("127.0.0.1", 0))
+        port = free.getsockname()[1]
+    write(
+        tmp_path,
+        server_conf=f"""
+            bind_address = 127.0.0.1
+            port = {port}
+            server_announce = false
+            ipv6_server = false
+            enable_ipv6 = false
+            mg_name = singlenode
+        """,
+    )
+    options = ("--config", "server.conf", "--world", "world", "--gameid", "trial", "--logfile", "")
+    env = {"MINETEST_SUBGAME_PATH": str(tmp_path / "games"), "HOME": str(tmp_path)}
+    printed = output_of(server, *options, cwd=tmp_path, env=env)
+    assert " passed, 0 differed" in printed
+    assert "passes the wall at (0,0,3)" in printed
+    assert "command: found, 9 nodes" in printed
+    assert "undeclared global" not in printed.lower()
+
+
+def test_luarocks_installs_the_library(tmp_path):
+    output_of(program("luarocks"), "--lua-version", "5.1", "--tree", tmp_path, "make", cwd=ROOT)
+    assert (tmp_path / "share/lua/5.1/twinpath.lua").read_bytes() == BUNDLE.read_bytes()
+
+
+def test_the_modules_load_unbundled_too():
+    lua = LuaTwin("lua54").lua
+    lua.globals().package.path = f"{ROOT}/lua/?.lua"
+    assert (
+        lua.execute('local tp = require("twinpath") return tp.grid_text(tp.make_grid(2, 1))')
+        == ".."
+    )
+
+
+@pytest.mark.parametrize("platform", PLATFORMS)
+def test_each_platforms_bundle_passes_the_check(platform, tmp_path):
+    assert twinpath("bundle", "--platform", platform, "-o", tmp_path / "one.lua").returncode == 0
+    header = (tmp_path / "one.lua").read_text()[:200]
+    assert f"twinpath {__version__}" in header
+    assert "MIT" in header
+    options = ("--only", "find_path", "--cases", "10", "--engine", PLATFORMS[platform].engines[-1])
+    assert twinpath_json("check", "--lua", tmp_path / "one.lua", "--seed", "1", *options)["ok"]
+
+
+@pytest.mark.parametrize("ray_answers", ["now", "later"])
+def test_the_crayta_npc_gets_out_of_a_c_shape(tmp_path, ray_answers):
+    rows = ["." * 13, "...######....", *["........#...."] * 3, "...######....", "." * 13]
+    scripts = (bundle("crayta"), (EXAMPLES / "crayta" / "chaser.lua").read_text())
+    loaded = ", ".join(f"(function()\n{script}\nend)()" for script in scripts)
+    (tmp_path / "game.lua").write_text(
+        f"local a, b = {loaded}\nfunction start(...) Host.start(a, b, ...) end"
+    )
+    game = load_lua(tmp_path / "game.lua", platform="crayta", prelude=HOSTS / "crayta.lua")
+    game.start(rows, 7, 4, ray_answers)
+    hidden = game.Host.play(11, 4, 3)
+    assert (hidden["square"], hidden["most_rays"]) == ([7, 4], 100)
+    glimpsed = game.Host.play(1, 4, 0.1)
+    hunted = game.Host.play(11, 4, 9)
+    assert glimpsed["searching_ticks"] + hunted["searching_ticks"] > 3
+    assert (hunted["square"], hunted["bumps"]) == ([11, 4], 0)
+
+
+TOWER_DEFENCE = """
+local game = require("game").new()
+local function play(seconds) for _ = 1, seconds * 60 do game:update(1 / 60) end end
+"""
+
+
+def tower_defence(body):
+    lua = LuaTwin("lua51").lua
+    lua.globals().package.path = f"{ROOT}/lua/dist/?.lua;{EXAMPLES}/love/?.lua"
+    return lua.execute(TOWER_DEFENCE + body)
+
+
+def test_200_creeps_follow_the_heat_map_home():
+    assert tower_defence("play(17) local out = #game.creeps play(30) return out, game.lives") == (
+        200,
+        0,
+    )
+
+
+def test_a_tower_that_would_close_the_route_is_refused():
+    body = """
+        assert(not game:build({ x = 1, y = 11 }) and not game:build({ x = 1, y = 13 }))
+        local refusal = game:build({ x = 2, y = 12 })
+        return refusal, #game.towers, game.gold, game:is_route_open()
+    """
+    assert tower_defence(body) == ("That would close the route.", 2, 100, True)
+
+
+@pytest.mark.parametrize(("x", "fires"), [(7, True), (9, False)])
+def test_a_tower_fires_only_at_what_it_sees(x, fires):
+    body = f"""
+        game:build({{ x = {x}, y = 13 }})
+        game.creeps = {{ {{ x = 5, y = 13, to = {{ x = 5, y = 13 }}, health = 2 }} }}
+        game:fire(game.towers[1])
+        return game.creeps[1].health == 1
+    """
+    assert tower_defence(body) == fires
+
+
+def test_the_tower_defence_and_the_manuals_chase_run_in_a_window(tmp_path):
+    """Each is played for some frames under Xvfb, with a click."""
+    shutil.copytree(EXAMPLES / "love", tmp_path / "towers")
+    (tmp_path / "chase").mkdir()
+    manual = (ROOT / "docs" / "platforms.md").read_text(encoding="utf-8")
+    write(
+        tmp_path / "chase",
+        main_lua=code_blocks(manual, "lua")[0],
+        conf_lua=(EXAMPLES / "love/conf.lua").read_text(),
+    )
+    for name, proof in (
+        ("towers", "#game.towers == 1 and #game.creeps > 0"),
+        ("chase", "npc.x == player.x and npc.y == player.y"),
+    ):
+        main = tmp_path / name / "main.lua"
+        shutil.copy(BUNDLE, main.parent)
+        robot = f"""
+            function love.errorhandler(message) print(message) end
+            function love.run()
+              pcall(love.load)
+              pcall(love.mousepressed, 100, 100)
+              for _ = 1, 600 do love.update(1 / 60) end
+              love.draw()
+              print("played", {proof})
+              return function() return 0 end
+            end
+        """
+        main.write_text(main.read_text() + robot)
+        assert "played\ttrue" in output_of(program("xvfb-run"), "-a", program("love"), main.parent)
