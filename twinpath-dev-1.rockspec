@@ -8,4 +8,4 @@ description = {
   license = "MIT",
 }
 dependencies = { "lua >= 5.1" }
-build = { type = "builtin", modules = { twinpath = "lua/dist/twinpath.lua" }, copy_directories = {} }
+build = { type = "none", install = { lua = { twinpath = "lua/dist/twinpath.lua" } } }

@@ -12,6 +12,13 @@ local smooth = require("twinpath.smooth")
 local view = require("twinpath.view")
 local world = require("twinpath.world")
 
+-- On ARM64, LuaJIT builds from before August 2023 (all named beta3) miscompile branchy loops, and
+-- then crash or give wrong answers. In the one-file bundle, this keeps their JIT off the library.
+local jit = _G and rawget(_G, "jit")
+if jit and jit.arch == "arm64" and jit.version:find("beta") then
+  jit.off(true, true)
+end
+
 return {
   make_grid = grids.make_grid,
   parse_grid = grids.parse_grid,

@@ -59,6 +59,22 @@ def test_selftest_in_love(library_selftest, tmp_path):
     assert " passed, 0 differed" in output_of(program("love"), tmp_path)
 
 
+def test_the_library_survives_many_recompilations_in_loves_luajit(library_selftest, tmp_path):
+    """Debian 12's LuaJIT on ARM64 crashes in this within seconds, unless the library opts out."""
+    shutil.copy(library_selftest, tmp_path)
+    main = """
+        local selftest = love.filesystem.load("selftest.lua")
+        for round = 1, 40 do
+          jit.flush()
+          jit.opt.start("hotloop=" .. 20 + round * 7 % 60, "hotexit=" .. 4 + round % 9)
+          selftest()
+        end
+        love.event.quit(0)
+    """
+    write(tmp_path, conf_lua=NO_WINDOW, main_lua=main)
+    assert output_of(program("love"), tmp_path).count(" passed, 0 differed") == 40
+
+
 def test_selftest_in_luau(library_selftest):
     tools = ROOT / ".tools"
     present((tools / "node_modules" / "luau-web").is_dir(), "npm's luau-web, in .tools,")

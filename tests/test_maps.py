@@ -23,7 +23,7 @@ def tmx(*layers, width=3, height=2, orientation="orthogonal", infinite=0):
     head = (
         f'<map orientation="{orientation}" width="{width}" height="{height}" infinite="{infinite}">'
     )
-    return f'<?xml version="1.0" encoding="UTF-8"?>\n{head}<tileset firstgid="1" source="gone.tsx"/>{sized}</map>'
+    return f'<?xml version="1.0"?>\n{head}<tileset firstgid="1" source="gone.tsx"/>{sized}</map>'
 
 
 def csv_layer(name, tiles=TILES):

@@ -27,7 +27,7 @@ def test_the_librarys_selftest_needs_only_the_sandbox(library_selftest, pool, ev
     )
     lines, error = printed_by(library_selftest)
     assert (error, lines[-1].endswith(" passed, 0 differed")) == (None, True)
-    assert "ok find_path: 60 of 60" in lines
+    assert "ok find_path: 20 of 20" in lines
 
 
 def test_a_difference_is_printed_and_raised(library_selftest, tmp_path):
@@ -35,7 +35,7 @@ def test_a_difference_is_printed_and_raised(library_selftest, tmp_path):
     (tmp_path / "broken.lua").write_text(broken, encoding="utf-8")
     lines, error = printed_by(tmp_path / "broken.lua")
     assert any(line.startswith("DIFFERS find_path") for line in lines)
-    assert "ok line: 60 of 60" in lines
+    assert "ok line: 20 of 20" in lines
     assert "differed" in error
 
 

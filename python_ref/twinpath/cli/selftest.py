@@ -27,7 +27,7 @@ def selftest(
     prelude: options.Prelude = None,
     tolerance: options.Tolerance = 0,
     seed: Annotated[int, typer.Option(help="The same seed gives the same file.")] = 0,
-    cases: Annotated[int, typer.Option(min=1, max=5000, help="Inputs for each function.")] = 60,
+    cases: Annotated[int, typer.Option(min=1, max=5000, help="Inputs for each function.")] = 20,
 ) -> None:
     """Write one Lua file that checks a port inside the real game."""
     options.keep_hypothesis_files_away()

@@ -60,7 +60,7 @@ def generated_scene(rng: Random, number: int) -> Scene:
     """Small maps come first, so that a first failure is quick to shrink."""
     if number % LARGE_EVERY == LARGE_EVERY - 1:
         shortest, longest = 100, 108
-    elif number < 40:
+    elif number < 12 or number % 8 == 0:
         shortest, longest = 1, 6
     else:
         shortest, longest = rng.choice([(2, 7), (4, 10), (4, 10), (7, 15), (7, 15), (12, 26)])
