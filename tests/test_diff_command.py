@@ -151,6 +151,13 @@ def test_text_from_the_port_cannot_drive_the_terminal(tmp_path):
     assert "\\x1b[2J[red]" in shown
 
 
+def test_a_file_may_be_named_like_one_of_pythons_own(tmp_path):
+    write(
+        tmp_path, random_py=DOUBLE, statistics_py="", port_lua="function double(n) return 2 * n end"
+    )
+    assert twinpath_json("diff", "random.py", "port.lua", *QUICK, cwd=tmp_path)["ok"]
+
+
 def test_files_as_windows_saves_them(tmp_path):
     (tmp_path / "ref.py").write_bytes(b"\xef\xbb\xbf" + DOUBLE.replace("\n", "\r\n").encode())
     (tmp_path / "port.lua").write_bytes(

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from twinpath.errors import InputError
-from twinpath.files import read_text
+from twinpath.files import read_text, split_lines
 from twinpath.harness.codec import pack, unpack
 from twinpath.harness.pair import Input, Pair
 
@@ -17,7 +17,7 @@ def entries(path: Path) -> list[tuple[str, dict[str, Any]]]:
     if not path.parent.is_dir():
         raise InputError(f"{path}: there is no folder {path.parent}")
     found = []
-    for number, line in enumerate(read_text(path).split("\n") if path.exists() else [], 1):
+    for number, line in enumerate(split_lines(read_text(path)) if path.exists() else [], 1):
         where = f"{path}: line {number}"
         if not line.strip():
             continue

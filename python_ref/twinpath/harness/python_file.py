@@ -23,7 +23,9 @@ def load(path: Path, name: str | None = None) -> types.ModuleType:
         name += "_reference"
     module = sys.modules[name] = types.ModuleType(name)
     module.__file__ = str(path.absolute())
-    sys.path.insert(0, str(path.absolute().parent))
+    sys.path.append(
+        str(path.absolute().parent)
+    )  # last: a queue.py there must not break our imports
     try:
         with guarded(IMPORT_SECONDS):
             exec(compile(source, module.__file__, "exec", dont_inherit=True), vars(module))

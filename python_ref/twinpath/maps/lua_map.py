@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 from twinpath.errors import InputError
+from twinpath.files import split_lines
 from twinpath.reference.grid import Grid, grid_text
 
 
@@ -18,6 +19,7 @@ def source(grid: Grid, name: str, note: str) -> str:
 
 def map_text(path: Path, content: str) -> str:
     """Blank lines stand in for the header, so that errors name the right line."""
+    content = "\n".join(split_lines(content))
     found = re.search(r"^return \[\[([^\]]*)\]\]\s*\Z", content, re.MULTILINE)
     if found is None:
         raise InputError(f"{path}: not a map from twinpath convert: it must end in return [[...]]")

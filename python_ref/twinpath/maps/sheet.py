@@ -2,6 +2,7 @@
 
 import csv
 import io
+import statistics
 from pathlib import Path
 
 from twinpath.errors import InputError
@@ -50,11 +51,11 @@ def without_margins(rows: Rows) -> Rows:
 
 
 def check_shape(path: Path, rows: Rows, blank_is_a_value: bool) -> None:
-    first, *_ = rows.values()
+    width = statistics.mode(map(len, rows.values()))
     for line, row in rows.items():
         where = f"{path}: line {line}"
-        if len(row) != len(first):
-            raise InputError(problem(where, f"{len(first)} cells as on line {min(rows)}", len(row)))
+        if len(row) != width:
+            raise InputError(problem(where, f"{width} cells as in the other rows", len(row)))
         if BLANK in row and not blank_is_a_value:
             raise InputError(f"{where}: cell {row.index(BLANK) + 1} is empty")
 

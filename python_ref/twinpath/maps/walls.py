@@ -16,10 +16,11 @@ LISTED_VALUES = 20
 
 
 def value_of(text: str) -> Value:
-    """One spelling for 1, 1.0, 1,0 and TRUE."""
+    """One spelling for 1, 1.0, 1,0, 1e+00 (as numpy saves it) and TRUE."""
     text = text.strip().replace("\N{MINUS SIGN}", "-")
-    if number := re.fullmatch(r"([-+]?[0-9]{1,18})(?:[.,]0*)?", text):
-        return int(number[1])
+    if re.fullmatch(r"[-+]?[0-9]{1,15}([.,][0-9]*)?([eE][-+]?[0-9]{1,2})?", text):
+        number = float(text.replace(",", "."))
+        return int(number) if number.is_integer() else str(number)
     return {"true": 1, "false": 0}.get(text.lower(), text)
 
 
