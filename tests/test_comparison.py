@@ -77,6 +77,7 @@ def check(diff, signature, python, lua, **options):
         ("(a: Annotated[int, Interval(gt=3, lt=9)])", "return True", "return a > 3 and a < 9"),
         ("(a: Annotated[float, Interval(ge=0, le=0.001)])", "return True", "return a <= 0.001"),
         ("(a: Annotated[int, Gt(10**6), MultipleOf(7)])", "return 0", "return a > 1e6 and a % 7"),
+        ("(a: Annotated[int, Gt(0), MultipleOf(5000)])", "return 0", "return a % 5000"),
         ("(a: Annotated[str, Len(2, 3)])", "return True", "return #a >= 2"),
         ("(a: int, b: float)", "return True", "return math.abs(a) <= 1000 and math.abs(b) <= 1000"),
         ("(a: list[int])", "a.sort()", "table.sort(a)"),
@@ -122,6 +123,15 @@ def test_these_agree(diff, signature, python, lua):
         ("(a: list[int])", "return sorted(a)", "table.sort(a) return a", "after the call, a["),
         ("(a: int)", "raise ValueError", "error('no')", "ever compared"),
         ("(a: int)", "return a >= 437", "return a > 437", "true in Python"),
+        ("(a: int)", "return a >= 5000", "return false", "true in Python"),
+        ("(a: int)", "return a < -5000", "return false", "true in Python"),
+        ("(a: list[int])", "return a[:15]", "return a", "result[16]"),
+        (
+            "(a: int)",
+            "return 6 // a * 0",
+            "if a == 0 then eror('no') end return 0",
+            "undefined global",
+        ),
         ("(a: str)", "return a == 'dragon'", "return false", "true in Python"),
         ("(a: int, b: int = 2)", "return a * b", "return a * (b or 3)", "result is"),
         ("(a: Annotated[int, Gt(2**53)])", "return 0", "return 0", "beyond this engine's 2^53"),
@@ -130,6 +140,28 @@ def test_these_agree(diff, signature, python, lua):
 )
 def test_these_differ(diff, signature, python, lua, said):
     assert said in check(diff, signature, python, lua).failures[0].summary
+
+
+@pytest.mark.parametrize(
+    ("signature", "python", "lua", "cause"),
+    [
+        ("(a: float)", "return round(a)", "return math.floor(a)", None),
+        ("(a: int)", "return (a + 1) // 2", "return math.floor(a / 2)", None),
+        ("(a: int, b: bool)", "return a + b", "return a", None),
+        (
+            "(a: list[int])",
+            "return sorted(a)",
+            "table.sort(a) return a",
+            "Lua changes its argument",
+        ),
+        ("(a: str)", "return a.replace('a', '')", "return a:gsub('a', '')", "several values"),
+        ("(a: int, b: int = 2)", "return a * b", "return a * b", "b is left out"),
+        ("(a: Point)", "return a.x", "return a:length()", "plain table"),
+    ],
+)
+def test_a_cause_is_right_or_not_given(diff, signature, python, lua, cause):
+    causes = check(diff, signature, python, lua).failures[0].causes
+    assert cause in causes[0] if cause else causes == []
 
 
 def test_a_tolerance_is_for_floats_only(diff):

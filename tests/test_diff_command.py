@@ -3,6 +3,7 @@ import re
 import pytest
 
 from support import ROOT, refusal, twinpath, twinpath_json, write
+from twinpath.testing import load_lua
 
 DOUBLE = "def double(n: int) -> int:\n    return 2 * n\n"
 QUICK = ("--cases", "30", "--seed", "1")
@@ -132,6 +133,51 @@ def test_a_class_is_checked_by_sequences_shrunk_to_the_shortest(tmp_path):
     assert run_diff(tmp_path, python=HEAP, lua=SORTED_LIST % "table.sort(heap)")["ok"]
     (failure,) = run_diff(tmp_path, python=HEAP, lua=SORTED_LIST % "")["failures"]
     assert [name for name, _ in failure["input"]["calls"]] == ["push", "push", "pop_least"]
+
+
+COUNTER = """
+    class Counter:
+        def __init__(self): self.n = 0
+        def add(self, n: int): self.n += n; return self
+        def total(self): return self.n
+        def __len__(self): return 0
+        @staticmethod
+        def twice(n: int): return 2 * n
+"""
+CLOSURE = """
+    Counter = { twice = function(n) return n + n end }
+    function Counter.new()
+      local self, sum = {}, 0
+      function self.add(n) sum = sum + n return self end
+      function self.total() return sum end
+      return self
+    end
+"""
+
+
+def test_closures_chaining_and_static_methods(tmp_path):
+    data = run_diff(tmp_path, python=COUNTER, lua=CLOSURE)
+    assert data["ok"]
+    assert data["notes"][0].startswith("Not checked: Counter.__len__, Counter.twice.")
+    assert twinpath_json("diff", "ref.py:Counter.twice", "port.lua", *QUICK, cwd=tmp_path)["ok"]
+    assert twinpath("selftest", "ref.py", "port.lua", "-o", "t.lua", cwd=tmp_path).returncode == 0
+    load_lua(tmp_path / "t.lua")
+
+
+def test_a_class_that_shows_no_state_does_not_pass(tmp_path):
+    data = run_diff(tmp_path, python=COUNTER.replace("def total", "def _total"), lua=CLOSURE)
+    assert "no method returns anything" in data["failures"][0]["summary"]
+
+
+def test_a_reference_in_a_package_and_a_file_that_is_one_function(tmp_path):
+    (tmp_path / "game").mkdir()
+    write(tmp_path / "game", __init___py="", rules_py="K = 2")
+    write(
+        tmp_path / "game",
+        ref_py="from .rules import K\nimport game.rules\ndef f(n: int): return K * n",
+    )
+    write(tmp_path, port_lua="return function(n) return 2 * n end")
+    assert twinpath_json("diff", "game/ref.py", "port.lua", *QUICK, cwd=tmp_path)["ok"]
 
 
 def test_a_kept_failure_is_replayed_first(tmp_path):

@@ -27,8 +27,8 @@ BUGS = {
     "swapped tie in a crowd": ("step_crowd", "and a < b)", "and a > b)"),
     "off by one in a rectangle": (
         "block_rect",
-        "math.floor(start / cell_size) + 1",
-        "math.floor(start / cell_size)",
+        "math.floor(in_cells(start, cell_size)) + 1",
+        "math.floor(in_cells(start, cell_size))",
     ),
     "off by one in max_cost": ("heat_map", "offer <= request.max_cost", "offer < request.max_cost"),
     "off by one in a radius": ("field_of_view", "depth * depth <= limit", "depth * depth < limit"),

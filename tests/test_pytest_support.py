@@ -58,6 +58,36 @@ def test_pairs_become_one_test_an_engine_under_xdist(pytester, every_engine):
     assert '"inputs": [{"n": -1}]' in (pytester.path / "kept.jsonl").read_text()
 
 
+def test_a_pair_is_never_silently_left_unrun(pytester):
+    write(
+        pytester.path,
+        port_lua="function same(n) return 0 end",
+        test_port_py="""
+            from twinpath.testing import pair
+            def same(n: int): return n
+            pair(same, "port.lua", platform="roblox")
+            listed = [pair(same, "port.lua", platform=name) for name in ("roblox", "factorio")]
+            def test_inside(): pair(same, "port.lua")
+        """,
+    )
+    result = pytester.runpytest_subprocess()
+    result.assert_outcomes(passed=1, failed=3, warnings=1)
+
+
+def test_load_lua_keeps_objects_in_lua(tmp_path):
+    lua = """
+        local Bag = {}
+        Bag.__index = Bag
+        function Bag.new() return setmetatable({ count = 0 }, Bag) end
+        function Bag:add(n) self.count = self.count + n return self.count end
+        return Bag
+    """
+    write(tmp_path, bag_lua=lua)
+    port = load_lua(tmp_path / "bag.lua")
+    bag = port.new()
+    assert (bag.add(2), port.add(bag, 3), port.new().add(1)) == (2, 5, 1)
+
+
 def test_a_users_pathfinder_runs_on_our_maps(pytester):
     write(
         pytester.path,

@@ -146,6 +146,44 @@ def test_a_crowd_goes_round_to_surround_its_goal_and_then_rests(twin, moves):
     assert twin.step_crowd(heat, crowd) == crowd
 
 
+def test_crowds_come_to_rest_on_any_terrain(twin):
+    rng = Random(0)
+    for number in range(40 if twin is tp else 300):
+        level = generate(rng.choice(["terrain", "noise", "rooms"]), 9, 7, rng)
+        level.sprinkle(0.3, "259")
+        grid = twin.parse_grid(level.text, moves=rng.choice(["four", "eight", "squeeze"]))
+        heat = (twin.flee_map if number % 2 else twin.heat_map)(grid, [level.anywhere()])
+        crowd = rng.sample(list(level.cells()), rng.randint(2, 14))
+        for _ in range(100):
+            crowd, before = twin.step_crowd(heat, crowd), crowd
+            if crowd == before:
+                break
+        assert crowd == before
+
+
+@pytest.mark.parametrize("cell_size", [0.1, 0.16, 0.32])
+def test_a_tile_blocks_one_cell_whatever_its_size(twin, cell_size):
+    for x in range(100):
+        grid = twin.make_grid(100, 1)
+        twin.block_rect(grid, x * cell_size, 0, cell_size, cell_size, cell_size=cell_size)
+        assert twin.grid_text(grid) == "." * x + "#" + "." * (99 - x)
+        assert twin.world_to_cell(x * cell_size, 0, cell_size=cell_size) == (x, 0)
+
+
+def test_a_short_job_finishes_on_a_new_grid_that_keeps_changing(twin):
+    grid = twin.make_grid(64, 64, moves="eight")
+    job, rng, path = twin.begin_path(grid, (0, 0), (2, 0)), Random(0), None
+    for _ in range(40):
+        twin.set_cell(grid, (rng.randrange(64), rng.randrange(5, 64)), "#")
+        path = path or twin.advance(grid, job, 300)
+    assert path.cost == 140
+    fresh = twin.parse_grid(twin.grid_text(grid), moves="eight")
+    assert all(
+        twin.find_path(grid, (0, y), (63, 63 - y)) == twin.find_path(fresh, (0, y), (63, 63 - y))
+        for y in range(64)
+    )
+
+
 def test_world_units_are_right_below_zero(twin):
     frame = {"cell_size": 25, "origin": (-100, 50) if twin is tp else {"x": -100, "y": 50}}
     assert twin.world_to_cell(-100.5, 50, **frame) == (-1, 0)

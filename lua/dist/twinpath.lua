@@ -20,16 +20,24 @@ local function escape(character)
   return string.format("\\%03d", character:byte())
 end
 
-local function describe(value)
+local function brief(value)
   if type(value) == "string" then
     return '"' .. value:sub(1, 40):gsub("%c", escape) .. '"'
-  elseif type(value) == "table" then
-    if type(value.x) == "number" and type(value.y) == "number" then
-      return "{x = " .. value.x .. ", y = " .. value.y .. "}"
-    end
-    return "a table"
   end
-  return type(value) == "function" and "a function" or tostring(value)
+  return (type(value) == "table" or type(value) == "function") and "a " .. type(value)
+    or tostring(value)
+end
+
+local function describe(value)
+  if type(value) ~= "table" then
+    return brief(value)
+  elseif value.x ~= nil or value.y ~= nil then
+    return "{x = " .. brief(value.x) .. ", y = " .. brief(value.y) .. "}"
+  elseif value.status and value.cells then
+    return "a path; its list of cells is path.cells"
+  end
+  local kind, layout = tostring(value.kind):match("^twinpath ([%a ]+) (%d+)$")
+  return kind and "a " .. kind .. " (layout " .. layout .. ")" or "a table"
 end
 
 local function problem(name, expected, value)
@@ -85,7 +93,7 @@ end
 local function instance(kind, expected)
   return function(name, value)
     if type(value) ~= "table" or value.kind ~= kind then
-      return problem(name, expected .. " made by this release of twinpath", value)
+      return problem(name, expected .. " (layout " .. kind:match("%d+$") .. ")", value)
     end
   end
 end
@@ -283,13 +291,16 @@ local function build(grid, budget)
   return budget - count
 end
 
--- An edit changes the entries beside it and just behind those; the change then runs backwards.
-local function update_runs(costs, runs, edited, direction, ahead, side)
+-- An edit changes the entries beside it and just behind those; the change then runs backwards, as
+-- far as the table is built. So one that is half built survives too.
+local function update_runs(grid, edited, direction, ahead, side)
+  local jumps, runs = grid.jumps, grid.jumps.runs
+  local low, high = ahead > 0 and jumps.behind + 1 or 1, jumps.ahead
   for first = edited - side, edited + side, side do
     local index = first
-    while costs[index] do
+    while index >= low and index <= high do
       local slot = 4 * (index - 1) + direction
-      local new = entry(costs, runs, index, direction, ahead, side)
+      local new = entry(grid.costs, runs, index, direction, ahead, side)
       if new == runs[slot] and index ~= first then
         break
       end
@@ -299,14 +310,11 @@ local function update_runs(costs, runs, edited, direction, ahead, side)
 end
 
 local function update(grid, edited)
-  local costs, jumps, stride = grid.costs, grid.jumps, grid.stride
-  if is_ready(grid) then
-    update_runs(costs, jumps.runs, edited, 1, 1, stride)
-    update_runs(costs, jumps.runs, edited, 2, stride, 1)
-    update_runs(costs, jumps.runs, edited, 3, -1, stride)
-    update_runs(costs, jumps.runs, edited, 4, -stride, 1)
-  else
-    grid.jumps = nil
+  if grid.jumps then
+    update_runs(grid, edited, 1, 1, grid.stride)
+    update_runs(grid, edited, 2, grid.stride, 1)
+    update_runs(grid, edited, 3, -1, grid.stride)
+    update_runs(grid, edited, 4, -grid.stride, 1)
   end
 end
 
@@ -651,6 +659,25 @@ local function check_matrix(rows)
   return message
 end
 
+-- Rows split from a string hold "1", which no wall of 1 would match.
+local function check_kinds(rows, walls)
+  local is_text = type(rows[1][1]) == "string"
+  for _, wall in ipairs(walls) do
+    if (type(wall) == "string") == is_text then
+      return nil
+    end
+  end
+  for _, row in ipairs(rows) do
+    for _, value in ipairs(row) do
+      if (type(value) == "string") ~= is_text then
+        return nil
+      end
+    end
+  end
+  return #walls > 0
+    and problem("walls", (is_text and "strings" or "numbers") .. ", as the rows hold", walls[1])
+end
+
 local MATRIX_OPTIONS = { moves = check_moves, walls = check_walls }
 local AS_NUMBER = { [true] = 1, [false] = 0 }
 
@@ -663,6 +690,7 @@ local function grid_from_rows(rows, options)
     arguments.options(options, MATRIX_OPTIONS)
       or check_walls("walls", options and options.walls)
       or check_matrix(rows)
+      or check_kinds(rows, options.walls)
   )
   local blocking, lines = {}, {}
   for _, value in ipairs(options.walls) do
@@ -1836,10 +1864,11 @@ end
 
 -- These are kept between calls so that a tick makes no garbage. Nothing in them outlives a call.
 local places, ranks, turns = {}, {}, {} -- by walker
-local occupied = {} -- by index: true, or STANDING for a walker that has had its turn and stayed
+local occupied, downs = {}, {} -- by index: whether a walker is there, and the step downhill
+local held_up = {} -- where walkers are that have had their turn, and could not just walk on
 local crossed = {} -- each 2 x 2 block that a diagonal step has crossed, by its top left cell
-local reached, first_steps = {}, {} -- one walker's search
-local STANDING = 1
+local barred, first_steps = {}, {} -- the cells that a search goes on from, and the way to each
+local searched, searches = {}, 0 -- by index: the number of the last search that came there
 
 local function clear(set)
   for key in pairs(set) do
@@ -1858,55 +1887,73 @@ local function allows(heat, from, to)
   return not occupied[to] and not crossed[block_crossed(heat, from, to)]
 end
 
-local function way_is_clear(heat, step)
-  for _ = 2, reach(heat) do
-    step = step and downhill(heat, step)
-    if occupied[step] == STANDING then
-      return false
-    end
-  end
-  return true
+local function step_down(heat, index)
+  downs[index] = downs[index] or downhill(heat, index) or index
+  return downs[index]
 end
 
--- The first step towards the coolest cell within reach through free cells.
+-- The heat that going downhill gets to within reach, and in how many steps; nil if barred.
+local function route_ahead(heat, index)
+  for steps = 0, reach(heat) - 1 do
+    local step = step_down(heat, index)
+    if step == index then
+      return heat.values[index], steps
+    elseif held_up[step] then
+      return nil
+    end
+    index = step
+  end
+  return heat.values[index], reach(heat)
+end
+
+-- The first step towards the least heat on offer, and then the fewest steps. A cell with a clear
+-- route offers just what that route does, since a walker there would take it. Any other offer would
+-- make walkers pace to and fro.
 local function way_round(heat, start)
-  local values, best, first, count = heat.values, start, 1, 1
-  reached[1], first_steps[start] = start, start
-  for _ = 1, reach(heat) do
+  local values, first, count = heat.values, 1, 1
+  local best, best_value, best_steps = start, values[start], 0
+  searches = searches + 1
+  barred[1], first_steps[1], searched[start] = start, false, searches
+  for distance = 1, reach(heat) do
     local last = count
     for i = first, last do
-      local from = reached[i]
+      local from = barred[i]
       for direction = 1, moves.direction_count(heat) do
         local to = from + DX[direction] + DY[direction] * heat.stride
         if
-          not (occupied[to] or first_steps[to])
+          not occupied[to]
+          and searched[to] ~= searches
           and moves.step(heat, values, -heat.far, from, direction)
           and values[to] < heat.far
           and allows(heat, from, to)
         then
-          count = count + 1
-          reached[count], first_steps[to] = to, from == start and to or first_steps[from]
-          best = values[to] < values[best] and to or best
+          local value, steps = route_ahead(heat, to)
+          searched[to] = searches
+          if not value then
+            value, steps, count = values[to], 0, count + 1
+            barred[count], first_steps[count] = to, first_steps[i] or to
+          end
+          if value < best_value or (value == best_value and distance + steps < best_steps) then
+            best, best_value, best_steps = first_steps[i] or to, value, distance + steps
+          end
         end
       end
     end
     first = last + 1
   end
-  local step = first_steps[best]
-  for i = 1, count do
-    first_steps[reached[i]] = nil
-  end
-  return step
+  return best
 end
 
 local function choose(heat, index)
-  local step = downhill(heat, index)
-  if not step then
-    return index
-  elseif allows(heat, index, step) and way_is_clear(heat, step) then
-    return step
+  local step = step_down(heat, index)
+  if step ~= index then
+    if allows(heat, index, step) and route_ahead(heat, index) then
+      return step
+    end
+    step = way_round(heat, index)
   end
-  return way_round(heat, index)
+  held_up[step] = true
+  return step
 end
 
 local function goes_first(a, b)
@@ -1916,7 +1963,9 @@ end
 local function line_up(heat, cells)
   clear(occupied)
   clear(crossed)
-  clear(first_steps)
+  clear(held_up)
+  clear(downs)
+  clear(searched)
   for i = #turns, #cells + 1, -1 do
     turns[i] = nil
   end
@@ -1949,9 +1998,9 @@ local function step_crowd(heat, cells)
   table.sort(turns, goes_first)
   for turn = 1, #cells do
     local from = places[turns[turn]]
-    local to = choose(heat, from)
     occupied[from] = nil
-    occupied[to], places[turns[turn]] = to == from and STANDING or true, to
+    local to = choose(heat, from)
+    occupied[to], places[turns[turn]] = true, to
     local block = to ~= from and block_crossed(heat, from, to)
     if block then
       crossed[block] = true
@@ -2881,7 +2930,7 @@ local check_cell_size = arguments.number(FINEST, FARTHEST)
 ---@field cell_size? number 1 by default
 
 local function check_origin(name, origin)
-  if type(origin) ~= "table" then
+  if type(origin) ~= "table" or origin.x == nil or origin.y == nil then
     return arguments.problem(name, "a position {x = ..., y = ...}", origin)
   end
   return check_position(name, origin.x) or check_position(name, origin.y)
@@ -2895,6 +2944,13 @@ local function frame(options)
   return origin and origin.x or 0, origin and origin.y or 0, options and options.cell_size or 1
 end
 
+-- As doubles, 0.3 / 0.1 is just under 3, which would put a tile's edge in the wrong cell.
+local function in_cells(length, cell_size)
+  local cells = length / cell_size
+  local nearest = math.floor(cells + 0.5)
+  return math.abs(cells - nearest) < 1e-10 and nearest or cells
+end
+
 ---The cell that holds a position. It may be off any grid.
 ---@param x number
 ---@param y number
@@ -2905,7 +2961,10 @@ local function world_to_cell(x, y, options)
     check_position("x", x) or check_position("y", y) or arguments.options(options, OPTIONS)
   )
   local left, top, cell_size = frame(options)
-  return { x = math.floor((x - left) / cell_size) + 1, y = math.floor((y - top) / cell_size) + 1 }
+  return {
+    x = math.floor(in_cells(x - left, cell_size)) + 1,
+    y = math.floor(in_cells(y - top, cell_size)) + 1,
+  }
 end
 
 ---The position of a cell's centre.
@@ -2924,7 +2983,8 @@ local function covered(start, length, cell_size, cells)
   if length == 0 then
     return 1, 0
   end
-  local first, last = math.floor(start / cell_size) + 1, math.ceil((start + length) / cell_size)
+  local first = math.floor(in_cells(start, cell_size)) + 1
+  local last = math.ceil(in_cells(start + length, cell_size))
   return math.max(first, 1), math.min(last, cells)
 end
 

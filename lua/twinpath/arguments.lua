@@ -12,16 +12,24 @@ local function escape(character)
   return string.format("\\%03d", character:byte())
 end
 
-local function describe(value)
+local function brief(value)
   if type(value) == "string" then
     return '"' .. value:sub(1, 40):gsub("%c", escape) .. '"'
-  elseif type(value) == "table" then
-    if type(value.x) == "number" and type(value.y) == "number" then
-      return "{x = " .. value.x .. ", y = " .. value.y .. "}"
-    end
-    return "a table"
   end
-  return type(value) == "function" and "a function" or tostring(value)
+  return (type(value) == "table" or type(value) == "function") and "a " .. type(value)
+    or tostring(value)
+end
+
+local function describe(value)
+  if type(value) ~= "table" then
+    return brief(value)
+  elseif value.x ~= nil or value.y ~= nil then
+    return "{x = " .. brief(value.x) .. ", y = " .. brief(value.y) .. "}"
+  elseif value.status and value.cells then
+    return "a path; its list of cells is path.cells"
+  end
+  local kind, layout = tostring(value.kind):match("^twinpath ([%a ]+) (%d+)$")
+  return kind and "a " .. kind .. " (layout " .. layout .. ")" or "a table"
 end
 
 local function problem(name, expected, value)
@@ -77,7 +85,7 @@ end
 local function instance(kind, expected)
   return function(name, value)
     if type(value) ~= "table" or value.kind ~= kind then
-      return problem(name, expected .. " made by this release of twinpath", value)
+      return problem(name, expected .. " (layout " .. kind:match("%d+$") .. ")", value)
     end
   end
 end

@@ -15,10 +15,11 @@ end
 
 -- These are kept between calls so that a tick makes no garbage. Nothing in them outlives a call.
 local places, ranks, turns = {}, {}, {} -- by walker
-local occupied = {} -- by index: true, or STANDING for a walker that has had its turn and stayed
+local occupied, downs = {}, {} -- by index: whether a walker is there, and the step downhill
+local held_up = {} -- where walkers are that have had their turn, and could not just walk on
 local crossed = {} -- each 2 x 2 block that a diagonal step has crossed, by its top left cell
-local reached, first_steps = {}, {} -- one walker's search
-local STANDING = 1
+local barred, first_steps = {}, {} -- the cells that a search goes on from, and the way to each
+local searched, searches = {}, 0 -- by index: the number of the last search that came there
 
 local function clear(set)
   for key in pairs(set) do
@@ -37,55 +38,73 @@ local function allows(heat, from, to)
   return not occupied[to] and not crossed[block_crossed(heat, from, to)]
 end
 
-local function way_is_clear(heat, step)
-  for _ = 2, reach(heat) do
-    step = step and downhill(heat, step)
-    if occupied[step] == STANDING then
-      return false
-    end
-  end
-  return true
+local function step_down(heat, index)
+  downs[index] = downs[index] or downhill(heat, index) or index
+  return downs[index]
 end
 
--- The first step towards the coolest cell within reach through free cells.
+-- The heat that going downhill gets to within reach, and in how many steps; nil if barred.
+local function route_ahead(heat, index)
+  for steps = 0, reach(heat) - 1 do
+    local step = step_down(heat, index)
+    if step == index then
+      return heat.values[index], steps
+    elseif held_up[step] then
+      return nil
+    end
+    index = step
+  end
+  return heat.values[index], reach(heat)
+end
+
+-- The first step towards the least heat on offer, and then the fewest steps. A cell with a clear
+-- route offers just what that route does, since a walker there would take it. Any other offer would
+-- make walkers pace to and fro.
 local function way_round(heat, start)
-  local values, best, first, count = heat.values, start, 1, 1
-  reached[1], first_steps[start] = start, start
-  for _ = 1, reach(heat) do
+  local values, first, count = heat.values, 1, 1
+  local best, best_value, best_steps = start, values[start], 0
+  searches = searches + 1
+  barred[1], first_steps[1], searched[start] = start, false, searches
+  for distance = 1, reach(heat) do
     local last = count
     for i = first, last do
-      local from = reached[i]
+      local from = barred[i]
       for direction = 1, moves.direction_count(heat) do
         local to = from + DX[direction] + DY[direction] * heat.stride
         if
-          not (occupied[to] or first_steps[to])
+          not occupied[to]
+          and searched[to] ~= searches
           and moves.step(heat, values, -heat.far, from, direction)
           and values[to] < heat.far
           and allows(heat, from, to)
         then
-          count = count + 1
-          reached[count], first_steps[to] = to, from == start and to or first_steps[from]
-          best = values[to] < values[best] and to or best
+          local value, steps = route_ahead(heat, to)
+          searched[to] = searches
+          if not value then
+            value, steps, count = values[to], 0, count + 1
+            barred[count], first_steps[count] = to, first_steps[i] or to
+          end
+          if value < best_value or (value == best_value and distance + steps < best_steps) then
+            best, best_value, best_steps = first_steps[i] or to, value, distance + steps
+          end
         end
       end
     end
     first = last + 1
   end
-  local step = first_steps[best]
-  for i = 1, count do
-    first_steps[reached[i]] = nil
-  end
-  return step
+  return best
 end
 
 local function choose(heat, index)
-  local step = downhill(heat, index)
-  if not step then
-    return index
-  elseif allows(heat, index, step) and way_is_clear(heat, step) then
-    return step
+  local step = step_down(heat, index)
+  if step ~= index then
+    if allows(heat, index, step) and route_ahead(heat, index) then
+      return step
+    end
+    step = way_round(heat, index)
   end
-  return way_round(heat, index)
+  held_up[step] = true
+  return step
 end
 
 local function goes_first(a, b)
@@ -95,7 +114,9 @@ end
 local function line_up(heat, cells)
   clear(occupied)
   clear(crossed)
-  clear(first_steps)
+  clear(held_up)
+  clear(downs)
+  clear(searched)
   for i = #turns, #cells + 1, -1 do
     turns[i] = nil
   end
@@ -128,9 +149,9 @@ local function step_crowd(heat, cells)
   table.sort(turns, goes_first)
   for turn = 1, #cells do
     local from = places[turns[turn]]
-    local to = choose(heat, from)
     occupied[from] = nil
-    occupied[to], places[turns[turn]] = to == from and STANDING or true, to
+    local to = choose(heat, from)
+    occupied[to], places[turns[turn]] = true, to
     local block = to ~= from and block_crossed(heat, from, to)
     if block then
       crossed[block] = true

@@ -194,6 +194,25 @@ local function check_matrix(rows)
   return message
 end
 
+-- Rows split from a string hold "1", which no wall of 1 would match.
+local function check_kinds(rows, walls)
+  local is_text = type(rows[1][1]) == "string"
+  for _, wall in ipairs(walls) do
+    if (type(wall) == "string") == is_text then
+      return nil
+    end
+  end
+  for _, row in ipairs(rows) do
+    for _, value in ipairs(row) do
+      if (type(value) == "string") ~= is_text then
+        return nil
+      end
+    end
+  end
+  return #walls > 0
+    and problem("walls", (is_text and "strings" or "numbers") .. ", as the rows hold", walls[1])
+end
+
 local MATRIX_OPTIONS = { moves = check_moves, walls = check_walls }
 local AS_NUMBER = { [true] = 1, [false] = 0 }
 
@@ -206,6 +225,7 @@ local function grid_from_rows(rows, options)
     arguments.options(options, MATRIX_OPTIONS)
       or check_walls("walls", options and options.walls)
       or check_matrix(rows)
+      or check_kinds(rows, options.walls)
   )
   local blocking, lines = {}, {}
   for _, value in ipairs(options.walls) do

@@ -44,13 +44,16 @@ local function build(grid, budget)
   return budget - count
 end
 
--- An edit changes the entries beside it and just behind those; the change then runs backwards.
-local function update_runs(costs, runs, edited, direction, ahead, side)
+-- An edit changes the entries beside it and just behind those; the change then runs backwards, as
+-- far as the table is built. So one that is half built survives too.
+local function update_runs(grid, edited, direction, ahead, side)
+  local jumps, runs = grid.jumps, grid.jumps.runs
+  local low, high = ahead > 0 and jumps.behind + 1 or 1, jumps.ahead
   for first = edited - side, edited + side, side do
     local index = first
-    while costs[index] do
+    while index >= low and index <= high do
       local slot = 4 * (index - 1) + direction
-      local new = entry(costs, runs, index, direction, ahead, side)
+      local new = entry(grid.costs, runs, index, direction, ahead, side)
       if new == runs[slot] and index ~= first then
         break
       end
@@ -60,14 +63,11 @@ local function update_runs(costs, runs, edited, direction, ahead, side)
 end
 
 local function update(grid, edited)
-  local costs, jumps, stride = grid.costs, grid.jumps, grid.stride
-  if is_ready(grid) then
-    update_runs(costs, jumps.runs, edited, 1, 1, stride)
-    update_runs(costs, jumps.runs, edited, 2, stride, 1)
-    update_runs(costs, jumps.runs, edited, 3, -1, stride)
-    update_runs(costs, jumps.runs, edited, 4, -stride, 1)
-  else
-    grid.jumps = nil
+  if grid.jumps then
+    update_runs(grid, edited, 1, 1, grid.stride)
+    update_runs(grid, edited, 2, grid.stride, 1)
+    update_runs(grid, edited, 3, -1, grid.stride)
+    update_runs(grid, edited, 4, -grid.stride, 1)
   end
 end
 

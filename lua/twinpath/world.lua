@@ -13,7 +13,7 @@ local check_cell_size = arguments.number(FINEST, FARTHEST)
 ---@field cell_size? number 1 by default
 
 local function check_origin(name, origin)
-  if type(origin) ~= "table" then
+  if type(origin) ~= "table" or origin.x == nil or origin.y == nil then
     return arguments.problem(name, "a position {x = ..., y = ...}", origin)
   end
   return check_position(name, origin.x) or check_position(name, origin.y)
@@ -27,6 +27,13 @@ local function frame(options)
   return origin and origin.x or 0, origin and origin.y or 0, options and options.cell_size or 1
 end
 
+-- As doubles, 0.3 / 0.1 is just under 3, which would put a tile's edge in the wrong cell.
+local function in_cells(length, cell_size)
+  local cells = length / cell_size
+  local nearest = math.floor(cells + 0.5)
+  return math.abs(cells - nearest) < 1e-10 and nearest or cells
+end
+
 ---The cell that holds a position. It may be off any grid.
 ---@param x number
 ---@param y number
@@ -37,7 +44,10 @@ local function world_to_cell(x, y, options)
     check_position("x", x) or check_position("y", y) or arguments.options(options, OPTIONS)
   )
   local left, top, cell_size = frame(options)
-  return { x = math.floor((x - left) / cell_size) + 1, y = math.floor((y - top) / cell_size) + 1 }
+  return {
+    x = math.floor(in_cells(x - left, cell_size)) + 1,
+    y = math.floor(in_cells(y - top, cell_size)) + 1,
+  }
 end
 
 ---The position of a cell's centre.
@@ -56,7 +66,8 @@ local function covered(start, length, cell_size, cells)
   if length == 0 then
     return 1, 0
   end
-  local first, last = math.floor(start / cell_size) + 1, math.ceil((start + length) / cell_size)
+  local first = math.floor(in_cells(start, cell_size)) + 1
+  local last = math.ceil(in_cells(start + length, cell_size))
   return math.max(first, 1), math.min(last, cells)
 end
 

@@ -7,9 +7,19 @@ from pathlib import Path
 from typing import Any
 
 from twinpath.bridge.engines import MODULES, WITH_INTEGERS
-from twinpath.bridge.messages import Call, Chunk, Fault, Function, Port, Reply
+from twinpath.bridge.messages import (
+    ITSELF,
+    WHOLE_MODULE,
+    Call,
+    Chunk,
+    Fault,
+    Function,
+    Handle,
+    Port,
+    Reply,
+)
 from twinpath.bridge.transfer import Transfer
-from twinpath.bridge.values import Unconvertible, decode, encode
+from twinpath.bridge.values import Unconvertible, Value, decode, encode
 from twinpath.errors import InputError
 
 
@@ -45,16 +55,17 @@ class Instance:
             max_memory=None if engine == "luajit" else port.megabytes * 2**20,
         )
         self.port, self.lua_type = port, lupa.lua_type
-        self.transfer = Transfer(lupa, runtime, engine in WITH_INTEGERS)
+        self.transfer = Transfer(lupa, runtime, engine in WITH_INTEGERS, port.keeps_objects)
         self.sources: dict[str, bytes] = {}
         self.modules: dict[str, Chunk] = {}
+        self.closures: dict[str, str] = {}
         self.functions: dict[str, Function] = {}
         self.callees: dict[str, tuple[Any, ...]] = {}
         is_traced = is_shadow and engine in port.traced
         self.trace: Any = runtime.execute(support("trace")) if is_traced else None
         self.order: Any = runtime.execute(support("order"), is_shadow) if port.shadowed else None
         self.protect = runtime.execute(support("protect"), self.trace)
-        self.getinfo = runtime.eval("debug.getinfo")
+        self.getinfo, self.rawget = runtime.eval("debug.getinfo, rawget")
         names = self.transfer.give(list(port.platform.names))
         overrides = self.order[b"overrides"] if self.order else runtime.table()
         self.sandbox = runtime.execute(support("sandbox"), names, overrides, self.read_module)
@@ -108,11 +119,20 @@ class Instance:
             if isinstance(name, bytes) and not self.transfer.same(value, given[name]):
                 self.register(decode(name), value, env, is_global=True)
         if self.lua_type(module) == "function":
-            self.register(Path(self.port.chunk.name).stem, module, None, is_global=False)
+            self.register(WHOLE_MODULE, module, None, is_global=False)
         elif self.lua_type(module) == "table":
             self.register("", module, None, is_global=False)
         # A global made while loading is a definition. One made by a call is evidence of a leak.
         self.sandbox[b"notes"][b"written"] = self.transfer.give([])
+
+    def header(self, function: Any) -> tuple[str, list[bytes]]:
+        """A function's file and line, and its parameters as far as that line shows them."""
+        info = self.getinfo(function, b"S")
+        file, line = decode(info[b"source"])[1:], info[b"linedefined"]
+        text = b"".join(self.sources.get(file, b"").splitlines()[line - 1 : line])
+        found = re.search(rb"function[\s\w.]*(:?)\w*\s*\(([^)]*)", text)
+        named = [b"self"] * bool(found[1]) + re.findall(rb"\w+", found[2]) if found else []
+        return f"{file}:{line}", named
 
     def register(self, name: str, value: Any, owner: Any, is_global: bool) -> None:
         if self.lua_type(value) == "table" and "." not in name:
@@ -120,11 +140,9 @@ class Instance:
                 if isinstance(key, bytes):
                     self.register(f"{name}.{decode(key)}".lstrip("."), item, value, is_global)
         elif self.lua_type(value) == "function":
-            info = self.getinfo(value, b"S")
-            file, line = decode(info[b"source"])[1:], info[b"linedefined"]
-            header = b"".join(self.sources.get(file, b"").splitlines()[line - 1 : line])
-            takes_self = bool(re.search(rb"function\s+[\w.]+:|function[\s\w.]*\(\s*self\b", header))
-            self.functions[name] = Function(f"{file}:{line}", is_global, takes_self)
+            where, parameters = self.header(value)
+            takes_self = parameters[:1] == [b"self"]
+            self.functions[name] = Function(where, is_global, takes_self)
             self.callees[name] = (value, owner) if takes_self else (value,)
             if self.trace:
                 self.trace[b"discover"](value)
@@ -134,7 +152,9 @@ class Instance:
             where = decode(self.sandbox[b"notes"][b"written"][name] or encode(self.port.chunk.name))
             raise Stopped("global", f"{where}: sets the global {decode(name)}")
 
-    def step(self, callee: tuple[Any, ...], call: Call, where: str) -> tuple[Reply, Any]:
+    def step(
+        self, callee: tuple[Any, ...], call: Call, where: str, subject: Any = None
+    ) -> tuple[Reply, Any]:
         """One call's reply, and its first result as it stands in Lua."""
         part = "an argument"
         try:
@@ -145,35 +165,51 @@ class Instance:
                 return failed, None
             left = [self.transfer.take(argument) for argument in arguments]
             part = "the result"
-            values = [] if call.methods else [self.transfer.take(value) for value in results]
+            is_itself = results and subject is not None and self.transfer.same(results[0], subject)
+            values: list[Value] = [ITSELF] if is_itself else []
+            if not (is_itself or call.methods):
+                values = [self.transfer.take(value) for value in results]
         except Unconvertible as error:
             raise Stopped("value", f"{where}: {part} of {call.name} {error}") from error
         return Reply(values, left), results[0] if results else None
 
-    def method(self, subject: Any, constructor: str, name: str) -> Any:
+    def method(self, subject: Any, constructor: str, call: Call) -> tuple[Any, ...]:
         """The object's own method or, for plain data, the function beside its constructor."""
-        for spelling in (name, camel_case(name)):
+        for spelling in (call.name, camel_case(call.name)):
             own = subject[encode(spelling)] if self.lua_type(subject) == "table" else None
             if self.lua_type(own) == "function":
-                return own
+                where, parameters = self.header(own)
+                is_field = self.rawget(subject, encode(spelling)) is not None
+                if (
+                    is_field
+                    and b"self" not in parameters
+                    and len(parameters) == len(call.arguments)
+                ):
+                    self.closures[call.name] = where
+                    return (own,)
+                return own, subject
             if (beside := constructor.removesuffix("new") + spelling) in self.callees:
-                return self.callees[beside][0]
-        where = self.functions[constructor].where
-        raise Stopped("value", f"{where}: what {constructor} returns has no method {name}")
+                return self.callees[beside][0], subject
+        raise Stopped("value", f"{self.port.chunk.name}: the object has no method {call.name}")
 
     def call(self, call: Call) -> list[Reply]:
+        if call.subject:
+            callee = self.method(self.transfer.give(call.subject), "", call)
+            return [self.step(callee, call, self.port.chunk.name)[0]]
         if call.name not in self.callees:
             raise Stopped("load", f"{self.port.chunk.name} has no function {call.name}")
-        where = self.functions[call.name].where
-        reply, subject = self.step(self.callees[call.name], call, where)
+        callee, where = self.callees[call.name], self.functions[call.name].where
+        if call.arguments and isinstance(call.arguments[0], Handle):  # Class.method(object)
+            callee = callee[:1]
+        reply, subject = self.step(callee, call, where)
         replies = [reply]
         for method in () if reply.error is not None else call.methods:
-            callee = (self.method(subject, call.name, method.name), subject)
-            replies.append(self.step(callee, method, where)[0])
+            callee = self.method(subject, call.name, method)
+            replies.append(self.step(callee, method, where, subject)[0])
         return replies
 
     def notes(self) -> dict[str, dict[str, str]]:
-        return {
+        return {"closure": self.closures} | {
             decode(kind): {decode(name): decode(where) for name, where in found.items()}
             for kind, found in self.sandbox[b"notes"].items()
         }

@@ -2,10 +2,23 @@
 
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from twinpath.bridge.platforms import DEFAULT, Platform
 from twinpath.bridge.values import Value
 from twinpath.files import read_bytes
+
+ITSELF = "<the object itself>"
+"""Stands for the result of a method that returns self."""
+WHOLE_MODULE = "function"
+"""The name of a file that returns just a function. No Lua name can be this."""
+
+
+@dataclass(frozen=True)
+class Handle:
+    """An object that stays in Lua, because it is more than plain data."""
+
+    number: int
 
 
 @dataclass(frozen=True)
@@ -35,6 +48,8 @@ class Port:
     """`pairs` goes in sorted order, and a second copy runs in step with that order reversed."""
     traced: tuple[str, ...] = ()
     """The engines on which that copy notes the lines it reaches. Tracing is slow."""
+    keeps_objects: bool = False
+    """A table with a metatable or functions comes back as a Handle."""
     megabytes: int = 512
 
 
@@ -50,8 +65,10 @@ class Call:
     """A function's dotted name and arguments, then any methods to call on what it returns."""
 
     name: str
-    arguments: list[Value]
+    arguments: list[Any]
     methods: tuple["Call", ...] = ()
+    subject: Handle | None = None
+    """If given, `name` is a method of this object."""
 
 
 @dataclass(frozen=True)
@@ -80,7 +97,7 @@ class Outcome:
     reordered: list[Reply] | None = None
     """The shadow's replies, if it reversed any `pairs`."""
     notes: dict[str, dict[str, str]] = field(default_factory=dict)
-    """Where each name was first `missing`, `written` as a global, or `called`."""
+    """Where each name was first `missing`, `written` as a global, `called`, or a `closure`."""
     functions: dict[str, Function] = field(default_factory=dict)
 
 

@@ -6,19 +6,33 @@ fails on strings that are not UTF-8, so only flat tables of plain values are han
 
 from typing import Any
 
+from twinpath.bridge.messages import Handle
 from twinpath.bridge.values import MAX_DEPTH, Unconvertible, Value, decode, encode, literal, table
+
+IS_OBJECT = """
+return function(value)
+  for _, field in next, value do
+    if type(field) == "function" then return true end
+  end
+  return getmetatable(value) ~= nil
+end
+"""
 
 
 class Transfer:
-    def __init__(self, lupa: Any, runtime: Any, has_integers: bool) -> None:
+    def __init__(self, lupa: Any, runtime: Any, has_integers: bool, keeps_objects: bool) -> None:
         self.lua_type = lupa.lua_type
         self.table_from = runtime.table_from
         self.same = runtime.eval("rawequal")
+        self.is_object = runtime.execute(IS_OBJECT) if keeps_objects else None
+        self.objects: list[Any] = []
         self.largest = 2**63 - 1 if has_integers else 2**53
 
-    def give(self, value: Value | tuple[bool]) -> Any:
+    def give(self, value: Value | tuple[bool] | Handle) -> Any:
         if isinstance(value, str):
             return encode(value)
+        if isinstance(value, Handle):
+            return self.objects[value.number]
         if isinstance(value, list):
             return self.table_from([self.give(item) for item in value])
         if isinstance(value, dict):
@@ -31,13 +45,16 @@ class Transfer:
             raise Unconvertible(f"holds {literal(value)}, which is beyond this engine's {power}")
         return value
 
-    def take(self, value: Any, inside: tuple[Any, ...] = ()) -> Value:
+    def take(self, value: Any, inside: tuple[Any, ...] = ()) -> Any:
         if value is None or isinstance(value, int | float):
             return value
         if isinstance(value, bytes):
             return decode(value)
         if (kind := self.lua_type(value)) != "table":
             raise Unconvertible(f"holds a {kind}, which cannot be compared")
+        if self.is_object and self.is_object(value):
+            self.objects.append(value)
+            return Handle(len(self.objects) - 1)
         if len(inside) == MAX_DEPTH:
             if any(self.same(value, outer) for outer in inside):
                 raise Unconvertible("is cyclic: a table contains itself")

@@ -18,6 +18,7 @@ from twinpath.maps.load import read_map
 from twinpath.maps.subjects import CLASSIC, METHODS, Subject, far_apart
 from twinpath.reference import arguments, ground
 from twinpath.reference.grid import Grid, check_size, grid_text, parse_grid
+from twinpath.reference.path import find_path
 from twinpath.reference.sight import MODES
 from twinpath.suites.families import FAMILIES, generate
 
@@ -100,6 +101,11 @@ def show(
         )
         first, last = cell_of("--from", start, grid), cell_of("--to", goal, grid)
         subject = Subject(grid, *far_apart(grid, first or inside, last, walker), walker)
+        if flee and first is None:  # far from the threat, a runner has nowhere better to go
+            subject.start = (
+                find_path(grid, subject.goal, subject.start, **subject.walker).cells[:4]
+                or [subject.start]
+            )[-1]
         is_default = not (flee or methods or modes or crowd or view is not None)
         panels = [
             subject.heat(fleeing)

@@ -1,6 +1,7 @@
 """One input, run on both sides and judged."""
 
 import copy
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -53,6 +54,10 @@ def judge_replies(pair: Pair, given: Input, run: PythonRun, replies: list[Reply]
         if lua.error is not None and python.error is None:
             return Problem("lua raised", "Lua raised an error and Python did not", step)
         if python.error is not None:
+            if re.search(r"attempt to \w+ (a nil value \()?global '", str(lua.error)):
+                return Problem(
+                    "lua raised", "both raised, but Lua did by an undefined global", step
+                )
             continue
         signature = pair.steps(given)[step][0]
         names = signature.lua_names()

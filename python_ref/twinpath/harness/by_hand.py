@@ -2,11 +2,12 @@
 
 import os
 import weakref
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from twinpath.bridge import engines
-from twinpath.bridge.messages import Call, Outcome, Port
+from twinpath.bridge.messages import Call, Handle, Outcome, Port
 from twinpath.bridge.pool import SECONDS, Pool
 from twinpath.bridge.values import Unconvertible, Value, entries, table
 from twinpath.harness.convert import to_lua
@@ -43,22 +44,51 @@ class Session:
         raise_any_error(outcome)
         return list(outcome.functions)
 
-    def call(self, name: str, arguments: tuple[Any, ...], options: dict[str, Any]) -> Any:
+    def call(
+        self,
+        name: str,
+        arguments: tuple[Any, ...],
+        options: dict[str, Any],
+        subject: Handle | None = None,
+    ) -> Any:
         try:
-            sent = [to_lua(argument) for argument in arguments]
+            sent: list[Any] = [
+                a._handle if isinstance(a, LuaObject) else to_lua(a) for a in arguments
+            ]
             sent += [table((key, to_lua(value)) for key, value in options.items())] * bool(options)
         except Unconvertible as error:
             raise TypeError(f"an argument of {name} {error}") from error
         if self.engine not in self.pool.processes:  # it died in the last call
+            if any(isinstance(value, Handle) for value in (subject, *sent)):
+                raise LuaError("this object was lost when its Lua was stopped")
             self.load()
-        self.pool.send([self.engine], Call(name, sent), self.seconds)
+        self.pool.send([self.engine], Call(name, sent, subject=subject), self.seconds)
         outcome = self.pool.receive()[self.engine]
         raise_any_error(outcome)
-        values, left = outcome.replies[0].values, outcome.replies[0].arguments
+        values, left = self.with_objects(outcome.replies[0].values), outcome.replies[0].arguments
         for argument, before, after in zip(arguments, sent, left, strict=False):
             if before != after:
                 write_back(argument, after)
         return tuple(values) if len(values) > 1 else next(iter(values), None)
+
+    def with_objects(self, value: Any) -> Any:
+        if isinstance(value, list):
+            return [self.with_objects(item) for item in value]
+        if isinstance(value, dict):
+            return {key: self.with_objects(item) for key, item in value.items()}
+        return LuaObject(self, value) if isinstance(value, Handle) else value
+
+
+class LuaObject:
+    """A table with a metatable or functions. It stays in Lua; its attributes are its methods."""
+
+    def __init__(self, session: Session, handle: Handle) -> None:
+        self._session, self._handle = session, handle
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_") or name == "tolist":
+            raise AttributeError(name)
+        return lambda *given, **options: self._session.call(name, given, options, self._handle)
 
 
 class LuaModule:
@@ -95,4 +125,4 @@ def load_lua(
     stand_ins: Path | None = beside_caller(prelude) if prelude else None
     port = read_port(beside_caller(path), platform, stand_ins, shadowed=False)
     chosen, _ = engines.choose([engine] if engine else [], port.platform.engines)
-    return LuaModule(Session(port, chosen[0], seconds))
+    return LuaModule(Session(replace(port, keeps_objects=True), chosen[0], seconds))

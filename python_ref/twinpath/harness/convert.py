@@ -104,6 +104,8 @@ def to_lua(value: Any, shape: Shape | None = None, depth: int = 0) -> Value:
         x, y = (to_lua(part, None, depth) for part in value)
         if isinstance(x, int | float) and isinstance(y, int | float):
             return {"x": x + 1, "y": y + 1}
+        if isinstance(x, str) and isinstance(y, str):  # a wrong cell is as wrong in Lua
+            return {"x": x, "y": y}
     if (fields := fields_of(value)) is not None:
         shapes = field_shapes(kind)
         return table((name, to_lua(v, shapes.get(name), depth)) for name, v in fields.items())

@@ -2,9 +2,11 @@
 
 import dataclasses
 import enum
+import functools
 import inspect
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any, cast
 
 from twinpath.bridge.pool import Pool
 from twinpath.errors import InputError
@@ -20,6 +22,21 @@ def has_behaviour(made: Pair) -> bool:
     return not is_value and bool(made.methods)
 
 
+def members_left_out(made: Pair) -> list[str]:
+    """Written methods that a sequence of calls does not make: static, class and special ones."""
+    file = getattr(inspect.getmodule(made.python), "__file__", None)
+    names = [
+        f"{made.name}.{name}"
+        for name, member in vars(made.python).items()
+        if (code := getattr(getattr(member, "__func__", member), "__code__", None))
+        if code.co_filename == file and name not in (*made.methods, "__init__", "__post_init__")
+        if name.endswith("__") or not name.startswith("_")
+    ]
+    return [f"Not checked: {', '.join(names)}. Name a static method as file.py:Class.name."] * bool(
+        names
+    )
+
+
 def discover(
     reference: str, port: str, platform: str | None, prelude: Path | None, engines: Sequence[str]
 ) -> tuple[list[Pair], list[str]]:
@@ -31,7 +48,10 @@ def discover(
     module = python_file.load(python_path)
     notes: list[str] = []
     if name := python_name or lua_name:
-        if not callable(subject := getattr(module, name, None)):
+        subject = functools.reduce(
+            lambda at, part: getattr(at, part, None), name.split("."), cast(Any, module)
+        )
+        if not callable(subject):
             raise InputError(f"{python_path}: there is no function or class {name}")
         pairs = [pair(subject, lua, name=name, lua_name=lua_name)]
     else:
@@ -39,6 +59,7 @@ def discover(
             pair(subject, lua, name=name) for name, subject in python_file.public(module).items()
         ]
         pairs, notes = without_unported_classes(found, engines)
+        notes += [note for made in found if made.is_class for note in members_left_out(made)]
     if not pairs:
         raise InputError(f"{python_path}: it defines no public function")
     for made in pairs:

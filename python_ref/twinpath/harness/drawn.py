@@ -12,9 +12,11 @@ from twinpath.harness import sources
 from twinpath.harness.pair import CASES, Input, Pair
 from twinpath.harness.python_side import error_text
 from twinpath.harness.signature import Signature, location
-from twinpath.harness.strategies import Palette, Strategy, Unsupported, from_hint
+from twinpath.harness.strategies import LONGEST, Palette, Strategy, Unsupported, from_hint
 
 LONGEST_SEQUENCE = 40
+FARTHEST_THRESHOLD = 100_000
+"""A product of three such numbers is still exact on every engine."""
 
 
 class Fails(Exception):
@@ -25,11 +27,15 @@ def palettes(pair: Pair) -> list[tuple[Palette, float]]:
     """Each round's palette and share of the cases. Wide ranges alone seldom tie or hit an edge."""
     named = sources.numbers(pair)
     edges = [0, 1, -1, *named, *(n + 1 for n in named), *(n - 1 for n in named)]
+    own = [n for n in sources.numbers(pair, in_lua=False) if abs(n) <= FARTHEST_THRESHOLD]
+    ends = (min([0, *own]) - 1, max([0, *own]) + 1)
+    lengths = sorted({int(n) + more for n in own if LONGEST <= n <= 64 for more in (0, 1)})[:6]
+    words = sources.words(pair)
     return [
         (Palette(reach=3, parts=2, letters="ab"), 0.2),
-        (Palette(reach=12, parts=4), 0.25),
+        (Palette(reach=12, parts=4, words=("-1", "1.5", " 1", "1e2", "0x1")), 0.25),
         (Palette(), 0.25),
-        (Palette(numbers=edges, words=sources.words(pair)), 0.2),
+        (Palette(numbers=edges, words=words, ends=ends, lengths=lengths), 0.2),
         (Palette(numbers=(1, 11), letters="1"), 0.1),  # 1 .. 11 is 11 .. 1
     ]
 

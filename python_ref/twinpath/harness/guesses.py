@@ -10,6 +10,7 @@ from twinpath.bridge.values import leaves
 from twinpath.harness import sources
 from twinpath.harness.attempt import Attempt
 from twinpath.harness.compare import is_number, result_of
+from twinpath.harness.convert import fields_of
 from twinpath.harness.pair import Pair
 
 EXACT = 2**53
@@ -30,7 +31,9 @@ class Sample:
         self.lua: Any = problem.difference.lua if problem.difference else result_of(lua)
         self.whole_python: Any = result_of(python)
         self.whole_lua: Any = result_of(lua, failed.python.tuples[step])
-        if problem.difference and problem.difference.path.startswith("after"):
+        self.path = problem.difference.path if problem.difference else ""
+        self.changed = [repr(side.arguments) != repr(self.arguments) for side in (python, lua)]
+        if self.path.startswith("after"):
             changed = zip(python.arguments, lua.arguments, strict=True)
             self.whole_python, self.whole_lua = next(
                 (p, q) for p, q in changed if repr(p) != repr(q)
@@ -63,9 +66,14 @@ class Sample:
 
 
 class Evidence:
-    def __init__(self, pair: Pair, failures: list[Attempt]) -> None:
+    def __init__(self, pair: Pair, failures: list[Attempt], passed: list[Attempt]) -> None:
         self.pair, self.samples = pair, [Sample(failed) for failed in failures]
         self.python_text, self.lua_text = sources.python_text(pair), sources.lua_text(pair)
+        results = (result_of(reply) for tried in passed for reply in tried.python.replies)
+        self.passed_numbers = [
+            leaf for result in results for leaf in leaves(result) if is_number(leaf)
+        ]
+        self.inputs = [failed.input for failed in failures]
         differing, run = set(failures[0].problems), set(failures[0].lua)
         self.only_doubles = not differing & set(WITH_INTEGERS) and differing != run
 
@@ -116,6 +124,23 @@ def about_errors(evidence: Evidence) -> Iterator[str]:
         yield "table.sort needs a strict comparison: <, not <=."
 
 
+def about_calls(evidence: Evidence) -> Iterator[str]:
+    always = evidence.always
+    if always(lambda s: s.path.startswith("after") and s.changed == [False, True]):
+        yield "the Lua changes its argument, and the Python does not. Work on a copy."
+    if always(lambda s: s.path.startswith("after") and s.changed == [True, False]):
+        yield "the Python changes its argument in place, and the Lua does not."
+    if always(lambda s: s.path.startswith("return values[2]")):
+        yield "the Lua returns several values, as gsub and find do. Parentheses keep the first."
+    for parameter in evidence.pair.signature.positional if not evidence.pair.is_class else []:
+        if len(evidence.inputs) >= 3 and not any(parameter.name in i for i in evidence.inputs):
+            yield f"it fails only when {parameter.name} is left out: Lua gets nil, not the default."
+    if always(lambda s: "method '" in s.lua_error) and any(
+        map(fields_of, evidence.inputs[0].values())
+    ):
+        yield "a dataclass arrives as a plain table with no methods. Call Class.method(value)."
+
+
 def about_numbers(evidence: Evidence) -> Iterator[str]:
     always, written = evidence.always, evidence.written
     if always(evidence.overflows):
@@ -132,7 +157,12 @@ def about_numbers(evidence: Evidence) -> Iterator[str]:
         )
     ):
         yield "rounding in a float's last digits. Match the operations' order, or use --tolerance."
-    if evidence.variety() >= 3 and always(lambda s: s.gap == evidence.samples[0].gap in (1, -1)):
+    never_right = not any(number > 0 for number in evidence.passed_numbers)
+    if (
+        never_right
+        and evidence.variety() >= 3
+        and always(lambda s: s.gap == evidence.samples[0].gap in (1, -1))
+    ):
         yield "off by one. If this is a position, its hint should be Index or Cell."
 
 
@@ -165,10 +195,13 @@ def about_collections(evidence: Evidence) -> Iterator[str]:
         yield f'{name} is tested for truth: 0, "" and an empty table are true in Lua.'
 
 
-def guess(pair: Pair, failures: list[Attempt]) -> list[str]:
-    evidence = Evidence(pair, failures)
+def guess(pair: Pair, failures: list[Attempt], passed: list[Attempt]) -> list[str]:
+    evidence = Evidence(pair, failures, passed)
     is_difference = failures[0].problem.kind == "difference"
-    for rule in (about_numbers, about_collections) if is_difference else (about_errors,):
+    for rule in (
+        about_calls,
+        *((about_numbers, about_collections) if is_difference else [about_errors]),
+    ):
         for cause in rule(evidence):
             return [cause]
     return []

@@ -24,7 +24,7 @@ def varies(subject: Pair, inputs: list[Input]) -> bool:
     """False too when another process cannot find the function or rebuild the inputs."""
     try:
         file = inspect.getfile(inspect.unwrap(subject.python))
-        names = [file, subject.python.__module__, subject.python.__qualname__]
+        names = [file, subject.python.__qualname__]
         request = json.dumps([sys.path, *names, pack(inputs)])
     except (TypeError, AttributeError):
         return False
@@ -47,10 +47,8 @@ def varies(subject: Pair, inputs: list[Input]) -> bool:
 
 
 def serve() -> None:
-    sys.path, file, module, qualified, inputs = json.load(sys.stdin)
-    function: Any = functools.reduce(
-        getattr, qualified.split("."), python_file.load(Path(file), module)
-    )
+    sys.path, file, qualified, inputs = json.load(sys.stdin)
+    function: Any = functools.reduce(getattr, qualified.split("."), python_file.load(Path(file)))
     subject = pair(function, Port(Chunk("", b"")))
     replies = [run_python(subject, given).replies for given in unpack(inputs)]
     print(ascii([[(reply.values, reply.arguments) for reply in run] for run in replies]))

@@ -3,6 +3,7 @@
 import inspect
 import os
 import re
+import warnings
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -18,6 +19,8 @@ from twinpath.harness.convert import to_lua
 from twinpath.harness.signature import Signature, location, short_path
 
 CASES = 300
+DECLARED = "_twinpath_pairs"
+"""The name under which a module lists its pairs, so that pytest finds those with no name too."""
 
 Input = dict[str, Any]
 """Arguments by name. For a class: `{"new": arguments, "calls": [(method, arguments), ...]}`."""
@@ -163,6 +166,13 @@ def pair(
         tally,
         draw,
     )
+    caller = inspect.stack(0)[1].frame
+    if caller.f_locals is caller.f_globals or caller.f_code.co_name == "<listcomp>":
+        caller.f_globals.setdefault(DECLARED, []).append(made)
+    elif caller.f_code.co_name.startswith("test"):
+        warnings.warn(
+            "a pair made inside a test is never run; put it at the top level", stacklevel=2
+        )
     for example in made.examples:
         if problem := made.misfit(example):
             raise InputError(f"{location(python)}: an example does not fit: {problem}")

@@ -4,7 +4,7 @@ import enum
 import math
 from typing import Any
 
-from twinpath.bridge.messages import Call, Function
+from twinpath.bridge.messages import WHOLE_MODULE, Call, Function
 from twinpath.bridge.values import literal
 from twinpath.harness.codec import Seeded
 from twinpath.harness.convert import fields_of
@@ -64,5 +64,6 @@ def lua_lines(pair: Pair, given: Input, call: Call, twin: Function) -> list[str]
         lines.append(f"({', '.join(parts)})")
     owner, _, name = (call.name if twin.is_global else f"port.{call.name}").rpartition(".")
     first = (owner and owner + (":" if twin.takes_self else ".")) + name + lines[0]
+    first = f"port{lines[0]}" if call.name == WHOLE_MODULE else first
     methods = (f"it:{m.name}{line}" for m, line in zip(call.methods, lines[1:], strict=True))
     return [f"local it = {first}", *methods] if pair.is_class else [first]

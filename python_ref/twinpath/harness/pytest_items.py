@@ -10,7 +10,7 @@ from twinpath.bridge.engines import installed
 from twinpath.bridge.pool import Pool
 from twinpath.errors import InputError, printable
 from twinpath.harness import report
-from twinpath.harness.pair import Pair
+from twinpath.harness.pair import DECLARED, Pair
 from twinpath.harness.run import check_pair
 
 
@@ -36,6 +36,14 @@ class PairItem(pytest.Item):
         return self.path, 0, self.name
 
 
-def items(collector: pytest.Collector, name: str, pair: Pair) -> Iterator[pytest.Item]:
-    for engine in pair.port.platform.engines:
-        yield PairItem.from_parent(collector, name=f"{name}[{engine}]", pair=pair, engine=engine)
+def items(collector: pytest.Collector, name: str, found: Any) -> Iterator[pytest.Item]:
+    """The tests for one of a module's globals: a pair, or its list of those with no name."""
+    named = [(name, found)] if isinstance(found, Pair) else []
+    if name == DECLARED and isinstance(collector, pytest.Module):
+        bound = set(map(id, vars(collector.obj).values()))
+        named = [(f"{p.name}-{n}", p) for n, p in enumerate(found, 1) if id(p) not in bound]
+    for label, pair in named:
+        for engine in pair.port.platform.engines:
+            yield PairItem.from_parent(
+                collector, name=f"{label}[{engine}]", pair=pair, engine=engine
+            )

@@ -1,9 +1,11 @@
 """Loading the user's Python file, and finding what it offers."""
 
+import importlib
 import inspect
 import sys
 import types
 from collections.abc import Callable
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
@@ -16,19 +18,25 @@ from twinpath.harness.watchdog import OutOfTime, guarded
 IMPORT_SECONDS = 20
 
 
-def load(path: Path, name: str | None = None) -> types.ModuleType:
-    """Run a file as a module that may import its neighbours."""
-    source, name = read_bytes(path), name or path.stem
-    if name in sys.stdlib_module_names or name in ("twinpath", "numpy", "__main__"):
+def load(path: Path) -> types.ModuleType:
+    """Run a file as a module that may import its neighbours, and the package that it is in."""
+    source, file = read_bytes(path), path.absolute()
+    packages = list(takewhile(lambda folder: (folder / "__init__.py").exists(), file.parents))
+    package, name = ".".join(folder.name for folder in reversed(packages)), file.stem
+    if package:
+        name = f"{package}.{name}"
+    elif name in sys.stdlib_module_names or name in ("twinpath", "numpy", "__main__"):
         name += "_reference"
-    module = sys.modules[name] = types.ModuleType(name)
-    module.__file__ = str(path.absolute())
-    sys.path.append(
-        str(path.absolute().parent)
-    )  # last: a queue.py there must not break our imports
+    module = types.ModuleType(name)
+    module.__file__, module.__package__ = str(file), package
+    # Last, so that a queue.py there cannot break our own imports.
+    sys.path += [str(file.parents[len(packages)]), str(file.parent)]
     try:
         with guarded(IMPORT_SECONDS):
-            exec(compile(source, module.__file__, "exec", dont_inherit=True), vars(module))
+            if package:
+                importlib.import_module(package)
+            sys.modules[name] = module
+            exec(compile(source, file, "exec", dont_inherit=True), vars(module))
     except SyntaxError as error:
         where = f"{short_path(error.filename or str(path))}:{error.lineno or 1}"
         raise InputError(f"{where}: {type(error).__name__}: {error.msg}") from error

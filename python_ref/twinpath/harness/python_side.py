@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from twinpath.bridge.messages import Fault, Reply
+from twinpath.bridge.messages import ITSELF, Fault, Reply
 from twinpath.bridge.values import Unconvertible
 from twinpath.harness.convert import fields_of, to_lua
 from twinpath.harness.pair import Input, Pair
@@ -54,6 +54,8 @@ def run_step(pair: Pair, signature: Signature, arguments: Input, run: PythonRun)
         return
     if is_first:
         run.result = result
+    elif result is run.result:
+        result = ITSELF
     shape = signature.shapes.get("return")
     values = [] if is_first and pair.is_class else [to_lua(result, shape)]
     is_tuple = (

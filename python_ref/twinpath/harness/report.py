@@ -75,7 +75,8 @@ def attempt_lines(result: Result, failure: Failure, failed: Attempt) -> list[str
     lines += labelled("Python call", (cut(line, LONGEST_INPUT) for line in python))
     lines += labelled("Lua call", (cut(line, LONGEST_INPUT) for line in lua))
     changed = bool(problem.difference and problem.difference.path.startswith("after"))
-    lines += labelled("Python gave", reply_lines(failed.python.replies, problem.step, changed))
+    if not failed.python.fault:
+        lines += labelled("Python gave", reply_lines(failed.python.replies, problem.step, changed))
     alike: dict[tuple[str, ...], list[str]] = {}
     for engine in failure.engines:
         outcome = failed.lua[engine]

@@ -30,6 +30,8 @@ class Result:
     """Distinct inputs, by engine."""
     compared: Counter[str] = field(default_factory=Counter)
     """Calls that gave a value on both sides, by Python function or method."""
+    shows_something: bool = False
+    """Whether any call returned a value or changed an argument."""
     tally: Counter[str] = field(default_factory=Counter)
     failures: list[Failure] = field(default_factory=list)
     surveys: list[Survey] = field(default_factory=list)

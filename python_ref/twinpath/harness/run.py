@@ -5,11 +5,12 @@ import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from twinpath.bridge.instance import camel_case
-from twinpath.bridge.messages import Function, Outcome
+from twinpath.bridge.messages import ITSELF, WHOLE_MODULE, Function, Outcome
 from twinpath.bridge.pool import Pool
 from twinpath.errors import InputError
 from twinpath.harness import causes, guesses, kept
 from twinpath.harness.attempt import Attempt, attempt
+from twinpath.harness.compare import result_of
 from twinpath.harness.pair import Input, Inputs, Pair
 from twinpath.harness.results import Failure, Result
 
@@ -35,6 +36,9 @@ def twin_name(pair: Pair, functions: Mapping[str, Function]) -> str | None:
     spellings = [name] if pair.lua_name else [name, camel_case(name)]
     if pair.is_class:
         spellings = [f"{name}.new", name if name.endswith("new") else "new"]
+    elif not pair.lua_name:
+        nested = [found for found in functions if found.partition(".")[2] in spellings]
+        spellings += [*nested * (len(nested) == 1), WHOLE_MODULE]
     return next((spelling for spelling in spellings if spelling in functions), None)
 
 
@@ -79,6 +83,11 @@ class Trial:
         result, replies = self.result, tried.python.replies
         for (signature, _), reply in zip(self.pair.steps(tried.input), replies, strict=False):
             result.compared[signature.name] += reply.error is None
+        result.shows_something |= any(
+            result_of(reply) not in (None, ITSELF) or reply.arguments != call.arguments
+            for call, reply in zip([tried.call, *tried.call.methods], replies, strict=False)
+            if reply.error is None
+        )
         if replies[0].error is not None:
             result.tally["both raised"] += 1
         elif self.pair.tally:
@@ -120,22 +129,25 @@ class Trial:
             size //= 2
         return earlier
 
-    def more_like(self, failed: Attempt, inputs: Inputs) -> list[Attempt]:
-        """Further failing inputs. A cause is named only when it explains them all."""
+    def more_like(self, failed: Attempt, inputs: Inputs) -> tuple[list[Attempt], list[Attempt]]:
+        """Further inputs that fail alike, and some that pass. A cause must explain them all."""
         found, deadline = [failed], time.monotonic() + self.pair.seconds
+        passed: list[Attempt] = []
 
         def collect(given: Input) -> bool:
             tried = attempt(self.pair, self.lua_name, given, self.pool, [failed.engine])
             if time.monotonic() > deadline or tried.lua[failed.engine].fault:
                 raise Enough
-            if tried.problems and tried.problem.kind == failed.problem.kind:
+            if not tried.problems:
+                passed.append(tried)
+            elif tried.problem.kind == failed.problem.kind:
                 found.append(tried)
             return False
 
         self.pool.load([failed.engine], self.pair.port, self.pair.seconds)
         with contextlib.suppress(Enough):
             inputs.search(collect, self.pair.seed, SURVEY_CASES)
-        return found
+        return found, passed
 
     def failure(self, failed: Attempt, inputs: Inputs) -> Failure:
         earlier = self.shortest_history(failed) if self.needs_history else []
@@ -147,9 +159,9 @@ class Trial:
         failure.causes = causes.certain(self.pair, failure, failed)
         is_open = not failure.causes or problem.kind == "order"
         if is_open and self.pair.port.shadowed and problem.kind in causes.MISMATCHES:
-            alike = self.more_like(failed, inputs)
+            alike, passed = self.more_like(failed, inputs)
             blamed = causes.python_hash_seed(self.pair, alike)
-            failure.causes = blamed + failure.causes or guesses.guess(self.pair, alike)
+            failure.causes = blamed + failure.causes or guesses.guess(self.pair, alike, passed)
         return failure
 
 
@@ -157,11 +169,16 @@ def never_compared(result: Result, engines: list[str]) -> list[Failure]:
     pair = result.pair
     names = [pair.signature.name, *(method.name for method in pair.methods.values())]
     unseen = [name for name in names if not result.compared[name]]
+    if not unseen and pair.is_class and not result.shows_something:
+        summary = (
+            "no method returns anything, so nothing was compared. Add one that shows the state"
+        )
+        return [Failure("untested", summary, engines)]
     if not unseen:
         return []
     summary = (
         f"no value of {unseen[0]} was ever compared: both sides raised, or it was never called. "
-        "Narrow the hints, or give examples"
+        "Change the bounds in its hints, or give examples"
     )
     return [Failure("untested", summary, engines)]
 

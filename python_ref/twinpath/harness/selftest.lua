@@ -87,15 +87,18 @@ local function run_case(suite, steps)
   local subject
   for at, step in ipairs(steps) do
     local arguments = copy(step.arguments)
+    local callee = at == 1 and suite.callee or method_of(subject, suite, step.names)
     local results
-    if at > 1 or suite.takes_self then
-      local callee = at > 1 and method_of(subject, suite, step.names) or at == 1 and suite.callee
-      results =
-        pack(pcall(callee, at > 1 and subject or suite.owner, unpack(arguments, 1, step.count)))
+    if at == 1 and suite.takes_self or at > 1 and not step.is_closure then
+      results = pack(pcall(callee, subject or suite.owner, unpack(arguments, 1, step.count)))
     else
-      results = pack(pcall(suite.callee, unpack(arguments, 1, step.count)))
+      results = pack(pcall(callee, unpack(arguments, 1, step.count)))
     end
-    subject = at == 1 and results[2] or subject
+    if at == 1 then
+      subject = results[2]
+    elseif rawequal(results[2], subject) then
+      results = pack(true, "<the object itself>")
+    end
     local found
     if results[1] == (step.raises or false) then
       found = step.raises and "Python raised an error" or "raised " .. tostring(results[2])

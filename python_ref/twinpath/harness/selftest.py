@@ -1,12 +1,12 @@
 """One standalone Lua file that holds a port, inputs and the reference's answers."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from twinpath import __version__
 from twinpath.bridge.instance import camel_case
-from twinpath.bridge.messages import Call, Chunk, Function
+from twinpath.bridge.messages import WHOLE_MODULE, Call, Chunk, Function
 from twinpath.bridge.pool import Pool
 from twinpath.bridge.values import Value, decode, encode, index_text, leaves, literal, quote, table
 from twinpath.errors import InputError
@@ -43,7 +43,7 @@ def gather(pair: Pair) -> list[Input]:
     return found
 
 
-def recorded(pair: Pair, call: Call, given: Input) -> Value:
+def recorded(pair: Pair, call: Call, given: Input, closures: Collection[str]) -> Value:
     """Each step of one case, with what the reference did."""
     run, steps = run_python(pair, given), []
     if run.fault:
@@ -53,6 +53,7 @@ def recorded(pair: Pair, call: Call, given: Input) -> Value:
         fields: dict[str, Value] = {
             "names": [step.name, camel_case(step.name)] if step is not call else None,
             "arguments": table(enumerate(step.arguments, 1)),
+            "is_closure": step.name in closures or None,
             "count": len(step.arguments),
             "raises": reply.error is not None or None,
             "result": result_of(reply),
@@ -74,8 +75,8 @@ def suite(pair: Pair, name: str, twin: Function, cases: list[Value]) -> str:
         else ["port", *map(index_text, [first, *rest])]
     )
     callee, owner = "".join(parts), "".join(parts[:-1]) or "{}"
-    if not twin.is_global and not rest:
-        callee = f'type(port) == "function" and port or {callee}'
+    if name == WHOLE_MODULE:
+        callee, owner = "port", "{}"
     fields = f"name = {quote(pair.name)}, callee = {callee}, owner = {owner}, "
     fields += f"takes_self = {literal(twin.takes_self)}, is_class = {literal(pair.is_class)}, "
     # A function each, because one function holds only so many constants.
@@ -108,11 +109,12 @@ def selftest(pairs: Sequence[Pair], engines: Sequence[str]) -> tuple[bytes, list
             cases = []
             for given in gather(pair):
                 call = pair.lua_call(name, given)
-                cases.append(recorded(pair, call, given))
+                closures: Collection[str] = ()
                 if not port.driver and engine in pool.processes:  # a call may require more modules
                     pool.send([engine], call, pair.seconds)
-                    pool.receive()
+                    closures = pool.receive()[engine].notes.get("closure", ())
                     modules.update(*(survey.modules for survey in pool.survey([engine])))
+                cases.append(recorded(pair, call, given, closures))
             suites.append(suite(pair, name, functions[name], cases))
     runner = Path(__file__).with_name("selftest.lua").read_text(encoding="utf-8")
     lines = [

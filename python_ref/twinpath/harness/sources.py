@@ -31,6 +31,9 @@ def constants(pair: Pair) -> list[object]:
     for node in ast.walk(ast.parse(python_text(pair))):
         value = getattr(node, "value", None) if isinstance(node, ast.Constant) else None
         value = module.get(node.id) if isinstance(node, ast.Name) else value
+        if isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.USub):
+            positive = getattr(node.operand, "value", None)
+            value = -positive if isinstance(positive, int | float) else None
         if isinstance(value, dict):
             found += [*value, *value.values()][:40]
         else:
@@ -38,8 +41,8 @@ def constants(pair: Pair) -> list[object]:
     return found
 
 
-def numbers(pair: Pair) -> list[float]:
-    written = re.findall(r"(?<![\w.])\d{1,18}(?![\w.])", lua_text(pair))
+def numbers(pair: Pair, in_lua: bool = True) -> list[float]:
+    written = re.findall(r"(?<![\w.])\d{1,18}(?![\w.])", lua_text(pair) if in_lua else "")
     own = [value for value in constants(pair) if type(value) in (int, float)]
     return sorted({*own, *map(int, written)})  # type: ignore[arg-type]
 

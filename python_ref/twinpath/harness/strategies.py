@@ -49,6 +49,10 @@ class Palette:
     numbers: Sequence[float] = ()
     """If any of these are within bounds, only they are drawn."""
     words: Sequence[str] = ()
+    ends: tuple[float, float] | None = None
+    """Draw the bounds themselves, and let an unbounded number go this far even beyond REACH."""
+    lengths: Sequence[int] = ()
+    """An unbounded string or list may also have these lengths."""
     letters: str = "abcAB01 .,-%_()[]*+?^$\\\n\té█"
 
 
@@ -68,7 +72,7 @@ class Bounds:
         return {"min_size": self.shortest, "max_size": longest}
 
     def ends(self) -> tuple[Any, Any]:
-        reach = INDEX_REACH if self.index else REACH
+        reach = INDEX_REACH if self.index else max(REACH, 20 * (self.multiple or 0))
         low = 0 if self.index and self.low is None else self.low
         if low is None:
             low = min(self.high or 0, 0) - reach
@@ -116,8 +120,11 @@ def numbers(kind: type, bounds: Bounds, palette: Palette) -> Strategy:
     else:
         first, last = math.ceil(low * parts / unit), math.floor(high * parts / unit)
     # An index is one more in Lua, and that is where digits run together.
-    offered = [n - (bounds.index and not palette.words) for n in palette.numbers]
-    offered += [low, high] if palette.words else []
+    offered = [n - (bounds.index and not palette.ends) for n in palette.numbers]
+    offered += [low, high] if palette.ends else []
+    if palette.ends and not bounds.index:
+        low = min(low, palette.ends[0]) if bounds.low is None else low
+        high = max(high, palette.ends[1]) if bounds.high is None else high
     chosen = [kind(n) for n in offered if low <= n <= high and kind(n) == n and not bounds.multiple]
     if len(set(chosen)) > 1:
         return st.sampled_from(sorted(set(chosen), key=lambda n: (abs(n), n < 0)))
@@ -132,9 +139,15 @@ def numbers(kind: type, bounds: Bounds, palette: Palette) -> Strategy:
     return drawn.filter(lambda n: low <= n <= high)
 
 
+def lists(item: Strategy, bounds: Bounds, palette: Palette) -> Strategy:
+    named = [n for n in palette.lengths if bounds.longest is None and n >= bounds.shortest]
+    exact = (st.lists(item, min_size=length, max_size=length) for length in named)
+    return st.one_of(st.lists(item, **bounds.sizes()), *exact)
+
+
 def text(bounds: Bounds, palette: Palette) -> Strategy:
     sizes = bounds.sizes()
-    letters = st.lists(st.sampled_from(palette.letters), **sizes).map("".join)
+    letters = lists(st.sampled_from(palette.letters), bounds, palette).map("".join)
     words = [w for w in palette.words if sizes["min_size"] <= len(w) <= sizes["max_size"]]
     return st.sampled_from(words) | letters if words else letters
 
@@ -185,13 +198,15 @@ def record(kind: type, palette: Palette, inside: tuple[type, ...]) -> Strategy:
     return st.fixed_dictionaries(fields).map(build)
 
 
-def collection(origin: Any, parts: list[Strategy], bounds: Bounds) -> Strategy:
+def collection(origin: Any, parts: list[Strategy], bounds: Bounds, palette: Palette) -> Strategy:
     if origin in DICTS:
         return st.dictionaries(parts[0], parts[1], **bounds.sizes())
     if parts[0].is_empty:
         items: Strategy = st.builds(list)
+    elif origin in SETS:
+        items = st.lists(parts[0], unique=True, **bounds.sizes())
     else:
-        items = st.lists(parts[0], unique=origin in SETS, **bounds.sizes())
+        items = lists(parts[0], bounds, palette)
     made = origin if origin in (tuple, frozenset, collections.deque) else set
     return items if origin in LISTS else items.map(made)
 
@@ -221,9 +236,10 @@ def bounded(hint: Any, bounds: Bounds, palette: Palette, inside: tuple[type, ...
         raise Unsupported(f"{getattr(hint, '__name__', hint)} is not a supported type")
     if not parts:
         raise Unsupported("say what it holds, as in list[int] or dict[str, int]")
-    items = [from_hint(part, palette, inside) for part in parts if part is not ...]
+    shorter = replace(palette, lengths=())
+    items = [from_hint(part, shorter, inside) for part in parts if part is not ...]
     is_fixed = origin is tuple and ... not in parts
-    return st.tuples(*items) if is_fixed else collection(origin, items, bounds)
+    return st.tuples(*items) if is_fixed else collection(origin, items, bounds, palette)
 
 
 def from_hint(

@@ -15,13 +15,25 @@ from twinpath.reference.grid import Grid, parse_grid
 TILED, SHEETS = (".tmx", ".tmj", ".json"), (".csv", ".tsv")
 
 
+def is_spaced_out(content: str) -> bool:
+    """Whether spaces part the values, as in `1 0 1` or `# . #`, and are not themselves floor."""
+    rows = [line.strip() for line in split_lines(content) if line.strip()]
+    return bool(rows) and all(
+        re.fullmatch(r"\S( \S)+|[-+.\deE]*\d[.]?( +[-+.\deE]+)+", row) for row in rows
+    )
+
+
 def plain_text(path: Path, content: str, walls: Walls | None) -> str:
     """With `walls`, each character is a value. The lines stay put, so errors name the right one."""
     is_binary = "0" in content and not content.strip("01 \t\r\n")
     if walls is None and not is_binary:
         return content
-    rows = [line.strip(" \t") for line in split_lines(content)]
+    lines = split_lines(content)
+    rows = [line.strip(" \t") for line in lines]
     values = {mark: wall_values.value_of(mark) for mark in set(content)}
+    only_walls = walls and all(walls.block(values[mark]) for mark in set("".join(rows)))
+    if only_walls or any(" " in row for row in rows):  # spaces are floor, so none may be trimmed
+        rows = lines
     return wall_values.grid_text(path, [[values[mark] for mark in row] for row in rows], walls)
 
 
@@ -38,10 +50,12 @@ def read_map(
     elif layer is not None:
         raise InputError(f"{path}: only a Tiled map has layers; leave out --layer")
     elif suffix == ".lua" or movingai.HEADER.match(content):
+        text = (lua_map if suffix == ".lua" else movingai).map_text(path, content)
         if blocking:
             raise InputError(f"{path}: this format says what blocks; leave out --walls")
-        text = (lua_map if suffix == ".lua" else movingai).map_text(path, content)
-    elif suffix in SHEETS or re.search(r"[,;]|\S\t+\S", content):
+    elif suffix == ".scen":
+        raise InputError(f"{path}: this lists scenarios; give the .map that it names")
+    elif suffix in SHEETS or re.search(r"[,;]|\S\t+\S", content) or is_spaced_out(content):
         text = sheet.map_text(path, content, blocking)
     else:
         text = plain_text(path, content, blocking)

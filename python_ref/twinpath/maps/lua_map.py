@@ -22,5 +22,5 @@ def map_text(path: Path, content: str) -> str:
     content = "\n".join(split_lines(content))
     found = re.search(r"^return \[\[([^\]]*)\]\]\s*\Z", content, re.MULTILINE)
     if found is None:
-        raise InputError(f"{path}: not a map from twinpath convert: it must end in return [[...]]")
+        raise InputError(f"{path}: not a map from twinpath convert; from Tiled, give the .tmx")
     return "\n" * content.count("\n", 0, found.start()) + found[1]

@@ -52,7 +52,11 @@ def paste_panel(image: Image.Image, panel: Panel, left: int, top: int, size: int
         x, y = centre(panel.route[-1])
         pen.ellipse((x - 6, y - 6, x + 6, y + 6), ROUTE, PAPER)
     for cell, letter in panel.letters.items():
-        badge(pen, *centre(cell), letter)
+        x, y = centre(cell)
+        if letter == "N" and size < 20:  # badges would overlap
+            pen.ellipse((x - size / 2, y - size / 2, x + size / 2, y + size / 2), PAPER, INK)
+        else:
+            badge(pen, x, y, letter)
     pen.text((left, below), panel.caption, INK, FONT)
     if panel.heat:
         low, high = f"heat {panel.heat_range[0]}", str(panel.heat_range[1])

@@ -3,6 +3,7 @@
 import csv
 import io
 import statistics
+from collections import Counter
 from pathlib import Path
 
 from twinpath.errors import InputError
@@ -11,7 +12,7 @@ from twinpath.maps.walls import BLANK, FLIP_BITS, Value, Walls, value_of
 from twinpath.reference.arguments import MAX_CELLS, problem
 from twinpath.reference.grid import COSTS
 
-DELIMITERS = ";,\t"
+DELIMITERS = ";,\t "
 
 Rows = dict[int, list[Value]]
 """By line number."""
@@ -57,7 +58,11 @@ def check_shape(path: Path, rows: Rows, blank_is_a_value: bool) -> None:
         if len(row) != width:
             raise InputError(problem(where, f"{width} cells as in the other rows", len(row)))
         if BLANK in row and not blank_is_a_value:
-            raise InputError(f"{where}: cell {row.index(BLANK) + 1} is empty")
+            held = wall_values.found_in(Counter(value for row in rows.values() for value in row))
+            raise InputError(
+                f"{where}: cell {row.index(BLANK) + 1} is empty. Blanks are floor only if all "
+                f"other values are --walls, and this holds {held}. Fill them, or list the walls"
+            )
 
 
 def check_no_headings(path: Path, rows: Rows) -> None:
@@ -85,7 +90,10 @@ def map_text(path: Path, content: str, walls: Walls | None) -> str:
     # A sheet may mark only its walls, or only its floor. Otherwise a blank is a margin or a slip.
     only_walls = len(values) == 1 if walls is None else all(map(walls.block, values))
     blank_is_a_value = only_walls or bool(walls and walls.block(BLANK))
-    rows = rows if blank_is_a_value else without_margins(rows)
+    trimmed = without_margins(rows)
+    # Trimming that leaves an even sheet ragged has cut into the map: blame the blanks, not a row.
+    is_ragged = [len(set(map(len, version.values()))) > 1 for version in (rows, trimmed)]
+    rows = rows if blank_is_a_value or is_ragged == [False, True] else trimmed
     check_shape(path, rows, blank_is_a_value)
     check_no_headings(path, rows)
     found = {str(value) for row in rows.values() for value in row}

@@ -5,12 +5,14 @@ from typing import Any
 
 from twinpath.hints import Cell
 from twinpath.maps.panel import Panel
-from twinpath.reference import classic
+from twinpath.reference import classic, route
 from twinpath.reference.crowd import step_crowd
 from twinpath.reference.descent import follow
 from twinpath.reference.grid import Grid, grid_text
+from twinpath.reference.ground import terrain_for
 from twinpath.reference.heat import flee_map, heat_map
 from twinpath.reference.path import HEURISTICS, find_path
+from twinpath.reference.route import Path
 from twinpath.reference.sight import line, sight_blocker
 from twinpath.reference.smooth import smooth_path
 from twinpath.reference.view import field_of_view
@@ -65,7 +67,9 @@ class Subject:
     def heat(self, fleeing: bool) -> Panel:
         heat = (flee_map if fleeing else heat_map)(self.grid, [self.goal], **self.walker)
         cost, cells = heat.fill.heats.get(self.start), follow(heat, self.start)
-        status = "unreachable" if cost is None else "found"
+        terrain = terrain_for(self.grid, self.walker.get("size", 1), 0)
+        refusal = route.blocked(terrain, self.start, self.goal) or Path("unreachable")
+        status = refusal.status if cost is None else "found"
         data: dict[str, Any] = {
             "kind": "flee" if fleeing else "heat",
             "status": status,
@@ -101,6 +105,8 @@ class Subject:
                 smooth_path(self.grid, path.cells, **self.walker),
             )
         made = self.panel(title, path.status + f", cost {path.cost}" * bool(path.cells), data)
+        if data.get("waypoints"):
+            made.caption += f", {len(data['waypoints'])} waypoints"
         made.letters = dict.fromkeys(data.get("entrances", []), "E") | made.letters
         return replace(made, route=data.get("waypoints", path.cells))
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from twinpath.errors import InputError
+from twinpath.reference.arguments import items
 
 Value = int | str
 BLANK = ""
@@ -33,6 +34,7 @@ class Walls:
     @classmethod
     def of(cls, given: str | Iterable[object]) -> "Walls":
         """From a list of values, or from text such as `1,4-9`, `blank` or `any`."""
+        given = given if isinstance(given, str) else items("walls", given, "a list of values")
         words = [
             w.strip() for w in (given.split(",") if isinstance(given, str) else map(str, given))
         ]

@@ -19,8 +19,8 @@ def reach(heat: HeatMap) -> int:
 @dataclass
 class Tick:
     occupied: set[Cell]
-    standing: set[Cell] = field(default_factory=set)
-    """Walkers that have had their turn and stayed."""
+    held_up: set[Cell] = field(default_factory=set)
+    """Walkers that have had their turn, and could not just walk on."""
     crossed: set[Cell] = field(default_factory=set)
     """Twice the midpoint of each step taken. Two diagonals that cross have the same one."""
 
@@ -28,36 +28,47 @@ class Tick:
         return b not in self.occupied and (a[0] + b[0], a[1] + b[1]) not in self.crossed
 
 
-def way_is_clear(heat: HeatMap, tick: Tick, step: Cell | None) -> bool:
-    for _ in range(reach(heat) - 1):
-        step = step and downhill(heat, step)
-        if step in tick.standing:
-            return False
-    return True
+def route_ahead(heat: HeatMap, tick: Tick, cell: Cell) -> tuple[int, int] | None:
+    """The heat that going downhill gets to within reach, and in how many steps; None if barred."""
+    steps = 0
+    while steps < reach(heat) and (step := downhill(heat, cell)):
+        if step in tick.held_up:
+            return None
+        cell, steps = step, steps + 1
+    return heat.fill.heats[cell], steps
 
 
 def way_round(heat: HeatMap, tick: Tick, cell: Cell) -> Cell:
-    """The first step towards the coolest cell within reach through free cells."""
-    values, first_steps, wave, best = heat.fill.heats, {cell: cell}, [cell], cell
-    for _ in range(reach(heat)):
-        reached = []
+    """The first step towards the least heat on offer, and then the fewest steps.
+
+    A cell with a clear route offers just what that route does, since a walker there would take it.
+    Any other offer would make walkers pace to and fro.
+    """
+    values, first_steps, wave = heat.fill.heats, {cell: cell}, [cell]
+    best, best_offer = cell, (values[cell], 0)
+    for distance in range(1, reach(heat) + 1):
+        barred = []
         for source in wave:
             for to, _ in offers(heat, source):
                 if to not in first_steps and tick.allows(source, to):
                     first_steps[to] = to if source == cell else first_steps[source]
-                    reached.append(to)
-                    best = to if values[to] < values[best] else best
-        wave = reached
+                    ahead = route_ahead(heat, tick, to)
+                    value, steps = ahead or (values[to], 0)
+                    if (value, distance + steps) < best_offer:
+                        best, best_offer = to, (value, distance + steps)
+                    if ahead is None:
+                        barred.append(to)
+        wave = barred
     return first_steps[best]
 
 
 def choose(heat: HeatMap, tick: Tick, cell: Cell) -> Cell:
     step = downhill(heat, cell)
-    if step is None:
-        return cell
-    if tick.allows(cell, step) and way_is_clear(heat, tick, step):
+    if step and tick.allows(cell, step) and route_ahead(heat, tick, cell):
         return step
-    return way_round(heat, tick, cell)
+    to = way_round(heat, tick, cell) if step else cell
+    tick.held_up.add(to)
+    return to
 
 
 def step_crowd(heat: HeatMap, cells: Iterable[Cell]) -> list[Cell]:
@@ -72,11 +83,9 @@ def step_crowd(heat: HeatMap, cells: Iterable[Cell]) -> list[Cell]:
         tick.occupied.add(cell)
     # Those nearest a goal go first, and so make room for those behind.
     for i in sorted(range(len(cells)), key=lambda i: heat.fill.heats.get(cells[i], math.inf)):
-        (x, y), to = cells[i], choose(heat, tick, cells[i])
-        if to == (x, y):
-            tick.standing.add(to)
-        else:
-            tick.occupied ^= {(x, y), to}
-            tick.crossed.add((x + to[0], y + to[1]))
-            cells[i] = to
+        x, y = cells[i]
+        tick.occupied.remove((x, y))
+        cells[i] = to = choose(heat, tick, (x, y))
+        tick.occupied.add(to)
+        tick.crossed.add((x + to[0], y + to[1]))
     return cells

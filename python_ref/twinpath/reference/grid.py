@@ -125,6 +125,7 @@ def grid_from_rows(
     if not matrix:
         raise ValueError(problem("rows", "at least one row", rows))
     lines: list[str] = []
+    kinds: set[bool] = set()
     for y, row in enumerate(matrix):
         name = f"rows[{y}]"
         values = arguments.items(name, row, "a list of values")
@@ -134,7 +135,12 @@ def grid_from_rows(
             expected = f"{len(lines[0])} values as in the first row"
             raise ValueError(problem(name, expected, len(values)))
         check_size("rows", len(values), len(matrix))
-        lines.append("".join("#" if matrix_value(name, v) in blocking else "." for v in values))
+        values = [matrix_value(name, value) for value in values]
+        kinds.update(isinstance(value, str) for value in values)
+        lines.append("".join("#" if value in blocking else "." for value in values))
+    if blocking and kinds.isdisjoint(isinstance(value, str) for value in blocking):
+        expected = "strings" if True in kinds else "numbers"
+        raise TypeError(problem("walls", f"{expected}, as the rows hold", listed[0]))
     return build(lines, moves)
 
 

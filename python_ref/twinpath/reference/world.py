@@ -25,6 +25,13 @@ def check_frame(origin: Point, cell_size: float) -> tuple[float, float, float]:
     return position("origin", point[0]), position("origin", point[1]), cell_size
 
 
+def in_cells(length: float, cell_size: float) -> float:
+    """As doubles, 0.3 / 0.1 is just under 3, which would put a tile's edge in the wrong cell."""
+    cells = length / cell_size
+    nearest = math.floor(cells + 0.5)
+    return nearest if abs(cells - nearest) < 1e-10 else cells
+
+
 def world_to_cell(x: float, y: float, *, origin: Point = (0, 0), cell_size: float = 1) -> Cell:
     """The cell that holds a position. It may be off any grid.
 
@@ -33,7 +40,7 @@ def world_to_cell(x: float, y: float, *, origin: Point = (0, 0), cell_size: floa
     """
     x, y = position("x", x), position("y", y)
     left, top, cell_size = check_frame(origin, cell_size)
-    return math.floor((x - left) / cell_size), math.floor((y - top) / cell_size)
+    return math.floor(in_cells(x - left, cell_size)), math.floor(in_cells(y - top, cell_size))
 
 
 def cell_to_world(cell: Cell, *, origin: Point = (0, 0), cell_size: float = 1) -> Point:
@@ -47,7 +54,8 @@ def covered(start: float, length: float, cell_size: float, cells: int) -> range:
     """The cells along one axis that a stretch overlaps."""
     if length == 0:
         return range(0)
-    first, end = math.floor(start / cell_size), math.ceil((start + length) / cell_size)
+    first = math.floor(in_cells(start, cell_size))
+    end = math.ceil(in_cells(start + length, cell_size))
     return range(max(first, 0), min(end, cells))
 
 

@@ -277,6 +277,19 @@ local function call_from_here(callee, ...)
   callee(...)
 end
 
+local function gist(message)
+  local blamed, expected, got = message:match("^(.-): expected (.-), got (.+)$")
+  if not blamed or blamed == "options" then
+    return blamed or message
+  end
+  local words, sizes = { blamed }, got:match("^%d+$") or got:match("%d+ x %d+") or ""
+  expected = expected:gsub("%(layout %d+%)", ""):gsub("1%-9", "")
+  for number in (expected .. " " .. sizes):gmatch("%-?%d[-+.%de]*") do
+    words[#words + 1] = string.format("%.14g", tonumber(number))
+  end
+  return table.concat(words, " ")
+end
+
 function calls.refusals(name, arguments, options)
   local made, given, named, count = stand_ins(), {}, {}, arguments.n or #arguments
   for i = 1, count do
@@ -295,7 +308,7 @@ function calls.refusals(name, arguments, options)
   if message:sub(1, #here) ~= here then
     return "not raised at the caller's line: " .. message
   end
-  return message:match("^(.-): expected .+, got .", #here + 1) or message
+  return gist(message:sub(#here + 1))
 end
 
 return calls

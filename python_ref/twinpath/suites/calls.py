@@ -314,7 +314,7 @@ def stand_ins() -> dict[str, Callable[[], object]]:
 def refusals(
     name: str, arguments: list[Cell | list[Cell] | Any], options: AnyOptions, valid: bool
 ) -> str:
-    """What a call's error blames, with list positions from 1; or "accepted"."""
+    """The gist of a call's error, or "accepted"."""
     made = stand_ins()
 
     def real(value: object) -> object:
@@ -326,8 +326,18 @@ def refusals(
     except (TypeError, ValueError) as error:
         if "unexpected keyword argument" in str(error):
             return "options"
-        blamed = re.match(r"(.+?): expected .+, got .", str(error))
-        if blamed is None:
-            raise
-        return re.sub(r"\[(\d+)\]", lambda at: f"[{int(at[1]) + 1}]", blamed[1])
+        return gist(str(error))
     return "accepted"
+
+
+def gist(message: str) -> str:
+    """What must agree in two messages: the name blamed, and the numbers, counting from 1."""
+    message = re.sub(r"\[(\d+)\]", lambda at: f"[{int(at[1]) + 1}]", message, count=1)
+    parts = re.fullmatch(r"(.+?): expected (.+?), got (.+)", message)
+    if parts is None:
+        raise ValueError(message)
+    blamed, expected, got = parts.groups()
+    expected = re.sub(r"(?<=\()-?\d+(?=,)|-?\d+(?=\))", lambda n: str(int(n[0]) + 1), expected)
+    sizes = "".join(re.findall(r"^\d+$|\d+ x \d+", got))
+    numbers = re.findall(r"-?\d[-+.\de]*", f"{expected} {sizes}".replace("1-9", ""))
+    return " ".join([blamed, *(f"{float(number):.14g}" for number in numbers)])

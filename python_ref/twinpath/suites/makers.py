@@ -2,7 +2,9 @@
 
 from twinpath.harness.pair import Input
 from twinpath.hints import Cell
+from twinpath.reference.jump import LONGEST_DIAGONAL
 from twinpath.suites.calls import Edit
+from twinpath.suites.families import Level
 from twinpath.suites.scenes import Scene
 
 
@@ -38,6 +40,7 @@ def matrix(scene: Scene) -> Input:
         [scene.rng.choice(walls if mark == "#" else floors) for mark in row] for row in scene.rows
     ]
     listed = [wall for wall in walls if scene.chance(0.8)]
+    listed += ["unused" if isinstance(rows[0][0], str) else 77] if listed else []
     return {"rows": rows, "options": {"walls": listed, **grid_options(scene)}}
 
 
@@ -167,6 +170,7 @@ def crowd(scene: Scene) -> Input:
 
 def slices(scene: Scene, given: Input) -> Input:
     """Budgets from one cell to the whole map, and sometimes edits in mid-search."""
+    scene = scene if given["text"] == scene.text else Scene(given["text"], scene.rng)
     cells = scene.width * scene.height
     sizes = [1, 2, 3, 7, cells // 3 + 1, cells, 3 * cells]
     budgets = [
@@ -220,7 +224,19 @@ def heat_and_cells(scene: Scene) -> Input:
     }
 
 
+def long_jump(scene: Scene) -> Input:
+    """Ends about one whole diagonal run apart on open ground, which few scenes have room for."""
+    rng, side = scene.rng, LONGEST_DIAGONAL + 5
+    level = Level(side, side, rng)
+    level.sprinkle(rng.choice([0, 0.005, 0.02]), "#")
+    axes = [(0, LONGEST_DIAGONAL + rng.choice([-1, 0, 0, 0, 1, 3, 4])) for _ in "xy"]
+    start, goal = zip(*(rng.sample(axis, 2) for axis in axes), strict=True)
+    return {"text": level.text, "moves": "eight", "start": start, "goal": goal, "options": {}}
+
+
 def search(scene: Scene) -> Input:
+    if scene.is_generated and scene.width < 100 and scene.chance(0.25):
+        return long_jump(scene)
     heuristic = scene.rng.choice(["manhattan", "diagonal", "none"])
     options = scene.some_of(0.2, heuristic=heuristic, closest=scene.chance(0.9))
     return {**ends(scene), "options": options | walker(scene)}

@@ -20,8 +20,11 @@ LARGE_EVERY = 150
 class Scene:
     """A map, and random choices that suit it."""
 
-    def __init__(self, text: str, rng: Random, inside: Iterable[Cell] = ()) -> None:
+    def __init__(
+        self, text: str, rng: Random, inside: Iterable[Cell] = (), is_generated: bool = False
+    ) -> None:
         self.text, self.rng, self.inside = text, rng, list(inside)
+        self.is_generated = is_generated
         self.rows = text.split("\n")
         self.width, self.height = len(self.rows[0]), len(self.rows)
         self.moves = rng.choice(MOVES)
@@ -72,7 +75,7 @@ def generated_scene(rng: Random, number: int) -> Scene:
     if rng.random() < 0.3:
         level.sprinkle(0.06, "*1")
         level.sprinkle(0.2, "~", over="#")
-    return Scene(level.text, rng, level.inside)
+    return Scene(level.text, rng, level.inside, is_generated=True)
 
 
 def offer(inputs: Iterable[Input], fails: Callable[[Input], bool]) -> None:
