@@ -34,7 +34,7 @@ def test_maps_are_mostly_small_and_some_are_large():
     OnMaps(builtin.makers.ends).search(lambda given: texts.append(given["text"]), 0, 300)
     sides = sorted(min(text.count("\n") + 1, text.find("\n")) for text in texts)
     assert sides[150] < 12
-    assert sides[-2] >= 100
+    assert sides[-1] >= 100
     assert len(FAMILIES) == 12
 
 

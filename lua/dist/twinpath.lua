@@ -1894,8 +1894,9 @@ end
 
 -- The heat that going downhill gets to within reach, and in how many steps; nil if barred.
 local function route_ahead(heat, index)
-  for steps = 0, reach(heat) - 1 do
-    local step = step_down(heat, index)
+  local most = reach(heat)
+  for steps = 0, most - 1 do
+    local step = downs[index] or step_down(heat, index)
     if step == index then
       return heat.values[index], steps
     elseif held_up[step] then
@@ -1903,7 +1904,7 @@ local function route_ahead(heat, index)
     end
     index = step
   end
-  return heat.values[index], reach(heat)
+  return heat.values[index], most
 end
 
 -- The first step towards the least heat on offer, and then the fewest steps. A cell with a clear

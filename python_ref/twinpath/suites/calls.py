@@ -281,12 +281,10 @@ def field_of_view(text: str, moves: str, cell: Cell, radius: float) -> list[Cell
 
 def with_origin(options: Options) -> Options:
     """Inputs hold an origin in Lua's form, because a tuple there is a cell."""
-    origin = options.get("origin")
-    return (
-        {**options, "origin": (origin.get("x"), origin.get("y"))}
-        if isinstance(origin, dict)
-        else options
-    )
+    match options:
+        case {"origin": {"x": x, "y": y}}:
+            return {**options, "origin": (x, y)}
+    return options
 
 
 def world_to_cell(x: float, y: float, options: Options) -> Cell:

@@ -239,7 +239,11 @@ def search(scene: Scene) -> Input:
         return long_jump(scene)
     heuristic = scene.rng.choice(["manhattan", "diagonal", "none"])
     options = scene.some_of(0.2, heuristic=heuristic, closest=scene.chance(0.9))
-    return {**ends(scene), "options": options | walker(scene)}
+    given = {**ends(scene), "options": options | walker(scene)}
+    if options.get("closest"):  # it shows only when the goal is out of reach
+        cells = (scene.anywhere() for _ in range(8))
+        given["goal"] = next(((x, y) for x, y in cells if scene.rows[y][x] == "#"), given["goal"])
+    return given
 
 
 def greedy_walk(scene: Scene) -> Input:

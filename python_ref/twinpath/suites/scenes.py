@@ -14,7 +14,7 @@ T = TypeVar("T")
 
 # "eight" comes most often, since it alone has two search methods.
 MOVES = ("four", "four", "eight", "eight", "eight", "cut", "squeeze")
-LARGE_EVERY = 150
+LARGE_EVERY = 200
 
 
 class Scene:
