@@ -1,6 +1,7 @@
 """Timing, and the maps and Lua runtimes to time on."""
 
 import importlib
+import itertools
 import random
 import statistics
 import time
@@ -18,7 +19,7 @@ from twinpath.maps.load import load_map
 from twinpath.maps.movingai import Scenario, read_scenarios
 
 ENGINES = ("luajit", "lua51")
-ENOUGH_SECONDS, MOST_PASSES = 1.0, 7
+ENOUGH_SECONDS, MOST_PASSES = 0.5, 15
 
 Query = tuple[int, ...]
 
@@ -37,11 +38,12 @@ def milliseconds(call: Callable[..., object], *arguments: object) -> float:
 
 
 def timed(call: Callable[..., object], queries: Sequence[Query]) -> Timing:
-    """After the first call, up to a second of warming and then at least one whole pass."""
+    """After the first call, half a second of warming, and then at least one whole pass."""
     first, began = milliseconds(call, *queries[0]), time.monotonic()
-    for query in [*queries] * 3:
-        if time.monotonic() - began < ENOUGH_SECONDS:
-            call(*query)
+    for query in itertools.cycle(queries):
+        if time.monotonic() - began > ENOUGH_SECONDS:
+            break
+        call(*query)
     passes: list[list[float]] = []
     began = time.monotonic()
     while not passes or (len(passes) < MOST_PASSES and time.monotonic() - began < ENOUGH_SECONDS):

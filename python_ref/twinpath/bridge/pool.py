@@ -12,6 +12,8 @@ from twinpath.bridge.messages import Call, Fault, Outcome, Port, Survey
 
 SECONDS = 3.0
 """How long one call may take by default."""
+OUT_OF_TIME = (-14, 1)
+"""A worker's exit status when its watchdog ends it: SIGALRM, or 1 on Windows."""
 
 
 class Process:
@@ -36,7 +38,7 @@ class Process:
             return cast(bytes, pickle.load(self.answers))
         except (EOFError, pickle.UnpicklingError):
             status = self.child.wait()
-        if status == 1 and time.monotonic() - self.sent >= self.seconds:
+        if status in OUT_OF_TIME and time.monotonic() - self.sent >= self.seconds:
             fault = Fault("time", f"did not finish in {self.seconds:g} s: an endless loop?")
         else:
             fault = Fault("crash", f"crashed the engine (exit status {status})")

@@ -2,6 +2,7 @@
 
 import faulthandler
 import pickle
+import signal
 import sys
 
 from twinpath.bridge.instance import Instance, Stopped
@@ -19,6 +20,16 @@ def limit_memory(megabytes: int) -> None:
         wanted = (megabytes + PYTHON_MEGABYTES) * 2**20
         if ceiling == resource.RLIM_INFINITY or wanted < ceiling:
             resource.setrlimit(resource.RLIMIT_AS, (wanted, ceiling))
+
+
+def die_after(seconds: float) -> None:
+    """0 calls it off. Neither way needs the interpreter, or the parent, to be responsive."""
+    if sys.platform != "win32":
+        signal.setitimer(signal.ITIMER_REAL, seconds)
+    elif seconds:
+        faulthandler.dump_traceback_later(seconds, exit=True)
+    else:
+        faulthandler.cancel_dump_traceback_later()
 
 
 class Worker:
@@ -42,7 +53,8 @@ class Worker:
             copy.order[b"used"] = False
             shadow_replies = copy.call(call)
             reordered = shadow_replies if copy.order[b"used"] else None
-        return Outcome(replies, reordered=reordered, notes=main.notes())
+        is_evidence = shadows or any(reply.error for reply in replies)
+        return Outcome(replies, reordered=reordered, notes=main.notes() if is_evidence else {})
 
     def survey(self) -> Survey:
         copy = self.copies[-1]
@@ -73,10 +85,9 @@ def serve(engine: str) -> None:
             seconds, request = pickle.load(requests)
         except EOFError:
             return
-        # This watchdog needs neither the interpreter nor the parent to be alive.
-        faulthandler.dump_traceback_later(seconds, exit=True)
+        die_after(seconds)
         answer = worker.answer(request)
-        faulthandler.cancel_dump_traceback_later()
+        die_after(0)
         pickle.dump(pickle.dumps(answer), answers)
         answers.flush()
 

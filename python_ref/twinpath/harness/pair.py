@@ -120,6 +120,17 @@ def beside_caller(path: str | os.PathLike[str]) -> Path:
     )
 
 
+def declare(made: Pair) -> None:
+    """See that a pair written in a test module is run, or say that it will not be."""
+    caller = next(at for at in inspect.stack(0)[2:] if at.function != "<listcomp>")
+    if caller.function == "<module>":
+        caller.frame.f_globals.setdefault(DECLARED, []).append(made)
+    elif caller.function.startswith("test"):
+        warnings.warn(
+            "a pair made inside a test is never run; put it at the top level", stacklevel=3
+        )
+
+
 def pair(
     python: Callable[..., Any],
     lua: str | os.PathLike[str] | Port,
@@ -166,13 +177,7 @@ def pair(
         tally,
         draw,
     )
-    caller = inspect.stack(0)[1].frame
-    if caller.f_locals is caller.f_globals or caller.f_code.co_name == "<listcomp>":
-        caller.f_globals.setdefault(DECLARED, []).append(made)
-    elif caller.f_code.co_name.startswith("test"):
-        warnings.warn(
-            "a pair made inside a test is never run; put it at the top level", stacklevel=2
-        )
+    declare(made)
     for example in made.examples:
         if problem := made.misfit(example):
             raise InputError(f"{location(python)}: an example does not fit: {problem}")

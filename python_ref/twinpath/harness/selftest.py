@@ -1,7 +1,6 @@
 """One standalone Lua file that holds a port, inputs and the reference's answers."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import replace
 from pathlib import Path
 
 from twinpath import __version__
@@ -89,9 +88,7 @@ def load(
 ) -> tuple[str, Mapping[str, Function]]:
     """The first engine that loads the port, and the functions it finds."""
     for engine in engines:
-        outcome = pool.load([engine], replace(pairs[0].port, shadowed=False), pairs[0].seconds)[
-            engine
-        ]
+        outcome = pool.load([engine], pairs[0].port, pairs[0].seconds)[engine]
         if not outcome.fault:
             return engine, outcome.functions
     raise InputError(outcome.fault.message if outcome.fault else "there is no engine")

@@ -282,7 +282,7 @@ local function gist(message)
   if not blamed or blamed == "options" then
     return blamed or message
   end
-  local words, sizes = { blamed }, got:match("^%d+$") or got:match("%d+ x %d+") or ""
+  local words, sizes = { blamed }, got:match("^%d%d?%d?$") or got:match("%d+ x %d+") or ""
   expected = expected:gsub("%(layout %d+%)", ""):gsub("1%-9", "")
   for number in (expected .. " " .. sizes):gmatch("%-?%d[-+.%de]*") do
     words[#words + 1] = string.format("%.14g", tonumber(number))

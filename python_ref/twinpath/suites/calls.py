@@ -336,6 +336,6 @@ def gist(message: str) -> str:
         raise ValueError(message)
     blamed, expected, got = parts.groups()
     expected = re.sub(r"(?<=\()-?\d+(?=,)|-?\d+(?=\))", lambda n: str(int(n[0]) + 1), expected)
-    sizes = "".join(re.findall(r"^\d+$|\d+ x \d+", got))
+    sizes = "".join(re.findall(r"^\d{1,3}$|\d+ x \d+", got))
     numbers = re.findall(r"-?\d[-+.\de]*", f"{expected} {sizes}".replace("1-9", ""))
     return " ".join([blamed, *(f"{float(number):.14g}" for number in numbers)])
