@@ -6,6 +6,7 @@ A mutant that survives a whole default run is listed, to be judged: does it chan
 import argparse
 import random
 import re
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
 
 from twinpath.bridge import engines
@@ -25,12 +26,16 @@ def changed(token):
     return str(int(token) + 1) if token.isdigit() else SWAPS.get(token)
 
 
-def killer(source, pool, passes):
+def killer(source):
+    """The first pair that fails."""
+    run.SHRINK_SECONDS = 0
     port = replace(builtin.library_port(), chunk=Chunk("twinpath.lua", source.encode()))
-    for names, cases in passes:
-        for pair in builtin.builtin_pairs(port):
-            if run.check_pair(replace(pair, cases=cases), pool, names).failures:
-                return pair.name
+    with Pool() as pool:
+        # The first two passes are parts of the last, and only save time.
+        for names, cases in [(["lua54"], 30), (["lua54"], 300), (engines.choose([])[0], 300)]:
+            for pair in builtin.builtin_pairs(port):
+                if run.check_pair(replace(pair, cases=cases), pool, names).failures:
+                    return pair.name
     return None
 
 
@@ -40,23 +45,15 @@ def main():
     parser.add_argument("--seed", type=int, default=0)
     given, source = parser.parse_args(), bundle()
     tokens = [token for token in TOKEN.finditer(source) if changed(token[0]) is not None]
-    run.SHRINK_SECONDS = 0
-    # The first passes are parts of the last, and only save time.
-    passes = [(["lua54"], 30), (["lua54"], 300), (engines.choose([])[0], 300)]
+    chosen = random.Random(given.seed).sample(tokens, given.count)
+    mutants = [source[: t.start()] + changed(t[0]) + source[t.end() :] for t in chosen]
     survivors = 0
-    with Pool() as pool:
-        for token in random.Random(given.seed).sample(tokens, given.count):
-            before, after = source[: token.start()], source[token.end() :]
-            caught = killer(before + changed(token[0]) + after, pool, passes)
+    with ProcessPoolExecutor() as processes:
+        for token, caught in zip(chosen, processes.map(killer, mutants), strict=True):
             survivors += not caught
-            line = (
-                before.rpartition("\n")[2]
-                + f"[{token[0]} -> {changed(token[0])}]"
-                + after.partition("\n")[0]
-            )
-            print(
-                caught or "SURVIVED", f"line {before.count(chr(10)) + 1}:", line.strip(), flush=True
-            )
+            before, after = source[: token.start()].split("\n"), source[token.end() :].split("\n")
+            line = f"{before[-1]}[{token[0]} -> {changed(token[0])}]{after[0]}".strip()
+            print(caught or "SURVIVED", f"line {len(before)}: {line}", flush=True)
     print(f"{given.count - survivors} caught, {survivors} survived")
 
 
