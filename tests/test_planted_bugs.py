@@ -40,6 +40,8 @@ BUGS = {
     "one-way sight": ("line_of_sight", "index and first_blocker(grid, b, a) and index", "index"),
     "halves rounded back": ("line", "abs(dy) + length)", "abs(dy) + length - 1)"),
     "a stale jump table": ("set_cell", "    jump_table.update(grid, index)\n", ""),
+    "a miscount of dear cells": ("set_cell", "(new > 1 and 1 or 0)", "(new > 1 and 2 or 0)"),
+    "a missed run after a long diagonal": ("find_path", "[6] = { 3, 2, 6 }", "[6] = { 3, 3, 6 }"),
     "stale regions": ("set_cell", "    regions.join(grid, index)\n", ""),
     "a stale copy of the terrain": ("set_cell", "  grid.frozen = nil\n", ""),
     "stale notes of walls": (

@@ -79,7 +79,13 @@ def edits_between_searches(scene: Scene) -> Input:
     given = ends(scene)
     (ax, ay), (bx, by) = given["start"], given["goal"]
     spots = [(ax, ay), (bx, by), (ax, by), ((ax + bx) // 2, (ay + by) // 2)]
-    return {**given, "edits": edits_near(scene, spots, 3 if scene.width > 50 else 7)}
+    edits = edits_near(scene, spots, 3 if scene.width > 50 else 7)
+    if scene.chance(0.3):  # dear ground that comes and goes changes the search method, and back
+        x, y = scene.anywhere()
+        edits = [{"cell": (x, y), "mark": mark} for mark in ("2", "9", scene.rows[y][x])] + edits[
+            :2
+        ]
+    return {**given, "edits": edits}
 
 
 def rectangle(scene: Scene) -> Input:
