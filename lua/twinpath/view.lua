@@ -16,16 +16,15 @@ local check_radius = arguments.number(0, 1000)
 local AHEAD = { 1, 1, 2, 2, 3, 3, 4, 4 }
 local ASIDE = { 2, 4, 1, 3, 2, 4, 1, 3 }
 
--- A cell's note in grid.marks says in which directions walls touch it: an index into this list.
-local WALLS_BY_NOTE = { {} }
+-- A cell's note in grid.marks is 1 plus a bit for each direction in which a wall touches it; or 0
+-- until that is worked out. These give a note's first such direction, and the note without it.
+local FIRST_WALL, OTHER_WALLS = { 0 }, { 1 }
 for direction = 1, 8 do
-  for note = 1, #WALLS_BY_NOTE do
-    local directions = {}
-    for i, earlier in ipairs(WALLS_BY_NOTE[note]) do
-      directions[i] = earlier
-    end
-    directions[#directions + 1] = direction
-    WALLS_BY_NOTE[#WALLS_BY_NOTE + 1] = directions
+  local weight = #FIRST_WALL
+  FIRST_WALL[weight + 1], OTHER_WALLS[weight + 1] = direction, 1
+  for note = 2, weight do
+    FIRST_WALL[weight + note], OTHER_WALLS[weight + note] =
+      FIRST_WALL[note], OTHER_WALLS[note] + weight
   end
 end
 
@@ -48,9 +47,11 @@ local function make_note(marks, index)
 end
 
 local function list_walls(marks, index, x, y, count)
-  local walls = WALLS_BY_NOTE[marks[index] % NOTES] or WALLS_BY_NOTE[make_note(marks, index)]
-  for i = 1, #walls do
-    local direction = walls[i]
+  local note = marks[index] % NOTES
+  note = note > 0 and note or make_note(marks, index)
+  while note > 1 do
+    local direction = FIRST_WALL[note]
+    note = OTHER_WALLS[note]
     local slot = index + offsets[direction] - shift
     if listed[slot] ~= call then
       local wall_x, wall_y = x + DX[direction], y + DY[direction]

@@ -21,7 +21,7 @@ class Platform:
     engines: tuple[str, ...]
     names: tuple[str, ...]
     note: str = ""
-    loading: str = 'local tp = require("twinpath")'
+    loading: str = "it is a module that returns the library."
 
 
 STRICT = Platform("strict", ENGINES, CORE)
@@ -47,7 +47,7 @@ PLATFORMS = {
         ("lua51",),
         (*CORE, *CLOCK, "coroutine", "require"),
         "Roblox is approximated by Lua 5.1: Luau's own syntax and libraries are missing here.",
-        "local tp = require(game.ReplicatedStorage.Twinpath), as a ModuleScript",
+        "paste it into a ModuleScript, which returns the library.",
     ),
     "defold": Platform("Defold", ("luajit", "lua51"), (*DESKTOP, "require")),
     "factorio": Platform(

@@ -82,9 +82,7 @@ def edits_between_searches(scene: Scene) -> Input:
     edits = edits_near(scene, spots, 3 if scene.width > 50 else 7)
     if scene.chance(0.3):  # dear ground that comes and goes changes the search method, and back
         x, y = scene.anywhere()
-        edits = [{"cell": (x, y), "mark": mark} for mark in ("2", "9", scene.rows[y][x])] + edits[
-            :2
-        ]
+        edits = [Edit(cell=(x, y), mark=mark) for mark in ("2", "9", scene.rows[y][x])] + edits[:2]
     return {**given, "edits": edits}
 
 
