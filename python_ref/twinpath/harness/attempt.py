@@ -82,9 +82,8 @@ def judge(pair: Pair, given: Input, run: PythonRun, outcome: Outcome) -> Problem
     problem = judge_replies(pair, given, run, outcome.replies)
     if outcome.reordered is not None and "math.random" not in outcome.notes["called"]:
         reordered = judge_replies(pair, given, run, outcome.reordered)
-        if (problem or reordered) and str(problem) != str(reordered):
-            summary = "the Lua's result varies with the order of pairs"
-            return Problem("order", summary, (problem or reordered or Problem("", "")).step)
+        if (either := problem or reordered) and str(problem) != str(reordered):
+            return Problem("order", "the Lua's result varies with the order of pairs", either.step)
     return problem
 
 

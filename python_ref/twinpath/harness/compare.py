@@ -82,11 +82,7 @@ def reply_difference(
     """For two replies without errors: the result first, then each argument as the call left it."""
     expected = result_of(python)
     found = difference(expected, result_of(lua, tuple_length), tolerance, "result")
-    if (
-        len(lua.values) > 1
-        and tuple_length is None
-        and lua.values[1:] != [None] * (len(lua.values) - 1)
-    ):
+    if tuple_length is None and any(value is not None for value in lua.values[1:]):
         found = difference(python.values, lua.values, tolerance, "return values")
     elif found and tuple_length and len(lua.values) <= tuple_length:
         spread = sequence(lua.values + [None] * (tuple_length - len(lua.values)))
