@@ -35,6 +35,8 @@ def unalias(hint: Any) -> Any:
     """What a NewType, a `type` statement, `Required` or `NotRequired` stands for."""
     if get_origin(hint) in (typing.Required, typing.NotRequired):
         return unalias(get_args(hint)[0])
+    if generic := getattr(get_origin(hint), "__value__", None):  # NDArray is one in newer numpy
+        return unalias(generic[get_args(hint)])
     for attribute in ("__supertype__", "__value__"):
         if hasattr(hint, attribute) and get_origin(hint) is None:
             return unalias(getattr(hint, attribute))
