@@ -56,7 +56,7 @@ class Instance:
         )
         self.port, self.lua_type = port, lupa.lua_type
         self.transfer = Transfer(lupa, runtime, engine in WITH_INTEGERS, port.keeps_objects)
-        self.sources: dict[str, bytes] = {}
+        self.lines: dict[str, list[bytes]] = {}
         self.modules: dict[str, Chunk] = {}
         self.closures: dict[str, str] = {}
         self.functions: dict[str, Function] = {}
@@ -83,7 +83,7 @@ class Instance:
                     chunk = self.modules[asked] = Chunk.read(path)
                 except InputError as error:
                     return None, encode(str(error))
-                self.sources[chunk.name] = chunk.source
+                self.lines[chunk.name] = chunk.source.splitlines()
                 return chunk.source, encode(chunk.name)
         return None, encode(f"no file {paths[0]} in the port's folder")
 
@@ -97,7 +97,7 @@ class Instance:
         return [], Reply(error=decode(message), traceback=list(map(decode, frames.values())))
 
     def run_chunk(self, chunk: Chunk, *arguments: Any) -> Any:
-        self.sources[chunk.name] = chunk.source
+        self.lines[chunk.name] = chunk.source.splitlines()
         compiled = self.sandbox[b"compile"](chunk.source, encode("@" + chunk.name))
         function, message = compiled if isinstance(compiled, tuple) else (compiled, None)
         if function is None:
@@ -129,7 +129,7 @@ class Instance:
         """A function's file and line, and its parameters as far as that line shows them."""
         info = self.getinfo(function, b"S")
         file, line = decode(info[b"source"])[1:], info[b"linedefined"]
-        text = b"".join(self.sources.get(file, b"").splitlines()[line - 1 : line])
+        text = b"".join(self.lines.get(file, [])[line - 1 : line])
         found = re.search(rb"function[\s\w.]*(:?)\w*\s*\(([^)]*)", text)
         named = [b"self"] * bool(found[1]) + re.findall(rb"\w+", found[2]) if found else []
         return f"{file}:{line}", named

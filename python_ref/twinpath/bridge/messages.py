@@ -8,6 +8,8 @@ from twinpath.bridge.platforms import DEFAULT, Platform
 from twinpath.bridge.values import Value
 from twinpath.files import read_bytes
 
+FATAL_FAULTS = ("time", "memory", "crash")
+"""These end their worker, name no line, and are too slow to shrink."""
 ITSELF = "<the object itself>"
 """Stands for the result of a method that returns self."""
 WHOLE_MODULE = "function"

@@ -8,7 +8,7 @@ import time
 from collections.abc import Iterable
 from typing import IO, Any, Self, cast
 
-from twinpath.bridge.messages import Call, Fault, Outcome, Port, Survey
+from twinpath.bridge.messages import FATAL_FAULTS, Call, Fault, Outcome, Port, Survey
 
 SECONDS = 3.0
 """How long one call may take by default."""
@@ -91,7 +91,7 @@ class Pool:
                 unpacked[data] = pickle.loads(data)
             answer = answers[engine] = unpacked[data]
             fault = answer.fault if isinstance(answer, Outcome) else None
-            if fault and fault.kind in ("time", "memory", "crash"):
+            if fault and fault.kind in FATAL_FAULTS:
                 self.processes.pop(engine).close()
         self.waiting = []
         return answers

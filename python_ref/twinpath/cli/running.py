@@ -27,7 +27,7 @@ class Row:
     label: str
     pair: Pair
     replay: list[str]
-    """The command that checks this pair alone, less its seed and engine."""
+    """The command that checks this pair alone, less its seed."""
 
 
 @dataclass

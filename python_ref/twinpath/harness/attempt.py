@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from twinpath.bridge.messages import Call, Outcome, Reply
+from twinpath.bridge.messages import FATAL_FAULTS, Call, Outcome, Reply
 from twinpath.bridge.pool import Pool
 from twinpath.bridge.values import Unconvertible
 from twinpath.errors import InputError
@@ -77,7 +77,7 @@ def judge_replies(pair: Pair, given: Input, run: PythonRun, replies: list[Reply]
 
 def judge(pair: Pair, given: Input, run: PythonRun, outcome: Outcome) -> Problem | None:
     if outcome.fault:
-        is_located = outcome.fault.kind not in ("time", "memory", "crash")
+        is_located = outcome.fault.kind not in FATAL_FAULTS
         return Problem(outcome.fault.kind, "Lua " * (not is_located) + outcome.fault.message)
     problem = judge_replies(pair, given, run, outcome.replies)
     if outcome.reordered is not None and "math.random" not in outcome.notes["called"]:

@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from twinpath.bridge.instance import camel_case
-from twinpath.bridge.messages import ITSELF, WHOLE_MODULE, Function, Outcome
+from twinpath.bridge.messages import FATAL_FAULTS, ITSELF, WHOLE_MODULE, Function, Outcome
 from twinpath.bridge.pool import Pool
 from twinpath.errors import InputError
 from twinpath.harness import causes, guesses, kept
@@ -16,7 +16,6 @@ from twinpath.harness.results import Failure, Result
 
 SHRINK_SECONDS = 15
 SURVEY_CASES = 120
-SLOW_FAULTS = ("time", "memory", "crash")
 
 
 class Enough(BaseException):
@@ -102,7 +101,7 @@ class Trial:
             self.history.append(given)
             return False
         self.failed, self.deadline = tried, time.monotonic() + SHRINK_SECONDS
-        if tried.problem.kind in SLOW_FAULTS:
+        if tried.problem.kind in FATAL_FAULTS:
             raise Enough
         self.needs_history = bool(self.history) and not self.afresh(given, [tried.engine]).problems
         if self.needs_history:
@@ -151,7 +150,7 @@ class Trial:
 
     def failure(self, failed: Attempt, inputs: Inputs) -> Failure:
         earlier = self.shortest_history(failed) if self.needs_history else []
-        if failed.problem.kind not in SLOW_FAULTS:
+        if failed.problem.kind not in FATAL_FAULTS:
             again = self.afresh(failed.input, self.engines, earlier)
             failed = again if again.problems else failed
         problem = failed.problem
