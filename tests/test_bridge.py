@@ -9,7 +9,7 @@ from twinpath.bridge.messages import Call, Chunk, Port
 from twinpath.bridge.platforms import STRICT
 from twinpath.bridge.values import literal
 from twinpath.errors import InputError
-from twinpath.harness.convert import to_lua
+from twinpath.harness.subject.convert import to_lua
 
 ROW = [0, 1]
 VALUES = [

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from support import ROOT, twinpath_json
-from twinpath.harness.codec import Seeded, pack, unpack
+from twinpath.harness.inputs.codec import Seeded, pack, unpack
 
 
 class Suit(enum.Enum):

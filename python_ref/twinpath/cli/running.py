@@ -16,9 +16,11 @@ from rich.text import Text
 
 from twinpath.bridge.pool import Pool
 from twinpath.errors import printable
-from twinpath.harness import json_report, kept, report
+from twinpath.harness.check.results import Result
+from twinpath.harness.inputs import kept
 from twinpath.harness.pair import Pair
-from twinpath.harness.results import Result
+from twinpath.harness.report import text
+from twinpath.harness.report.data import run_data
 from twinpath.harness.run import check_pair, refuse_broken_syntax
 
 
@@ -79,9 +81,9 @@ def coverage_notes(results: Sequence[Result]) -> list[str]:
         return []
     partial = any(survey.partial for result in results for survey in result.surveys)
     return [
-        f"No input reached {file} line{'s' * (len(lines) > 1)} {report.spans(lines)}"
+        f"No input reached {file} line{'s' * (len(lines) > 1)} {text.spans(lines)}"
         + (" (very long calls were traced only in part)." if partial else ".")
-        for file, lines in report.unreached(results).items()
+        for file, lines in text.unreached(results).items()
     ]
 
 
@@ -91,7 +93,7 @@ def show(plan: Plan, results: Sequence[Result], seconds: float) -> None:
     for row, result in zip(plan.rows, results, strict=True):
         for failure in result.failures:
             replay = ["twinpath", *row.replay, "--seed", str(plan.seed)]
-            print(report.describe(result, failure, shlex.join(replay)), end="\n\n")
+            print(text.describe(result, failure, shlex.join(replay)), end="\n\n")
     if tally := sum((result.tally for result in results), Counter()):
         print("Exercised: " + ", ".join(f"{count:,} {name}" for name, count in tally.most_common()))
     for note in plan.notes + coverage_notes(results):
@@ -106,8 +108,8 @@ def run(plan: Plan, as_json: bool) -> None:
     began = time.monotonic()
     results = execute(plan)
     if as_json:
-        data = json_report.run_data(results, plan.engines, plan.seed)
-        unreached = report.unreached(results) if data["ok"] else {}
+        data = run_data(results, plan.engines, plan.seed)
+        unreached = text.unreached(results) if data["ok"] else {}
         print(json.dumps(data | {"notes": plan.notes, "unreached": unreached}))
     else:
         show(plan, results, time.monotonic() - began)

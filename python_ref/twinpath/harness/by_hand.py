@@ -10,8 +10,8 @@ from twinpath.bridge import engines
 from twinpath.bridge.messages import Call, Handle, Outcome, Port
 from twinpath.bridge.pool import SECONDS, Pool
 from twinpath.bridge.values import Unconvertible, Value, entries, table
-from twinpath.harness.convert import to_lua
 from twinpath.harness.pair import beside_caller, read_port
+from twinpath.harness.subject.convert import to_lua
 
 
 class LuaError(Exception):

@@ -10,9 +10,9 @@ from typing import Any, cast
 
 from twinpath.bridge.pool import Pool
 from twinpath.errors import InputError
-from twinpath.harness import python_file
 from twinpath.harness.pair import Pair, pair, read_port, split_target
 from twinpath.harness.run import inputs_of, twin_name
+from twinpath.harness.subject import python_file
 
 
 def has_behaviour(made: Pair) -> bool:

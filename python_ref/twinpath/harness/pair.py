@@ -15,8 +15,8 @@ from twinpath.bridge.platforms import platform_named
 from twinpath.bridge.pool import SECONDS
 from twinpath.bridge.values import Value
 from twinpath.errors import InputError
-from twinpath.harness.convert import to_lua
-from twinpath.harness.signature import Signature, location, short_path
+from twinpath.harness.subject.convert import to_lua
+from twinpath.harness.subject.signature import Signature, location, short_path
 
 CASES = 300
 DECLARED = "_twinpath_pairs"

@@ -9,8 +9,8 @@ import pytest
 from twinpath.bridge.engines import installed
 from twinpath.bridge.pool import Pool
 from twinpath.errors import InputError, printable
-from twinpath.harness import report
 from twinpath.harness.pair import DECLARED, Pair
+from twinpath.harness.report import text
 from twinpath.harness.run import check_pair
 
 
@@ -25,7 +25,7 @@ class PairItem(pytest.Item):
         try:
             with Pool() as pool:
                 result = check_pair(self.pair, pool, [self.engine])
-            problems = [report.describe(result, failure) for failure in result.failures]
+            problems = [text.describe(result, failure) for failure in result.failures]
         except InputError as error:
             problems = [printable(str(error))]
         if problems:

@@ -8,11 +8,12 @@ from twinpath.bridge.instance import camel_case
 from twinpath.bridge.messages import FATAL_FAULTS, ITSELF, WHOLE_MODULE, Function, Outcome
 from twinpath.bridge.pool import Pool
 from twinpath.errors import InputError
-from twinpath.harness import causes, guesses, kept
-from twinpath.harness.attempt import Attempt, attempt
-from twinpath.harness.compare import result_of
+from twinpath.harness.check.attempt import Attempt, attempt
+from twinpath.harness.check.compare import result_of
+from twinpath.harness.check.results import Failure, Result
+from twinpath.harness.explain import experiments, symptoms
+from twinpath.harness.inputs import kept
 from twinpath.harness.pair import Input, Inputs, Pair
-from twinpath.harness.results import Failure, Result
 
 SHRINK_SECONDS = 15
 SURVEY_CASES = 120
@@ -25,7 +26,7 @@ class Enough(BaseException):
 def inputs_of(pair: Pair) -> Inputs:
     if not isinstance(pair.inputs, Mapping):
         return pair.inputs
-    from twinpath.harness.drawn import Drawn  # Hypothesis is slow to import
+    from twinpath.harness.inputs.drawn import Drawn  # Hypothesis is slow to import
 
     return Drawn(pair, pair.inputs)
 
@@ -47,7 +48,9 @@ def load_failures(pair: Pair, loads: Mapping[str, Outcome]) -> list[Failure]:
     for engine, outcome in loads.items():
         if fault := outcome.fault:
             summary = f"the Lua does not load: {fault.message}"
-            failure = Failure(fault.kind, summary, [], causes=causes.missing_names(pair, outcome))
+            failure = Failure(
+                fault.kind, summary, [], causes=experiments.missing_names(pair, outcome)
+            )
             failure.traceback = [frame for reply in outcome.replies for frame in reply.traceback]
             failures.setdefault(fault.kind, failure).engines.append(engine)
     return list(failures.values())
@@ -155,12 +158,12 @@ class Trial:
             failed = again if again.problems else failed
         problem = failed.problem
         failure = Failure(problem.kind, problem.summary, list(failed.problems), failed, earlier)
-        failure.causes = causes.certain(self.pair, failure, failed)
+        failure.causes = experiments.certain(self.pair, failure, failed)
         is_open = not failure.causes or problem.kind == "order"
-        if is_open and self.pair.port.shadowed and problem.kind in causes.MISMATCHES:
+        if is_open and self.pair.port.shadowed and problem.kind in experiments.MISMATCHES:
             alike, passed = self.more_like(failed, inputs)
-            blamed = causes.python_hash_seed(self.pair, alike)
-            failure.causes = blamed + failure.causes or guesses.guess(self.pair, alike, passed)
+            blamed = experiments.python_hash_seed(self.pair, alike)
+            failure.causes = blamed + failure.causes or symptoms.guess(self.pair, alike, passed)
         return failure
 
 
@@ -195,7 +198,7 @@ def check_pair(
     functions = loads[running[0]].functions
     lua_name = twin_name(pair, functions)
     if lua_name is None:
-        result.failures.append(Failure("no twin", causes.no_twin(pair, functions), running))
+        result.failures.append(Failure("no twin", experiments.no_twin(pair, functions), running))
         return result
     result.twin = functions[lua_name]
     # An engine that fails drops out, and the others start again: each gets a verdict of its own.

@@ -9,11 +9,11 @@ from twinpath.bridge.messages import WHOLE_MODULE, Call, Chunk, Function
 from twinpath.bridge.pool import Pool
 from twinpath.bridge.values import Value, decode, encode, index_text, leaves, literal, quote, table
 from twinpath.errors import InputError
-from twinpath.harness.causes import no_twin
-from twinpath.harness.compare import result_of
+from twinpath.harness.check.compare import result_of
+from twinpath.harness.check.python_side import run_python
+from twinpath.harness.explain.experiments import no_twin
 from twinpath.harness.pair import Input, Pair
-from twinpath.harness.pasteable import python_lines
-from twinpath.harness.python_side import run_python
+from twinpath.harness.report.pasteable import python_lines
 from twinpath.harness.run import inputs_of, twin_name
 
 # The port's own modules come from this file, and any others from the host.

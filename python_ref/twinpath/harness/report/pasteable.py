@@ -6,9 +6,9 @@ from typing import Any
 
 from twinpath.bridge.messages import WHOLE_MODULE, Call, Function
 from twinpath.bridge.values import literal
-from twinpath.harness.codec import Seeded
-from twinpath.harness.convert import fields_of
+from twinpath.harness.inputs.codec import Seeded
 from twinpath.harness.pair import Input, Pair
+from twinpath.harness.subject.convert import fields_of
 
 
 def python_literal(value: Any) -> str:

@@ -1,4 +1,4 @@
-"""Why a pair failed, where an experiment or the sandbox has shown it. See also guesses.py."""
+"""Why a pair failed, where an experiment or the sandbox has shown it. See also symptoms.py."""
 
 import difflib
 import inspect
@@ -9,12 +9,12 @@ from collections.abc import Callable, Mapping
 
 from twinpath.bridge.instance import camel_case
 from twinpath.bridge.messages import Function, Outcome
-from twinpath.harness import hash_seed
-from twinpath.harness.attempt import Attempt, judge_replies
+from twinpath.harness.check.attempt import Attempt, judge_replies
+from twinpath.harness.check.python_side import PythonRun, run_python
+from twinpath.harness.check.results import Failure
+from twinpath.harness.explain import hash_seed
 from twinpath.harness.pair import Input, Pair
-from twinpath.harness.python_side import PythonRun, run_python
-from twinpath.harness.results import Failure
-from twinpath.harness.signature import location
+from twinpath.harness.subject.signature import location
 
 MISMATCHES = ("difference", "order", "python raised", "lua raised")
 ROUNDINGS: list[tuple[str, Callable[[float], int], str]] = [

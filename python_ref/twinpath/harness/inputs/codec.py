@@ -9,7 +9,7 @@ import sys
 from collections import deque
 from typing import Any
 
-from twinpath.harness.convert import fields_of
+from twinpath.harness.subject.convert import fields_of
 
 COLLECTIONS: dict[str, type] = {"tuple": tuple, "set": set, "frozenset": frozenset, "deque": deque}
 

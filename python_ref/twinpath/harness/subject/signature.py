@@ -9,7 +9,7 @@ from typing import Any
 
 from twinpath.bridge.values import Value, table
 from twinpath.errors import InputError
-from twinpath.harness.convert import field_hints, shape_of, to_lua
+from twinpath.harness.subject.convert import field_hints, shape_of, to_lua
 
 
 def short_path(file: str) -> str:

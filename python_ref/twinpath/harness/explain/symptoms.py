@@ -7,11 +7,11 @@ from typing import Any
 
 from twinpath.bridge.engines import WITH_INTEGERS
 from twinpath.bridge.values import leaves
-from twinpath.harness import sources
-from twinpath.harness.attempt import Attempt
-from twinpath.harness.compare import is_number, result_of
-from twinpath.harness.convert import fields_of
+from twinpath.harness.check.attempt import Attempt
+from twinpath.harness.check.compare import is_number, result_of
 from twinpath.harness.pair import Pair
+from twinpath.harness.subject import sources
+from twinpath.harness.subject.convert import fields_of
 
 EXACT = 2**53
 

@@ -9,10 +9,12 @@ from typing import Any
 
 from twinpath.bridge.messages import ITSELF, Fault, Reply
 from twinpath.bridge.values import Unconvertible
-from twinpath.harness.convert import fields_of, to_lua
 from twinpath.harness.pair import Input, Pair
-from twinpath.harness.signature import Signature, location, short_path
+from twinpath.harness.subject.convert import fields_of, to_lua
+from twinpath.harness.subject.signature import Signature, location, short_path
 from twinpath.harness.watchdog import OutOfTime, guarded
+
+HARNESS = Path(__file__).parents[1]
 
 
 def frames(error: BaseException) -> list[str]:
@@ -20,7 +22,7 @@ def frames(error: BaseException) -> list[str]:
     return [
         f"{short_path(frame.filename)}:{frame.lineno}: in {frame.name}"
         for frame in reversed(traceback.extract_tb(error.__traceback__))
-        if Path(frame.filename).parent != Path(__file__).parent and frame.filename[0] != "<"
+        if not Path(frame.filename).is_relative_to(HARNESS) and frame.filename[0] != "<"
     ][:12]
 
 

@@ -9,10 +9,10 @@ from twinpath.bridge.messages import FATAL_FAULTS, Call, Outcome, Reply
 from twinpath.bridge.pool import Pool
 from twinpath.bridge.values import Unconvertible
 from twinpath.errors import InputError
-from twinpath.harness.compare import Difference, is_sparse, reply_difference, result_of
+from twinpath.harness.check.compare import Difference, is_sparse, reply_difference, result_of
+from twinpath.harness.check.python_side import PythonRun, error_text, frames, run_python
 from twinpath.harness.pair import Input, Pair
-from twinpath.harness.python_side import PythonRun, error_text, frames, run_python
-from twinpath.harness.signature import location
+from twinpath.harness.subject.signature import location
 
 
 @dataclass(frozen=True)

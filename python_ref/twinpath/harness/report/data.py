@@ -7,10 +7,10 @@ from typing import Any
 
 from twinpath.bridge.messages import Fault, Reply
 from twinpath.bridge.values import Unconvertible, Value, literal
-from twinpath.harness.compare import result_of
-from twinpath.harness.convert import to_lua
-from twinpath.harness.pasteable import lua_lines, python_lines, python_literal
-from twinpath.harness.results import Failure, Result
+from twinpath.harness.check.compare import result_of
+from twinpath.harness.check.results import Failure, Result
+from twinpath.harness.report.pasteable import lua_lines, python_lines, python_literal
+from twinpath.harness.subject.convert import to_lua
 
 
 def as_json(value: Value) -> Any:

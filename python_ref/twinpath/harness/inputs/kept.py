@@ -6,7 +6,7 @@ from typing import Any
 
 from twinpath.errors import InputError
 from twinpath.files import read_text, split_lines
-from twinpath.harness.codec import pack, unpack
+from twinpath.harness.inputs.codec import pack, unpack
 from twinpath.harness.pair import Input, Pair
 
 FORMAT = 1

@@ -11,8 +11,8 @@ from typing import Any
 
 from twinpath.errors import InputError
 from twinpath.files import read_bytes
-from twinpath.harness.python_side import error_text, frames
-from twinpath.harness.signature import short_path
+from twinpath.harness.check.python_side import error_text, frames
+from twinpath.harness.subject.signature import short_path
 from twinpath.harness.watchdog import OutOfTime, guarded
 
 IMPORT_SECONDS = 20

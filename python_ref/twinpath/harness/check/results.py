@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from twinpath.bridge.messages import Function, Survey
-from twinpath.harness.attempt import Attempt
+from twinpath.harness.check.attempt import Attempt
 from twinpath.harness.pair import Input, Pair
 
 

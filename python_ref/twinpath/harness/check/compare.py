@@ -6,7 +6,7 @@ from typing import Any
 
 from twinpath.bridge.messages import Reply
 from twinpath.bridge.values import Value, entries, index_text, key_order, literal
-from twinpath.harness.convert import sequence
+from twinpath.harness.subject.convert import sequence
 
 
 @dataclass(frozen=True)

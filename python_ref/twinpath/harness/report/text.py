@@ -10,10 +10,10 @@ from twinpath.bridge.messages import Reply
 from twinpath.bridge.values import decode, literal
 from twinpath.errors import printable
 from twinpath.files import read_bytes
-from twinpath.harness.attempt import Attempt
-from twinpath.harness.compare import result_of
-from twinpath.harness.pasteable import lua_lines, python_lines
-from twinpath.harness.results import Failure, Result
+from twinpath.harness.check.attempt import Attempt
+from twinpath.harness.check.compare import result_of
+from twinpath.harness.check.results import Failure, Result
+from twinpath.harness.report.pasteable import lua_lines, python_lines
 
 LONGEST_VALUE = 400
 LONGEST_INPUT = 4000

@@ -18,8 +18,8 @@ from hypothesis import reject
 from hypothesis import strategies as st
 from hypothesis.extra import numpy as arrays
 
-from twinpath.harness.codec import Seeded
-from twinpath.harness.convert import UNIONS, field_hints, unalias
+from twinpath.harness.inputs.codec import Seeded
+from twinpath.harness.subject.convert import UNIONS, field_hints, unalias
 from twinpath.hints import CELL, INDEX
 
 Strategy = st.SearchStrategy[Any]

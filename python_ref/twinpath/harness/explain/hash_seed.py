@@ -11,10 +11,10 @@ from pathlib import Path
 from typing import Any
 
 from twinpath.bridge.messages import Chunk, Port
-from twinpath.harness import python_file
-from twinpath.harness.codec import pack, unpack
+from twinpath.harness.check.python_side import run_python
+from twinpath.harness.inputs.codec import pack, unpack
 from twinpath.harness.pair import Input, Pair, pair
-from twinpath.harness.python_side import run_python
+from twinpath.harness.subject import python_file
 
 # Two members come out in one order under all of these once in 128 times.
 SEEDS = range(1, 9)

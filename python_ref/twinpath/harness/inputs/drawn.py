@@ -8,11 +8,11 @@ import hypothesis
 from hypothesis import strategies as st
 
 from twinpath.errors import InputError
-from twinpath.harness import sources
+from twinpath.harness.check.python_side import error_text
+from twinpath.harness.inputs.strategies import LONGEST, Palette, Strategy, Unsupported, from_hint
 from twinpath.harness.pair import CASES, Input, Pair
-from twinpath.harness.python_side import error_text
-from twinpath.harness.signature import Signature, location
-from twinpath.harness.strategies import LONGEST, Palette, Strategy, Unsupported, from_hint
+from twinpath.harness.subject import sources
+from twinpath.harness.subject.signature import Signature, location
 
 LONGEST_SEQUENCE = 40
 FARTHEST_THRESHOLD = 100_000

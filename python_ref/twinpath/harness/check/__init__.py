@@ -1,0 +1,1 @@
+"""Running inputs on both sides, finding failures and shrinking them."""

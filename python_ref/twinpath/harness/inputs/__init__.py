@@ -1,0 +1,1 @@
+"""The inputs to try, and how each is made smaller."""

@@ -1,0 +1,1 @@
+"""What is checked: the Python, its parameters and their types."""
