@@ -1,5 +1,4 @@
 import sys
-from dataclasses import replace
 
 import pytest
 
@@ -32,7 +31,7 @@ def diff(tmp_path, monkeypatch, pool, every_engine):
     def run(python, lua, engines=every_engine, platform=None, **changes):
         write(tmp_path, reference_py=python, port_lua=lua)
         (pair,), _ = discover("reference.py", "port.lua", platform, None, engines)
-        return check_pair(replace(pair, **changes), pool, engines)
+        return check_pair(pair.with_settings(**changes), pool, engines)
 
     return run
 

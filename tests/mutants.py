@@ -14,6 +14,7 @@ from twinpath.bridge.bundle import bundle
 from twinpath.bridge.messages import Chunk
 from twinpath.bridge.pool import Pool
 from twinpath.harness import run
+from twinpath.harness.check import shrink
 from twinpath.suites import builtin
 
 BOTH_WAYS = "< <=,> >=,== ~=,+ -,and or,true false,min max,floor ceil,x y,width height"
@@ -28,13 +29,13 @@ def changed(token):
 
 def killer(source):
     """The first pair that fails."""
-    run.SHRINK_SECONDS = 0
+    shrink.SHRINK_SECONDS = 0
     port = replace(builtin.library_port(), chunk=Chunk("twinpath.lua", source.encode()))
     with Pool() as pool:
         # The first two passes are parts of the last, and only save time.
         for names, cases in [(["lua54"], 30), (["lua54"], 300), (engines.choose([])[0], 300)]:
             for pair in builtin.builtin_pairs(port):
-                if run.check_pair(replace(pair, cases=cases), pool, names).failures:
+                if run.check_pair(pair.with_settings(cases=cases), pool, names).failures:
                     return pair.name
     return None
 

@@ -30,8 +30,7 @@ def test_a_default_run_covers_every_public_function_on_every_engine(every_engine
 
 
 def test_maps_are_mostly_small_and_some_are_large():
-    texts = []
-    OnMaps(builtin.makers.ends).search(lambda given: texts.append(given["text"]), 0, 300)
+    texts = [given["text"] for given in OnMaps(builtin.makers.ends).distinct(0, 300)]
     sides = sorted(min(text.count("\n") + 1, text.find("\n")) for text in texts)
     assert sides[150] < 12
     assert sides[-1] >= 100

@@ -209,13 +209,13 @@ def test_math_random_is_pointed_to_random_lua(diff):
 def test_an_endless_loop_on_either_side_is_reported_with_its_input(diff, python, lua, said):
     (failure,) = check(diff, "(a: int)", python, lua, seconds=1).failures
     assert said in failure.summary
-    assert list(failure.attempt.input) == ["a"]
+    assert list(failure.seen.input) == ["a"]
 
 
 def test_each_engine_gets_its_own_verdict(diff):
     lua = 'return _VERSION == "Lua 5.1" and a == 1 or _VERSION ~= "Lua 5.1" and a == 900'
     failures = check(diff, "(a: int)", "return False", lua, cases=300).failures
-    assert [(f.engines, f.attempt.input) for f in failures] == [
+    assert [(f.engines, f.seen.input) for f in failures] == [
         (["lua51"], {"a": 1}),
         (["lua54"], {"a": 900}),
     ]

@@ -228,7 +228,7 @@ def test_files_as_windows_saves_them(tmp_path):
         ("def f(n: complex): pass", "", "complex is not a supported type"),
         ("def f(n: list): pass", "", "say what it holds"),
         ("def f(*n: int): pass", "", "* and ** parameters"),
-        ("def f(n: 'Nope'): pass", "", "ref.py:1: cannot read the hints of f"),
+        ("def f(n: 'Nope'): pass", "", "ref.py:1: no inputs for n in f: its hint cannot be read"),
         (
             "def f(n: set[list[int]]): pass",
             "function f() end",

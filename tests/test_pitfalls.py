@@ -56,7 +56,7 @@ def test_the_mended_port_passes_on_every_engine(title, diff, every_engine):
     python, _, right = halves(title)
     result = diff(python, right)
     assert result.failures == []
-    assert all(result.tried[engine] >= 2 for engine in every_engine)
+    assert all(result.findings.tried[engine] >= 2 for engine in every_engine)
 
 
 def test_the_walk_through_goes_as_the_page_says(tmp_path):

@@ -94,5 +94,5 @@ def test_the_bug_is_caught_with_its_input(bug, pool, tmp_path):
     }
     assert failure.kind == kinds.get(bug, "difference")
     if bug.startswith("swapped tie"):
-        rows = failure.attempt.input["text"].split("\n")
+        rows = failure.seen.input["text"].split("\n")
         assert max(len(rows), len(rows[0])) <= 4

@@ -8,3 +8,7 @@ class InputError(ValueError):
 def printable(text: str) -> str:
     """Spell out control characters, so that a user's text cannot drive a terminal."""
     return "".join(c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in text)
+
+
+def error_text(error: BaseException) -> str:
+    return f"{type(error).__name__}: {error}".removesuffix(": ")

@@ -8,7 +8,7 @@ import pytest
 def pytest_pycollect_makeitem(
     collector: pytest.Collector, name: str, obj: object
 ) -> list[pytest.Item] | None:
-    if "twinpath.harness.pair" not in sys.modules:
+    if "twinpath.harness.declare" not in sys.modules:
         return None
     from twinpath.harness.pytest_items import items
 

@@ -1,7 +1,7 @@
 """Check your own Python against its Lua twin. See docs/testing.md."""
 
 from twinpath.harness.by_hand import LuaError, load_lua
-from twinpath.harness.pair import pair
+from twinpath.harness.declare import pair
 from twinpath.hints import Cell, Index
 from twinpath.suites.own_pathfinder import maps
 

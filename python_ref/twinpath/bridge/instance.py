@@ -13,18 +13,19 @@ from twinpath.bridge.messages import (
     Call,
     Chunk,
     Fault,
+    FaultKind,
     Function,
     Handle,
     Port,
     Reply,
 )
 from twinpath.bridge.transfer import Transfer
-from twinpath.bridge.values import Unconvertible, Value, decode, encode
+from twinpath.bridge.values import Unconvertible, Value, decode, encode, spellings
 from twinpath.errors import InputError
 
 
 class Stopped(Exception):
-    def __init__(self, kind: str, message: str, traceback: list[str] | None = None) -> None:
+    def __init__(self, kind: FaultKind, message: str, traceback: list[str] | None = None) -> None:
         self.fault = Fault(kind, message)
         self.reply = Reply(error=message, traceback=traceback or [])
 
@@ -32,10 +33,6 @@ class Stopped(Exception):
 @cache
 def support(name: str) -> bytes:
     return Path(__file__).with_name(f"{name}.lua").read_bytes()
-
-
-def camel_case(name: str) -> str:
-    return re.sub(r"(?<=[^_])_+([^_])", lambda match: match[1].upper(), name)
 
 
 def no_attributes(*_: object) -> None:
@@ -101,10 +98,10 @@ class Instance:
         compiled = self.sandbox[b"compile"](chunk.source, encode("@" + chunk.name))
         function, message = compiled if isinstance(compiled, tuple) else (compiled, None)
         if function is None:
-            raise Stopped("syntax", decode(message))
+            raise Stopped(FaultKind.SYNTAX, decode(message))
         results, failed = self.protected(function, *arguments)
         if failed:
-            raise Stopped("load", str(failed.error), failed.traceback)
+            raise Stopped(FaultKind.LOAD, str(failed.error), failed.traceback)
         return results[0] if results else None
 
     def load(self) -> None:
@@ -150,7 +147,7 @@ class Instance:
     def check_seal(self) -> None:
         if self.port.sealed and (name := self.sandbox[b"changed_global"]()):
             where = decode(self.sandbox[b"notes"][b"written"][name] or encode(self.port.chunk.name))
-            raise Stopped("global", f"{where}: sets the global {decode(name)}")
+            raise Stopped(FaultKind.GLOBAL, f"{where}: sets the global {decode(name)}")
 
     def step(
         self, callee: tuple[Any, ...], call: Call, where: str, subject: Any = None
@@ -167,15 +164,15 @@ class Instance:
             part = "the result"
             is_itself = results and subject is not None and self.transfer.same(results[0], subject)
             values: list[Value] = [ITSELF] if is_itself else []
-            if not (is_itself or call.methods):
+            if not (is_itself or call.constructs):
                 values = [self.transfer.take(value) for value in results]
         except Unconvertible as error:
-            raise Stopped("value", f"{where}: {part} of {call.name} {error}") from error
+            raise Stopped(FaultKind.VALUE, f"{where}: {part} of {call.name} {error}") from error
         return Reply(values, left), results[0] if results else None
 
     def method(self, subject: Any, constructor: str, call: Call) -> tuple[Any, ...]:
         """The object's own method or, for plain data, the function beside its constructor."""
-        for spelling in (call.name, camel_case(call.name)):
+        for spelling in spellings(call.name):
             own = subject[encode(spelling)] if self.lua_type(subject) == "table" else None
             if self.lua_type(own) == "function":
                 where, parameters = self.header(own)
@@ -190,14 +187,16 @@ class Instance:
                 return own, subject
             if (beside := constructor.removesuffix("new") + spelling) in self.callees:
                 return self.callees[beside][0], subject
-        raise Stopped("value", f"{self.port.chunk.name}: the object has no method {call.name}")
+        raise Stopped(
+            FaultKind.VALUE, f"{self.port.chunk.name}: the object has no method {call.name}"
+        )
 
     def call(self, call: Call) -> list[Reply]:
         if call.subject:
             callee = self.method(self.transfer.give(call.subject), "", call)
             return [self.step(callee, call, self.port.chunk.name)[0]]
         if call.name not in self.callees:
-            raise Stopped("load", f"{self.port.chunk.name} has no function {call.name}")
+            raise Stopped(FaultKind.LOAD, f"{self.port.chunk.name} has no function {call.name}")
         callee, where = self.callees[call.name], self.functions[call.name].where
         if call.arguments and isinstance(call.arguments[0], Handle):  # Class.method(object)
             callee = callee[:1]

@@ -1,5 +1,6 @@
 """What passes between the harness and a Lua worker."""
 
+import enum
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -8,7 +9,18 @@ from twinpath.bridge.platforms import DEFAULT, Platform
 from twinpath.bridge.values import Value
 from twinpath.files import read_bytes
 
-FATAL_FAULTS = ("time", "memory", "crash")
+
+class FaultKind(enum.StrEnum):
+    SYNTAX = "syntax"
+    LOAD = "load"
+    TIME = "time"
+    MEMORY = "memory"
+    CRASH = "crash"
+    GLOBAL = "global"
+    VALUE = "value"
+
+
+FATAL_FAULTS = (FaultKind.TIME, FaultKind.MEMORY, FaultKind.CRASH)
 """These end their worker, name no line, and are too slow to shrink."""
 ITSELF = "<the object itself>"
 """Stands for the result of a method that returns self."""
@@ -71,6 +83,8 @@ class Call:
     methods: tuple["Call", ...] = ()
     subject: Handle | None = None
     """If given, `name` is a method of this object."""
+    constructs: bool = False
+    """The result is an object for the methods, and is not itself compared."""
 
 
 @dataclass(frozen=True)
@@ -86,9 +100,9 @@ class Reply:
 
 @dataclass(frozen=True)
 class Fault:
-    """Something that is never agreement: syntax, load, time, memory, crash, global or value."""
+    """Something that is never agreement."""
 
-    kind: str
+    kind: FaultKind
     message: str
 
 

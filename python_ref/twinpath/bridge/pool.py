@@ -8,7 +8,7 @@ import time
 from collections.abc import Iterable
 from typing import IO, Any, Self, cast
 
-from twinpath.bridge.messages import FATAL_FAULTS, Call, Fault, Outcome, Port, Survey
+from twinpath.bridge.messages import FATAL_FAULTS, Call, Fault, FaultKind, Outcome, Port, Survey
 
 SECONDS = 3.0
 """How long one call may take by default."""
@@ -39,9 +39,9 @@ class Process:
         except (EOFError, pickle.UnpicklingError):
             status = self.child.wait()
         if status in OUT_OF_TIME and time.monotonic() - self.sent >= self.seconds:
-            fault = Fault("time", f"did not finish in {self.seconds:g} s: an endless loop?")
+            fault = Fault(FaultKind.TIME, f"did not finish in {self.seconds:g} s: an endless loop?")
         else:
-            fault = Fault("crash", f"crashed the engine (exit status {status})")
+            fault = Fault(FaultKind.CRASH, f"crashed the engine (exit status {status})")
         return pickle.dumps(Outcome(fault=fault))
 
     def close(self) -> None:

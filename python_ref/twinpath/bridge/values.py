@@ -107,3 +107,9 @@ def literal(value: Value | tuple[bool]) -> str:
 def index_text(key: Any) -> str:
     """How Lua reaches a key: `.name` or `[2]`."""
     return f".{key}" if is_name(key) else f"[{literal(key)}]"
+
+
+def spellings(name: str) -> list[str]:
+    """A Python name as Lua may have it: unchanged, or in camelCase."""
+    camel = re.sub(r"(?<=[^_])_+([^_])", lambda match: match[1].upper(), name)
+    return list(dict.fromkeys([name, camel]))

@@ -6,7 +6,7 @@ import signal
 import sys
 
 from twinpath.bridge.instance import Instance, Stopped
-from twinpath.bridge.messages import Call, Fault, Outcome, Port, Survey
+from twinpath.bridge.messages import Call, Fault, FaultKind, Outcome, Port, Survey
 from twinpath.bridge.values import decode
 
 PYTHON_MEGABYTES = 512
@@ -73,9 +73,9 @@ class Worker:
             return Outcome([stop.reply], stop.fault, notes=self.copies[0].notes())
         except MemoryError:
             self.copies = []
-            return Outcome(fault=Fault("memory", "ran out of memory"))
+            return Outcome(fault=Fault(FaultKind.MEMORY, "ran out of memory"))
         except Exception as error:
-            return Outcome(fault=Fault("crash", f"crashed: {error}"))
+            return Outcome(fault=Fault(FaultKind.CRASH, f"crashed: {error}"))
 
 
 def serve(engine: str) -> None:

@@ -1,6 +1,5 @@
 """`twinpath check`"""
 
-from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -62,7 +61,8 @@ def check(
         if made.name in (only or known):
             typed = flags(only=made.name, lua=lua, cases=cases, engine=engine, keep=keep)
             typed += flags(walls=walls, layer=layer)
-            ready = replace(made, seed=plan.seed, keep=keep, cases=count if cases else made.cases)
+            ready = made.with_settings(seed=plan.seed, keep=keep)
+            ready = ready.with_settings(cases=count) if cases else ready
             label = f"{file.name} {made.name}" if file else made.name
             plan.rows.append(Row(label, ready, ["check", *([str(file)] if file else []), *typed]))
     if unknown := set(only or ()) - known:

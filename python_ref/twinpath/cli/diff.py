@@ -10,8 +10,9 @@ from twinpath.bridge.platforms import platform_named
 from twinpath.bridge.pool import SECONDS
 from twinpath.cli import options
 from twinpath.cli.running import Plan, Row, flags, run
+from twinpath.harness.declare import split_target
 from twinpath.harness.discover import discover
-from twinpath.harness.pair import CASES, split_target
+from twinpath.harness.inputs.source import CASES
 
 
 def diff(
@@ -28,7 +29,6 @@ def diff(
     as_json: options.Json = False,
 ) -> None:
     """Compare your Python functions with their Lua twins, on inputs made from the type hints."""
-    options.keep_hypothesis_files_away()
     host, count = platform_named(platform), options.case_count(cases) if cases else CASES
     chosen, notes = engines.choose(engine or [], host.engines)
     pairs, left_out = discover(reference, port, platform, prelude, chosen)
@@ -36,8 +36,8 @@ def diff(
     typed = flags(platform=platform, prelude=prelude, tolerance=tolerance, cases=cases)
     typed += flags(seconds=seconds != SECONDS and seconds, engine=engine, keep=keep)
     for made in pairs:
-        ready = replace(
-            made, seed=plan.seed, cases=count, keep=keep, tolerance=tolerance, seconds=seconds
+        ready = made.with_settings(
+            seed=plan.seed, cases=count, keep=keep, tolerance=tolerance, seconds=seconds
         )
         ready = replace(ready, port=replace(made.port, traced=(chosen[0], chosen[-1])))
         alone = f"{split_target(reference)[0]}:{made.name}"

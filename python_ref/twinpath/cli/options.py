@@ -1,10 +1,7 @@
 """Options that several commands share."""
 
-import atexit
 import math
-import os
 import random
-import tempfile
 from pathlib import Path
 from typing import Annotated
 
@@ -50,13 +47,6 @@ Layer = Annotated[str | None, typer.Option(help="A Tiled map's tile layer, by na
 
 def chosen_seed(seed: int | None) -> int:
     return random.randrange(1_000_000) if seed is None else seed
-
-
-def keep_hypothesis_files_away() -> None:
-    """Hypothesis would otherwise leave a cache in the user's working folder."""
-    folder = tempfile.TemporaryDirectory()
-    atexit.register(folder.cleanup)
-    os.environ["HYPOTHESIS_STORAGE_DIRECTORY"] = folder.name
 
 
 def case_count(text: str) -> int:

@@ -16,11 +16,11 @@ from rich.text import Text
 
 from twinpath.bridge.pool import Pool
 from twinpath.errors import printable
-from twinpath.harness.check.results import Result
 from twinpath.harness.inputs import kept
 from twinpath.harness.pair import Pair
 from twinpath.harness.report import text
 from twinpath.harness.report.data import run_data
+from twinpath.harness.results import Result
 from twinpath.harness.run import check_pair, refuse_broken_syntax
 
 
@@ -54,7 +54,9 @@ def execute(plan: Plan) -> list[Result]:
         for done, row in enumerate(plan.rows):
             bar.update(task, description=row.pair.name, completed=done)
 
-            def tick(end: int = done + 1, step: float = 1 / (row.pair.cases or 5000)) -> None:
+            def tick(
+                end: int = done + 1, step: float = 1 / (row.pair.settings.cases or 5000)
+            ) -> None:
                 bar.update(task, completed=min(bar.tasks[0].completed + step, end - step))
 
             results.append(check_pair(row.pair, pool, plan.engines, tick))
@@ -68,7 +70,9 @@ def table(plan: Plan, results: Sequence[Result]) -> Table:
         made.add_column(engine, justify="right", no_wrap=True)
     for row, result in zip(plan.rows, results, strict=True):
         counts = (
-            Text("FAIL", "bold red") if result.failed_on(e) else Text(str(result.tried[e]), "green")
+            Text("FAIL", "bold red")
+            if result.failed_on(e)
+            else Text(str(result.findings.tried[e]), "green")
             for e in plan.engines
         )
         made.add_row(Text(printable(row.label)), *counts)
@@ -94,12 +98,12 @@ def show(plan: Plan, results: Sequence[Result], seconds: float) -> None:
         for failure in result.failures:
             replay = ["twinpath", *row.replay, "--seed", str(plan.seed)]
             print(text.describe(result, failure, shlex.join(replay)), end="\n\n")
-    if tally := sum((result.tally for result in results), Counter()):
+    if tally := sum((result.findings.tally for result in results), Counter()):
         print("Exercised: " + ", ".join(f"{count:,} {name}" for name, count in tally.most_common()))
     for note in plan.notes + coverage_notes(results):
         print(printable(note))
     failed = sum(bool(result.failures) for result in results)
-    comparisons = sum(result.tried.total() for result in results)
+    comparisons = sum(result.findings.tried.total() for result in results)
     verdict = f"{failed} of {len(results)} failed" if failed else "No difference"
     print(f"{verdict} in {comparisons:,} comparisons. Seed {plan.seed}, {seconds:.1f} s.")
 

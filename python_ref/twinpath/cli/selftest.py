@@ -1,6 +1,5 @@
 """`twinpath selftest`"""
 
-from dataclasses import replace
 from typing import Annotated
 
 import typer
@@ -12,8 +11,8 @@ from twinpath.cli import options
 from twinpath.cli.output import deliver
 from twinpath.errors import InputError
 from twinpath.harness import selftest as writer
+from twinpath.harness.declare import split_target
 from twinpath.harness.discover import discover
-from twinpath.harness.pair import split_target
 from twinpath.suites import builtin
 
 
@@ -30,7 +29,6 @@ def selftest(
     cases: Annotated[int, typer.Option(min=1, max=5000, help="Inputs for each function.")] = 20,
 ) -> None:
     """Write one Lua file that checks a port inside the real game."""
-    options.keep_hypothesis_files_away()
     chosen, _ = engines.choose([], platform_named(platform).engines)
     if reference and port:
         pairs, _ = discover(reference, port, platform, prelude, chosen)
@@ -39,6 +37,6 @@ def selftest(
         raise InputError("expected a Python file and a Lua file, or neither")
     else:
         pairs, inputs = builtin.builtin_pairs(builtin.library_port()), source_files()
-    pairs = [replace(made, seed=seed, cases=cases, tolerance=tolerance) for made in pairs]
+    pairs = [made.with_settings(seed=seed, cases=cases, tolerance=tolerance) for made in pairs]
     data, modules = writer.selftest(pairs, chosen)
     deliver(data, output, inputs + modules)

@@ -10,7 +10,7 @@ from twinpath.bridge import engines
 from twinpath.bridge.messages import Call, Handle, Outcome, Port
 from twinpath.bridge.pool import SECONDS, Pool
 from twinpath.bridge.values import Unconvertible, Value, entries, table
-from twinpath.harness.pair import beside_caller, read_port
+from twinpath.harness.declare import beside_caller, read_port
 from twinpath.harness.subject.convert import to_lua
 
 

@@ -4,37 +4,70 @@ import dataclasses
 import enum
 import functools
 import inspect
+import types
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, cast
 
-from twinpath.bridge.pool import Pool
+from twinpath.bridge.messages import Port
+from twinpath.bridge.pool import SECONDS, Pool
 from twinpath.errors import InputError
-from twinpath.harness.pair import Pair, pair, read_port, split_target
-from twinpath.harness.run import inputs_of, twin_name
+from twinpath.harness.declare import read_port, split_target
+from twinpath.harness.inputs.typed import Typed
+from twinpath.harness.pair import Pair
 from twinpath.harness.subject import python_file
+from twinpath.harness.subject.subjects import ClassSubject, FunctionSubject, Subject, subject_of
 
 
-def has_behaviour(made: Pair) -> bool:
+def has_behaviour(kind: type) -> bool:
     """Whether a class is a stateful port, not a record, enum or error."""
-    kind = made.python
-    is_value = isinstance(kind, type) and issubclass(kind, enum.Enum | BaseException | tuple | dict)
-    return not is_value and bool(made.methods)
+    is_value = issubclass(kind, enum.Enum | BaseException | tuple | dict)
+    return not is_value and bool(ClassSubject(kind).methods)
 
 
-def members_left_out(made: Pair) -> list[str]:
+def members_left_out(name: str, subject: Subject) -> list[str]:
     """Written methods that a sequence of calls does not make: static, class and special ones."""
-    file = getattr(inspect.getmodule(made.python), "__file__", None)
-    names = [
-        f"{made.name}.{name}"
-        for name, member in vars(made.python).items()
+    file = getattr(inspect.getmodule(subject.python), "__file__", None)
+    made = (*subject.methods, "__init__", "__post_init__")
+    names = ", ".join(
+        f"{name}.{key}"
+        for key, member in vars(subject.python).items()
         if (code := getattr(getattr(member, "__func__", member), "__code__", None))
-        if code.co_filename == file and name not in (*made.methods, "__init__", "__post_init__")
-        if name.endswith("__") or not name.startswith("_")
-    ]
-    return [f"Not checked: {', '.join(names)}. Name a static method as file.py:Class.name."] * bool(
-        names
+        if code.co_filename == file and key not in made
+        if key.endswith("__") or not key.startswith("_")
     )
+    return [f"Not checked: {names}. Name a static method as file.py:Class.name."] if names else []
+
+
+def ported_classes(
+    classes: dict[str, type], is_all: bool, port: Port, engines: Sequence[str]
+) -> tuple[dict[str, Subject], list[str]]:
+    """A class may be only a helper or an argument's type, so it needs no twin."""
+    with Pool() as pool:
+        loads = pool.load(engines if classes else [], port, SECONDS).values()
+    functions = {name for outcome in loads for name in outcome.functions}
+    plain = [name for name in classes if not dataclasses.is_dataclass(classes[name])] or [*classes]
+    found: dict[str, Subject] = {}
+    notes = []
+    for name, kind in classes.items():
+        subject, is_only_class = ClassSubject(kind), plain == [name]
+        twin = subject.twin_among(functions, None)
+        if (twin and "." in twin) or (is_only_class and (twin or is_all)):
+            found[name] = subject
+            notes += members_left_out(name, subject)
+        else:
+            notes.append(f"The class {name} was not checked: the Lua has no {name}.new.")
+    return found, notes
+
+
+def public_subjects(
+    module: types.ModuleType, port: Port, engines: Sequence[str]
+) -> tuple[dict[str, Subject], list[str]]:
+    members = python_file.public(module)
+    functions = {n: FunctionSubject(m) for n, m in members.items() if not isinstance(m, type)}
+    classes = {n: m for n, m in members.items() if isinstance(m, type) and has_behaviour(m)}
+    ported, notes = ported_classes(classes, not functions, port, engines)
+    return {**functions, **ported}, notes
 
 
 def discover(
@@ -46,45 +79,15 @@ def discover(
         raise InputError("expected the Python file first and the Lua file second")
     lua = read_port(lua_path, platform, prelude)
     module = python_file.load(python_path)
-    notes: list[str] = []
     if name := python_name or lua_name:
-        subject = functools.reduce(
+        named = functools.reduce(
             lambda at, part: getattr(at, part, None), name.split("."), cast(Any, module)
         )
-        if not callable(subject):
+        if not callable(named):
             raise InputError(f"{python_path}: there is no function or class {name}")
-        pairs = [pair(subject, lua, name=name, lua_name=lua_name)]
+        subjects, notes = {name: subject_of(named)}, list[str]()
     else:
-        found = [
-            pair(subject, lua, name=name) for name, subject in python_file.public(module).items()
-        ]
-        pairs, notes = without_unported_classes(found, engines)
-        notes += [note for made in found if made.is_class for note in members_left_out(made)]
-    if not pairs:
+        subjects, notes = public_subjects(module, lua, engines)
+    if not subjects:
         raise InputError(f"{python_path}: it defines no public function")
-    for made in pairs:
-        inputs_of(made)  # a missing hint is refused before anything runs
-    return pairs, notes
-
-
-def without_unported_classes(
-    found: list[Pair], engines: Sequence[str]
-) -> tuple[list[Pair], list[str]]:
-    """A class may be only a helper or an argument's type, so it needs no twin."""
-    classes = [made for made in found if inspect.isclass(made.python) and has_behaviour(made)]
-    pairs = [made for made in found if not made.is_class]
-    notes: list[str] = []
-    if not classes:
-        return pairs, notes
-    with Pool() as pool:
-        loads = pool.load(engines, classes[0].port, classes[0].seconds).values()
-    functions = {name: twin for outcome in loads for name, twin in outcome.functions.items()}
-    plain = [made for made in classes if not dataclasses.is_dataclass(made.python)] or classes
-    for made in classes:
-        twin = twin_name(made, functions)
-        is_only_class = len(plain) == 1 and made is plain[0]
-        if (twin and (twin != "new" or is_only_class)) or (is_only_class and not pairs):
-            pairs.append(made)
-        else:
-            notes.append(f"The class {made.name} was not checked: the Lua has no {made.name}.new.")
-    return pairs, notes
+    return [Pair(n, s, lua, Typed(s, lua, {}), lua_name) for n, s in subjects.items()], notes

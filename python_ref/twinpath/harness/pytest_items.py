@@ -9,7 +9,8 @@ import pytest
 from twinpath.bridge.engines import installed
 from twinpath.bridge.pool import Pool
 from twinpath.errors import InputError, printable
-from twinpath.harness.pair import DECLARED, Pair
+from twinpath.harness.declare import DECLARED
+from twinpath.harness.pair import Pair
 from twinpath.harness.report import text
 from twinpath.harness.run import check_pair
 

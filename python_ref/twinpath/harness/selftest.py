@@ -4,17 +4,26 @@ from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 
 from twinpath import __version__
-from twinpath.bridge.instance import camel_case
 from twinpath.bridge.messages import WHOLE_MODULE, Call, Chunk, Function
 from twinpath.bridge.pool import Pool
-from twinpath.bridge.values import Value, decode, encode, index_text, leaves, literal, quote, table
+from twinpath.bridge.values import (
+    Value,
+    decode,
+    encode,
+    index_text,
+    leaves,
+    literal,
+    quote,
+    spellings,
+    table,
+)
 from twinpath.errors import InputError
 from twinpath.harness.check.compare import result_of
 from twinpath.harness.check.python_side import run_python
-from twinpath.harness.explain.experiments import no_twin
-from twinpath.harness.pair import Input, Pair
+from twinpath.harness.explain.loading import no_twin
+from twinpath.harness.pair import Pair
 from twinpath.harness.report.pasteable import python_lines
-from twinpath.harness.run import inputs_of, twin_name
+from twinpath.harness.subject.subjects import Input
 
 # The port's own modules come from this file, and any others from the host.
 MODULE_LOADER = """\
@@ -31,14 +40,14 @@ def wrapped(chunk: Chunk) -> str:
     return f"function(...)\n{decode(chunk.source)}\nend"
 
 
+class Gathered(list[Input]):
+    def check(self, given: Input) -> None:
+        self.append(given)
+
+
 def gather(pair: Pair) -> list[Input]:
-    found: list[Input] = []
-
-    def collect(given: Input) -> bool:
-        found.append(given)
-        return False
-
-    inputs_of(pair).search(collect, pair.seed, pair.cases)
+    found = Gathered()
+    pair.inputs.search(found, pair.settings.seed, pair.settings.cases)
     return found
 
 
@@ -46,11 +55,11 @@ def recorded(pair: Pair, call: Call, given: Input, closures: Collection[str]) ->
     """Each step of one case, with what the reference did."""
     run, steps = run_python(pair, given), []
     if run.fault:
-        raise InputError(f"{python_lines(pair, given)[-1]}: Python: {run.fault.message}")
+        raise InputError(f"{python_lines(pair.subject, given)[-1]}: Python: {run.fault.message}")
     for step, reply, length in zip([call, *call.methods], run.replies, run.tuples, strict=False):
         changed = reply.error is None and repr(reply.arguments) != repr(step.arguments)
         fields: dict[str, Value] = {
-            "names": [step.name, camel_case(step.name)] if step is not call else None,
+            "names": [*spellings(step.name)] if step is not call else None,
             "arguments": table(enumerate(step.arguments, 1)),
             "is_closure": step.name in closures or None,
             "count": len(step.arguments),
@@ -62,7 +71,7 @@ def recorded(pair: Pair, call: Call, given: Input, closures: Collection[str]) ->
         steps.append(table(fields.items()))
     if any(type(leaf) is int and abs(leaf) > 2**53 for leaf in leaves(steps)):
         reason = "a number beyond 2^53 cannot be written exactly for every Lua; bound the hints"
-        raise InputError(f"{python_lines(pair, given)[-1]}: {reason}")
+        raise InputError(f"{python_lines(pair.subject, given)[-1]}: {reason}")
     return steps
 
 
@@ -77,10 +86,12 @@ def suite(pair: Pair, name: str, twin: Function, cases: list[Value]) -> str:
     if name == WHOLE_MODULE:
         callee, owner = "port", "{}"
     fields = f"name = {quote(pair.name)}, callee = {callee}, owner = {owner}, "
-    fields += f"takes_self = {literal(twin.takes_self)}, is_class = {literal(pair.is_class)}, "
+    fields += f"takes_self = {literal(twin.takes_self)}, "
+    fields += f"is_class = {literal(bool(pair.subject.methods))}, "
     # A function each, because one function holds only so many constants.
     rows = "".join(f"function() return {literal(case)} end,\n" for case in cases)
-    return f"{{{fields}tolerance = {pair.tolerance}, cases = function() return {{\n{rows}}} end}},"
+    fields += f"tolerance = {pair.settings.tolerance}, "
+    return f"{{{fields}cases = function() return {{\n{rows}}} end}},"
 
 
 def load(
@@ -88,7 +99,7 @@ def load(
 ) -> tuple[str, Mapping[str, Function]]:
     """The first engine that loads the port, and the functions it finds."""
     for engine in engines:
-        outcome = pool.load([engine], pairs[0].port, pairs[0].seconds)[engine]
+        outcome = pool.load([engine], pairs[0].port, pairs[0].settings.seconds)[engine]
         if not outcome.fault:
             return engine, outcome.functions
     raise InputError(outcome.fault.message if outcome.fault else "there is no engine")
@@ -101,21 +112,22 @@ def selftest(pairs: Sequence[Pair], engines: Sequence[str]) -> tuple[bytes, list
         engine, functions = load(pairs, pool, engines)
         modules = pool.survey([engine])[0].modules
         for pair in pairs:
-            if (name := twin_name(pair, functions)) is None:
+            if (name := pair.subject.twin_among(functions, pair.lua_name)) is None:
                 raise InputError(no_twin(pair, functions))
             cases = []
             for given in gather(pair):
-                call = pair.lua_call(name, given)
+                call = pair.subject.lua_call(name, given)
                 closures: Collection[str] = ()
                 if not port.driver and engine in pool.processes:  # a call may require more modules
-                    pool.send([engine], call, pair.seconds)
+                    pool.send([engine], call, pair.settings.seconds)
                     closures = pool.receive()[engine].notes.get("closure", ())
                     modules.update(*(survey.modules for survey in pool.survey([engine])))
                 cases.append(recorded(pair, call, given, closures))
             suites.append(suite(pair, name, functions[name], cases))
+    seed = pairs[0].settings.seed
     runner = Path(__file__).with_name("selftest.lua").read_text(encoding="utf-8")
     lines = [
-        f"-- Written by twinpath {__version__} selftest, seed {pairs[0].seed}. Run it in the game.",
+        f"-- Written by twinpath {__version__} selftest, seed {seed}. Run it in the game.",
         "-- It prints what passed and what differed, and raises an error on any difference.",
         *([MODULE_LOADER] if modules else []),
         *(f"sources[{quote(name)}] = {wrapped(chunk)}" for name, chunk in modules.items()),

@@ -5,9 +5,14 @@ import ctypes
 import io
 import threading
 import time
+import traceback
 from collections.abc import Iterator
+from pathlib import Path
+
+from twinpath.harness.subject.signature import short_path
 
 POLL_SECONDS = 0.1
+HARNESS = Path(__file__).parent
 
 
 class OutOfTime(BaseException):
@@ -43,3 +48,12 @@ def guarded(seconds: float) -> Iterator[None]:
             yield
         finally:
             del WATCHDOG.deadlines[thread]
+
+
+def frames(error: BaseException) -> list[str]:
+    """The places an error passed through outside the harness, innermost first."""
+    return [
+        f"{short_path(frame.f_code.co_filename)}:{line}: in {frame.f_code.co_name}"
+        for frame, line in reversed(list(traceback.walk_tb(error.__traceback__)))
+        if not frame.f_code.co_filename.startswith((str(HARNESS), "<"))
+    ][:12]

@@ -8,7 +8,9 @@ from typing import Any
 from twinpath.bridge.bundle import bundle
 from twinpath.bridge.messages import Chunk, Port
 from twinpath.bridge.platforms import STRICT
-from twinpath.harness.pair import Input, Inputs, Pair, pair
+from twinpath.harness.inputs.source import Inputs
+from twinpath.harness.pair import Pair, Presentation
+from twinpath.harness.subject.subjects import FunctionSubject, Input
 from twinpath.suites import calls, makers
 from twinpath.suites.drawing import draw
 from twinpath.suites.invariants import grids, heat, paths, sight
@@ -92,13 +94,13 @@ def library_port(copy: Path | None = None) -> Port:
 
 
 def as_pair(entry: Entry, port: Port) -> Pair:
-    return pair(
-        entry.call,
+    return Pair(
+        entry.call.__name__,
+        FunctionSubject(entry.call),
         port,
-        inputs=entry.inputs,
+        entry.inputs,
         invariants=entry.invariants,
-        tally=entry.tally,
-        draw=draw,
+        presentation=Presentation(entry.tally, draw),
     )
 
 

@@ -3,7 +3,7 @@
 from typing import Any
 
 from twinpath.bridge.values import Value, literal
-from twinpath.harness.pair import Input
+from twinpath.harness.subject.subjects import Input
 from twinpath.suites.shrink import rows_of
 
 WIDEST, TALLEST = 45, 40

@@ -1,6 +1,6 @@
 """How each built-in pair gets its arguments from a scene."""
 
-from twinpath.harness.pair import Input
+from twinpath.harness.subject.subjects import Input
 from twinpath.hints import Cell
 from twinpath.reference.jump import LONGEST_DIAGONAL
 from twinpath.suites.calls import Edit

@@ -3,9 +3,11 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from twinpath.harness.pair import Input, Inputs
+from twinpath.harness.inputs.source import CASES, Inputs, Trials
+from twinpath.harness.subject.subjects import Input
 from twinpath.suites import makers
 from twinpath.suites.scenes import OnMaps
+from twinpath.suites.shrink import shrink
 
 
 @dataclass(frozen=True)
@@ -19,8 +21,15 @@ class Matrices:
         matrix = [[self.wall if mark in "#~" else self.floor for mark in row] for row in rows]
         return dict(zip(self.names, (matrix, given["start"], given["goal"]), strict=True))
 
-    def search(self, fails: Callable[[Input], bool], seed: int, cases: int | None) -> None:
-        OnMaps(makers.ends).search(lambda given: fails(self.arguments(given)), seed, cases)
+    def search(self, trials: Trials, seed: int, cases: int | None) -> None:
+        for given in OnMaps(makers.ends).distinct(seed, cases or CASES):
+            trials.check(self.arguments(given))
+
+    def shrink(self, given: Input, fails: Callable[[Input], bool]) -> None:
+        matrix, start, goal = (given[name] for name in self.names)
+        text = "\n".join("".join("#" if n == self.wall else "." for n in row) for row in matrix)
+        on_map = {"text": text, "start": start, "goal": goal}
+        shrink(on_map, lambda smaller: fails(self.arguments(smaller)))
 
 
 def maps(

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from random import Random
 from typing import Any
 
-from twinpath.harness.pair import Input
+from twinpath.harness.inputs.source import Trials
+from twinpath.harness.subject.subjects import Input
 from twinpath.reference.arguments import MAX_CELLS
 
 
@@ -190,7 +191,11 @@ def every_call() -> Iterator[Input]:
 class Refusals:
     """These are cheap and minimal, so up to ten times `cases` are tried, and none is shrunk."""
 
-    def search(self, fails: Callable[[Input], bool], seed: int, cases: int | None) -> None:
+    def search(self, trials: Trials, seed: int, cases: int | None) -> None:
         calls = list(every_call())
         Random(seed).shuffle(calls)
-        any(map(fails, calls[: cases and 10 * cases]))
+        for given in calls[: cases and 10 * cases]:
+            trials.check(given)
+
+    def shrink(self, given: Input, fails: Callable[[Input], bool]) -> None:
+        pass

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from random import Random
 from typing import TypeVar
 
-from twinpath.harness.pair import CASES, Input
+from twinpath.harness.inputs.source import CASES, Trials
+from twinpath.harness.subject.subjects import Input
 from twinpath.hints import Cell
 from twinpath.suites.families import FAMILIES, generate
 from twinpath.suites.shrink import shrink
@@ -78,13 +79,6 @@ def generated_scene(rng: Random, number: int) -> Scene:
     return Scene(level.text, rng, level.inside, is_generated=True)
 
 
-def offer(inputs: Iterable[Input], fails: Callable[[Input], bool]) -> None:
-    for given in inputs:
-        if fails(given):
-            return shrink(given, fails)
-    return None
-
-
 @dataclass(frozen=True)
 class OnMaps:
     """Inputs that `make` builds from scenes: on generated maps, or on `text` if there is one."""
@@ -103,5 +97,8 @@ class OnMaps:
             if len(seen) == cases:
                 return
 
-    def search(self, fails: Callable[[Input], bool], seed: int, cases: int | None) -> None:
-        offer(self.distinct(seed, cases or CASES), fails)
+    def search(self, trials: Trials, seed: int, cases: int | None) -> None:
+        for given in self.distinct(seed, cases or CASES):
+            trials.check(given)
+
+    shrink = staticmethod(shrink)

@@ -7,7 +7,7 @@ In an input, `text` is the map and every tuple is a cell on it.
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from twinpath.harness.pair import Input
+from twinpath.harness.subject.subjects import Input
 from twinpath.hints import Cell
 
 Smaller = Callable[[Input], Iterator[Input]]

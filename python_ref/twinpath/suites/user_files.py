@@ -1,7 +1,6 @@
 """Pairs for the user's own maps and scenario files."""
 
 import math
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from pathlib import Path
@@ -11,14 +10,15 @@ from typing import Any
 import twinpath as tp
 from twinpath.bridge.messages import Port
 from twinpath.errors import InputError
-from twinpath.harness.pair import Input, Pair, pair
+from twinpath.harness.inputs.source import Trials
+from twinpath.harness.pair import Pair
+from twinpath.harness.subject.subjects import Input
 from twinpath.hints import Cell
 from twinpath.maps.load import load_map
 from twinpath.maps.movingai import Scenario, read_scenarios
 from twinpath.suites import builtin, calls
-from twinpath.suites.drawing import draw
 from twinpath.suites.rules import require
-from twinpath.suites.scenes import offer
+from twinpath.suites.shrink import shrink
 
 SAMPLED_SCENARIOS = 20
 MOST_CASES, CELLS_A_FUNCTION = 100, 100_000
@@ -28,14 +28,15 @@ CELLS_A_SECOND, BYTES_A_CELL = 10_000, 1000
 def with_room_for(cells: int, made: Pair) -> Pair:
     """Limits of time and memory that grow with the map."""
     port = replace(made.port, megabytes=made.port.megabytes + cells * BYTES_A_CELL // 2**20)
-    return replace(made, port=port, seconds=made.seconds + cells // CELLS_A_SECOND)
+    seconds = made.settings.seconds + cells // CELLS_A_SECOND
+    return replace(made, port=port).with_settings(seconds=seconds)
 
 
 def map_pairs(grid: tp.Grid, port: Port) -> list[Pair]:
     cells = grid.width * grid.height
     cases = min(max(CELLS_A_FUNCTION // cells, 1), MOST_CASES)
     pairs = builtin.pairs_on(tp.grid_text(grid), port)
-    return [with_room_for(cells, replace(made, cases=cases)) for made in pairs]
+    return [with_room_for(cells, made.with_settings(cases=cases)) for made in pairs]
 
 
 @dataclass(frozen=True)
@@ -45,11 +46,14 @@ class Published:
     texts: dict[Path, str]
     scenarios: list[Scenario]
 
-    def search(self, fails: Callable[[Input], bool], seed: int, cases: int | None) -> None:
+    def search(self, trials: Trials, seed: int, cases: int | None) -> None:
         chosen = self.scenarios
         if cases is not None and cases < len(chosen):
             chosen = Random(seed).sample(chosen, cases)
-        offer(map(self.input, chosen), fails)
+        for scenario in chosen:
+            trials.check(self.input(scenario))
+
+    shrink = staticmethod(shrink)
 
     def input(self, scenario: Scenario) -> Input:
         text = self.texts[scenario.map_path]
@@ -100,13 +104,7 @@ def scenario_pair(path: Path, port: Port) -> tuple[Pair, list[str]]:
     if not sound:
         raise InputError(f"{where}: every scenario has an end on a blocked cell")
     published = Published({name: tp.grid_text(grid) for name, grid in grids.items()}, sound)
-    made = pair(
-        calls.find_path,
-        port,
-        inputs=published,
-        invariants=[builtin.WALK, published.length_is_published],
-        cases=SAMPLED_SCENARIOS,
-        tally=builtin.status,
-        draw=draw,
-    )
+    invariants = (builtin.WALK, published.length_is_published)
+    entry = builtin.Entry(calls.find_path, published, invariants, builtin.status)
+    made = builtin.as_pair(entry, port).with_settings(cases=SAMPLED_SCENARIOS)
     return with_room_for(max(g.width * g.height for g in grids.values()), made), notes

@@ -8,23 +8,25 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from twinpath.bridge.messages import Chunk, Port
 from twinpath.harness.check.python_side import run_python
 from twinpath.harness.inputs.codec import pack, unpack
-from twinpath.harness.pair import Input, Pair, pair
+from twinpath.harness.inputs.source import Inputs
+from twinpath.harness.pair import Pair
 from twinpath.harness.subject import python_file
+from twinpath.harness.subject.subjects import Input, subject_of
 
 # Two members come out in one order under all of these once in 128 times.
 SEEDS = range(1, 9)
 
 
-def varies(subject: Pair, inputs: list[Input]) -> bool:
+def varies(pair: Pair, inputs: list[Input]) -> bool:
     """False too when another process cannot find the function or rebuild the inputs."""
     try:
-        file = inspect.getfile(inspect.unwrap(subject.python))
-        names = [file, subject.python.__qualname__]
+        file = inspect.getfile(inspect.unwrap(pair.subject.python))
+        names = [file, pair.subject.python.__qualname__]
         request = json.dumps([sys.path, *names, pack(inputs)])
     except (TypeError, AttributeError):
         return False
@@ -37,7 +39,7 @@ def varies(subject: Pair, inputs: list[Input]) -> bool:
                 capture_output=True,
                 text=True,
                 env=os.environ | {"PYTHONHASHSEED": str(seed)},
-                timeout=python_file.IMPORT_SECONDS + subject.seconds,
+                timeout=python_file.IMPORT_SECONDS + pair.settings.seconds,
             ).stdout
         except subprocess.TimeoutExpired:
             return ""
@@ -49,8 +51,8 @@ def varies(subject: Pair, inputs: list[Input]) -> bool:
 def serve() -> None:
     sys.path, file, qualified, inputs = json.load(sys.stdin)
     function: Any = functools.reduce(getattr, qualified.split("."), python_file.load(Path(file)))
-    subject = pair(function, Port(Chunk("", b"")))
-    replies = [run_python(subject, given).replies for given in unpack(inputs)]
+    pair = Pair(qualified, subject_of(function), Port(Chunk("", b"")), cast(Inputs, None))
+    replies = [run_python(pair, given).replies for given in unpack(inputs)]
     print(ascii([[(reply.values, reply.arguments) for reply in run] for run in replies]))
 
 

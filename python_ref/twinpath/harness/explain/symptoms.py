@@ -7,8 +7,8 @@ from typing import Any
 
 from twinpath.bridge.engines import WITH_INTEGERS
 from twinpath.bridge.values import leaves
-from twinpath.harness.check.attempt import Attempt
 from twinpath.harness.check.compare import is_number, result_of
+from twinpath.harness.observation import Kind, Observation, Part
 from twinpath.harness.pair import Pair
 from twinpath.harness.subject import sources
 from twinpath.harness.subject.convert import fields_of
@@ -19,7 +19,7 @@ EXACT = 2**53
 class Sample:
     """One failing call, in Lua's form."""
 
-    def __init__(self, failed: Attempt) -> None:
+    def __init__(self, failed: Observation) -> None:
         problem, step = failed.problem, failed.problem.step
         calls = [failed.call, *failed.call.methods]
         self.arguments = calls[step].arguments
@@ -31,9 +31,9 @@ class Sample:
         self.lua: Any = problem.difference.lua if problem.difference else result_of(lua)
         self.whole_python: Any = result_of(python)
         self.whole_lua: Any = result_of(lua, failed.python.tuples[step])
-        self.path = problem.difference.path if problem.difference else ""
+        self.part = problem.difference.part if problem.difference else None
         self.changed = [repr(side.arguments) != repr(self.arguments) for side in (python, lua)]
-        if self.path.startswith("after"):
+        if self.part is Part.ARGUMENT:
             changed = zip(python.arguments, lua.arguments, strict=True)
             self.whole_python, self.whole_lua = next(
                 (p, q) for p, q in changed if repr(p) != repr(q)
@@ -66,9 +66,12 @@ class Sample:
 
 
 class Evidence:
-    def __init__(self, pair: Pair, failures: list[Attempt], passed: list[Attempt]) -> None:
+    def __init__(self, pair: Pair, failures: list[Observation], passed: list[Observation]) -> None:
         self.pair, self.samples = pair, [Sample(failed) for failed in failures]
-        self.python_text, self.lua_text = sources.python_text(pair), sources.lua_text(pair)
+        self.python_text, self.lua_text = (
+            sources.python_text(pair.subject),
+            sources.lua_text(pair.port),
+        )
         results = (result_of(reply) for tried in passed for reply in tried.python.replies)
         self.passed_numbers = [
             leaf for result in results for leaf in leaves(result) if is_number(leaf)
@@ -89,13 +92,17 @@ class Evidence:
     def overflows(self, sample: Sample) -> bool:
         if type(sample.python) is not int or not sample.numeric:
             return False
-        factors = [abs(n) for n in [*sample.numbers, *sources.numbers(self.pair), 1]]
+        factors = [
+            abs(n)
+            for n in [*sample.numbers, *sources.numbers(self.pair.subject, self.pair.port), 1]
+        ]
         product = max(map(abs, sample.numbers), default=1) * max(factors)
         return abs(sample.python) > EXACT or (self.only_doubles and product > EXACT)
 
     def tested_for_truth(self) -> str | None:
         """A parameter that the Lua tests bare, and that is 0 or empty in every failure."""
-        names = [] if self.pair.is_class or self.pair.adapter else self.pair.signature.lua_names()
+        subject = self.pair.subject
+        names = [] if subject.methods or subject.adapter else subject.first.lua_names()
         for at, name in enumerate(names):
             bare = rf"(\b(if|not|and|or|while|return) |[(,]|\s=) ?{name} (then|and|or|do)\b"
             falsy = [
@@ -126,13 +133,15 @@ def about_errors(evidence: Evidence) -> Iterator[str]:
 
 def about_calls(evidence: Evidence) -> Iterator[str]:
     always = evidence.always
-    if always(lambda s: s.path.startswith("after") and s.changed == [False, True]):
+    if always(lambda s: s.part is Part.ARGUMENT and s.changed == [False, True]):
         yield "the Lua changes its argument, and the Python does not. Work on a copy."
-    if always(lambda s: s.path.startswith("after") and s.changed == [True, False]):
+    if always(lambda s: s.part is Part.ARGUMENT and s.changed == [True, False]):
         yield "the Python changes its argument in place, and the Lua does not."
-    if always(lambda s: s.path.startswith("return values[2]")):
+    if always(lambda s: s.part is Part.VALUES and s.python is None):
         yield "the Lua returns several values, as gsub and find do. Parentheses keep the first."
-    for parameter in evidence.pair.signature.positional if not evidence.pair.is_class else []:
+    for parameter in (
+        [] if evidence.pair.subject.methods else evidence.pair.subject.first.positional
+    ):
         if len(evidence.inputs) >= 3 and not any(parameter.name in i for i in evidence.inputs):
             yield f"it fails only when {parameter.name} is left out: Lua gets nil, not the default."
     if always(lambda s: "method '" in s.lua_error) and any(
@@ -195,9 +204,9 @@ def about_collections(evidence: Evidence) -> Iterator[str]:
         yield f'{name} is tested for truth: 0, "" and an empty table are true in Lua.'
 
 
-def guess(pair: Pair, failures: list[Attempt], passed: list[Attempt]) -> list[str]:
+def guess(pair: Pair, failures: list[Observation], passed: list[Observation]) -> list[str]:
     evidence = Evidence(pair, failures, passed)
-    is_difference = failures[0].problem.kind == "difference"
+    is_difference = failures[0].problem.kind is Kind.DIFFERENCE
     for rule in (
         about_calls,
         *((about_numbers, about_collections) if is_difference else [about_errors]),

@@ -7,7 +7,8 @@ from typing import Any
 from twinpath.errors import InputError
 from twinpath.files import read_text, split_lines
 from twinpath.harness.inputs.codec import pack, unpack
-from twinpath.harness.pair import Input, Pair
+from twinpath.harness.pair import Pair
+from twinpath.harness.subject.subjects import Input
 
 FORMAT = 1
 
@@ -37,12 +38,12 @@ def entries(path: Path) -> list[tuple[str, dict[str, Any]]]:
 
 def read(pair: Pair) -> list[Input]:
     """The pair's kept inputs, in order. An entry has several when earlier calls matter."""
-    inputs: list[Input] = []
-    for where, entry in entries(pair.keep) if pair.keep else []:
+    keep, inputs = pair.settings.keep, list[Input]()
+    for where, entry in entries(keep) if keep else []:
         for packed in entry["inputs"] if entry["pair"] == pair.name else []:
             try:
                 inputs.append({name: unpack(value) for name, value in packed.items()})
-                problem = pair.misfit(inputs[-1])
+                problem = pair.subject.misfit(inputs[-1])
             except (AttributeError, KeyError, TypeError, ValueError) as error:
                 problem = repr(error)
             if problem:
@@ -51,20 +52,20 @@ def read(pair: Pair) -> list[Input]:
 
 
 def add(pair: Pair, inputs: list[Input]) -> None:
-    if pair.keep is None:
+    if (keep := pair.settings.keep) is None:
         return
     try:
         packed = [{name: pack(value) for name, value in given.items()} for given in inputs]
     except TypeError as error:
-        raise InputError(f"{pair.keep}: {pair.name} failed on {inputs}, but {error}") from error
+        raise InputError(f"{keep}: {pair.name} failed on {inputs}, but {error}") from error
     entry = {"format": FORMAT, "pair": pair.name, "inputs": packed}
     line = json.dumps(entry)
-    if any(json.dumps(old) == line for _, old in entries(pair.keep)):
+    if any(json.dumps(old) == line for _, old in entries(keep)):
         return
-    unfinished = pair.keep.exists() and read_text(pair.keep)[-1:] not in ("", "\n")
+    unfinished = keep.exists() and read_text(keep)[-1:] not in ("", "\n")
     try:
         # One unbuffered append, so that parallel test workers cannot mix their lines.
-        with pair.keep.open("ab", buffering=0) as file:
+        with keep.open("ab", buffering=0) as file:
             file.write(("\n" * unfinished + line + "\n").encode())
     except OSError as error:
-        raise InputError(f"{pair.keep}: {error.strerror}") from error
+        raise InputError(f"{keep}: {error.strerror}") from error

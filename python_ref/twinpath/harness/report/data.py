@@ -8,8 +8,8 @@ from typing import Any
 from twinpath.bridge.messages import Fault, Reply
 from twinpath.bridge.values import Unconvertible, Value, literal
 from twinpath.harness.check.compare import result_of
-from twinpath.harness.check.results import Failure, Result
 from twinpath.harness.report.pasteable import lua_lines, python_lines, python_literal
+from twinpath.harness.results import Failure, Result
 from twinpath.harness.subject.convert import to_lua
 
 
@@ -52,18 +52,20 @@ def failure_data(result: Result, failure: Failure) -> dict[str, Any]:
         "engines": failure.engines,
         "kind": failure.kind,
         "summary": failure.summary,
-        "causes": failure.causes,
+        "causes": list(failure.causes),
         "input": None,
         "python": None,
         "lua": None,
     }
-    if (failed := failure.attempt) and result.twin:
+    if (failed := failure.seen) and result.twin:
         step = failed.problem.step
         data["input"] = {name: argument(value) for name, value in failed.input.items()}
         data["python"] = side(failed.python.replies, failed.python.fault, step)
         data["lua"] = side(failed.outcome.replies, failed.outcome.fault, step)
-        data["python_call"] = "\n".join(python_lines(result.pair, failed.input))
-        data["lua_call"] = "\n".join(lua_lines(result.pair, failed.input, failed.call, result.twin))
+        data["python_call"] = "\n".join(python_lines(result.pair.subject, failed.input))
+        data["lua_call"] = "\n".join(
+            lua_lines(result.pair.subject, failed.input, failed.call.name, result.twin)
+        )
     return data
 
 
@@ -73,8 +75,8 @@ def run_data(results: Sequence[Result], engines: Sequence[str], seed: int) -> di
         "ok": not failures,
         "seed": seed,
         "engines": list(engines),
-        "comparisons": sum(result.tried.total() for result in results),
-        "pairs": {result.pair.name: dict(result.tried) for result in results},
-        "exercised": dict(sum((result.tally for result in results), Counter())),
+        "comparisons": sum(result.findings.tried.total() for result in results),
+        "pairs": {result.pair.name: dict(result.findings.tried) for result in results},
+        "exercised": dict(sum((result.findings.tally for result in results), Counter())),
         "failures": failures,
     }

@@ -4,11 +4,19 @@ import enum
 import math
 from typing import Any
 
-from twinpath.bridge.messages import WHOLE_MODULE, Call, Function
+from twinpath.bridge.messages import WHOLE_MODULE, Function
 from twinpath.bridge.values import literal
 from twinpath.harness.inputs.codec import Seeded
-from twinpath.harness.pair import Input, Pair
 from twinpath.harness.subject.convert import fields_of
+from twinpath.harness.subject.signature import Role
+from twinpath.harness.subject.subjects import Input, Subject
+
+PYTHON_FORMS = {
+    Role.FUNCTION: "{name}({arguments})",
+    Role.CONSTRUCTOR: "it = {name}({arguments})",
+    Role.METHOD: "it.{name}({arguments})",
+    Role.PROPERTY: "it.{name}",
+}
 
 
 def python_literal(value: Any) -> str:
@@ -42,28 +50,34 @@ def named(arguments: Input) -> str:
     return ", ".join(f"{name}={python_literal(value)}" for name, value in arguments.items())
 
 
-def python_lines(pair: Pair, given: Input) -> list[str]:
+def python_lines(subject: Subject, given: Input) -> list[str]:
     lines = []
-    for signature, arguments in pair.steps(given):
-        by_position, by_name = signature.split(arguments)
+    for step in subject.steps(given):
+        by_position, by_name = step.signature.split(step.arguments)
         parts = [*map(python_literal, by_position), *([named(by_name)] if by_name else [])]
-        is_property = isinstance(getattr(pair.python, signature.name, None), property)
-        lines.append(signature.name + f"({', '.join(parts)})" * (not is_property))
-    return [f"it = {lines[0]}", *(f"it.{line}" for line in lines[1:])] if pair.is_class else lines
+        form = PYTHON_FORMS[step.signature.role]
+        lines.append(form.format(name=step.signature.name, arguments=", ".join(parts)))
+    return lines
 
 
-def lua_lines(pair: Pair, given: Input, call: Call, twin: Function) -> list[str]:
+def lua_callee(name: str, twin: Function) -> str:
+    if name == WHOLE_MODULE:
+        return "port"
+    owner, _, last = (name if twin.is_global else f"port.{name}").rpartition(".")
+    return f"{owner}{':' if twin.takes_self else '.'}{last}" if owner else last
+
+
+def lua_lines(subject: Subject, given: Input, name: str, twin: Function) -> list[str]:
     lines = []
-    for (signature, arguments), step in zip(pair.steps(given), [call, *call.methods], strict=True):
-        parts = [literal(argument) for argument in step.arguments]
-        for at, parameter in enumerate([] if pair.adapter else signature.positional):
-            if isinstance(generator := arguments.get(parameter.name), Seeded):
+    for step in subject.steps(given):
+        signature, parts = step.signature, list(map(literal, subject.lua_arguments(step)))
+        for at, parameter in enumerate(signature.positional):
+            generator = step.arguments.get(parameter.name)
+            if isinstance(generator, Seeded) and not subject.is_adapted(signature):
                 parts[at] = f"random.new({generator.first})"
         while parts[-1:] == ["nil"]:
             parts.pop()
-        lines.append(f"({', '.join(parts)})")
-    owner, _, name = (call.name if twin.is_global else f"port.{call.name}").rpartition(".")
-    first = (owner and owner + (":" if twin.takes_self else ".")) + name + lines[0]
-    first = f"port{lines[0]}" if call.name == WHOLE_MODULE else first
-    methods = (f"it:{m.name}{line}" for m, line in zip(call.methods, lines[1:], strict=True))
-    return [f"local it = {first}", *methods] if pair.is_class else [first]
+        callee = lua_callee(name, twin) if signature is subject.first else f"it:{signature.name}"
+        line = f"{callee}({', '.join(parts)})"
+        lines.append(f"local it = {line}" if signature.role is Role.CONSTRUCTOR else line)
+    return lines

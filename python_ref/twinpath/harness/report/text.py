@@ -10,10 +10,10 @@ from twinpath.bridge.messages import Reply
 from twinpath.bridge.values import decode, literal
 from twinpath.errors import printable
 from twinpath.files import read_bytes
-from twinpath.harness.check.attempt import Attempt
 from twinpath.harness.check.compare import result_of
-from twinpath.harness.check.results import Failure, Result
+from twinpath.harness.observation import Kind, Observation, Part
 from twinpath.harness.report.pasteable import lua_lines, python_lines
+from twinpath.harness.results import Failure, Result
 
 LONGEST_VALUE = 400
 LONGEST_INPUT = 4000
@@ -53,8 +53,8 @@ def engine_pattern(result: Result, failure: Failure) -> str:
     return f" (not on {', '.join(agreeing)})"
 
 
-def drawings(result: Result, failed: Attempt) -> list[str]:
-    draw, sides = result.pair.draw, (failed.python.replies, failed.outcome.replies)
+def drawings(result: Result, failed: Observation) -> list[str]:
+    draw, sides = result.pair.presentation.draw, (failed.python.replies, failed.outcome.replies)
     if draw is None:
         return []
     left, right = (draw(failed.input, result_of(side[0]) if side else None) for side in sides)
@@ -65,23 +65,23 @@ def drawings(result: Result, failed: Attempt) -> list[str]:
     return ["", *(f"    {python:<{width}}{lua}".rstrip() for python, lua in rows), ""]
 
 
-def attempt_lines(result: Result, failure: Failure, failed: Attempt) -> list[str]:
-    pair, problem, python, lua = result.pair, failed.problem, [], []
+def attempt_lines(result: Result, failure: Failure, failed: Observation) -> list[str]:
+    subject, problem, python, lua = result.pair.subject, failed.problem, [], []
     for given in [*failure.earlier, failed.input]:
-        python += python_lines(pair, given)
+        python += python_lines(subject, given)
         if result.twin:
-            lua += lua_lines(pair, given, pair.lua_call(failed.call.name, given), result.twin)
+            lua += lua_lines(subject, given, failed.call.name, result.twin)
     lines = drawings(result, failed)
     lines += labelled("Python call", (cut(line, LONGEST_INPUT) for line in python))
     lines += labelled("Lua call", (cut(line, LONGEST_INPUT) for line in lua))
-    changed = bool(problem.difference and problem.difference.path.startswith("after"))
+    changed = bool(problem.difference and problem.difference.part is Part.ARGUMENT)
     if not failed.python.fault:
         lines += labelled("Python gave", reply_lines(failed.python.replies, problem.step, changed))
     alike: dict[tuple[str, ...], list[str]] = {}
     for engine in failure.engines:
         outcome = failed.lua[engine]
         shown = [] if outcome.fault else reply_lines(outcome.replies, problem.step, changed)
-        if problem.kind == "order":
+        if problem.kind is Kind.ORDER:
             reordered = reply_lines(outcome.reordered or [], problem.step, changed)
             shown = [*shown, *(f"{line} with pairs reversed" for line in reordered[:1])]
         # Engines word one error differently, so one wording stands for all.
@@ -94,7 +94,7 @@ def attempt_lines(result: Result, failure: Failure, failed: Attempt) -> list[str
 
 
 def which_call(failure: Failure) -> str:
-    failed = failure.attempt
+    failed = failure.seen
     if not (failed and failed.problem.step):
         return ""
     return f"at call {failed.problem.step}, {failed.call.methods[failed.problem.step - 1].name}: "
@@ -104,8 +104,8 @@ def describe(result: Result, failure: Failure, replay: str = "") -> str:
     engines = ", ".join(failure.engines) + engine_pattern(result, failure)
     lines = [f"{result.pair.name} fails on {engines}", f"  {which_call(failure)}{failure.summary}"]
     lines += labelled("Traceback", failure.traceback)
-    if failure.attempt:
-        lines += attempt_lines(result, failure, failure.attempt)
+    if failure.seen:
+        lines += attempt_lines(result, failure, failure.seen)
     if result.twin and not result.pair.port.driver:
         lines += labelled("Lua function", [result.twin.where])
     for cause in failure.causes:

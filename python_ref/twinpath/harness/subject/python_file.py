@@ -9,11 +9,10 @@ from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
-from twinpath.errors import InputError
+from twinpath.errors import InputError, error_text
 from twinpath.files import read_bytes
-from twinpath.harness.check.python_side import error_text, frames
 from twinpath.harness.subject.signature import short_path
-from twinpath.harness.watchdog import OutOfTime, guarded
+from twinpath.harness.watchdog import OutOfTime, frames, guarded
 
 IMPORT_SECONDS = 20
 

@@ -1,0 +1,79 @@
+"""The verdict on one input, from what each side did."""
+
+import re
+from dataclasses import replace
+
+from twinpath.bridge.messages import Outcome, Reply
+from twinpath.harness.check.compare import difference, is_sparse, result_difference, result_of
+from twinpath.harness.observation import FATAL, Difference, Kind, Part, Problem, PythonRun
+from twinpath.harness.pair import Pair
+from twinpath.harness.subject.subjects import Input, Step
+
+UNDEFINED_GLOBAL = re.compile(r"attempt to \w+ (a nil value \()?global '")
+
+
+class Judge:
+    def __init__(self, pair: Pair) -> None:
+        self.subject, self.tolerance = pair.subject, pair.settings.tolerance
+
+    def errors(self, python: Reply, lua: Reply) -> Problem | None:
+        if lua.error is None:
+            return Problem(Kind.PYTHON_RAISED, "Python raised an error and Lua did not")
+        if python.error is None:
+            return Problem(Kind.LUA_RAISED, "Lua raised an error and Python did not")
+        if UNDEFINED_GLOBAL.search(lua.error):
+            return Problem(Kind.LUA_RAISED, "both raised, but Lua did by an undefined global")
+        return None
+
+    def arguments(self, step: Step, python: Reply, lua: Reply) -> Difference | None:
+        for at, (ours, theirs) in enumerate(zip(python.arguments, lua.arguments, strict=True)):
+            if found := difference(ours, theirs, self.tolerance):
+                is_adapted = self.subject.is_adapted(step.signature)
+                name = f"argument {at + 1}" if is_adapted else step.signature.lua_names()[at]
+                return replace(found, part=Part.ARGUMENT, name=name)
+        return None
+
+    def values(self, step: Step, python: Reply, lua: Reply, length: int | None) -> Problem | None:
+        """The result first, then each argument as the call left it."""
+        found = result_difference(python, lua, length, self.tolerance)
+        if not (found := found or self.arguments(step, python, lua)):
+            return None
+        expected, summary = result_of(python), str(found)
+        is_list = isinstance(expected, list) or (isinstance(expected, dict) and "n" in expected)
+        if is_list and is_sparse(result_of(lua)):
+            summary = f"the result is sparse, a list with holes: {summary}"
+        return Problem(Kind.DIFFERENCE, summary, difference=found)
+
+    def replies(self, given: Input, run: PythonRun, replies: list[Reply]) -> Problem | None:
+        sides = zip(self.subject.steps(given), run.replies, replies, run.tuples, strict=False)
+        for at, (step, python, lua, length) in enumerate(sides):
+            if python.error is None and lua.error is None:
+                problem = self.values(step, python, lua, length)
+            else:
+                problem = self.errors(python, lua)
+            if problem:
+                return replace(problem, step=at)
+        return None
+
+    def outcome(self, given: Input, run: PythonRun, outcome: Outcome) -> Problem | None:
+        for side, fault in (("Python", run.fault), ("Lua", outcome.fault)):
+            if fault:
+                kind = Kind(fault.kind)
+                return Problem(kind, f"{side} {fault.message}" if kind in FATAL else fault.message)
+        problem = self.replies(given, run, outcome.replies)
+        if outcome.reordered is not None and "math.random" not in outcome.notes["called"]:
+            reordered = self.replies(given, run, outcome.reordered)
+            if (either := problem or reordered) and repr(problem) != repr(reordered):
+                summary = "the Lua's result varies with the order of pairs"
+                return Problem(Kind.ORDER, summary, either.step)
+        return problem
+
+    def engines(self, given: Input, run: PythonRun, lua: dict[str, Outcome]) -> dict[str, Problem]:
+        distinct = {id(outcome): outcome for outcome in lua.values()}
+        verdicts = {key: self.outcome(given, run, outcome) for key, outcome in distinct.items()}
+        problems = {e: problem for e, outcome in lua.items() if (problem := verdicts[id(outcome)])}
+        if run.broken and not problems:
+            return dict.fromkeys(
+                lua, Problem(Kind.INVARIANT, f"both sides agree, but {run.broken}")
+            )
+        return problems

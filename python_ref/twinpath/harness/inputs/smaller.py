@@ -1,0 +1,186 @@
+"""Shrinking an input by its shape."""
+
+import contextlib
+import math
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from twinpath.harness.inputs import strategies
+from twinpath.harness.inputs.codec import Seeded
+from twinpath.harness.inputs.places import (
+    MOST_PARTS,
+    Place,
+    Rejected,
+    assembled,
+    contents,
+    mapped,
+    places,
+)
+from twinpath.harness.subject.shapes import (
+    NONE,
+    Array,
+    Choice,
+    Drawn,
+    Either,
+    Items,
+    Number,
+    Record,
+    Rng,
+    Shape,
+    Table,
+    Text,
+    fits,
+)
+from twinpath.harness.subject.subjects import Input
+
+
+def plainness(number: float) -> tuple[int, float, bool]:
+    """Lower is plainer: whole before fractional, near before far, positive before negative."""
+    if not math.isfinite(number):
+        return 99, 0, False
+    decimals = next((places for places in range(17) if round(number, places) == number), 17)
+    return decimals, abs(number), number < 0
+
+
+def smaller_numbers(shape: Number, value: Any) -> Iterator[Any]:
+    kind = int if shape.whole else float
+    unit = shape.multiple or 1
+    goal = min(max(0, shape.low), shape.high)
+    offers = [goal, goal + unit, goal - unit, goal + 2 * unit, abs(value)]
+    if math.isfinite(value):
+        offers += [round(value, digits) for digits in range(4)]
+        offers += [math.copysign(abs(value) % unit, value), 0.5, -0.5]
+        gap = int(value / unit - goal / unit)
+        while gap := int(gap / 2):
+            offers += [value - gap * unit]
+        offers += [value - math.copysign(step * unit, value) for step in (1, 2)]
+    for offer in dict.fromkeys(offers):
+        if (
+            plainness(offer) < plainness(value)
+            and kind(offer) == offer
+            and fits(shape, kind(offer))
+        ):
+            yield kind(offer)
+
+
+def shorter(items: Any) -> Iterator[Any]:
+    """The beginnings of a sequence, and then the sequence with a stretch taken out."""
+    length = len(items)
+    cuts = [length >> shift for shift in range(length.bit_length())]
+    yield from (items[: length - cut] for cut in cuts)
+    for size in cuts[1:7] if length > MOST_PARTS else sorted({*cuts[1:], 2, 1}, reverse=True):
+        stride = size if size > 2 else 1
+        yield from (items[:at] + items[at + size :] for at in range(0, length - size, stride))
+
+
+def plainer_texts(text: Any) -> Iterator[Any]:
+    is_bytes = not isinstance(text, str)
+    ranked: list[Any] = [b"\0", b"\1", b"\2"] if is_bytes else ["a", "b", "0", "1", " ", "é"]
+    letters = [text[at : at + 1] for at in range(len(text))]
+
+    def plainer_than(letter: Any) -> list[Any]:
+        if letter in ranked:
+            return ranked[: ranked.index(letter)]
+        return ranked if is_bytes or not letter.isascii() else ranked[:-1]
+
+    if text != (plainest := ranked[0] * len(text)):
+        yield plainest
+    for letter in list(dict.fromkeys(letters))[:MOST_PARTS]:
+        yield from (text.replace(letter, plain) for plain in plainer_than(letter))
+    for at, letter in enumerate(letters if len(text) <= MOST_PARTS else []):
+        yield from (text[:at] + plain + text[at + 1 :] for plain in plainer_than(letter)[:1])
+
+
+def smaller(shape: Shape, value: Any) -> Iterator[Any]:
+    """Simpler values for one place. Its parts are places of their own."""
+    match shape:
+        case Number():
+            yield from smaller_numbers(shape, value)
+        case Text():
+            yield from (text for text in shorter(value) if len(text) >= shape.shortest)
+            yield from plainer_texts(value)
+        case Items() | Table():
+            parts = contents(shape, value)
+            offers = shorter(parts)
+            if len(parts) > MOST_PARTS and any(repr(part) != repr(parts[0]) for part in parts):
+                offers = iter([parts[:1] * len(parts), *offers])
+            for fewer in offers:
+                with contextlib.suppress(Rejected):
+                    yield assembled(shape, value, fewer)
+        case Choice(values):
+            yield from values[: list(map(repr, values)).index(repr(value))][:4]
+        case Record(_, optional, None):
+            gone = [name for name in value if name in optional]
+            yield from ({n: v for n, v in value.items() if n != name} for name in gone)
+        case Either(options) if NONE in options and value is not None:
+            yield None
+        case Array():
+            for axis, length in enumerate(value.shape):
+                kept = ([i for i in range(length) if i != at] for at in range(length))
+                yield from (value.take(rest, axis) for rest in kept if rest)
+        case Rng() if isinstance(value, Seeded):
+            yield from map(Seeded, range(min(value.first, 10)))
+
+
+class Shrinker:
+    def __init__(self, shape: Shape, given: Input, fails: Callable[[Input], bool]) -> None:
+        self.shape, self.given, self.fails = shape, given, fails
+        self.tried = {repr(given)}
+
+    def accepts(self, make: Callable[[], Input]) -> bool:
+        try:
+            candidate = make()
+        except Rejected:
+            return False
+        if (key := repr(candidate)) in self.tried:
+            return False
+        self.tried.add(key)
+        if accepted := self.fails(candidate):
+            self.given = candidate
+        return accepted
+
+    def put(self, place: Place, value: Any) -> bool:
+        return self.accepts(lambda: place.replaced(value))
+
+    def put_everywhere(self, old: Any, new: Any) -> bool:
+        """Equal values may have to stay equal: a tie, or a key that is used again."""
+
+        def change(shape: Shape, value: Any) -> Any:
+            is_same = type(value) is type(old) and value == old
+            return (
+                new if is_same and isinstance(shape, Number | Text) and fits(shape, new) else value
+            )
+
+        return self.accepts(lambda: mapped(self.shape, self.given, change))
+
+    def improve(self, place: Place) -> bool:
+        for value in smaller(place.shape, place.value):
+            is_leaf = isinstance(place.shape, Number | Text)
+            if (is_leaf and self.put_everywhere(place.value, value)) or self.put(place, value):
+                return True
+        return False
+
+    def run(self) -> None:
+        settled = None
+        while settled is not self.given:
+            settled, at = self.given, 0
+            found = places(self.shape, self.given)
+            while at < len(found):
+                if self.improve(found[at]):
+                    found = places(self.shape, self.given)
+                else:
+                    at += 1
+        for at in range(len(found)):
+            place = places(self.shape, self.given)[at]
+            if isinstance(place.shape, Drawn):
+                self.shrink_drawn(place, place.shape)
+
+    def shrink_drawn(self, place: Place, shape: Drawn) -> None:
+        def fails(value: Any) -> bool:
+            with contextlib.suppress(Rejected):
+                if self.fails(candidate := place.replaced(value)):
+                    self.given = candidate
+                    return True
+            return False
+
+        strategies.shrink(shape, fails)

@@ -1,0 +1,248 @@
+"""Reading a type hint as a shape. One that cannot be read becomes Unknown, with the reason."""
+
+import collections
+import dataclasses
+import enum
+import inspect
+import math
+import random
+import sys
+import types
+import typing
+from collections import abc
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from functools import cache
+from typing import Annotated, Any, get_args, get_origin
+
+import annotated_types as limits
+
+from twinpath.harness.subject.shapes import (
+    BOOL,
+    NONE,
+    Alias,
+    Array,
+    Choice,
+    Drawn,
+    Either,
+    Fixed,
+    Items,
+    Number,
+    Record,
+    Rng,
+    Shape,
+    Sized,
+    Table,
+    Tested,
+    Text,
+    Unknown,
+)
+from twinpath.hints import CELL, INDEX
+
+UNSAID = Unknown("say what it holds, as in list[int] or dict[str, int]")
+PLAIN: dict[Any, Shape] = {
+    int: Number(whole=True),
+    float: Number(whole=False),
+    str: Text(),
+    bytes: Text(of_bytes=True),
+    bool: BOOL,
+    None: NONE,
+    type(None): NONE,
+    random.Random: Rng(),
+    Any: UNSAID,
+    object: UNSAID,
+}
+CONTAINERS: dict[Any, type] = {
+    **dict.fromkeys([list, abc.Sequence, abc.MutableSequence, abc.Iterable, abc.Collection], list),
+    **dict.fromkeys([abc.Iterator, abc.Generator], list),
+    **dict.fromkeys([set, abc.Set, abc.MutableSet], set),
+    **{kind: kind for kind in (tuple, frozenset, collections.deque)},
+}
+
+
+def is_record(kind: Any) -> bool:
+    return isinstance(kind, type) and (
+        typing.is_typeddict(kind) or dataclasses.is_dataclass(kind) or hasattr(kind, "_asdict")
+    )
+
+
+def namespace_of(owner: Any) -> Mapping[str, Any]:
+    module = sys.modules.get(getattr(owner, "__module__", ""))
+    return getattr(owner, "__globals__", None) or getattr(module, "__dict__", {})
+
+
+def annotations_of(kind: type) -> dict[str, tuple[Any, Mapping[str, Any]]]:
+    """A class's hinted fields, inherited ones too, each with the names that its hint may use."""
+    return {
+        name: (hint, {kind.__name__: kind, **namespace_of(owner)})
+        for owner in reversed(kind.__mro__)
+        for name, hint in inspect.get_annotations(owner).items()
+    }
+
+
+def unequal_to(end: Any) -> abc.Callable[[Any], bool]:
+    return lambda value: bool(value != end)
+
+
+def narrowed(shape: Shape, **bounds: Any) -> Shape:
+    """Bounds reach through a union to its members, and to the numbers of a cell or array."""
+    match shape:
+        case Either(options):
+            return Either(tuple(narrowed(option, **bounds) for option in options))
+        case Alias(inner):
+            return narrowed(inner, **bounds)
+        case Tested(inner):
+            return replace(shape, inner=narrowed(inner, **bounds))
+        case Fixed(parts, is_cell=True):
+            return replace(shape, parts=tuple(narrowed(part, **bounds) for part in parts))
+        case Array(_, Number(_, low, high) as element):
+            held = {"low": max(low, bounds.get("low", low))}
+            held["high"] = min(high, bounds.get("high", high))
+            return replace(shape, element=narrowed(element, **bounds | held))
+        case Number() | Sized() if all(hasattr(shape, name) for name in bounds):
+            return replace(shape, **bounds)
+    return shape
+
+
+def marked(shape: Shape, marks: Iterable[Any]) -> Shape:
+    strategies = sys.modules.get("hypothesis.strategies")
+    for mark in marks:
+        match mark:
+            case limits.GroupedMetadata():
+                shape = marked(shape, mark)
+            case limits.Ge(ge=low):
+                shape = narrowed(shape, low=low)
+            case limits.Le(le=high):
+                shape = narrowed(shape, high=high)
+            case limits.Gt(gt=low):
+                shape = Tested(narrowed(shape, low=low), (unequal_to(low),))
+            case limits.Lt(lt=high):
+                shape = Tested(narrowed(shape, high=high), (unequal_to(high),))
+            case limits.MinLen():
+                shape = narrowed(shape, shortest=mark.min_length)
+            case limits.MaxLen():
+                shape = narrowed(shape, longest=mark.max_length)
+            case limits.MultipleOf():
+                shape = narrowed(shape, multiple=mark.multiple_of)
+            case limits.Predicate():
+                shape = Tested(shape, (mark.func,))
+            case str() if mark == INDEX:
+                shape = narrowed(shape, is_index=True, low=0)
+            case str() if mark == CELL:
+                shape = Fixed((Number(whole=True, low=0, is_index=True),) * 2, is_cell=True)
+            case _ if strategies and isinstance(mark, strategies.SearchStrategy):
+                return Drawn(shape, mark)
+    return shape
+
+
+def checked(shape: Shape) -> Shape:
+    match shape:
+        case Tested(inner) if isinstance(problem := checked(inner), Unknown):
+            return problem
+        case Number(whole, low, high, multiple):
+            unit = multiple or whole
+            is_finite = math.isfinite(high - low)
+            if not low <= high or (unit and is_finite and -(-low // unit) > high // unit):
+                return Unknown(f"no value lies within its bounds, {low} to {high}")
+        case Sized(shortest=shortest, longest=longest) if shortest > longest:
+            return Unknown(f"no length lies within its bounds, {shortest} to {longest}")
+    return shape
+
+
+def array(hint: Any) -> Shape:
+    np = sys.modules["numpy"]
+    axes, dtype = get_args(hint) or (None, None)
+    named = (get_args(dtype) or (np.floating,))[0]
+    scalar: Any = np.int64 if named is np.integer else np.float64 if named is np.floating else named
+    if not (isinstance(scalar, type) and issubclass(scalar, np.bool_ | np.integer | np.floating)):
+        return Unknown("an array needs a number or bool type, as in NDArray[np.int64]")
+    element: Shape = BOOL if scalar is np.bool_ else Number(whole=False)
+    if issubclass(scalar, np.integer):
+        # Room for ordinary values only: numpy's own arithmetic wraps near the ends.
+        held = np.iinfo(scalar)
+        element = Number(True, max(held.min, -1000), min(held.max, 1000))
+    lengths = get_args(axes)
+    return Array(scalar, element, len(lengths) if lengths and ... not in lengths else 2)
+
+
+class Reader:
+    """Reads the hints that are written in one namespace."""
+
+    def __init__(self, names: Mapping[str, Any], begun: dict[Any, Shape] | None = None) -> None:
+        self.names = names
+        self.begun = {} if begun is None else begun
+        """Records and aliases that a hint may refer back to."""
+
+    def read(self, hint: Any) -> Shape:
+        origin, parts = get_origin(hint), get_args(hint)
+        if isinstance(hint, str | typing.ForwardRef):
+            return self.quoted(hint if isinstance(hint, str) else hint.__forward_arg__)
+        if origin is Annotated:
+            return checked(marked(self.read(parts[0]), parts[1:]))
+        if origin in (typing.Required, typing.NotRequired, typing.Final):
+            return self.read(parts[0])
+        if isinstance(hint, dataclasses.InitVar):
+            return self.read(hint.type)
+        if hasattr(origin or hint, "__value__"):  # a `type` statement; NDArray in newer numpy
+            value = (origin or hint).__value__
+            return self.alias(repr(hint), value[parts] if origin else value)
+        if hasattr(hint, "__supertype__"):
+            return self.read(hint.__supertype__)
+        if origin is typing.Literal:
+            return Choice(parts)
+        if origin in (typing.Union, types.UnionType):
+            return Either(tuple(sorted(map(self.read, parts), key=lambda part: part is not NONE)))
+        return self.of_class(origin or hint, hint)
+
+    def of_class(self, kind: Any, hint: Any) -> Shape:
+        parts, name = get_args(hint), getattr(kind, "__name__", kind)
+        if isinstance(kind, abc.Hashable) and kind in PLAIN:
+            return PLAIN[kind]
+        if not isinstance(kind, type):
+            return Unknown(f"{name} is not a supported type")
+        if issubclass(kind, enum.Enum):
+            return Choice(tuple(kind))
+        if is_record(kind):
+            return self.record(kind)
+        if kind is tuple and parts and ... not in parts:
+            return Fixed(tuple(map(self.read, parts)))
+        if kind in CONTAINERS:
+            return Items(self.read(parts[0]) if parts else UNSAID, CONTAINERS[kind])
+        if kind in (dict, abc.Mapping, abc.MutableMapping):
+            return Table(*(map(self.read, parts) if parts else (UNSAID, UNSAID)))
+        if (kind.__module__, name) == ("numpy", "ndarray"):
+            return array(hint)
+        return Unknown(f"{name} is not a supported type")
+
+    def quoted(self, text: str) -> Shape:
+        try:
+            hint = eval(text, {**vars(typing), **self.names})
+        except Exception as error:
+            return Unknown(f"its hint cannot be read: {error}")
+        return self.alias((text, id(self.names)), hint)
+
+    def alias(self, key: object, hint: Any) -> Shape:
+        if key not in self.begun:
+            alias = self.begun[key] = Alias(Unknown("its hint refers only to itself"))
+            inner = self.read(hint)
+            alias.inner = alias.inner if inner is alias else inner
+            self.begun[key] = alias.inner  # only a reference from inside needs the extra node
+        return self.begun[key]
+
+    def record(self, kind: type) -> Shape:
+        if kind in self.begun:
+            return self.begun[kind]
+        is_dict, hints = typing.is_typeddict(kind), annotations_of(kind)
+        record = self.begun[kind] = Record(make=None if is_dict else kind)
+        for name in hints if is_dict else inspect.signature(kind).parameters:
+            hint, names = hints.get(name, (None, None))
+            missing = Unknown(f"{kind.__name__}.{name} has no hint")
+            record.fields[name] = Reader(names, self.begun).read(hint) if names else missing
+            if name in getattr(kind, "__optional_keys__", ()) or "NotRequired[" in repr(hint):
+                record.optional.add(name)
+        return record
+
+
+@cache
+def field_shapes(kind: type) -> dict[str, Shape]:
+    return {name: Reader(names).read(hint) for name, (hint, names) in annotations_of(kind).items()}

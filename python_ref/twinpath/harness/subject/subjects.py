@@ -1,0 +1,126 @@
+"""The two kinds of Python that can be checked: a function, and a class."""
+
+import inspect
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Collection, Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from twinpath.bridge.messages import WHOLE_MODULE, Call
+from twinpath.bridge.values import Value, spellings
+from twinpath.harness.subject.convert import to_lua
+from twinpath.harness.subject.shapes import Choice, Either, Fixed, Items, Record, Shape
+from twinpath.harness.subject.signature import Arguments, Role, Signature
+
+Input = dict[str, Any]
+"""Arguments by name. For a class: `{"new": arguments, "calls": [(method, arguments), ...]}`."""
+Adapter = Callable[..., Iterable[Any]]
+
+
+@dataclass(frozen=True)
+class Step:
+    signature: Signature
+    arguments: Arguments
+
+
+class Subject(ABC):
+    def __init__(self, python: Callable[..., Any], role: Role, adapter: Adapter | None) -> None:
+        self.python, self.adapter = python, adapter
+        self.first = Signature(python, role)
+        self.methods: dict[str, Signature] = {}
+
+    @property
+    def signatures(self) -> list[Signature]:
+        return [self.first, *self.methods.values()]
+
+    @abstractmethod
+    def steps(self, given: Input) -> list[Step]: ...
+
+    @abstractmethod
+    def input_shape(self, arguments: Mapping[Signature, Record]) -> Shape:
+        """The shape of a whole input, from those of each signature's arguments."""
+
+    @abstractmethod
+    def twin_names(self, asked: str | None) -> list[str]:
+        """What its twin is usually called."""
+
+    @abstractmethod
+    def twin_among(self, functions: Collection[str], asked: str | None) -> str | None: ...
+
+    def misfit(self, given: Input) -> str | None:
+        """Why an example or a kept input does not fit the Python side."""
+        try:
+            problems = [step.signature.misfit(step.arguments) for step in self.steps(given)]
+        except (KeyError, TypeError, ValueError) as error:
+            return f"expected arguments by name, or new and calls for a class ({error!r})"
+        return next(filter(None, problems), None)
+
+    def is_adapted(self, signature: Signature) -> bool:
+        return self.adapter is not None and signature is self.first
+
+    def lua_arguments(self, step: Step) -> list[Value]:
+        if self.adapter and self.is_adapted(step.signature):
+            return [to_lua(argument) for argument in self.adapter(**step.arguments)]
+        return step.signature.lua_arguments(step.arguments)
+
+    def lua_call(self, twin: str, given: Input) -> Call:
+        first, *rest = self.steps(given)
+        methods = tuple(Call(step.signature.name, self.lua_arguments(step)) for step in rest)
+        constructs = first.signature.role is Role.CONSTRUCTOR
+        return Call(twin, self.lua_arguments(first), methods, constructs=constructs)
+
+
+class FunctionSubject(Subject):
+    def __init__(self, python: Callable[..., Any], adapter: Adapter | None = None) -> None:
+        super().__init__(python, Role.FUNCTION, adapter)
+
+    def steps(self, given: Input) -> list[Step]:
+        return [Step(self.first, given)]
+
+    def input_shape(self, arguments: Mapping[Signature, Record]) -> Shape:
+        return arguments[self.first]
+
+    def twin_names(self, asked: str | None) -> list[str]:
+        return [asked] if asked else spellings(self.first.name)
+
+    def twin_among(self, functions: Collection[str], asked: str | None) -> str | None:
+        names = self.twin_names(asked)
+        if not asked:
+            nested = [found for found in functions if found.partition(".")[2] in names]
+            names += [*(nested if len(nested) == 1 else []), WHOLE_MODULE]
+        return next((name for name in names if name in functions), None)
+
+
+class ClassSubject(Subject):
+    """Checked by sequences of calls to its public methods and properties."""
+
+    def __init__(self, python: type, adapter: Adapter | None = None) -> None:
+        super().__init__(python, Role.CONSTRUCTOR, adapter)
+        for owner in reversed(python.__mro__):
+            for name, member in vars(owner).items():
+                is_property = isinstance(member, property)
+                function = member.fget if is_property else member
+                if inspect.isfunction(function) and not name.startswith("_"):
+                    signature = Signature(function, Role.PROPERTY if is_property else Role.METHOD)
+                    signature.name, self.methods[name] = name, signature
+
+    def steps(self, given: Input) -> list[Step]:
+        calls = (Step(self.methods[name], arguments) for name, arguments in given["calls"])
+        return [Step(self.first, given["new"]), *calls]
+
+    def input_shape(self, arguments: Mapping[Signature, Record]) -> Shape:
+        calls = [Fixed((Choice((s.name,)), arguments[s])) for s in arguments if s is not self.first]
+        return Record({"new": arguments[self.first], "calls": Items(Either(tuple(calls)))})
+
+    def twin_names(self, asked: str | None) -> list[str]:
+        return [f"{asked or self.first.name}.new"]
+
+    def twin_among(self, functions: Collection[str], asked: str | None) -> str | None:
+        names = [*self.twin_names(asked), asked if asked and asked.endswith("new") else "new"]
+        return next((name for name in names if name in functions), None)
+
+
+def subject_of(python: Callable[..., Any], adapter: Adapter | None = None) -> Subject:
+    if isinstance(python, type):
+        return ClassSubject(python, adapter)
+    return FunctionSubject(python, adapter)
