@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: check test bundle mutants bench pictures
+.PHONY: check test bundle mutants port-mutants bench pictures
 
 check: .venv/.check
 	$(BIN)/twinpath check
@@ -14,6 +14,9 @@ bundle: .venv/.check
 
 mutants: .venv/.check
 	$(BIN)/python tests/mutants.py
+
+port-mutants: .venv/.check
+	PYTHONHASHSEED=0 $(BIN)/python tests/port_mutants.py
 
 pictures: .venv/.check
 	PATH="$(abspath $(BIN)):$$PATH" sh docs/pictures/remake.sh

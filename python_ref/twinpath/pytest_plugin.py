@@ -1,15 +1,19 @@
 """Collects pairs. pytest loads this in every project, so it imports the harness only for a pair."""
 
 import sys
+from collections.abc import Generator
 
 import pytest
 
 
-def pytest_pycollect_makeitem(
-    collector: pytest.Collector, name: str, obj: object
-) -> list[pytest.Item] | None:
-    if "twinpath.harness.declare" not in sys.modules:
-        return None
-    from twinpath.harness.pytest_items import items
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report(
+    collector: pytest.Collector,
+) -> Generator[None, pytest.CollectReport, pytest.CollectReport]:
+    report = yield
+    is_python = isinstance(collector, pytest.Module | pytest.Class)
+    if is_python and report.passed and "twinpath.harness.declare" in sys.modules:
+        from twinpath.harness.pytest_items import items
 
-    return list(items(collector, name, obj)) or None
+        report.result += items(collector)
+    return report

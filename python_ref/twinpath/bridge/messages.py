@@ -1,11 +1,13 @@
 """What passes between the harness and a Lua worker."""
 
 import enum
+import math
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from twinpath.bridge.platforms import DEFAULT, Platform
+from twinpath.bridge.trace import Chart, Trace
 from twinpath.bridge.values import Value
 from twinpath.files import read_bytes
 
@@ -24,6 +26,7 @@ FATAL_FAULTS = (FaultKind.TIME, FaultKind.MEMORY, FaultKind.CRASH)
 """These end their worker, name no line, and are too slow to shrink."""
 ITSELF = "<the object itself>"
 """Stands for the result of a method that returns self."""
+Notes = dict[str, dict[str, str]]
 WHOLE_MODULE = "function"
 """The name of a file that returns just a function. No Lua name can be this."""
 
@@ -60,8 +63,13 @@ class Port:
     """Setting a global is a fault."""
     shadowed: bool = False
     """`pairs` goes in sorted order, and a second copy runs in step with that order reversed."""
-    traced: tuple[str, ...] = ()
-    """The engines on which that copy notes the lines it reaches. Tracing is slow."""
+    probed: bool = False
+    """It has probes written in and one order of `pairs`, and each outcome has a trace."""
+    backwards: bool = False
+    """That one order is the reversed one."""
+    classes: tuple[str, ...] = ()
+    """The names of the records that it may be given."""
+    jit: bool = True
     keeps_objects: bool = False
     """A table with a metatable or functions comes back as a Handle."""
     megabytes: int = 512
@@ -85,6 +93,14 @@ class Call:
     """If given, `name` is a method of this object."""
     constructs: bool = False
     """The result is an object for the methods, and is not itself compared."""
+    is_property: bool = False
+    """The object may hold this as a field."""
+    fields: tuple[str, ...] = ()
+    """The object's fields to read after the call."""
+    drain: int | None = None
+    """The result may be an iterator. This many of its items, or of a list's, are wanted."""
+    steps: float = math.inf
+    """How far a probed port may run."""
 
 
 @dataclass(frozen=True)
@@ -96,6 +112,8 @@ class Reply:
     """As the call left them."""
     error: str | None = None
     traceback: list[str] = field(default_factory=list)
+    fields: dict[str, Value] = field(default_factory=dict)
+    """Of the object, after the call."""
 
 
 @dataclass(frozen=True)
@@ -112,16 +130,19 @@ class Outcome:
     fault: Fault | None = None
     reordered: list[Reply] | None = None
     """The shadow's replies, if it reversed any `pairs`."""
-    notes: dict[str, dict[str, str]] = field(default_factory=dict)
-    """Where each name was first `missing`, `written` as a global, `called`, or a `closure`."""
+    notes: Notes = field(default_factory=dict)
+    """Where each name was first `missing`, `written` as a global, `called`, or a `closure`.
+
+    Under `class` is how a record's Lua class is spelled outside the port, and under `method`
+    how a method is.
+    """
     functions: dict[str, Function] = field(default_factory=dict)
+    trace: Trace | None = None
 
 
 @dataclass(frozen=True)
 class Survey:
     """What the calls since loading have touched."""
 
-    lines: dict[str, dict[int, bool]] = field(default_factory=dict)
-    """For each file, whether each line of code was reached."""
-    partial: bool = False
+    chart: Chart | None = None
     modules: dict[str, Chunk] = field(default_factory=dict)

@@ -19,7 +19,7 @@ OUT_OF_TIME = (-14, 1)
 class Process:
     def __init__(self, engine: str) -> None:
         # -P: a user's queue.py or random.py in the working folder must not stand in for Python's.
-        command = [sys.executable, "-P", "-m", "twinpath.bridge.worker", engine]
+        command = [sys.executable, "-P", "-m", "twinpath.bridge.worker", engine.partition(" ")[0]]
         self.child = subprocess.Popen(
             command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
         )
@@ -53,7 +53,10 @@ class Process:
 
 
 class Pool:
-    """After a fault of time, memory or a crash, that engine must be loaded again."""
+    """After a fault of time, memory or a crash, that engine must be loaded again.
+
+    A name such as "lua51 scout" is a further process with that engine.
+    """
 
     def __init__(self) -> None:
         self.processes: dict[str, Process] = {}

@@ -1,5 +1,4 @@
 -- Calls a function. Returns its packed results, or nil, the error and the user's stack frames.
-local trace = ...
 local unpack = table.unpack or unpack
 local DEEPEST_FRAME = 12
 
@@ -23,15 +22,9 @@ end
 return function(twinpath_callee, ...)
   local arguments = pack(...)
   frames = {}
-  if trace then
-    trace.start()
-  end
   local ok, result = xpcall(function()
     return pack(twinpath_callee(unpack(arguments, 1, arguments.n)))
   end, on_error)
-  if trace then
-    trace.stop()
-  end
   if ok then
     return result, nil, nil
   end

@@ -16,7 +16,8 @@ local function compile(source, name)
   if type(source) ~= "string" or source:byte(1) == 27 then
     return nil, name:sub(2) .. ":1: only Lua source text can be loaded"
   elseif not setfenv then
-    return load(source, name, "t", env)
+    local chunk, message = load(source, name, "t", env)
+    return chunk, message
   end
   local chunk, message = loadstring(source, name)
   return chunk and setfenv(chunk, env), message

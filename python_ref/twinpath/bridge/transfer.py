@@ -4,10 +4,21 @@ lupa's own conversion empties a repeated row, passes lists as userdata, rounds l
 fails on strings that are not UTF-8, so only flat tables of plain values are handed to it.
 """
 
+from collections.abc import Callable
 from typing import Any
 
 from twinpath.bridge.messages import Handle
-from twinpath.bridge.values import MAX_DEPTH, Unconvertible, Value, decode, encode, literal, table
+from twinpath.bridge.values import (
+    MAX_DEPTH,
+    LuaFunction,
+    Named,
+    Unconvertible,
+    Value,
+    decode,
+    encode,
+    literal,
+    table,
+)
 
 IS_OBJECT = """
 return function(value)
@@ -21,6 +32,10 @@ end
 
 class Transfer:
     def __init__(self, lupa: Any, runtime: Any, has_integers: bool, keeps_objects: bool) -> None:
+        self.evaluate = runtime.eval
+        self.functions: dict[LuaFunction, Any] = {}
+        self.dress: dict[str, Callable[[Any], Any]] = {}
+        """By a record's name: what gives a table the methods of its class."""
         self.lua_type = lupa.lua_type
         self.table_from = runtime.table_from
         self.same = runtime.eval("rawequal")
@@ -31,6 +46,10 @@ class Transfer:
     def give(self, value: Value | tuple[bool] | Handle) -> Any:
         if isinstance(value, str):
             return encode(value)
+        if isinstance(value, LuaFunction):
+            if value not in self.functions:
+                self.functions[value] = self.evaluate(encode(value.source))
+            return self.functions[value]
         if isinstance(value, Handle):
             return self.objects[value.number]
         if isinstance(value, list):
@@ -39,7 +58,8 @@ class Transfer:
             made = self.table_from([])
             for key, item in value.items():
                 made[self.give(key[0] if isinstance(key, tuple) else key)] = self.give(item)
-            return made
+            dress = self.dress.get(value.class_name) if isinstance(value, Named) else None
+            return dress(made) if dress else made
         if isinstance(value, int) and abs(value) > self.largest:
             power = "2^53" if self.largest == 2**53 else "2^63"
             raise Unconvertible(f"holds {literal(value)}, which is beyond this engine's {power}")
@@ -51,6 +71,9 @@ class Transfer:
         if isinstance(value, bytes):
             return decode(value)
         if (kind := self.lua_type(value)) != "table":
+            for given, function in self.functions.items():
+                if self.same(value, function):
+                    return given
             raise Unconvertible(f"holds a {kind}, which cannot be compared")
         if self.is_object and self.is_object(value):
             self.objects.append(value)

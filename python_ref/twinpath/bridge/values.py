@@ -6,10 +6,35 @@ bytes that are not UTF-8 are surrogates. A boolean key is wrapped, `(True,)`, si
 
 import math
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from functools import cache
 from typing import Any, TypeAlias
 
-Value: TypeAlias = bool | int | float | str | list["Value"] | dict[Any, "Value"] | None
+
+@dataclass(frozen=True)
+class LuaFunction:
+    source: str
+
+
+Value: TypeAlias = (
+    bool | int | float | str | LuaFunction | list["Value"] | dict[Any, "Value"] | None
+)
+
+
+class Named(dict[Any, Value]):
+    """A record. As an argument it gets the methods of the Lua class with its name."""
+
+    class_name: str
+
+
+def named(class_name: str, fields: Value) -> Value:
+    if not isinstance(fields, dict):
+        return fields
+    record = Named(fields)
+    record.class_name = class_name
+    return record
+
 
 MAX_DEPTH = 100
 KEYWORDS = re.compile(
@@ -39,7 +64,7 @@ def table(pairs: Iterable[tuple[Value, Value]]) -> Value:
     """The one form of the table with these entries."""
     found: dict[Any, Value] = {}
     for key, value in pairs:
-        if key is None or isinstance(key, list | dict) or key != key:
+        if key is None or isinstance(key, list | dict | LuaFunction) or key != key:
             raise Unconvertible("has a key or set member that is not a number, string or boolean")
         if value is not None:
             found[(key,) if isinstance(key, bool) else key] = value
@@ -82,8 +107,8 @@ def quote(text: str) -> str:
     return '"' + "".join(map(spell, text)) + '"'
 
 
-def literal(value: Value | tuple[bool]) -> str:
-    """Lua source for a value, the same on every engine."""
+def literal(value: Value | tuple[bool], dress: Callable[[str, str], str] | None = None) -> str:
+    """Lua source for a value, the same on every engine. `dress` gives a record its class."""
     match value:
         case None:
             return "nil"
@@ -94,11 +119,14 @@ def literal(value: Value | tuple[bool]) -> str:
         case float() if not math.isfinite(value):
             return "0/0" if math.isnan(value) else "math.huge" if value > 0 else "-math.huge"
         case list():
-            return "{" + ", ".join(map(literal, value)) + "}"
+            return "{" + ", ".join(literal(item, dress) for item in value) + "}"
+        case LuaFunction(source):
+            return source
         case dict():
             keys = (key if is_name(key) else f"[{literal(key)}]" for key in value)
-            fields = zip(keys, map(literal, value.values()), strict=True)
-            return "{" + ", ".join(f"{key} = {item}" for key, item in fields) + "}"
+            fields = zip(keys, (literal(item, dress) for item in value.values()), strict=True)
+            text = "{" + ", ".join(f"{key} = {item}" for key, item in fields) + "}"
+            return dress(value.class_name, text) if dress and isinstance(value, Named) else text
         case int() if value.bit_length() > 1024:
             return hex(value)  # Python refuses to print very long decimals
     return repr(value)
@@ -109,7 +137,8 @@ def index_text(key: Any) -> str:
     return f".{key}" if is_name(key) else f"[{literal(key)}]"
 
 
-def spellings(name: str) -> list[str]:
-    """A Python name as Lua may have it: unchanged, or in camelCase."""
+@cache
+def spellings(name: str) -> tuple[str, ...]:
+    """A Python name as Lua may have it: unchanged, in camelCase or in PascalCase."""
     camel = re.sub(r"(?<=[^_])_+([^_])", lambda match: match[1].upper(), name)
-    return list(dict.fromkeys([name, camel]))
+    return tuple(dict.fromkeys([name, camel, camel[:1].upper() + camel[1:]]))

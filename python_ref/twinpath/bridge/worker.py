@@ -7,7 +7,7 @@ import sys
 
 from twinpath.bridge.instance import Instance, Stopped
 from twinpath.bridge.messages import Call, Fault, FaultKind, Outcome, Port, Survey
-from twinpath.bridge.values import decode
+from twinpath.bridge.tracer import Tracer
 
 PYTHON_MEGABYTES = 512
 
@@ -41,13 +41,15 @@ class Worker:
         if self.engine == "luajit":
             limit_memory(port.megabytes)
         self.copies = []
-        for is_shadow in (False, True) if port.shadowed else (False,):
+        for is_shadow in (False, True) if port.shadowed and not port.probed else (port.backwards,):
             self.copies.append(Instance(self.engine, port, is_shadow))
             self.copies[-1].load()
         return Outcome(functions=self.copies[0].functions)
 
     def call(self, call: Call) -> Outcome:
         main, *shadows = self.copies
+        if main.tracer:
+            return self.traced(main.tracer, call)
         replies, reordered = main.call(call), None
         for copy in shadows:
             copy.order[b"used"] = False
@@ -56,13 +58,16 @@ class Worker:
         is_evidence = shadows or any(reply.error for reply in replies)
         return Outcome(replies, reordered=reordered, notes=main.notes() if is_evidence else {})
 
+    def traced(self, tracer: Tracer, call: Call) -> Outcome:
+        tracer.start(call.steps)
+        try:
+            return Outcome(self.copies[0].call(call), trace=tracer.finish())
+        except Stopped as stop:
+            return Outcome([stop.reply], stop.fault, trace=tracer.finish())
+
     def survey(self) -> Survey:
         copy = self.copies[-1]
-        if not copy.trace:
-            return Survey(modules=copy.modules)
-        files = copy.trace[b"lines"].items()
-        lines = {decode(file)[1:]: dict(reached.items()) for file, reached in files}
-        return Survey(lines, copy.trace[b"partial"], copy.modules)
+        return Survey(copy.tracer.chart if copy.tracer else None, copy.modules)
 
     def answer(self, request: Port | Call | None) -> Outcome | Survey:
         try:

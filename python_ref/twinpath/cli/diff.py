@@ -1,6 +1,5 @@
 """`twinpath diff`"""
 
-from dataclasses import replace
 from typing import Annotated
 
 import typer
@@ -18,6 +17,9 @@ from twinpath.harness.inputs.source import CASES
 def diff(
     reference: Annotated[str, typer.Argument(help="reference.py, or reference.py:name")],
     port: Annotated[str, typer.Argument(help="port.lua, or port.lua:name")],
+    calls: options.Calls = None,
+    is_ascii: options.Ascii = False,
+    valid_only: options.ValidOnly = False,
     platform: options.Platform = None,
     prelude: options.Prelude = None,
     tolerance: options.Tolerance = 0,
@@ -28,18 +30,19 @@ def diff(
     keep: options.Keep = None,
     as_json: options.Json = False,
 ) -> None:
-    """Compare your Python functions with their Lua twins, on inputs made from the type hints."""
+    """Compare your Python functions with their Lua twins, on inputs that the code guides."""
     host, count = platform_named(platform), options.case_count(cases) if cases else CASES
     chosen, notes = engines.choose(engine or [], host.engines)
-    pairs, left_out = discover(reference, port, platform, prelude, chosen)
+    pairs, left_out = discover(reference, port, platform, prelude, chosen, calls, is_ascii)
     plan = Plan(chosen, options.chosen_seed(seed), [*notes, *left_out, *filter(None, [host.note])])
-    typed = flags(platform=platform, prelude=prelude, tolerance=tolerance, cases=cases)
+    typed = flags(calls=calls, ascii=is_ascii, valid_only=valid_only)
+    typed += flags(platform=platform, prelude=prelude, tolerance=tolerance, cases=cases)
     typed += flags(seconds=seconds != SECONDS and seconds, engine=engine, keep=keep)
     for made in pairs:
         ready = made.with_settings(
             seed=plan.seed, cases=count, keep=keep, tolerance=tolerance, seconds=seconds
         )
-        ready = replace(ready, port=replace(made.port, traced=(chosen[0], chosen[-1])))
+        ready = ready.with_settings(valid_only=valid_only)
         alone = f"{split_target(reference)[0]}:{made.name}"
         plan.rows.append(Row(made.name, ready, ["diff", alone, port, *typed]))
     run(plan, as_json)

@@ -1,8 +1,9 @@
 """The `twinpath` command. Exit status: 0 all agreed, 1 a difference, 2 a wrong call or input."""
 
 import io
+import os
 import sys
-from typing import Annotated
+from typing import Annotated, NoReturn
 
 import typer
 
@@ -11,6 +12,7 @@ from twinpath.cli.bundle import bundle
 from twinpath.cli.check import check
 from twinpath.cli.convert import convert
 from twinpath.cli.diff import diff
+from twinpath.cli.output import Forgiving
 from twinpath.cli.selftest import selftest
 from twinpath.cli.show import show
 from twinpath.errors import InputError, printable
@@ -40,11 +42,31 @@ def twinpath(
     """Grid algorithms in Python and Lua, and a harness that shows that a port agrees."""
 
 
+def fix_hash_seed() -> None:
+    """Start again with one order for sets of text, which a guided search would otherwise follow."""
+    is_random = os.environ.get("PYTHONHASHSEED", "random") == "random"
+    if is_random and os.name == "posix" and sys.argv[1:2] in (["diff"], ["selftest"]):
+        os.execve(sys.executable, sys.orig_argv, os.environ | {"PYTHONHASHSEED": "0"})
+
+
+def fail(message: str) -> NoReturn:
+    print(printable(f"twinpath: {message}"), file=sys.stderr)
+    sys.exit(2)
+
+
 def main() -> None:
+    fix_hash_seed()
+    output = Forgiving(sys.stdout.fileno(), "w", closefd=False)
+    if not output.isatty():
+        sys.stdout = io.TextIOWrapper(io.BufferedWriter(output), sys.stdout.encoding)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app()
     except InputError as error:
-        print(printable(f"twinpath: {error}"), file=sys.stderr)
-        sys.exit(2)
+        sys.stdout.flush()
+        fail(str(error))
+    finally:
+        sys.stdout.flush()
+        if output.problem:
+            fail(f"standard output: {output.problem.strerror}")

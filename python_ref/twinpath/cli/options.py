@@ -33,6 +33,14 @@ Platform = Annotated[str | None, typer.Option(help=f"The game host: {', '.join(P
 Prelude = Annotated[
     Path | None, typer.Option(help="Lua to run first: stand-ins for the host's globals.")
 ]
+Calls = Annotated[
+    Path | None,
+    typer.Option(help="A script or pytest file. Its calls to the Python are replayed and varied."),
+]
+Ascii = Annotated[bool, typer.Option("--ascii", help="Keep text to ASCII.")]
+ValidOnly = Annotated[
+    bool, typer.Option("--valid-only", help="Skip inputs on which the Python raises.")
+]
 Tolerance = Annotated[
     float, typer.Option(help="How far floats may differ, relatively or absolutely.")
 ]

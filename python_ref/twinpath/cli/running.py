@@ -17,11 +17,13 @@ from rich.text import Text
 from twinpath.bridge.pool import Pool
 from twinpath.errors import printable
 from twinpath.harness.inputs import kept
+from twinpath.harness.observation import Kind
 from twinpath.harness.pair import Pair
-from twinpath.harness.report import text
+from twinpath.harness.report import text, tried
+from twinpath.harness.report.coverage import Coverage
 from twinpath.harness.report.data import run_data
 from twinpath.harness.results import Result
-from twinpath.harness.run import check_pair, refuse_broken_syntax
+from twinpath.harness.run import check_pair, keep_failures, refuse_broken_syntax
 
 
 @dataclass(frozen=True)
@@ -63,32 +65,30 @@ def execute(plan: Plan) -> list[Result]:
     return results
 
 
+def cell(result: Result, engine: str) -> Text:
+    kinds = {failure.kind for failure in result.failures if engine in failure.engines}
+    if not kinds:
+        return Text(str(result.findings.tried[engine]), "green")
+    return Text("?", "bold yellow") if kinds == {Kind.UNCHECKED} else Text("FAIL", "bold red")
+
+
 def table(plan: Plan, results: Sequence[Result]) -> Table:
     made = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
     made.add_column("inputs that agree", overflow="fold")
     for engine in plan.engines:
         made.add_column(engine, justify="right", no_wrap=True)
     for row, result in zip(plan.rows, results, strict=True):
-        counts = (
-            Text("FAIL", "bold red")
-            if result.failed_on(e)
-            else Text(str(result.findings.tried[e]), "green")
-            for e in plan.engines
-        )
+        counts = (cell(result, engine) for engine in plan.engines)
         made.add_row(Text(printable(row.label)), *counts)
     return made
 
 
-def coverage_notes(results: Sequence[Result]) -> list[str]:
-    """A failing pair stops early, so lines are judged only when every pair has run its course."""
-    if any(result.failures for result in results):
-        return []
-    partial = any(survey.partial for result in results for survey in result.surveys)
-    return [
-        f"No input reached {file} line{'s' * (len(lines) > 1)} {text.spans(lines)}"
-        + (" (very long calls were traced only in part)." if partial else ".")
-        for file, lines in text.unreached(results).items()
-    ]
+def account(results: Sequence[Result]) -> list[str]:
+    """What was tried of a user's code, and what was not."""
+    users = [result for result in results if result.pair.is_users]
+    lines = [line for result in users for line in tried.lines(result)]
+    has_pass = any(all(f.kind is Kind.UNCHECKED for f in r.failures) and r.twin for r in users)
+    return lines + (Coverage(users).lines() if has_pass else [])
 
 
 def show(plan: Plan, results: Sequence[Result], seconds: float) -> None:
@@ -100,11 +100,16 @@ def show(plan: Plan, results: Sequence[Result], seconds: float) -> None:
             print(text.describe(result, failure, shlex.join(replay)), end="\n\n")
     if tally := sum((result.findings.tally for result in results), Counter()):
         print("Exercised: " + ", ".join(f"{count:,} {name}" for name, count in tally.most_common()))
-    for note in plan.notes + coverage_notes(results):
+    for note in account(results) + plan.notes:
         print(printable(note))
-    failed = sum(bool(result.failures) for result in results)
+    kinds = [{failure.kind for failure in result.failures} for result in results]
+    counts = {
+        "failed": sum(bool(found - {Kind.UNCHECKED}) for found in kinds),
+        "could not be checked": kinds.count({Kind.UNCHECKED}),
+    }
     comparisons = sum(result.findings.tried.total() for result in results)
-    verdict = f"{failed} of {len(results)} failed" if failed else "No difference"
+    parts = [f"{count} of {len(results)} {what}" for what, count in counts.items() if count]
+    verdict = " and ".join(parts) or "No difference"
     print(f"{verdict} in {comparisons:,} comparisons. Seed {plan.seed}, {seconds:.1f} s.")
 
 
@@ -112,18 +117,19 @@ def run(plan: Plan, as_json: bool) -> None:
     began = time.monotonic()
     results = execute(plan)
     if as_json:
-        data = run_data(results, plan.engines, plan.seed)
-        unreached = text.unreached(results) if data["ok"] else {}
-        print(json.dumps(data | {"notes": plan.notes, "unreached": unreached}))
+        print(json.dumps(run_data(results, plan.engines, plan.seed, plan.notes)))
     else:
         show(plan, results, time.monotonic() - began)
+    for result in results:
+        keep_failures(result)
     if any(result.failures for result in results):
         raise typer.Exit(1)
 
 
 def flags(**options: object) -> list[str]:
     """Options as they were typed, for a replay command."""
-    listed = {name: v if isinstance(v, list) else [v] for name, v in options.items() if v}
-    return [
-        word for name, values in listed.items() for v in values for word in (f"--{name}", str(v))
-    ]
+    words = []
+    for name, given in options.items():
+        for value in given if isinstance(given, list) else [given] if given else []:
+            words += [f"--{name.replace('_', '-')}", *([] if value is True else [str(value)])]
+    return words

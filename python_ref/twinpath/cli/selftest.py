@@ -22,6 +22,9 @@ def selftest(
     ] = None,
     port: Annotated[str | None, typer.Argument(help="port.lua", show_default="the library")] = None,
     output: options.Output = None,
+    calls: options.Calls = None,
+    is_ascii: options.Ascii = False,
+    valid_only: options.ValidOnly = False,
     platform: options.Platform = None,
     prelude: options.Prelude = None,
     tolerance: options.Tolerance = 0,
@@ -31,12 +34,19 @@ def selftest(
     """Write one Lua file that checks a port inside the real game."""
     chosen, _ = engines.choose([], platform_named(platform).engines)
     if reference and port:
-        pairs, _ = discover(reference, port, platform, prelude, chosen)
-        inputs = [split_target(reference)[0], split_target(port)[0], *filter(None, [prelude])]
+        pairs, _ = discover(reference, port, platform, prelude, chosen, calls, is_ascii)
+        inputs = [
+            split_target(reference)[0],
+            split_target(port)[0],
+            *filter(None, [prelude, calls]),
+        ]
     elif reference:
         raise InputError("expected a Python file and a Lua file, or neither")
     else:
         pairs, inputs = builtin.builtin_pairs(builtin.library_port()), source_files()
-    pairs = [made.with_settings(seed=seed, cases=cases, tolerance=tolerance) for made in pairs]
+    pairs = [
+        made.with_settings(seed=seed, cases=cases, tolerance=tolerance, valid_only=valid_only)
+        for made in pairs
+    ]
     data, modules = writer.selftest(pairs, chosen)
     deliver(data, output, inputs + modules)

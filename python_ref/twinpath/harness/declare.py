@@ -3,8 +3,11 @@
 import inspect
 import os
 import re
+import sys
+import traceback
 import warnings
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -13,11 +16,12 @@ from twinpath.bridge.platforms import platform_named
 from twinpath.bridge.pool import SECONDS
 from twinpath.bridge.values import Value
 from twinpath.errors import InputError
+from twinpath.harness.inputs.recorded import Recording, from_doctests
 from twinpath.harness.inputs.source import CASES, Inputs
 from twinpath.harness.inputs.typed import Typed
 from twinpath.harness.pair import Pair, Presentation, Settings
 from twinpath.harness.subject.signature import location, short_path
-from twinpath.harness.subject.subjects import Adapter, Input, subject_of
+from twinpath.harness.subject.subjects import Adapter, Input, Subject, subject_of
 
 DECLARED = "_twinpath_pairs"
 """The name under which a module lists its pairs, so that pytest finds those with no name too."""
@@ -45,14 +49,32 @@ def beside_caller(path: str | os.PathLike[str]) -> Path:
 
 
 def declare(made: Pair) -> None:
-    """See that a pair written in a test module is run, or say that it will not be."""
-    caller = next(at for at in inspect.stack(0)[2:] if at.function != "<listcomp>")
-    if caller.function == "<module>":
-        caller.frame.f_globals.setdefault(DECLARED, []).append(made)
-    elif caller.function.startswith("test"):
-        warnings.warn(
-            "a pair made inside a test is never run; put it at the top level", stacklevel=3
-        )
+    """See that a pair made while a test module loads is run, or say that it will not be."""
+    is_declared = False
+    for frame, _ in traceback.walk_stack(sys._getframe()):
+        if frame.f_code.co_name == "<module>":
+            frame.f_globals.setdefault(DECLARED, []).append(made)
+            is_declared = True
+        elif frame.f_code.co_name in ("pytest_runtest_setup", "pytest_runtest_call"):
+            if not is_declared:
+                message = "a pair made inside a test is never run; put it at the top level"
+                warnings.warn(message, stacklevel=3)
+            return
+
+
+def typed_pair(
+    name: str,
+    subject: Subject,
+    port: Port,
+    recordings: Sequence[Recording],
+    own: Mapping[str, Any],
+    examples: Sequence[Input],
+    is_ascii: bool,
+) -> Pair:
+    """A pair whose inputs come from its types. Hints give those, or else the calls it has had."""
+    samples = [*examples, *(given for each in recordings for given in each.samples)]
+    inputs = Typed(subject, own, samples, is_ascii)
+    return Pair(name, subject, port, inputs, examples=examples, unchecked=inputs.unchecked)
 
 
 def pair(
@@ -65,7 +87,10 @@ def pair(
     examples: Iterable[Input] = (),
     invariants: Iterable[Callable[..., object]] = (),
     adapter: Adapter | None = None,
+    compare: Callable[..., object] | None = None,
     tolerance: float = 0,
+    ascii: bool = False,
+    valid_only: bool = False,
     platform: str | None = None,
     prelude: str | os.PathLike[str] | None = None,
     cases: int | None = CASES,
@@ -82,20 +107,22 @@ def pair(
     """
     path, named = split_target(lua)
     port = read_port(beside_caller(path), platform, beside_caller(prelude) if prelude else None)
-    subject = subject_of(python, adapter)
-    made = Pair(
-        name or python.__name__,
-        subject,
-        port,
-        inputs if isinstance(inputs, Inputs) else Typed(subject, port, inputs or {}),
-        lua_name or named,
-        tuple(examples),
-        tuple(invariants),
-        Settings(cases, seed, beside_caller(keep) if keep else None, seconds, tolerance),
-        Presentation(tally, draw),
-    )
-    declare(made)
-    for example in made.examples:
+    subject, name, examples = subject_of(python, adapter), name or python.__name__, tuple(examples)
+    for example in examples:
         if problem := subject.misfit(example):
             raise InputError(f"{location(python)}: an example does not fit: {problem}")
+    if isinstance(inputs, Inputs):
+        made = Pair(name, subject, port, inputs, examples=examples)
+    else:
+        recordings = from_doctests([subject], inspect.getmodule(python))
+        made = typed_pair(name, subject, port, recordings, inputs or {}, examples, ascii)
+    kept = beside_caller(keep) if keep else None
+    made = replace(
+        made,
+        lua_name=lua_name or named,
+        invariants=tuple(invariants),
+        settings=Settings(cases, seed, kept, seconds, tolerance, valid_only, compare),
+        presentation=Presentation(tally, draw),
+    )
+    declare(made)
     return made

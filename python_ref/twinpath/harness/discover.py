@@ -6,17 +6,25 @@ import functools
 import inspect
 import types
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, cast
 
 from twinpath.bridge.messages import Port
 from twinpath.bridge.pool import SECONDS, Pool
 from twinpath.errors import InputError
-from twinpath.harness.declare import read_port, split_target
-from twinpath.harness.inputs.typed import Typed
+from twinpath.harness.declare import read_port, split_target, typed_pair
+from twinpath.harness.inputs.recorded import MOST_RECORDED, Recording, from_doctests, from_file
+from twinpath.harness.inputs.size import size_of_steps
 from twinpath.harness.pair import Pair
 from twinpath.harness.subject import python_file
-from twinpath.harness.subject.subjects import ClassSubject, FunctionSubject, Subject, subject_of
+from twinpath.harness.subject.subjects import (
+    ClassSubject,
+    FunctionSubject,
+    Input,
+    Subject,
+    subject_of,
+)
 
 
 def has_behaviour(kind: type) -> bool:
@@ -70,8 +78,29 @@ def public_subjects(
     return {**functions, **ported}, notes
 
 
+def replayable(
+    name: str, subject: Subject, recording: Recording, is_ascii: bool
+) -> tuple[list[Input], list[str]]:
+    """The recorded calls to replay, and a note on those that are not."""
+    direct = recording.direct
+    replays = [c for c in direct if not (is_ascii and size_of_steps(subject.steps(c)).is_foreign)]
+    reasons = {
+        "with an argument that Lua cannot be given": recording.left_out,
+        "with text beyond ASCII": len(direct) - len(replays),
+        f"beyond the {MOST_RECORDED:,} that are replayed": recording.thinned,
+    }
+    counts = "; ".join(f"{count:,} {reason}" for reason, count in reasons.items() if count)
+    return replays, [f"Skipped recorded calls of {name}: {counts}."] if counts else []
+
+
 def discover(
-    reference: str, port: str, platform: str | None, prelude: Path | None, engines: Sequence[str]
+    reference: str,
+    port: str,
+    platform: str | None,
+    prelude: Path | None,
+    engines: Sequence[str],
+    calls: Path | None = None,
+    is_ascii: bool = False,
 ) -> tuple[list[Pair], list[str]]:
     """The pairs, and notes on what was left out. Each target is `file` or `file:name`."""
     (python_path, python_name), (lua_path, lua_name) = split_target(reference), split_target(port)
@@ -90,4 +119,15 @@ def discover(
         subjects, notes = public_subjects(module, lua, engines)
     if not subjects:
         raise InputError(f"{python_path}: it defines no public function")
-    return [Pair(n, s, lua, Typed(s, lua, {}), lua_name) for n, s in subjects.items()], notes
+    listed, pairs = list(subjects.values()), []
+    recorded = from_file(listed, calls) if calls else [Recording() for _ in listed]
+    for name, from_calls, from_docs in zip(
+        subjects, recorded, from_doctests(listed, module), strict=True
+    ):
+        replays, said = replayable(name, subjects[name], from_calls, is_ascii)
+        made = typed_pair(name, subjects[name], lua, [from_calls, from_docs], {}, (), is_ascii)
+        pairs.append(replace(made, lua_name=lua_name, examples=replays))
+        notes += said
+    if all(made.subject.first in made.unchecked for made in pairs):
+        raise InputError(pairs[0].unchecked[pairs[0].subject.first])
+    return pairs, notes

@@ -1,11 +1,13 @@
 """What one input did on both sides. Every stage after the first reads these."""
 
 import enum
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from twinpath.bridge.messages import Call, Fault, Outcome, Reply
+from twinpath.bridge.trace import Trace
 from twinpath.bridge.values import Value, index_text, literal
+from twinpath.harness.inputs.size import Size
 from twinpath.harness.subject.subjects import Input
 
 
@@ -26,10 +28,25 @@ class Kind(enum.StrEnum):
     INVARIANT = "invariant"
     NO_TWIN = "no twin"
     UNTESTED = "untested"
+    UNCHECKED = "unchecked"
 
 
 FATAL = (Kind.TIME, Kind.MEMORY, Kind.CRASH)
 MISMATCHES = (Kind.DIFFERENCE, Kind.ORDER, Kind.PYTHON_RAISED, Kind.LUA_RAISED)
+
+
+class Skip(enum.Enum):
+    """Why an input has no answer to port, as a report says it."""
+
+    INEXACT = "with a result that no double holds"
+    SLOW = "too slow for the Python"
+    DEEP = "too deep for the Python"
+    LARGE = "too large to hold"
+    WAITS = "on which the Python waits for typed input"
+    CRASHES = "on which the Python's process ends"
+    RAISES = "on which the Python raises"
+    UNLIKE_SAMPLES = "unlike the sample calls"
+    SLOW_LUA = "so large that the Lua is too slow"
 
 
 class Part(enum.Enum):
@@ -38,6 +55,7 @@ class Part(enum.Enum):
     RESULT = "result"
     VALUES = "return values"
     ARGUMENT = "after the call, "
+    FIELD = "after the call, the field "
 
 
 def brief(value: Value, limit: int = 60) -> str:
@@ -74,6 +92,18 @@ class PythonRun:
     """In Lua's form, one for each step."""
     tuples: list[int | None] = field(default_factory=list)
     """For each step, the length of the result if it was a tuple."""
+    drains: dict[int, int] = field(default_factory=dict)
+    """By step: how many items to ask of a Lua iterator."""
+    accidents: set[int] = field(default_factory=set)
+    """The steps that raised as a value of the wrong type would make them."""
+    formless: set[str] = field(default_factory=set)
+    """The object's public fields that have no Lua form."""
+    weight: int = 0
+    trace: Trace = field(default_factory=Trace)
+    skip: Skip | None = None
+    """Why the step after the last reply has none."""
+    stopped_at: str = ""
+    timed_out: bool = False
     fault: Fault | None = None
     broken: str | None = None
     """The invariant that does not hold."""
@@ -84,11 +114,22 @@ class PythonRun:
 @dataclass(frozen=True)
 class Observation:
     input: Input
+    size: Size
     call: Call
     python: PythonRun
     lua: dict[str, Outcome]
     problems: dict[str, Problem]
     """By engine. One of Python's own counts against every engine."""
+    skipped: Skip | None = None
+    """Why `lua` is empty, or why some calls of a sequence were dropped."""
+    trace: Trace = field(default_factory=Trace)
+
+    @property
+    def work(self) -> float:
+        """About what it costs to scout, in tenths of a millisecond."""
+        size = self.size.total / 40 + self.python.weight / 15
+        waited = 3000 if self.python.timed_out else 0
+        return 4 + len(self.call.methods) + size + self.trace.steps / 100 + waited
 
     @property
     def engine(self) -> str:
@@ -104,5 +145,4 @@ class Observation:
 
     def only(self, engine: str) -> "Observation":
         """As if it had failed on this engine alone."""
-        problems = {engine: self.problems[engine]}
-        return Observation(self.input, self.call, self.python, self.lua, problems)
+        return replace(self, problems={engine: self.problems[engine]})

@@ -1,7 +1,7 @@
 """A pair: a Python subject, its Lua twin, and the inputs to try on both."""
 
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +10,7 @@ from twinpath.bridge.pool import SECONDS
 from twinpath.bridge.values import Value
 from twinpath.errors import InputError
 from twinpath.harness.inputs.source import CASES, Inputs
+from twinpath.harness.subject.signature import Signature
 from twinpath.harness.subject.subjects import Input, Subject
 
 
@@ -20,6 +21,8 @@ class Settings:
     keep: Path | None = None
     seconds: float = SECONDS
     tolerance: float = 0
+    valid_only: bool = False
+    compare: Callable[..., object] | None = None
 
     def __post_init__(self) -> None:
         if not 0 <= self.tolerance < 1:
@@ -44,8 +47,15 @@ class Pair:
     """None looks for the Python name, in any of Lua's usual spellings."""
     examples: Sequence[Input] = ()
     invariants: Sequence[Callable[..., object]] = ()
+    unchecked: Mapping[Signature, str] = field(default_factory=dict)
+    """Why no inputs can be made for a function or method."""
     settings: Settings = Settings()
     presentation: Presentation = Presentation()
+
+    @property
+    def is_users(self) -> bool:
+        """Whether it is anybody's code, and not the library's."""
+        return self.port.shadowed
 
     def with_settings(self, **changes: Any) -> "Pair":
         return replace(self, settings=replace(self.settings, **changes))

@@ -1,7 +1,9 @@
 """A pair as pytest tests: one for each engine."""
 
+import inspect
 from collections.abc import Iterator
 from pathlib import Path
+from types import GeneratorType
 from typing import Any
 
 import pytest
@@ -9,10 +11,12 @@ import pytest
 from twinpath.bridge.engines import installed
 from twinpath.bridge.pool import Pool
 from twinpath.errors import InputError, printable
-from twinpath.harness.declare import DECLARED
+from twinpath.harness import declare
 from twinpath.harness.pair import Pair
-from twinpath.harness.report import text
-from twinpath.harness.run import check_pair
+from twinpath.harness.probes.reach import Reach, nested_code
+from twinpath.harness.report import text, tried
+from twinpath.harness.report.coverage import Coverage
+from twinpath.harness.run import check_pair, keep_failures
 
 
 class PairItem(pytest.Item):
@@ -23,12 +27,16 @@ class PairItem(pytest.Item):
             self.add_marker(pytest.mark.skip(reason=f"this build of lupa has no {engine}"))
 
     def runtest(self) -> None:
+        problems: list[str] = []
         try:
             with Pool() as pool:
                 result = check_pair(self.pair, pool, [self.engine])
-            problems = [text.describe(result, failure) for failure in result.failures]
+            problems += [text.describe(result, failure) for failure in result.failures]
+            account = tried.lines(result) + ([] if problems else Coverage([result]).lines())
+            self.add_report_section("call", "twinpath", printable("\n".join(account)))
+            keep_failures(result)
         except InputError as error:
-            problems = [printable(str(error))]
+            problems.append(printable(str(error)))
         if problems:
             note = self.pair.port.platform.note
             pytest.fail("\n\n".join([*problems, *([note] if note else [])]), pytrace=False)
@@ -37,12 +45,36 @@ class PairItem(pytest.Item):
         return self.path, 0, self.name
 
 
-def items(collector: pytest.Collector, name: str, found: Any) -> Iterator[pytest.Item]:
-    """The tests for one of a module's globals: a pair, or its list of those with no name."""
-    named = [(name, found)] if isinstance(found, Pair) else []
-    if name == DECLARED and isinstance(collector, pytest.Module):
-        bound = set(map(id, vars(collector.obj).values()))
-        named = [(f"{p.name}-{n}", p) for n, p in enumerate(found, 1) if id(p) not in bound]
+def makes_pairs(generator: "GeneratorType[Any]") -> bool:
+    """Whether its code can call `pair`. Any other generator is a test's own, to be left alone."""
+    scope = generator.gi_frame.f_globals if generator.gi_frame else {}
+    names = [name for code in nested_code(generator.gi_code) for name in code.co_names]
+    return id(declare.pair) in Reach(None, map(scope.get, names), names).seen
+
+
+def unnamed_pairs(module: Any) -> list[Pair]:
+    """The module's pairs that pytest does not meet as one of its globals or a test class's."""
+    members = list(vars(module).values())
+    found = list(vars(module).get(declare.DECLARED, []))
+    for member in members:
+        if isinstance(member, GeneratorType) and makes_pairs(member):
+            found += [each for each in member if isinstance(each, Pair)]
+        elif type(member) in (list, tuple, dict):  # perhaps imported from another module
+            listed = member.values() if isinstance(member, dict) else member
+            found += [each for each in listed if type(each) is Pair]
+    classes = [m for m in members if inspect.isclass(m) and m.__name__.startswith("Test")]
+    named = {id(each) for each in members + [m for c in classes for m in vars(c).values()]}
+    return list({id(each): each for each in found if id(each) not in named}.values())
+
+
+def items(collector: Any) -> Iterator[pytest.Item]:
+    """The tests of a module or a test class."""
+    is_module = type(collector) is pytest.Module
+    owner = collector.obj if is_module or isinstance(collector, pytest.Class) else object
+    members = vars(owner) if is_module else dict(inspect.getmembers_static(owner))
+    named = [(name, found) for name, found in members.items() if type(found) is Pair]
+    if is_module:
+        named += [(f"{p.name}-{n}", p) for n, p in enumerate(unnamed_pairs(owner), 1)]
     for label, pair in named:
         for engine in pair.port.platform.engines:
             yield PairItem.from_parent(

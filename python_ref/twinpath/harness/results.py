@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from twinpath.bridge.messages import Function, Survey
+from twinpath.bridge.messages import Function
 from twinpath.harness.check.find import Findings
 from twinpath.harness.observation import Kind, Observation
 from twinpath.harness.pair import Pair
@@ -21,6 +21,8 @@ class Failure:
     """Calls that must come first for it to show."""
     causes: Sequence[str] = ()
     traceback: Sequence[str] = ()
+    skipped: Input | None = None
+    """One of the inputs, when all were skipped."""
 
 
 @dataclass
@@ -30,7 +32,6 @@ class Result:
     twin: Function | None = None
     findings: Findings = field(default_factory=Findings)
     failures: list[Failure] = field(default_factory=list)
-    surveys: list[Survey] = field(default_factory=list)
 
     def failed_on(self, engine: str) -> bool:
         return any(engine in failure.engines for failure in self.failures)

@@ -1,24 +1,31 @@
 """Checking one pair, stage by stage: load, find, shrink and explain."""
 
+import contextlib
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 
 from twinpath.bridge.messages import FaultKind, Outcome
 from twinpath.bridge.pool import Pool
 from twinpath.errors import InputError
-from twinpath.harness.check.bench import Bench
-from twinpath.harness.check.find import Findings, find
-from twinpath.harness.check.shrink import shrink
+from twinpath.harness.check.bench import Bench, UsersBench
+from twinpath.harness.check.faults import different_faults
+from twinpath.harness.check.find import Enough, Finder, Findings, UsersFinder, find
+from twinpath.harness.check.scout import Scout
+from twinpath.harness.check.shrink import Shrinker
 from twinpath.harness.explain import loading
 from twinpath.harness.explain.causes import causes
 from twinpath.harness.inputs import kept
-from twinpath.harness.observation import Kind
+from twinpath.harness.observation import Kind, Skip
 from twinpath.harness.pair import Pair
 from twinpath.harness.results import Failure, Result
+from twinpath.harness.subject.subjects import Input
+
+MOST_STALLS = 3
 
 
 def load_failures(pair: Pair, loads: Mapping[str, Outcome]) -> list[Failure]:
-    """One failure for each kind of fault."""
-    failures: dict[str, Failure] = {}
+    """One failure for each reason."""
+    failures: dict[object, Failure] = {}
     for engine, outcome in loads.items():
         if fault := outcome.fault:
             failure = Failure(
@@ -28,40 +35,91 @@ def load_failures(pair: Pair, loads: Mapping[str, Outcome]) -> list[Failure]:
                 causes=loading.missing_names(pair, outcome),
                 traceback=[frame for reply in outcome.replies for frame in reply.traceback],
             )
-            failures.setdefault(fault.kind, failure).engines.append(engine)
+            failures.setdefault(fault, failure).engines.append(engine)
     return list(failures.values())
 
 
-def never_compared(pair: Pair, findings: Findings) -> str | None:
-    for signature in pair.subject.signatures:
-        if not findings.compared[signature.name]:
-            return (
-                f"no value of {signature.name} was ever compared: both sides raised, or it was "
-                "never called. Change the bounds in its hints, or give examples"
-            )
-    if pair.subject.methods and not findings.shows_something:
-        return "no method returns anything, so nothing was compared. Add one that shows the state"
-    return None
+def never_compared(pair: Pair, findings: Findings, engines: list[str]) -> Failure | None:
+    signatures = [each for each in pair.subject.signatures if each not in pair.unchecked]
+    name = next((each.name for each in signatures if not findings.compared[each.name]), None)
+    if name is None:
+        if not pair.subject.methods or findings.shows_something or any(findings.twins.values()):
+            return None
+        summary = "no method returns anything and no field has a twin, so nothing was compared"
+        return Failure(Kind.UNTESTED, summary, engines)
+    summary, seen = f"no value of {name} was ever compared: ", findings.first_skipped
+    if not seen or findings.tally["both raised"]:
+        summary += "both sides raised, or it was never called. "
+        return Failure(
+            Kind.UNTESTED, summary + "Change the bounds in its hints, or give examples", engines
+        )
+    summary += f"its inputs were skipped, as {seen.skipped.value if seen.skipped else ''}"
+    if seen.skipped is Skip.SLOW:
+        summary += f". Python did not finish ({seen.python.stopped_at}): an endless loop?"
+    return Failure(Kind.UNTESTED, summary, engines, skipped=seen.input)
 
 
-def failures_in(bench: Bench, findings: Findings, engines: list[str]) -> list[Failure]:
-    """Each engine gets a verdict of its own."""
-    failures = []
-    for failed in findings.failing:
-        if engine := next((engine for engine in engines if engine in failed.problems), None):
-            start = failed if engine == failed.engine else failed.only(engine)
-            small = shrink(bench, start, findings, engines)
-            seen, found = small.seen, causes(bench, small, findings)
-            kind, summary = seen.problem.kind, seen.problem.summary
-            failures.append(Failure(kind, summary, [*seen.problems], seen, small.earlier, found))
-            engines = [engine for engine in engines if engine not in seen.problems]
+def failures_in(shrinker: Shrinker, findings: Findings, engines: Sequence[str]) -> list[Failure]:
+    failures: list[Failure] = []
+    for fault in different_faults(shrinker, findings, engines):
+        seen, found = fault.small.seen, causes(shrinker.bench, fault, findings)
+        kind, summary = seen.problem.kind, seen.problem.summary
+        failing = [engine for engine in engines if engine in seen.problems]
+        if found and any(f.causes == found and {*failing} <= {*f.engines} for f in failures):
+            continue  # one fault that shows in two ways
+        failures.append(Failure(kind, summary, failing, seen, fault.small.earlier, found))
     return failures
+
+
+def check_library(
+    pair: Pair,
+    twin: str,
+    pool: Pool,
+    engines: list[str],
+    first: list[Input],
+    on_input: Callable[[], None],
+) -> tuple[Findings, list[Failure]]:
+    bench = Bench(pair, twin, pool)
+    findings = find(Finder(bench, engines, on_input), first)
+    return findings, failures_in(Shrinker(bench, None, findings.history), findings, engines)
+
+
+def check_users(
+    pair: Pair,
+    twin: str,
+    pool: Pool,
+    engines: list[str],
+    first: list[Input],
+    on_input: Callable[[], None],
+) -> tuple[Findings, list[Failure]]:
+    with (
+        contextlib.closing(UsersBench(pair, twin, pool)) as bench,
+        contextlib.closing(Scout(pair, twin, pool, engines)) as scout,
+    ):
+        scout.judge = bench.judge
+        finder = UsersFinder(bench, scout, engines, on_input)
+        findings = find(finder, first)
+        findings.charts = scout.charts()  # a call may have required more files
+        shrinker = Shrinker(bench, scout, findings.history)
+        for stalled in findings.stalled[:MOST_STALLS]:
+            if not finder.fatal and (endless := shrinker.endless(stalled, scout)) is not None:
+                with contextlib.suppress(Enough):
+                    finder.replay(endless)
+        return findings, failures_in(shrinker, findings, engines)
 
 
 def check_pair(
     pair: Pair, pool: Pool, engines: Sequence[str], on_input: Callable[[], None] = lambda: None
 ) -> Result:
-    result, replays = Result(pair, list(engines)), kept.read(pair)
+    if pair.is_users:
+        classes = tuple(record.__name__ for record in pair.subject.records)
+        pair = replace(pair, port=replace(pair.port, classes=classes))
+    result = Result(pair, list(engines))
+    unchecked = [
+        Failure(Kind.UNCHECKED, reason, list(engines)) for reason in pair.unchecked.values()
+    ]
+    if pair.subject.first in pair.unchecked:
+        return replace(result, failures=unchecked)
     loads = pool.load(engines, pair.port, pair.settings.seconds)
     result.failures = load_failures(pair, loads)
     running = [engine for engine, outcome in loads.items() if not outcome.fault]
@@ -72,17 +130,20 @@ def check_pair(
     if twin is None:
         result.failures.append(Failure(Kind.NO_TWIN, loading.no_twin(pair, functions), running))
         return result
-    bench, result.twin = Bench(pair, twin, pool), functions[twin]
-    result.findings = find(bench, running, [*replays, *pair.examples], on_input)
-    result.surveys = pool.survey(running)
-    result.failures += failures_in(bench, result.findings, running)
+    check, result.twin = check_users if pair.is_users else check_library, functions[twin]
+    result.findings, failures = check(pair, twin, pool, running, kept.read(pair), on_input)
+    result.failures += failures
+    passed = [engine for engine in running if not result.failed_on(engine)]
+    if passed and (untested := never_compared(pair, result.findings, passed)):
+        result.failures.append(untested)
+    result.failures += unchecked
+    return result
+
+
+def keep_failures(result: Result) -> None:
     for failure in result.failures:
         if failure.seen:
-            kept.add(pair, [*failure.earlier, failure.seen.input])
-    passed = [engine for engine in running if not result.failed_on(engine)]
-    if passed and (gap := never_compared(pair, result.findings)):
-        result.failures.append(Failure(Kind.UNTESTED, gap, passed))
-    return result
+            kept.add(result.pair, [*failure.earlier, failure.seen.input])
 
 
 def refuse_broken_syntax(pair: Pair, pool: Pool, engines: Sequence[str]) -> None:

@@ -1,4 +1,5 @@
 -- Runs recorded cases against a port, with nothing but a strict sandbox's functions.
+local objects, class_holders = ...
 local unpack = table.unpack or unpack
 local SHOWN_A_FUNCTION = 3
 
@@ -14,7 +15,24 @@ local function copy(value)
   for key, item in pairs(value) do
     copied[key] = copy(item)
   end
-  return copied
+  return setmetatable(copied, getmetatable(value))
+end
+
+-- Marks on expected values that are not compared exactly.
+local marks, OBJECT = { NOT_FOUND = {} }, {}
+
+function marks.object(fields)
+  return setmetatable(fields, OBJECT)
+end
+
+local function dress(name, record)
+  for _, holder in ipairs({ class_holders[1] or {}, class_holders[2], class_holders[3] }) do
+    local class = type(holder) == "table" and rawget(holder, name)
+    if type(class) == "table" then
+      return objects.dresser(class)(record)
+    end
+  end
+  return record
 end
 
 local function show(value, depth)
@@ -41,7 +59,17 @@ local function same_number(want, got, tolerance)
 end
 
 local function difference(want, got, tolerance, path)
-  if type(want) == "table" and type(got) == "table" then
+  if want == marks.NOT_FOUND then
+    return got ~= nil and difference(got == 0 and 0 or -1, got, 0, path)
+  elseif type(want) == "table" and getmetatable(want) == OBJECT then
+    for _, field in ipairs(want) do
+      local value = objects.member(got, unpack(field[1]))
+      local found = difference(field[2], value, tolerance, path .. "." .. field[1][1])
+      if found then
+        return found
+      end
+    end
+  elseif type(want) == "table" and type(got) == "table" then
     for _, side in ipairs({ want, got }) do
       for key in pairs(side) do
         local at = path .. "[" .. show(key, 0) .. "]"
@@ -73,26 +101,55 @@ local function result_difference(step, results, tolerance)
   return found
 end
 
-local function method_of(subject, suite, names)
-  for _, name in ipairs(names) do
-    local own = type(subject) == "table" and subject[name]
-    local method = type(own) == "function" and own or suite.owner[name]
-    if method then
-      return method
-    end
+-- The object's own method, or the function beside its constructor, or a field for a property.
+local function method_of(subject, suite, step)
+  local own = objects.member(subject, unpack(step.names))
+  if type(own) == "function" then
+    return own
   end
+  local beside = not (step.is_property and own ~= nil)
+    and objects.member(suite.owner, unpack(step.names))
+  return beside or step.is_property and function()
+    return own
+  end
+end
+
+-- The first items of an iterator or a list, where Python gave a generator.
+local function drained(most, first, ...)
+  local items = {}
+  if type(first) == "function" or type(first) == "thread" then
+    local advance = objects.stepper(first, ...)
+    while #items < most do
+      local values = pack(advance())
+      if values[1] == nil then
+        break
+      end
+      items[#items + 1] =
+        copy(values.n == 1 and values[1] or values.n > 1 and { unpack(values, 1, values.n) })
+    end
+  elseif type(first) == "table" and #first > most then
+    for i = 1, most do
+      items[i] = first[i]
+    end
+  else
+    return first, ...
+  end
+  return items
 end
 
 local function run_case(suite, steps)
   local subject
   for at, step in ipairs(steps) do
     local arguments = copy(step.arguments)
-    local callee = at == 1 and suite.callee or method_of(subject, suite, step.names)
+    local callee = at == 1 and suite.callee or method_of(subject, suite, step)
     local results
     if at == 1 and suite.takes_self or at > 1 and not step.is_closure then
       results = pack(pcall(callee, subject or suite.owner, unpack(arguments, 1, step.count)))
     else
       results = pack(pcall(callee, unpack(arguments, 1, step.count)))
+    end
+    if step.drain and results[1] then
+      results = pack(pcall(drained, step.drain, unpack(results, 2, results.n)))
     end
     if at == 1 then
       subject = results[2]
@@ -106,13 +163,14 @@ local function run_case(suite, steps)
       found = not (suite.is_class and at == 1) and result_difference(step, results, suite.tolerance)
         or difference(step.after or step.arguments, arguments, suite.tolerance, "arguments")
     end
+    found = found or step.fields and difference(step.fields, subject, suite.tolerance, "it")
     if found then
       return "step " .. at .. " with " .. show(step.arguments, 4):sub(1, 400) .. ": " .. found
     end
   end
 end
 
-return function(suites)
+local function run(suites)
   local passed, differed = 0, 0
   for _, suite in ipairs(suites) do
     local cases, wrong = suite.cases(), 0
@@ -140,3 +198,5 @@ return function(suites)
   end
   return passed
 end
+
+return run, marks, dress

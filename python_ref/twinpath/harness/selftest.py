@@ -1,15 +1,22 @@
 """One standalone Lua file that holds a port, inputs and the reference's answers."""
 
-from collections.abc import Collection, Mapping, Sequence
+import contextlib
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from twinpath import __version__
-from twinpath.bridge.messages import WHOLE_MODULE, Call, Chunk, Function
+from twinpath.bridge import syntax
+from twinpath.bridge.instance import support
+from twinpath.bridge.messages import WHOLE_MODULE, Function
 from twinpath.bridge.pool import Pool
+from twinpath.bridge.trace import Branch, Chart
 from twinpath.bridge.values import (
+    LuaFunction,
     Value,
     decode,
     encode,
+    entries,
     index_text,
     leaves,
     literal,
@@ -18,12 +25,19 @@ from twinpath.bridge.values import (
     table,
 )
 from twinpath.errors import InputError
+from twinpath.harness.check.bench import Bench, UsersBench
 from twinpath.harness.check.compare import result_of
-from twinpath.harness.check.python_side import run_python
+from twinpath.harness.check.find import Enough
+from twinpath.harness.check.scout import Scout
 from twinpath.harness.explain.loading import no_twin
+from twinpath.harness.observation import Observation
 from twinpath.harness.pair import Pair
 from twinpath.harness.report.pasteable import python_lines
+from twinpath.harness.subject.convert import Fields, NotFound
 from twinpath.harness.subject.subjects import Input
+
+LARGEST_CASE = 500
+"""In values and characters. Hosts limit a script's size."""
 
 # The port's own modules come from this file, and any others from the host.
 MODULE_LOADER = """\
@@ -36,43 +50,120 @@ end
 local function dofile(path) return (sources[path] or host_dofile)(path) end"""
 
 
-def wrapped(chunk: Chunk) -> str:
-    return f"function(...)\n{decode(chunk.source)}\nend"
+def wrapped(source: bytes) -> str:
+    return f"function(...)\n{decode(source)}\nend"
 
 
-class Gathered(list[Input]):
-    def check(self, given: Input) -> None:
-        self.append(given)
+@dataclass
+class Gatherer:
+    """Runs a search only for its inputs. Those that take a new branch come first."""
+
+    probed: Scout | None
+    charts: tuple[Chart, Chart]
+    spent: float = 0
+    taken: set[Branch] = field(default_factory=set)
+    found: dict[str, tuple[bool, Input]] = field(default_factory=dict)
+
+    def scout(self, given: Input) -> Observation | None:
+        if self.probed and self.probed.is_hopeless:
+            raise Enough
+        seen = self.probed.look(given) if self.probed else None
+        self.spent += seen.work if seen else 0
+        return seen
+
+    def confirm(self, seen: Observation) -> None:
+        if seen.lua and seen.size.total + seen.python.weight <= LARGEST_CASE * (
+            1 + len(seen.call.methods)
+        ):
+            self.found.setdefault(
+                repr(seen.input), (self.taken >= seen.trace.taken.keys(), seen.input)
+            )
+            self.taken.update(seen.trace.taken)
+
+    def check(self, given: Input, insist: bool = False) -> Observation | None:
+        if seen := self.scout(given):
+            self.confirm(seen)
+        else:
+            self.found[repr(given)] = False, given
+        return seen
+
+    replay = check
 
 
-def gather(pair: Pair) -> list[Input]:
-    found = Gathered()
-    pair.inputs.search(found, pair.settings.seed, pair.settings.cases)
-    return found
+def gather(pair: Pair, scout: Scout | None) -> list[Input]:
+    gatherer, settings = (
+        Gatherer(scout, scout.charts() if scout else (Chart(), Chart())),
+        pair.settings,
+    )
+    with contextlib.suppress(Enough):
+        pair.inputs.search(gatherer, pair.examples, settings.seed, settings.cases)
+    ranked = [given for _, given in sorted(gatherer.found.values(), key=lambda found: found[0])]
+    return ranked[: settings.cases] if scout else ranked
 
 
-def recorded(pair: Pair, call: Call, given: Input, closures: Collection[str]) -> Value:
+def expected(value: Value) -> Value:
+    """With selftest.lua's marks on what is not compared exactly."""
+    if isinstance(value, NotFound):
+        return LuaFunction("marks.NOT_FOUND")
+    if isinstance(value, Fields):
+        fields: Value = [[[*spellings(name)], expected(item)] for name, item in value.items()]
+        return LuaFunction(f"marks.object({literal(fields)})")
+    if isinstance(value, list | dict):
+        return table(
+            (key[0] if isinstance(key, tuple) else key, expected(item))
+            for key, item in entries(value).items()
+        )
+    return value
+
+
+def recorded(bench: Bench, seen: Observation) -> Iterator[Value]:
     """Each step of one case, with what the reference did."""
-    run, steps = run_python(pair, given), []
+    call, run, subject = seen.call, seen.python, bench.pair.subject
     if run.fault:
-        raise InputError(f"{python_lines(pair.subject, given)[-1]}: Python: {run.fault.message}")
+        raise InputError(f"{python_lines(subject, seen.input)[-1]}: Python: {run.fault.message}")
+    closures = [name for outcome in seen.lua.values() for name in outcome.notes.get("closure", ())]
+    twins = bench.judge.comparison.twins
     for step, reply, length in zip([call, *call.methods], run.replies, run.tuples, strict=False):
         changed = reply.error is None and repr(reply.arguments) != repr(step.arguments)
+        state = Fields(
+            {n: v for n, v in reply.fields.items() if twins.get(f"{subject.first.name}.{n}")}
+        )
+        values = [*step.arguments, *reply.values]
+        if any(isinstance(leaf, int) and abs(leaf) > 2**53 for leaf in leaves(values)):
+            reason = "a number beyond 2^53 cannot be written exactly for every Lua; bound the hints"
+            raise InputError(f"{python_lines(subject, seen.input)[-1]}: {reason}")
         fields: dict[str, Value] = {
             "names": [*spellings(step.name)] if step is not call else None,
             "arguments": table(enumerate(step.arguments, 1)),
             "is_closure": step.name in closures or None,
+            "is_property": step.is_property or None,
             "count": len(step.arguments),
+            "drain": step.drain,
             "raises": reply.error is not None or None,
-            "result": result_of(reply),
+            "result": expected(result_of(reply)),
             "tuple": bool(length) or None,
             "after": table(enumerate(reply.arguments, 1)) if changed else None,
+            "fields": expected(state) if state and reply is run.replies[-1] else None,
         }
-        steps.append(table(fields.items()))
-    if any(type(leaf) is int and abs(leaf) > 2**53 for leaf in leaves(steps)):
-        reason = "a number beyond 2^53 cannot be written exactly for every Lua; bound the hints"
-        raise InputError(f"{python_lines(pair.subject, given)[-1]}: {reason}")
-    return steps
+        yield table(fields.items())
+
+
+def cases_of(pair: Pair, twin: str, pool: Pool, engine: str) -> list[Value]:
+    if not pair.is_users:
+        bench = Bench(pair, twin, pool)
+        return [[*recorded(bench, bench.observe(given, []))] for given in gather(pair, None)]
+    with contextlib.closing(Scout(pair, twin, pool, [engine])) as scout:
+        inputs = gather(pair, scout)
+    with contextlib.closing(UsersBench(pair, twin, pool)) as bench:
+        bench.judge = scout.judge
+        observed = [bench.observe(given, [engine]) for given in inputs]
+    if not (cases := [[*recorded(bench, seen)] for seen in observed if seen.lua]):
+        raise InputError(f"no input of {pair.name} has an answer to record; `diff` says why")
+    return list(cases)
+
+
+def dressed(record: str, fields: str) -> str:
+    return f"dress({quote(record)}, {fields})"
 
 
 def suite(pair: Pair, name: str, twin: Function, cases: list[Value]) -> str:
@@ -89,7 +180,7 @@ def suite(pair: Pair, name: str, twin: Function, cases: list[Value]) -> str:
     fields += f"takes_self = {literal(twin.takes_self)}, "
     fields += f"is_class = {literal(bool(pair.subject.methods))}, "
     # A function each, because one function holds only so many constants.
-    rows = "".join(f"function() return {literal(case)} end,\n" for case in cases)
+    rows = "".join(f"function() return {literal(case, dressed)} end,\n" for case in cases)
     fields += f"tolerance = {pair.settings.tolerance}, "
     return f"{{{fields}cases = function() return {{\n{rows}}} end}},"
 
@@ -107,33 +198,38 @@ def load(
 
 def selftest(pairs: Sequence[Pair], engines: Sequence[str]) -> tuple[bytes, list[Path]]:
     """The file, and the Lua files that went into it. The pairs share one port."""
-    port, suites = pairs[0].port, []
+    for pair in pairs:
+        if pair.unchecked:
+            raise InputError(next(iter(pair.unchecked.values())))
+    records = (
+        record.__name__ for pair in pairs if pair.is_users for record in pair.subject.records
+    )
+    port, suites = replace(pairs[0].port, classes=tuple(dict.fromkeys(records))), []
+    pairs = [replace(pair, port=port) for pair in pairs]
     with Pool() as pool:
         engine, functions = load(pairs, pool, engines)
-        modules = pool.survey([engine])[0].modules
         for pair in pairs:
             if (name := pair.subject.twin_among(functions, pair.lua_name)) is None:
                 raise InputError(no_twin(pair, functions))
-            cases = []
-            for given in gather(pair):
-                call = pair.subject.lua_call(name, given)
-                closures: Collection[str] = ()
-                if not port.driver and engine in pool.processes:  # a call may require more modules
-                    pool.send([engine], call, pair.settings.seconds)
-                    closures = pool.receive()[engine].notes.get("closure", ())
-                    modules.update(*(survey.modules for survey in pool.survey([engine])))
-                cases.append(recorded(pair, call, given, closures))
-            suites.append(suite(pair, name, functions[name], cases))
-    seed = pairs[0].settings.seed
-    runner = Path(__file__).with_name("selftest.lua").read_text(encoding="utf-8")
+            suites.append(suite(pair, name, functions[name], cases_of(pair, name, pool, engine)))
+        # Only now, since a call may require more of them.
+        modules = {
+            n: chunk for survey in pool.survey([engine]) for n, chunk in survey.modules.items()
+        }
+    source = syntax.revealing(port.chunk.source, port.classes)
+    runner = Path(__file__).with_name("selftest.lua").read_bytes()
     lines = [
-        f"-- Written by twinpath {__version__} selftest, seed {seed}. Run it in the game.",
+        f"-- Written by twinpath {__version__} selftest, seed {pairs[0].settings.seed}. "
+        "Run it in the game.",
         "-- It prints what passed and what differed, and raises an error on any difference.",
         *([MODULE_LOADER] if modules else []),
-        *(f"sources[{quote(name)}] = {wrapped(chunk)}" for name, chunk in modules.items()),
-        f"local port = ({wrapped(port.chunk)})()",
-        *([f"port = ({wrapped(port.driver)})(port)"] if port.driver else []),
-        f"return (function()\n{runner}end)()({{",
+        *(f"sources[{quote(name)}] = {wrapped(chunk.source)}" for name, chunk in modules.items()),
+        "local revealed = {}",
+        f"local port = ({wrapped(source)})(nil, revealed)",
+        *([f"port = ({wrapped(port.driver.source)})(port)"] if port.driver else []),
+        f"local objects = ({wrapped(support('objects'))})()",
+        f"local run, marks, dress = ({wrapped(runner)})(objects, {{ port, revealed, _G }})",
+        "return run({",
         *suites,
         "})\n",
     ]

@@ -1,13 +1,16 @@
-"""A time limit on the user's Python. An alarm signal would not serve on Windows or in a thread."""
+"""Running the user's Python in this process, with a time limit and no terminal."""
 
 import contextlib
 import ctypes
 import io
+import signal
+import sys
 import threading
 import time
 import traceback
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any, NoReturn
 
 from twinpath.harness.subject.signature import short_path
 
@@ -19,7 +22,20 @@ class OutOfTime(BaseException):
     """Not an Exception, so that the user's `except Exception` lets it through."""
 
 
+class WantsInput(BaseException):
+    pass
+
+
+class NoKeyboard(io.TextIOBase):
+    def read(self, *_: Any) -> NoReturn:
+        raise WantsInput
+
+    readline = read
+
+
 class Watchdog(threading.Thread):
+    """For Windows and for threads, which get no alarm signal. It cannot end a sleep."""
+
     def __init__(self) -> None:
         super().__init__(name="twinpath watchdog", daemon=True)
         self.deadlines: dict[int, float] = {}
@@ -32,22 +48,47 @@ class Watchdog(threading.Thread):
                     error = ctypes.py_object(OutOfTime)
                     ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(thread), error)
 
+    @contextlib.contextmanager
+    def watching(self, seconds: float) -> Iterator[None]:
+        if self.ident is None:
+            self.start()
+        thread = threading.get_ident()
+        self.deadlines[thread] = time.monotonic() + seconds
+        try:
+            yield
+        finally:
+            del self.deadlines[thread]
+
 
 WATCHDOG = Watchdog()
+
+
+def ring(*_: object) -> NoReturn:
+    raise OutOfTime
+
+
+@contextlib.contextmanager
+def alarm(seconds: float) -> Iterator[None]:
+    handler = signal.signal(signal.SIGALRM, ring)
+    outer = signal.setitimer(signal.ITIMER_REAL, seconds, POLL_SECONDS)
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, *outer)
+        signal.signal(signal.SIGALRM, handler)
 
 
 @contextlib.contextmanager
 def guarded(seconds: float) -> Iterator[None]:
     """Run the user's code: drop its output, and raise OutOfTime in it after `seconds`."""
-    if WATCHDOG.ident is None:
-        WATCHDOG.start()
-    thread = threading.get_ident()
-    with contextlib.redirect_stdout(io.TextIOWrapper(io.BytesIO(), "utf-8", "replace")):
-        WATCHDOG.deadlines[thread] = time.monotonic() + seconds
-        try:
+    has_alarm = hasattr(signal, "SIGALRM") and threading.current_thread() is threading.main_thread()
+    streams = sys.stdin, sys.stdout
+    sys.stdin, sys.stdout = NoKeyboard(), io.TextIOWrapper(io.BytesIO(), "utf-8", "replace")
+    try:
+        with alarm(seconds) if has_alarm else WATCHDOG.watching(seconds):
             yield
-        finally:
-            del WATCHDOG.deadlines[thread]
+    finally:
+        sys.stdin, sys.stdout = streams
 
 
 def frames(error: BaseException) -> list[str]:

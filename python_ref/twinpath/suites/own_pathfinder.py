@@ -1,9 +1,9 @@
 """The map generators, as inputs for a user's own pathfinder."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from twinpath.harness.inputs.source import CASES, Inputs, Trials
+from twinpath.harness.inputs.source import CASES, Inputs, Trials, try_each
 from twinpath.harness.subject.subjects import Input
 from twinpath.suites import makers
 from twinpath.suites.scenes import OnMaps
@@ -21,9 +21,9 @@ class Matrices:
         matrix = [[self.wall if mark in "#~" else self.floor for mark in row] for row in rows]
         return dict(zip(self.names, (matrix, given["start"], given["goal"]), strict=True))
 
-    def search(self, trials: Trials, seed: int, cases: int | None) -> None:
-        for given in OnMaps(makers.ends).distinct(seed, cases or CASES):
-            trials.check(self.arguments(given))
+    def search(self, trials: Trials, first: Sequence[Input], seed: int, cases: int | None) -> None:
+        scenes = OnMaps(makers.ends).distinct(seed, cases or CASES)
+        try_each(trials, first, map(self.arguments, scenes))
 
     def shrink(self, given: Input, fails: Callable[[Input], bool]) -> None:
         matrix, start, goal = (given[name] for name in self.names)

@@ -1,12 +1,12 @@
 """Calls with one wrong argument, and calls at the very edge of what is allowed."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from random import Random
 from typing import Any
 
-from twinpath.harness.inputs.source import Trials
+from twinpath.harness.inputs.source import Trials, try_each
 from twinpath.harness.subject.subjects import Input
 from twinpath.reference.arguments import MAX_CELLS
 
@@ -191,11 +191,10 @@ def every_call() -> Iterator[Input]:
 class Refusals:
     """These are cheap and minimal, so up to ten times `cases` are tried, and none is shrunk."""
 
-    def search(self, trials: Trials, seed: int, cases: int | None) -> None:
+    def search(self, trials: Trials, first: Sequence[Input], seed: int, cases: int | None) -> None:
         calls = list(every_call())
         Random(seed).shuffle(calls)
-        for given in calls[: cases and 10 * cases]:
-            trials.check(given)
+        try_each(trials, first, calls[: cases and 10 * cases])
 
     def shrink(self, given: Input, fails: Callable[[Input], bool]) -> None:
         pass

@@ -1,11 +1,11 @@
 """Seeded inputs on maps, generated or the user's own."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from random import Random
 from typing import TypeVar
 
-from twinpath.harness.inputs.source import CASES, Trials
+from twinpath.harness.inputs.source import CASES, Trials, try_each
 from twinpath.harness.subject.subjects import Input
 from twinpath.hints import Cell
 from twinpath.suites.families import FAMILIES, generate
@@ -97,8 +97,7 @@ class OnMaps:
             if len(seen) == cases:
                 return
 
-    def search(self, trials: Trials, seed: int, cases: int | None) -> None:
-        for given in self.distinct(seed, cases or CASES):
-            trials.check(given)
+    def search(self, trials: Trials, first: Sequence[Input], seed: int, cases: int | None) -> None:
+        try_each(trials, first, self.distinct(seed, cases or CASES))
 
     shrink = staticmethod(shrink)

@@ -1,6 +1,7 @@
 """Pairs for the user's own maps and scenario files."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from pathlib import Path
@@ -10,7 +11,7 @@ from typing import Any
 import twinpath as tp
 from twinpath.bridge.messages import Port
 from twinpath.errors import InputError
-from twinpath.harness.inputs.source import Trials
+from twinpath.harness.inputs.source import Trials, try_each
 from twinpath.harness.pair import Pair
 from twinpath.harness.subject.subjects import Input
 from twinpath.hints import Cell
@@ -46,12 +47,11 @@ class Published:
     texts: dict[Path, str]
     scenarios: list[Scenario]
 
-    def search(self, trials: Trials, seed: int, cases: int | None) -> None:
+    def search(self, trials: Trials, first: Sequence[Input], seed: int, cases: int | None) -> None:
         chosen = self.scenarios
         if cases is not None and cases < len(chosen):
             chosen = Random(seed).sample(chosen, cases)
-        for scenario in chosen:
-            trials.check(self.input(scenario))
+        try_each(trials, first, map(self.input, chosen))
 
     shrink = staticmethod(shrink)
 

@@ -1,18 +1,23 @@
 """Trying a pair's inputs, and keeping what later stages need of them."""
 
 import contextlib
+import time
 from collections import Counter
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Sequence, Set
+from dataclasses import dataclass, field, replace
 
 from twinpath.bridge.messages import ITSELF
-from twinpath.harness.check.bench import Bench
+from twinpath.bridge.trace import Branch, Chart
+from twinpath.harness.check.bench import Bench, UsersBench
 from twinpath.harness.check.compare import result_of
-from twinpath.harness.observation import FATAL, Observation
+from twinpath.harness.check.scout import Scout
+from twinpath.harness.inputs.source import CASES
+from twinpath.harness.observation import FATAL, Kind, Observation, Skip
 from twinpath.harness.subject.subjects import Input
 
-SAMPLES = 120
-"""Failing inputs and passing ones that are kept, for a likely cause to be tested against."""
+SAMPLES = 60
+"""Passing inputs, and failing ones that are alike, which a likely cause is tested against."""
+MOST_FALSE_ALARMS, MOST_SECONDS = 100, 120
 
 
 class Enough(BaseException):
@@ -23,6 +28,7 @@ class Enough(BaseException):
 class Findings:
     tried: Counter[str] = field(default_factory=Counter)
     """Distinct inputs, by engine."""
+    scouted: int = 0
     compared: Counter[str] = field(default_factory=Counter)
     """Calls that gave a value on both sides, by Python function or method."""
     shows_something: bool = False
@@ -32,13 +38,30 @@ class Findings:
     """Every input that the engines were given, in order."""
     failing: list[Observation] = field(default_factory=list)
     passing: list[Observation] = field(default_factory=list)
+    skipped: Counter[Skip] = field(default_factory=Counter)
+    first_skipped: Observation | None = None
+    stalled: list[Observation] = field(default_factory=list)
+    """Wide inputs on which the Lua did not finish. It may be slow, or it may never end."""
+    takers: dict[bool, Counter[Branch | None]] = field(
+        default_factory=lambda: {True: Counter(), False: Counter()}
+    )
+    """By whether they agreed: how many inputs took each branch. Under None is all of them."""
+    charts: tuple[Chart, Chart] = field(default_factory=lambda: (Chart(), Chart()))
+    twins: dict[str, bool] = field(default_factory=dict)
+    formless: set[str] = field(default_factory=set)
+    cut_short: bool = False
+    has_sets: bool = False
+    """Whether the Python has a set among its constants."""
 
 
 class Finder:
+    """For the library: every input goes to every engine, and an engine stops at its failure."""
+
     def __init__(self, bench: Bench, engines: Sequence[str], on_input: Callable[[], None]) -> None:
         self.bench, self.engines, self.on_input = bench, list(engines), on_input
-        self.findings, self.distinct = Findings(), set[int]()
-        self.failures = Counter[str]()
+        self.findings, self.checked = Findings(), set[int]()
+        self.spent = 0.0
+        self.charts = self.findings.charts
 
     def count_agreement(self, seen: Observation) -> None:
         findings, replies = self.findings, seen.python.replies
@@ -50,41 +73,147 @@ class Finder:
             if reply.error is None
         )
         findings.tally.update(seen.python.labels if replies[0].error is None else ["both raised"])
+        findings.formless |= seen.python.formless
 
-    def note_failure(self, seen: Observation) -> None:
-        self.findings.failing.append(seen)
-        # Only a user's port gets likely causes, and those need more failures than one.
-        wanted = SAMPLES if self.bench.pair.port.shadowed else 1
-        for engine, problem in seen.problems.items():
-            self.failures[engine] += 1
-            if problem.kind in FATAL or self.failures[engine] == wanted:
-                self.engines.remove(engine)
-        if not self.engines:
-            raise Enough
-
-    def check(self, given: Input) -> Observation | None:
-        self.on_input()
-        if (key := hash(repr(given))) in self.distinct:
-            return None
-        self.distinct.add(key)
-        seen = self.bench.observe(given, self.engines)
-        self.findings.history.append(given)
+    def record(self, seen: Observation) -> None:
+        self.findings.history.append(seen.input)
         self.findings.tried.update(self.engines)
         if len(seen.problems) < len(self.engines):
             self.count_agreement(seen)
         if seen.problems:
-            self.note_failure(seen)
+            self.findings.failing.append(seen)
         elif len(self.findings.passing) < SAMPLES:
             self.findings.passing.append(seen)
+
+    def drop(self, engines: Sequence[str]) -> None:
+        self.engines = [engine for engine in self.engines if engine not in engines]
+        if not self.engines:
+            raise Enough
+
+    def is_new(self, given: Input, known: set[int]) -> bool:
+        count = len(known)
+        known.add(hash(repr(given)))
+        return len(known) > count
+
+    def check(self, given: Input, insist: bool = False) -> Observation | None:
+        self.on_input()
+        if not self.is_new(given, self.checked):
+            return None
+        seen = self.bench.observe(given, self.engines)
+        self.record(seen)
+        self.drop([*seen.problems])
+        return seen
+
+    replay = scout = check
+
+    def confirm(self, seen: Observation) -> None:
+        pass
+
+
+class UsersFinder(Finder):
+    """Every input goes to the scout first, and the search goes on after a failure."""
+
+    bench: UsersBench
+
+    def __init__(
+        self, bench: UsersBench, scout: Scout, engines: Sequence[str], on_input: Callable[[], None]
+    ) -> None:
+        super().__init__(bench, engines, on_input)
+        self.probed, self.charts = scout, scout.charts()
+        self.findings.has_sets = any(isinstance(v, Set) for v in scout.reach.seen.values())
+        self.scouted: set[int] = set()
+        self.blamed = Counter[object]()
+        self.false_alarms, self.fatal = 0, Counter[str]()
+        effort = max((bench.pair.settings.cases or CASES) / CASES, bench.seconds / 3, 1)
+        self.deadline = time.monotonic() + MOST_SECONDS * effort
+
+    def skip(self, seen: Observation) -> None:
+        if seen.skipped:
+            self.findings.skipped[seen.skipped] += 1
+            self.findings.first_skipped = self.findings.first_skipped or seen
+
+    def look(self, given: Input, excuses: bool = True) -> Observation:
+        if self.probed.is_hopeless or time.monotonic() > self.deadline:
+            self.findings.cut_short = True
+            raise Enough
+        seen = self.probed.look(given, excuses)
+        self.spent += seen.work
+        self.findings.scouted += 1
+        if seen.lua:
+            self.findings.takers[not seen.problems].update([None, *seen.trace.taken])
+        return seen
+
+    def is_news(self, seen: Observation) -> bool:
+        """Whether a failure at the scout's is unlike enough of those that were confirmed."""
+        kind = seen.problem.kind, seen.size.is_foreign, seen.size.is_wide
+        marks = [(kind, branch) for branch in seen.trace.taken]
+        is_news = self.blamed[kind] < SAMPLES or any(self.blamed[mark] < 2 for mark in marks)
+        self.blamed.update([kind, *marks] if is_news else [])
+        return is_news and self.false_alarms < MOST_FALSE_ALARMS
+
+    def on_engines(self, scouted: Observation, is_own: bool = False) -> None:
+        """`is_own` is for the user's examples and kept failures, which get no excuse."""
+        if not self.is_new(scouted.input, self.checked):
+            return None
+        self.on_input()
+        seen = self.bench.observe(scouted.input, self.engines, excuses=not is_own)
+        seen = replace(seen, trace=scouted.trace)
+        self.spent += 3 * seen.work
+        too_slow = any(p.kind in (Kind.TIME, Kind.MEMORY) for p in seen.problems.values())
+        if too_slow and seen.size.is_wide and not is_own:
+            seen = replace(seen, lua={}, skipped=Skip.SLOW_LUA)
+        if not seen.lua:
+            return self.skip(seen)
+        self.record(seen)
+        self.false_alarms += bool(scouted.problems and not seen.problems)
+        self.fatal.update(e for e, problem in seen.problems.items() if problem.kind in FATAL)
+        return self.drop([engine for engine, count in self.fatal.items() if count > 1])
+
+    def confirm(self, seen: Observation) -> None:
+        if seen.lua or not seen.skipped:
+            self.on_engines(seen)
+
+    def follow_up(self, seen: Observation, insist: bool) -> None:
+        if seen.skipped is Skip.SLOW_LUA and seen.size.is_wide:
+            self.findings.stalled.append(seen)
+        is_stuck = seen.skipped is Skip.SLOW_LUA and not (seen.size.is_wide or self.fatal)
+        if is_stuck or (insist and seen.skipped is Skip.SLOW and not seen.python.timed_out):
+            return self.on_engines(seen)
+        self.skip(seen)
+        if seen.problems and self.is_news(seen):
+            self.on_engines(seen)
+        if seen.problems and seen.problem.kind is Kind.PYTHON_RAISED:
+            # The calls after a rejected one have not been compared yet.
+            raised = [at for at, reply in enumerate(seen.python.replies) if reply.error is not None]
+            if rest := self.bench.pair.subject.without(seen.input, raised):
+                self.scout(rest)
+        return None
+
+    def scout(self, given: Input, insist: bool = False) -> Observation | None:
+        if not self.is_new(given, self.scouted):
+            self.spent += 1
+            return None
+        seen = self.look(given)
+        self.follow_up(seen, insist)
+        return seen
+
+    def check(self, given: Input, insist: bool = False) -> Observation | None:
+        if seen := self.scout(given, insist):
+            self.confirm(seen)
+        return seen
+
+    def replay(self, given: Input, insist: bool = True) -> Observation | None:
+        seen = self.look(given, excuses=False)
+        if seen.skipped in (Skip.SLOW, Skip.SLOW_LUA) or seen.lua or not seen.skipped:
+            self.on_engines(seen, is_own=True)
+        else:
+            self.skip(seen)
         return seen
 
 
-def find(
-    bench: Bench, engines: Sequence[str], first: Sequence[Input], on_input: Callable[[], None]
-) -> Findings:
-    finder, pair = Finder(bench, engines, on_input), bench.pair
+def find(finder: Finder, kept: Sequence[Input]) -> Findings:
+    pair = finder.bench.pair
     with contextlib.suppress(Enough):
-        for given in first:
-            finder.check(given)
-        pair.inputs.search(finder, pair.settings.seed, pair.settings.cases)
+        pair.inputs.search(finder, [*kept, *pair.examples], pair.settings.seed, pair.settings.cases)
+    finder.findings.twins = finder.bench.judge.comparison.twins
     return finder.findings

@@ -1,20 +1,29 @@
 """The verdict on one input, from what each side did."""
 
+import copy
+import inspect
 import re
+from collections.abc import Callable
 from dataclasses import replace
 
 from twinpath.bridge.messages import Outcome, Reply
-from twinpath.harness.check.compare import difference, is_sparse, result_difference, result_of
+from twinpath.bridge.values import Value
+from twinpath.errors import error_text
+from twinpath.harness.check.compare import Comparison, is_sparse, result_of
 from twinpath.harness.observation import FATAL, Difference, Kind, Part, Problem, PythonRun
 from twinpath.harness.pair import Pair
+from twinpath.harness.subject.convert import to_lua
+from twinpath.harness.subject.signature import Role
 from twinpath.harness.subject.subjects import Input, Step
+from twinpath.harness.watchdog import frames
 
 UNDEFINED_GLOBAL = re.compile(r"attempt to \w+ (a nil value \()?global '")
 
 
 class Judge:
     def __init__(self, pair: Pair) -> None:
-        self.subject, self.tolerance = pair.subject, pair.settings.tolerance
+        self.subject, self.own = pair.subject, pair.settings.compare
+        self.comparison = Comparison(pair.settings.tolerance)
 
     def errors(self, python: Reply, lua: Reply) -> Problem | None:
         if lua.error is None:
@@ -27,15 +36,51 @@ class Judge:
 
     def arguments(self, step: Step, python: Reply, lua: Reply) -> Difference | None:
         for at, (ours, theirs) in enumerate(zip(python.arguments, lua.arguments, strict=True)):
-            if found := difference(ours, theirs, self.tolerance):
+            if found := self.comparison.values(ours, theirs):
                 is_adapted = self.subject.is_adapted(step.signature)
-                name = f"argument {at + 1}" if is_adapted else step.signature.lua_names()[at]
+                name = (
+                    f"argument {at + 1}"
+                    if is_adapted
+                    else step.signature.lua_names(step.arguments)[at]
+                )
                 return replace(found, part=Part.ARGUMENT, name=name)
         return None
 
+    def fields(self, python: Reply, lua: Reply) -> Problem | None:
+        owner = self.subject.first.name
+        for name, ours in python.fields.items():
+            if name not in lua.fields:  # it is not plain data in Lua
+                self.comparison.twins.setdefault(f"{owner}.{name}", False)
+            elif found := self.comparison.field(owner, name, ours, lua.fields[name]):
+                found = replace(found, part=Part.FIELD, name=name)
+                return Problem(Kind.DIFFERENCE, str(found), difference=found)
+        return None
+
+    def refusal(self, own: Callable[..., object], step: Step, *results: Value) -> str | None:
+        """Why the pair's own `compare` does not accept the results."""
+        wanted = list(inspect.signature(own).parameters.values())[2:]
+        takes_all = any(parameter.kind is parameter.VAR_KEYWORD for parameter in wanted)
+        names = [
+            name for name in step.arguments if takes_all or any(p.name == name for p in wanted)
+        ]
+        given = {
+            name: to_lua(step.arguments[name], step.signature.shapes.get(name)) for name in names
+        }
+        try:
+            verdict = own(*copy.deepcopy(results), **given)
+        except Exception as error:
+            return f"raised {' at '.join([error_text(error), *frames(error)[:1]])}"
+        return None if verdict is None or verdict else "returned false"
+
     def values(self, step: Step, python: Reply, lua: Reply, length: int | None) -> Problem | None:
         """The result first, then each argument as the call left it."""
-        found = result_difference(python, lua, length, self.tolerance)
+        found = self.comparison.results(python, lua, length)
+        # An object has methods of many kinds, and one function cannot be asked to judge them all.
+        if self.own and (found or step.signature.role is Role.FUNCTION):
+            if refusal := self.refusal(self.own, step, result_of(python), result_of(lua, length)):
+                summary = f"compare {refusal}: {found}" if found else f"compare {refusal}"
+                return Problem(Kind.DIFFERENCE, summary, difference=found)
+            found = None
         if not (found := found or self.arguments(step, python, lua)):
             return None
         expected, summary = result_of(python), str(found)
@@ -51,7 +96,7 @@ class Judge:
                 problem = self.values(step, python, lua, length)
             else:
                 problem = self.errors(python, lua)
-            if problem:
+            if problem := problem or self.fields(python, lua):
                 return replace(problem, step=at)
         return None
 

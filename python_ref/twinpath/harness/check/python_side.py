@@ -1,73 +1,225 @@
-"""Running the Python half of a pair, with a time limit."""
+"""Running the Python half of a pair, and telling when it has no answer to port."""
 
 import copy
+import dis
+import itertools
+import math
+import re
 from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import Any
 
 from twinpath.bridge.messages import ITSELF, Fault, FaultKind, Reply
-from twinpath.bridge.values import Unconvertible
+from twinpath.bridge.values import Unconvertible, Value
 from twinpath.errors import error_text
-from twinpath.harness.observation import PythonRun
+from twinpath.harness.inputs.size import size_of
+from twinpath.harness.observation import PythonRun, Skip
 from twinpath.harness.pair import Pair
-from twinpath.harness.subject.convert import fields_of, is_cell, to_lua
+from twinpath.harness.probes.probes import Probes
+from twinpath.harness.subject.convert import fields_of, fresh, is_cell, public_fields, to_lua
+from twinpath.harness.subject.hints import field_shapes
 from twinpath.harness.subject.signature import Role, location
-from twinpath.harness.subject.subjects import Input, Step, Subject
-from twinpath.harness.watchdog import OutOfTime, frames, guarded
+from twinpath.harness.subject.subjects import Input, Step
+from twinpath.harness.watchdog import OutOfTime, WantsInput, frames, guarded
+
+MOST_VALUES, CHARACTERS_A_VALUE = 100_000, 20
+FIRST_ITEMS = 1100
+"""How much of a generator is compared, beyond the size of its arguments. It may have no end."""
+BEYOND_DOUBLES = re.compile(
+    r"math range|result out of range|too large|cannot fit|Exceeds the limit"
+)
+ACCIDENTS = (TypeError, LookupError, AttributeError)
 
 
-def run_step(subject: Subject, step: Step, made: Any, run: PythonRun) -> Any:
-    """Add one call's reply to the run, and give its result. `made` is the object, for a method."""
-    signature, step = step.signature, Step(step.signature, copy.deepcopy(step.arguments))
-    by_position, by_name = signature.split(step.arguments)
-    is_first = signature is subject.first
-    try:
-        result = signature.function(*([] if is_first else [made]), *by_position, **by_name)
-        if isinstance(result, Iterator) and signature.role is not Role.CONSTRUCTOR:
-            result = list(result)
-    except (Exception, SystemExit) as error:
+@dataclass(frozen=True)
+class Limits:
+    seconds: float
+    steps: float = math.inf
+    largest: float = math.inf
+    """The largest integer that a result may hold. Results of any size pass if this is infinite."""
+    fields_once: bool = False
+    """Read an object's fields only after its last call."""
+
+
+class NoAnswer(Exception):
+    def __init__(self, skip: Skip) -> None:
+        self.skip = skip
+
+
+def weight(value: Value, largest: float) -> int:
+    """The number of values in it. It raises NoAnswer for an integer beyond `largest`."""
+    if isinstance(value, list | dict):
+        parts = [*value, *value.values()] if isinstance(value, dict) else value
+        if len(parts) > MOST_VALUES:
+            raise NoAnswer(Skip.LARGE)
+        return 1 + sum(weight(part, largest) for part in parts)
+    if isinstance(value, int) and abs(value) > largest:
+        raise NoAnswer(Skip.INEXACT)
+    return 1 + len(value) // CHARACTERS_A_VALUE if isinstance(value, str) else 1
+
+
+def is_deliberate(error: BaseException) -> bool:
+    """Whether a `raise` statement made it, and not an operation that went wrong."""
+    last = error.__traceback__
+    while last and last.tb_next:
+        last = last.tb_next
+    code = last.tb_frame.f_code.co_code if last else b""
+    return last is not None and code[last.tb_lasti] == dis.opmap["RAISE_VARARGS"]
+
+
+def reason_to_skip(error: BaseException) -> Skip | None:
+    if is_deliberate(error):
+        return None
+    if isinstance(error, OverflowError | ValueError) and BEYOND_DOUBLES.search(str(error)):
+        return Skip.INEXACT
+    if isinstance(error, RecursionError):
+        return Skip.DEEP
+    return Skip.LARGE if isinstance(error, MemoryError) else None
+
+
+class Runner:
+    """One input's calls."""
+
+    def __init__(self, pair: Pair, limits: Limits) -> None:
+        self.pair, self.limits, self.run = pair, limits, PythonRun()
+        self.made: Any = None
+        """What the first call gave: a function's result, or the object."""
+
+    def weighed(self, value: Value) -> Value:
+        if self.limits.largest < math.inf:
+            count = weight(value, self.limits.largest)
+            self.run.weight += count
+            if count > MOST_VALUES:
+                raise NoAnswer(Skip.LARGE)
+        return value
+
+    def first_items(self, items: Iterator[Any], step: Step) -> list[Any]:
+        """Each as it was when yielded. Lua is asked for one more, if there is no more."""
+        most, found = FIRST_ITEMS + size_of(*step.arguments.values()).total, list[Any]()
+        for item in itertools.islice(items, most):
+            try:
+                self.weighed(to_lua(item))
+            except NoAnswer:
+                if not found:
+                    raise
+                most = len(found)
+                break
+            found.append(fresh(item))
+        self.run.drains[len(self.run.replies)] = min(most, len(found) + 1)
+        return found
+
+    def result(self, step: Step) -> Any:
+        signature = step.signature
+        given = {n: iter(v) if signature.is_iterator(n) else v for n, v in step.arguments.items()}
+        by_position, by_name = signature.split(given)
+        subject = [self.made] if self.run.replies else []
+        result = signature.function(*subject, *by_position, **by_name)
+        is_object = signature.role is Role.CONSTRUCTOR or (subject and result is self.made)
+        if isinstance(result, Iterator) and not is_object:
+            return self.first_items(result, step)
+        return result
+
+    def fields(self) -> dict[str, Value]:
+        found, shapes = {}, field_shapes(self.made.__class__)
+        for name, value in public_fields(self.made).items():
+            try:
+                found[name] = self.weighed(to_lua(value, shapes.get(name)))
+            except Unconvertible:
+                self.run.formless.add(name)
+        return found
+
+    def raised(self, error: BaseException) -> None:
+        run = self.run
+        if isinstance(error, ACCIDENTS) and not is_deliberate(error):
+            run.accidents.add(len(run.replies))
+        run.drains[len(run.replies)] = MOST_VALUES  # a Lua iterator may raise only as it goes
         run.replies.append(Reply(error=error_text(error), traceback=frames(error)))
         run.tuples.append(None)
-        return None
-    shown = ITSELF if not is_first and result is made else result
-    shape = signature.shapes.get("return")
-    values = [] if signature.role is Role.CONSTRUCTOR else [to_lua(shown, shape)]
-    is_tuple = isinstance(shown, tuple) and fields_of(shown) is None and not is_cell(shape, shown)
-    run.replies.append(Reply(values, subject.lua_arguments(step)))
-    run.tuples.append(len(result) if is_tuple else None)
-    return result
 
-
-def broken_invariant(pair: Pair, given: Input, result: Any) -> str | None:
-    for invariant in pair.invariants:
+    def call(self, step: Step, wants_fields: bool) -> None:
+        step, run = Step(step.signature, fresh(step.arguments)), self.run
         try:
-            arguments = copy.deepcopy(given) if pair.subject.first.role is Role.FUNCTION else {}
-            verdict = invariant(result, **arguments)
-            reason = None if verdict is None or verdict else "it returned false"
-        except Exception as error:
-            reason = " at ".join([error_text(error), *frames(error)[:1]])
-        if reason:
-            return f"{getattr(invariant, '__name__', 'invariant')} does not hold: {reason}"
-    return None
+            result = self.result(step)
+        except (NoAnswer, Unconvertible):
+            raise
+        except (Exception, SystemExit) as error:
+            if skip := reason_to_skip(error):
+                raise NoAnswer(skip) from error
+            self.raised(error)
+            if wants_fields and len(run.replies) > 1:
+                run.replies[-1].fields.update(self.fields())
+            return
+        if not run.replies:
+            self.made = result
+        elif result is self.made:
+            result = ITSELF
+        if (
+            isinstance(result, list)
+            and len(result) > MOST_VALUES
+            and self.limits.largest < math.inf
+        ):
+            raise NoAnswer(Skip.LARGE)  # before the cost of converting it
+        shape = step.signature.shapes.get("return")
+        values = [] if step.signature.role is Role.CONSTRUCTOR else [to_lua(result, shape)]
+        left = self.pair.subject.lua_arguments(step)
+        self.weighed(values)
+        if any(isinstance(argument, list | dict) for argument in left):
+            self.weighed([argument for argument in left if isinstance(argument, list | dict)])
+        run.replies.append(Reply(values, left, fields=self.fields() if wants_fields else {}))
+        is_tuple = isinstance(result, tuple) and fields_of(result) is None
+        run.tuples.append(len(result) if is_tuple and not is_cell(shape, result) else None)
+
+    def broken_invariant(self, given: Input) -> str | None:
+        for invariant in self.pair.invariants:
+            try:
+                is_function = self.pair.subject.first.role is Role.FUNCTION
+                verdict = invariant(self.made, **copy.deepcopy(given) if is_function else {})
+                reason = None if verdict is None or verdict else "it returned false"
+            except Exception as error:
+                reason = " at ".join([error_text(error), *frames(error)[:1]])
+            if reason:
+                return f"{getattr(invariant, '__name__', 'invariant')} does not hold: {reason}"
+        return None
+
+    def calls(self, given: Input, probes: Probes | None) -> None:
+        run, steps = self.run, self.pair.subject.steps(given)
+        has_fields = steps[0].signature.role is Role.CONSTRUCTOR
+        try:
+            with guarded(self.limits.seconds):
+                for step in steps:
+                    if probes:
+                        probes.step = len(run.replies)
+                    is_read = step is steps[-1] or not self.limits.fields_once
+                    self.call(step, has_fields and is_read)
+                    if run.replies[0].error is not None:
+                        break
+        except NoAnswer as reason:
+            run.skip = reason.skip
+        except (MemoryError, RecursionError):
+            run.skip = Skip.LARGE
+        except (OutOfTime, WantsInput) as error:
+            run.skip = Skip.WAITS if isinstance(error, WantsInput) else Skip.SLOW
+            run.timed_out = type(error) is OutOfTime
+            run.stopped_at = (frames(error) or [location(steps[0].signature.function)])[0]
+        except Unconvertible as error:
+            signature = steps[len(run.replies)].signature
+            where = f"{location(signature.function)}: the result of {signature.name}"
+            run.fault = Fault(FaultKind.VALUE, f"{where} {error}")
 
 
-def run_python(pair: Pair, given: Input) -> PythonRun:
-    run, seconds = PythonRun(), pair.settings.seconds
-    step, *rest = pair.subject.steps(given)
-    try:
-        with guarded(seconds):
-            made = run_step(pair.subject, step, None, run)
-            if run.replies[0].error is not None:
-                return run
-            for step in rest:
-                run_step(pair.subject, step, made, run)
-    except OutOfTime as error:
-        where = (frames(error) or [location(step.signature.function)])[0]
-        message = f"did not finish in {seconds:g} s ({where}): an endless loop?"
-        run.fault = Fault(FaultKind.TIME, message)
-    except Unconvertible as error:
-        where = f"{location(step.signature.function)}: the result of {step.signature.name}"
-        run.fault = Fault(FaultKind.VALUE, f"{where} {error}")
-    else:
-        run.broken = broken_invariant(pair, given, made)
-        run.labels = list(pair.presentation.tally(made)) if pair.presentation.tally else []
+def run_python(pair: Pair, given: Input, limits: Limits) -> PythonRun:
+    runner, tally = Runner(pair, limits), pair.presentation.tally
+    runner.calls(given, None)
+    run = runner.run
+    if not (run.skip or run.fault or run.replies[0].error):
+        run.broken = runner.broken_invariant(given)
+        run.labels = list(tally(runner.made)) if tally else []
     return run
+
+
+def run_probed(pair: Pair, probes: Probes, given: Input, limits: Limits) -> PythonRun:
+    runner = Runner(pair, limits)
+    with probes.watching(limits.steps) as trace:
+        runner.calls(given, probes)
+    runner.run.trace = trace
+    return runner.run

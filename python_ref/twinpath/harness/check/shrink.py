@@ -2,15 +2,18 @@
 
 import contextlib
 import time
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 
 from twinpath.harness.check.bench import Bench
-from twinpath.harness.check.find import Enough, Findings
-from twinpath.harness.observation import FATAL, Observation
+from twinpath.harness.check.find import Enough
+from twinpath.harness.check.scout import Scout
+from twinpath.harness.observation import FATAL, Observation, Skip
 from twinpath.harness.subject.subjects import Input
 
 SHRINK_SECONDS = 15
+MOST_WORK = 60_000
+STALL_STEPS = 100_000
 
 
 @dataclass(frozen=True)
@@ -20,44 +23,92 @@ class Shrunk:
     """Calls that must come first for it to show."""
 
 
-def smallest(bench: Bench, failed: Observation) -> Observation:
-    deadline, engine, kind = time.monotonic() + SHRINK_SECONDS, failed.engine, failed.problem.kind
+@dataclass(frozen=True)
+class Shrinker:
+    bench: Bench
+    scout: Scout | None
+    history: Sequence[Input]
 
-    def fails(given: Input) -> bool:
-        nonlocal failed
-        if time.monotonic() > deadline:
-            raise Enough
-        seen = bench.afresh(given, [engine])
-        if is_alike := bool(seen.problems) and seen.problem.kind == kind:
-            failed = seen
-        return is_alike
+    def offer(self, given: Input, fails: Callable[[Input], bool]) -> None:
+        deadline = time.monotonic() + SHRINK_SECONDS
 
-    with contextlib.suppress(Enough):
-        bench.pair.inputs.shrink(failed.input, fails)
-    return failed
+        def in_time(smaller: Input) -> bool:
+            if time.monotonic() > deadline:
+                raise Enough
+            return fails(smaller)
 
+        with contextlib.suppress(Enough):
+            self.bench.pair.inputs.shrink(given, in_time)
 
-def shortest_history(bench: Bench, failed: Observation, earlier: list[Input]) -> list[Input]:
-    """Drop runs of earlier calls, ever shorter ones, while the failure stays."""
-    deadline, size = time.monotonic() + SHRINK_SECONDS, len(earlier)
-    while size and time.monotonic() < deadline:
-        for start in reversed(range(0, len(earlier), size)):
-            rest = earlier[:start] + earlier[start + size :]
-            if bench.afresh(failed.input, [failed.engine], rest).problems:
-                earlier = rest
-        size //= 2
-    return earlier
+    def smallest(self, failed: Observation, keeps: Callable[[Observation], bool]) -> Observation:
+        """`keeps` says whether an input still runs the code that is suspected."""
+        engines, kind, work = [failed.engine], failed.problem.kind, 0.0
 
+        def is_alike(seen: Observation) -> bool:
+            return bool(seen.problems) and seen.problem.kind == kind
 
-def shrink(bench: Bench, failed: Observation, findings: Findings, engines: Sequence[str]) -> Shrunk:
-    """Shrunk on the first engine that failed, and then run on all of `engines`."""
-    if failed.problem.kind in FATAL:
-        return Shrunk(failed)
-    earlier: list[Input] = []
-    if bench.afresh(failed.input, [failed.engine]).problems:
-        failed = smallest(bench, failed)
-    else:
-        at = next(at for at, given in enumerate(findings.history) if given is failed.input)
-        earlier = shortest_history(bench, failed, findings.history[:at])
-    again = bench.afresh(failed.input, engines, earlier)
-    return Shrunk(again if failed.engine in again.problems else failed, earlier)
+        def fails(given: Input) -> bool:
+            nonlocal failed, work
+            scouted = self.scout.look(given) if self.scout else None
+            if scouted:
+                if (work := work + scouted.work) > MOST_WORK:
+                    raise Enough
+                # Loading afresh is slow, and most smaller inputs pass.
+                if scouted.skipped or not (
+                    keeps(scouted) and is_alike(self.bench.observe(given, engines))
+                ):
+                    return False
+            seen = self.bench.afresh(given, engines)
+            if is_alike(seen):
+                failed = replace(seen, trace=scouted.trace) if scouted else seen
+            return is_alike(seen)
+
+        self.offer(failed.input, fails)
+        return failed
+
+    def shortest_history(self, failed: Observation) -> Sequence[Input]:
+        """Drop runs of earlier calls, ever shorter ones, while the failure stays."""
+        at = next(at for at, given in enumerate(self.history) if given is failed.input)
+        earlier, size, deadline = self.history[:at], at, time.monotonic() + SHRINK_SECONDS
+        while size and time.monotonic() < deadline:
+            for start in reversed(range(0, len(earlier), size)):
+                rest = [*earlier[:start], *earlier[start + size :]]
+                if time.monotonic() > deadline:
+                    break
+                if self.bench.afresh(failed.input, [failed.engine], rest).problems:
+                    earlier = rest
+            size //= 2
+        return earlier
+
+    def shrink(
+        self, failed: Observation, engines: Sequence[str], keeps: Callable[[Observation], bool]
+    ) -> Shrunk:
+        """Shrunk on the first engine that failed, and then run on all of `engines`."""
+        if failed.problem.kind in FATAL:
+            return Shrunk(failed)
+        earlier: Sequence[Input] = ()
+        if self.bench.afresh(failed.input, [failed.engine]).problems:
+            failed = self.smallest(failed, keeps)
+        else:
+            earlier = self.shortest_history(failed)
+        order = sorted(engines, key=lambda engine: engine != failed.engine)
+        again = replace(self.bench.afresh(failed.input, order, earlier), trace=failed.trace)
+        return Shrunk(again if failed.engine in again.problems else failed, earlier)
+
+    def endless(self, stalled: Observation, scout: Scout) -> Input | None:
+        """The smallest input that stalls the Lua, unless its time only grows with the input."""
+        limit = STALL_STEPS + 50 * scout.in_lua.usual
+        found: Input | None = stalled.input
+
+        def stalls(given: Input) -> bool:
+            nonlocal found
+            seen = scout.look(given, lua_steps=limit)
+            if seen.skipped is Skip.SLOW_LUA:
+                found = given
+            elif seen.skipped is Skip.SLOW or seen.trace.steps > limit / 8:
+                found = None
+                raise Enough
+            return found is given
+
+        self.offer(stalled.input, stalls)
+        return found

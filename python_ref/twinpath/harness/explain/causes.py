@@ -1,15 +1,16 @@
 """The causes of one failure: what the sandbox saw, then what experiments show, then symptoms."""
 
 from twinpath.harness.check.bench import Bench
+from twinpath.harness.check.faults import Fault
 from twinpath.harness.check.find import Findings
-from twinpath.harness.check.shrink import Shrunk
 from twinpath.harness.explain import experiments, loading, symptoms
-from twinpath.harness.observation import MISMATCHES, Kind
+from twinpath.harness.observation import MISMATCHES, Kind, Observation
 
 RANDOM = (
     "calls math.random, whose sequence is not Python's and differs by engine. "
     "Copy examples/random/random.lua from twinpath: it gives random.Random's sequence."
 )
+SET_WORDS = {"set", "frozenset", "Set", "SetComp", "hash", "keys", "items"}
 ORDER = "pairs and next have no fixed order. Sort the keys, or keep them in a list."
 
 
@@ -21,25 +22,33 @@ def leak(written: dict[str, str]) -> str:
     return f"{cause} It sets the global {names}: a missing `local`?"
 
 
-def causes(bench: Bench, small: Shrunk, findings: Findings) -> list[str]:
-    pair, failed = bench.pair, small.seen
-    engine, kind, notes = failed.engine, failed.problem.kind, failed.outcome.notes
+def has_sets(failed: Observation, findings: Findings) -> bool:
+    """Whether the Python may have walked a set. The experiment that tells is slow."""
+    words = findings.charts[0].words(failed.trace.taken)
+    return bool(words & SET_WORDS) or findings.has_sets or "{" in repr([*failed.input.values()])
+
+
+def causes(bench: Bench, fault: Fault, findings: Findings) -> list[str]:
+    pair, failed = bench.pair, fault.small.seen
+    kind, notes = failed.problem.kind, failed.outcome.notes
     if where := notes.get("called", {}).get("math.random"):
         return [f"{where} {RANDOM}"]
     found = loading.missing_names(pair, failed.outcome)
-    if kind not in MISMATCHES:
+    if kind not in MISMATCHES or (found and not fault.small.earlier):
         return found
-    if unsteady := experiments.unsteady_python(pair, failed):
-        return unsteady
-    if small.earlier:
-        found.append(leak(notes.get("written", {})))
-    if kind is Kind.DIFFERENCE and not found:
-        found = experiments.rounding(bench, failed)
-    if found or not pair.port.shadowed:
+    if shown := experiments.unsteady_python(bench, failed) or experiments.jit_fault(
+        bench, fault.small
+    ):
+        return shown
+    if fault.small.earlier:
+        return [*found, leak(notes.get("written", {}))]
+    if not pair.is_users:
+        return []
+    words = findings.charts[0].words(failed.trace.taken)
+    if kind is Kind.DIFFERENCE and (found := experiments.rounding(bench, failed, words)):
         return found
-    others = [seen.only(engine) for seen in findings.failing if engine in seen.problems]
-    alike = [failed, *(seen for seen in others if seen.problem.kind == kind)]
-    blamed = experiments.python_hash_seed(pair, alike)
+    alike = [failed, *fault.alike]
+    blamed = experiments.python_hash_seed(pair, alike) if has_sets(failed, findings) else []
     if kind is Kind.ORDER:
         return [*blamed, ORDER]
-    return blamed or symptoms.guess(pair, alike, findings.passing)
+    return blamed or symptoms.guess(pair.subject, alike, findings)

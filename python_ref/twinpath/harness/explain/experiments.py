@@ -1,17 +1,20 @@
 """Causes that are shown by running a side again, in another way."""
 
+import contextlib
 import inspect
 import math
 import types
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 
+from twinpath.harness.apart import Lost, once
 from twinpath.harness.check.bench import Bench
 from twinpath.harness.check.python_side import run_python
+from twinpath.harness.check.shrink import Shrunk
 from twinpath.harness.explain import hash_seed
 from twinpath.harness.observation import Observation, PythonRun
 from twinpath.harness.pair import Pair
 from twinpath.harness.subject.signature import location
-from twinpath.harness.subject.subjects import Input
 
 ROUNDINGS: list[tuple[str, Callable[[float], int], str]] = [
     (
@@ -24,41 +27,56 @@ ROUNDINGS: list[tuple[str, Callable[[float], int], str]] = [
 
 
 def observed(run: PythonRun) -> str:
-    return repr([(reply.values, reply.arguments, reply.error is None) for reply in run.replies])
+    return repr([(r.values, r.arguments, r.fields, r.error is None) for r in run.replies])
 
 
-def unsteady_python(pair: Pair, failed: Observation) -> list[str]:
-    if all(observed(run_python(pair, failed.input)) == observed(failed.python) for _ in range(3)):
+def unsteady_python(bench: Bench, failed: Observation) -> list[str]:
+    runs = (bench.run_python(failed.input, bench.limits) for _ in range(3))
+    if all(observed(run) == observed(failed.python) for run in runs):
         return []
     return [
-        f"the Python ({location(pair.subject.python)}) gives different results for one input: it "
-        "keeps state between calls, or uses randomness that is not an argument."
+        f"the Python ({location(bench.pair.subject.python)}) gives different results for one "
+        "input: it keeps state between calls, or uses randomness that is not an argument."
     ]
 
 
-def with_builtin(pair: Pair, given: Input, name: str, stand_in: Callable[..., object]) -> PythonRun:
+def jit_fault(bench: Bench, small: Shrunk) -> list[str]:
+    if list(small.seen.problems) != ["luajit"]:
+        return []
+    pair = replace(bench.pair, port=replace(bench.pair.port, jit=False))
+    with contextlib.closing(type(bench)(pair, bench.twin, bench.pool)) as interpreted:
+        interpreted.judge = bench.judge
+        if interpreted.afresh(small.seen.input, ["luajit"], small.earlier).problems:
+            return []
+    return [
+        "it passes with the JIT off, so LuaJIT's compiler is at fault and not the port. Write "
+        "the code another way (give a for loop whole numbers), or call jit.off on the function."
+    ]
+
+
+def rounding(bench: Bench, failed: Observation, python_words: set[str]) -> list[str]:
     """Run the Python as if one of its built-in functions worked the way that ports write it."""
-    scope = vars(inspect.getmodule(pair.subject.python) or types.ModuleType("none"))
-    if name in scope:  # the user's own
-        return run_python(pair, given)
-    scope[name] = stand_in
-    try:
-        return run_python(pair, given)
-    finally:
-        del scope[name]
-
-
-def rounding(bench: Bench, failed: Observation) -> list[str]:
+    scope = vars(inspect.getmodule(bench.pair.subject.python) or types.ModuleType("none"))
     for name, stand_in, cause in ROUNDINGS:
-        run = with_builtin(bench.pair, failed.input, name, stand_in)
-        if not run.fault and not bench.judge.replies(failed.input, run, failed.outcome.replies):
-            return [cause]
+
+        def changed(name: str = name, stand_in: object = stand_in) -> PythonRun:
+            scope[name] = stand_in
+            try:
+                return run_python(bench.pair, failed.input, bench.limits)
+            finally:
+                del scope[name]
+
+        with contextlib.suppress(Lost):
+            if name in python_words and name not in scope:
+                run = once(bench.seconds, changed)
+                has_run = not (run.fault or run.skip)
+                if has_run and not bench.judge.replies(failed.input, run, failed.outcome.replies):
+                    return [cause]
     return []
 
 
-def python_hash_seed(pair: Pair, failures: list[Observation]) -> list[str]:
-    inputs = [failed.input for failed in failures[:10]]
-    if not hash_seed.varies(pair, inputs):
+def python_hash_seed(pair: Pair, failures: Sequence[Observation]) -> list[str]:
+    if not hash_seed.varies(pair, [failed.input for failed in failures[:10]]):
         return []
     return [
         f"the Python ({location(pair.subject.python)}) varies with its hash seed, as the order of "

@@ -11,7 +11,8 @@ from pathlib import Path
 from typing import Any, cast
 
 from twinpath.bridge.messages import Chunk, Port
-from twinpath.harness.check.python_side import run_python
+from twinpath.bridge.pool import SECONDS
+from twinpath.harness.check.python_side import Limits, run_python
 from twinpath.harness.inputs.codec import pack, unpack
 from twinpath.harness.inputs.source import Inputs
 from twinpath.harness.pair import Pair
@@ -52,8 +53,10 @@ def serve() -> None:
     sys.path, file, qualified, inputs = json.load(sys.stdin)
     function: Any = functools.reduce(getattr, qualified.split("."), python_file.load(Path(file)))
     pair = Pair(qualified, subject_of(function), Port(Chunk("", b"")), cast(Inputs, None))
-    replies = [run_python(pair, given).replies for given in unpack(inputs)]
-    print(ascii([[(reply.values, reply.arguments) for reply in run] for run in replies]))
+    replies = [run_python(pair, given, Limits(SECONDS)).replies for given in unpack(inputs)]
+    print(
+        ascii([[(reply.values, reply.arguments, reply.fields) for reply in run] for run in replies])
+    )
 
 
 if __name__ == "__main__":

@@ -1,46 +1,51 @@
-"""Likely causes. Each is named only if it fits every failing input: no guess beats a wrong one."""
+"""Likely causes. Each must fit every failing input, and cite only code that each of them ran."""
 
 import math
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
-from twinpath.bridge.engines import WITH_INTEGERS
+from twinpath.bridge.trace import LOST_DIGITS, NEGATIVE_END, NO_ORDER, PERCENT, Branch
 from twinpath.bridge.values import leaves
 from twinpath.harness.check.compare import is_number, result_of
+from twinpath.harness.check.find import Findings
 from twinpath.harness.observation import Kind, Observation, Part
-from twinpath.harness.pair import Pair
-from twinpath.harness.subject import sources
 from twinpath.harness.subject.convert import fields_of
+from twinpath.harness.subject.subjects import Subject
 
-EXACT = 2**53
+TOO_MANY = re.compile("too many results|string slice too long")
 
 
 class Sample:
     """One failing call, in Lua's form."""
 
-    def __init__(self, failed: Observation) -> None:
-        problem, step = failed.problem, failed.problem.step
-        calls = [failed.call, *failed.call.methods]
-        self.arguments = calls[step].arguments
-        self.given = [leaf for call in calls for a in call.arguments for leaf in leaves(a)]
-        self.numbers = [leaf for leaf in self.given if is_number(leaf)]
-        python, lua = failed.python.replies[step], failed.outcome.replies[step]
+    def __init__(self, failed: Observation, subject: Subject, findings: Findings) -> None:
+        difference, at = failed.problem.difference, failed.problem.step
+        self.step, self.size, self.taken = (
+            subject.steps(failed.input)[at],
+            failed.size,
+            failed.trace.taken,
+        )
+        self.python_words, self.lua_words = (chart.words(self.taken) for chart in findings.charts)
+        self.arguments = [failed.call, *failed.call.methods][at].arguments
+        python, lua = failed.python.replies[at], failed.outcome.replies[at]
         self.python_error, self.lua_error = python.error or "", lua.error or ""
-        self.python: Any = problem.difference.python if problem.difference else None
-        self.lua: Any = problem.difference.lua if problem.difference else result_of(lua)
+        self.part = difference.part if difference else None
+        self.python: Any = difference.python if difference else None
+        self.lua: Any = difference.lua if difference else result_of(lua)
         self.whole_python: Any = result_of(python)
-        self.whole_lua: Any = result_of(lua, failed.python.tuples[step])
-        self.part = problem.difference.part if problem.difference else None
+        self.whole_lua: Any = result_of(lua, failed.python.tuples[at])
         self.changed = [repr(side.arguments) != repr(self.arguments) for side in (python, lua)]
         if self.part is Part.ARGUMENT:
-            changed = zip(python.arguments, lua.arguments, strict=True)
-            self.whole_python, self.whole_lua = next(
-                (p, q) for p, q in changed if repr(p) != repr(q)
-            )
+            both = zip(python.arguments, lua.arguments, strict=True)
+            self.whole_python, self.whole_lua = next((p, q) for p, q in both if repr(p) != repr(q))
+        elif difference and self.part is Part.FIELD:
+            self.whole_python, self.whole_lua = (s.fields[difference.name] for s in (python, lua))
         self.numeric = is_number(self.python) and is_number(self.lua)
-        python_number: Any = self.python
-        self.gap = self.lua - python_number if self.numeric and abs(python_number) < 1e300 else None
+
+    @property
+    def gap(self) -> Any:
+        return self.lua - self.python if self.numeric else None
 
     def reordered(self) -> bool:
         python, lua = self.whole_python, self.whole_lua
@@ -64,21 +69,21 @@ class Sample:
         both = isinstance(self.python, str) and isinstance(self.lua, str)
         return both and spelled(self.python) == spelled(self.lua)
 
+    def is_empty_and_tested(self, name: str) -> bool:
+        value = self.step.arguments.get(name)
+        is_empty = isinstance(value, int | float | str | list | dict | tuple | set) and not value
+        is_tested = f"?{name}" in self.python_words and f"?{name}" in self.lua_words
+        return is_empty and value is not False and is_tested
+
 
 class Evidence:
-    def __init__(self, pair: Pair, failures: list[Observation], passed: list[Observation]) -> None:
-        self.pair, self.samples = pair, [Sample(failed) for failed in failures]
-        self.python_text, self.lua_text = (
-            sources.python_text(pair.subject),
-            sources.lua_text(pair.port),
-        )
-        results = (result_of(reply) for tried in passed for reply in tried.python.replies)
-        self.passed_numbers = [
-            leaf for result in results for leaf in leaves(result) if is_number(leaf)
-        ]
-        self.inputs = [failed.input for failed in failures]
-        differing, run = set(failures[0].problems), set(failures[0].lua)
-        self.only_doubles = not differing & set(WITH_INTEGERS) and differing != run
+    def __init__(
+        self, subject: Subject, failures: Sequence[Observation], findings: Findings
+    ) -> None:
+        self.samples = [Sample(failed, subject, findings) for failed in failures]
+        self.first, self.takers = self.samples[0], findings.takers
+        results = (result_of(reply) for seen in findings.passing for reply in seen.python.replies)
+        self.passed_numbers = [n for result in results for n in leaves(result) if is_number(n)]
 
     def always(self, test: Callable[[Sample], object]) -> bool:
         return all(map(test, self.samples))
@@ -86,34 +91,43 @@ class Evidence:
     def variety(self) -> int:
         return len({repr(sample.whole_python) for sample in self.samples})
 
-    def written(self, in_python: str, in_lua: str) -> bool:
-        return bool(re.search(in_python, self.python_text) and re.search(in_lua, self.lua_text))
+    def ran(self, in_python: str, in_lua: str) -> bool:
+        """Whether each side always ran one of these words. With none, that side need not."""
+        python, lua = set(in_python.split()), set(in_lua.split())
+        return self.always(
+            lambda s: (not python or python & s.python_words) and (not lua or lua & s.lua_words)
+        )
 
-    def overflows(self, sample: Sample) -> bool:
-        if type(sample.python) is not int or not sample.numeric:
-            return False
-        factors = [
-            abs(n)
-            for n in [*sample.numbers, *sources.numbers(self.pair.subject, self.pair.port), 1]
-        ]
-        product = max(map(abs, sample.numbers), default=1) * max(factors)
-        return abs(sample.python) > EXACT or (self.only_doubles and product > EXACT)
+    def shows(self, symptom: Branch) -> bool:
+        """Every failing input has it, and it is not simply something that all inputs have."""
+        passed = self.takers[True]
+        return self.always(lambda s: symptom in s.taken) and passed[symptom] <= passed[None] / 2
 
-    def tested_for_truth(self) -> str | None:
-        """A parameter that the Lua tests bare, and that is 0 or empty in every failure."""
-        subject = self.pair.subject
-        names = [] if subject.methods or subject.adapter else subject.first.lua_names()
-        for at, name in enumerate(names):
-            bare = rf"(\b(if|not|and|or|while|return) |[(,]|\s=) ?{name} (then|and|or|do)\b"
-            falsy = [
-                s.arguments[at] in (0, "", []) and s.arguments[at] is not False
-                for s in self.samples
-            ]
-            if all(falsy) and self.written(
-                rf"\b(if|not|while) {name}\b(?! [<>=!])|\b{name} or\b", bare
-            ):
-                return name
-        return None
+
+def about_calls(evidence: Evidence) -> Iterator[str]:
+    always, first = evidence.always, evidence.first
+    if always(lambda s: s.part is Part.ARGUMENT and s.changed == [False, True]):
+        yield "the Lua changes its argument, and the Python does not. Work on a copy."
+    if always(lambda s: s.part is Part.ARGUMENT and s.changed == [True, False]):
+        yield "the Python changes its argument in place, and the Lua does not."
+    if always(lambda s: s.part is Part.VALUES and s.python is None):
+        yield "the Lua returns several values, as gsub and find do. Parentheses keep the first."
+    for name in (parameter.name for parameter in first.step.signature.positional):
+        if len(evidence.samples) >= 3 and not any(
+            name in s.step.arguments for s in evidence.samples
+        ):
+            yield f"it fails only when {name} is left out: Lua gets nil, not the default."
+    for value in (
+        first.step.arguments.values() if always(lambda s: "method '" in s.lua_error) else ()
+    ):
+        if fields_of(value):
+            name = type(value).__name__
+            yield f"a {name} arrives as a plain table, with the methods of the Lua's class {name}."
+    if NO_ORDER in first.taken or "invalid order function" in first.lua_error:
+        cure = " Use a strict comparison: <, not <=." if evidence.ran("", "<= >=") else ""
+        yield f"table.sort's comparator is no order: it puts two items each before the other.{cure}"
+    if evidence.shows(PERCENT):
+        yield "% is special in gsub's replacement text. Give gsub a function that returns the text."
 
 
 def about_errors(evidence: Evidence) -> Iterator[str]:
@@ -122,43 +136,36 @@ def about_errors(evidence: Evidence) -> Iterator[str]:
         yield "dividing by zero gives inf or nan in Lua. Raise an error there, or bound the hint."
     if always(lambda s: s.python_error):
         yield (
-            "Python refuses this input. If it can occur, call error() in Lua too; if not, bound "
-            "the hint, as in Annotated[int, Interval(ge=0)] or Annotated[list[int], MinLen(1)]."
+            "Python refuses this input. If it can occur, call error() in Lua too; if not, use "
+            "--valid-only, or bound the hint, as in Annotated[int, Interval(ge=0)]."
         )
     if always(lambda s: "no integer representation" in s.lua_error):
         yield 'from Lua 5.3, "%d" and bit operators refuse a fraction. Round it first.'
-    if always(lambda s: "invalid order function" in s.lua_error):
-        yield "table.sort needs a strict comparison: <, not <=."
-
-
-def about_calls(evidence: Evidence) -> Iterator[str]:
-    always = evidence.always
-    if always(lambda s: s.part is Part.ARGUMENT and s.changed == [False, True]):
-        yield "the Lua changes its argument, and the Python does not. Work on a copy."
-    if always(lambda s: s.part is Part.ARGUMENT and s.changed == [True, False]):
-        yield "the Python changes its argument in place, and the Lua does not."
-    if always(lambda s: s.part is Part.VALUES and s.python is None):
-        yield "the Lua returns several values, as gsub and find do. Parentheses keep the first."
-    for parameter in (
-        [] if evidence.pair.subject.methods else evidence.pair.subject.first.positional
-    ):
-        if len(evidence.inputs) >= 3 and not any(parameter.name in i for i in evidence.inputs):
-            yield f"it fails only when {parameter.name} is left out: Lua gets nil, not the default."
-    if always(lambda s: "method '" in s.lua_error) and any(
-        map(fields_of, evidence.inputs[0].values())
-    ):
-        yield "a dataclass arrives as a plain table with no methods. Call Class.method(value)."
+    if always(lambda s: TOO_MANY.search(s.lua_error)):
+        yield "old engines give at most about 8,000 values at once. Use a loop."
 
 
 def about_numbers(evidence: Evidence) -> Iterator[str]:
-    always, written = evidence.always, evidence.written
-    if always(evidence.overflows):
-        yield "a number beyond 2^53 loses digits as a double; from Lua 5.3, integers wrap at 2^63."
-    if always(lambda s: s.numeric and s.python * s.lua < 0) and written("%", r"fmod"):
+    always, ran = evidence.always, evidence.ran
+    if always(lambda s: s.numeric and s.lua < 0 and s.gap == -(2**32)):
+        yield "a signed result: LuaJIT's bit library gives one from -2^31. Take it % 2^32."
+    if evidence.shows(LOST_DIGITS):
+        yield (
+            "a product beyond 2^53 loses digits as a double, and from Lua 5.3 integers wrap at "
+            "2^63. Reduce as you go, multiply in halves, or bound the hint."
+        )
+    if always(lambda s: s.numeric and s.python * s.lua < 0) and ran("Mod", "fmod"):
         yield "math.fmod keeps the sign of its left side; Lua's % is Python's %."
-    if always(lambda s: s.numeric and s.lua % 1 and s.lua // 1 == s.python) and written("//", "/"):
+    if always(lambda s: s.numeric and s.lua % 1 and s.lua // 1 == s.python) and ran(
+        "FloorDiv", "/"
+    ):
         yield "rounding: Python's // rounds down; write math.floor(a / b)."
-    if always(lambda s: s.numeric) and written(r" \^=? ", r"\^"):
+    has_own_xor = any({"bxor", "xor", "~", "%"} & s.lua_words for s in evidence.samples)
+    if (
+        always(lambda s: s.numeric)
+        and ran("BitXor", "^")
+        and not (has_own_xor or ran("Pow pow", ""))
+    ):
         yield "^ is exclusive or in Python, and a power in Lua."
     if always(
         lambda s: (
@@ -166,20 +173,18 @@ def about_numbers(evidence: Evidence) -> Iterator[str]:
         )
     ):
         yield "rounding in a float's last digits. Match the operations' order, or use --tolerance."
-    never_right = not any(number > 0 for number in evidence.passed_numbers)
-    if (
-        never_right
-        and evidence.variety() >= 3
-        and always(lambda s: s.gap == evidence.samples[0].gap in (1, -1))
-    ):
+    is_field = always(lambda s: s.part is Part.FIELD)
+    never_right = is_field or not any(number > 0 for number in evidence.passed_numbers)
+    is_varied = evidence.variety() >= 3 or (is_field and evidence.first.python == 0)
+    if never_right and is_varied and always(lambda s: s.gap == evidence.first.gap in (1, -1)):
         yield "off by one. If this is a position, its hint should be Index or Cell."
 
 
 def about_collections(evidence: Evidence) -> Iterator[str]:
-    always = evidence.always
+    always, ran = evidence.always, evidence.ran
     if always(Sample.reordered):
-        unstable = evidence.written(r"\bsort(ed)?\(", r"table\.sort")
-        yield "same items in another order." + unstable * " If they tie: table.sort is not stable."
+        unstable = " If they tie: table.sort is not stable." if ran("sort sorted", "sort") else ""
+        yield f"same items in another order.{unstable}"
     if always(
         lambda s: (
             isinstance(s.whole_python, list) and isinstance(s.whole_lua, dict) and 0 in s.whole_lua
@@ -188,9 +193,11 @@ def about_collections(evidence: Evidence) -> Iterator[str]:
         yield "off by one: the Lua's table starts at index 0, and a Lua list starts at 1."
     if evidence.variety() >= 3 and always(Sample.shifted):
         yield "off by one: Lua gave the item before. Lists start at 1; hint a position as Index."
-    if always(lambda s: any(isinstance(a, dict) and "n" in a for a in s.arguments)) and (
-        evidence.written(r"list\[[^]]*(None|Optional)", r"#|ipairs")
-    ):
+    has_negative = always(lambda s: any(is_number(n) and n < 0 for n in leaves(s.arguments)))
+    if has_negative and evidence.shows(NEGATIVE_END) and ran("Slice", "sub"):
+        yield "a negative end: Python's slice stops before it, and sub includes it. Subtract 1."
+    lists = (a for s in evidence.samples for a in s.step.arguments.values() if type(a) is list)
+    if sum(None in items for items in lists) >= len(evidence.samples) and ran("", "# ipairs"):
         yield "None in a list is a hole, where # and ipairs may stop. The length is in the field n."
     if always(Sample.same_but_for_number_format):
         yield 'a number became text in another form. Use string.format: "%d" for whole numbers.'
@@ -198,19 +205,18 @@ def about_collections(evidence: Evidence) -> Iterator[str]:
         yield "one side gives a boolean and the other a number."
     if always(lambda s: s.python is False and s.lua is None):
         yield "Lua gives nil where Python gives False."
-    if len(evidence.samples) >= 3 and always(lambda s: not str(s.given).isascii()):
-        yield "only text beyond ASCII differs: Lua's strings are bytes, Python's are characters."
-    if name := evidence.tested_for_truth():
-        yield f'{name} is tested for truth: 0, "" and an empty table are true in Lua.'
+    if len(evidence.samples) >= 3 and always(lambda s: s.size.is_foreign):
+        yield (
+            "only text beyond ASCII differs: Lua's strings are bytes, and Python's are characters. "
+            "If your text is all ASCII, use --ascii."
+        )
+    for name in evidence.first.step.arguments:
+        if all(sample.is_empty_and_tested(name) for sample in evidence.samples):
+            yield f'{name} is tested for truth: 0, "" and an empty table are true in Lua.'
 
 
-def guess(pair: Pair, failures: list[Observation], passed: list[Observation]) -> list[str]:
-    evidence = Evidence(pair, failures, passed)
+def guess(subject: Subject, failures: Sequence[Observation], findings: Findings) -> list[str]:
+    evidence = Evidence(subject, failures, findings)
     is_difference = failures[0].problem.kind is Kind.DIFFERENCE
-    for rule in (
-        about_calls,
-        *((about_numbers, about_collections) if is_difference else [about_errors]),
-    ):
-        for cause in rule(evidence):
-            return [cause]
-    return []
+    rules = [about_numbers, about_collections] if is_difference else [about_errors]
+    return next(([cause] for rule in (about_calls, *rules) for cause in rule(evidence)), [])

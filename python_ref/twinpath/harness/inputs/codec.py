@@ -9,6 +9,7 @@ import sys
 from collections import deque
 from typing import Any
 
+from twinpath.harness.subject.callbacks import Pure
 from twinpath.harness.subject.convert import fields_of
 
 COLLECTIONS: dict[str, type] = {"tuple": tuple, "set": set, "frozenset": frozenset, "deque": deque}
@@ -20,6 +21,9 @@ class Seeded(random.Random):
     def __init__(self, first: int) -> None:
         super().__init__(first)
         self.first = first
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Seeded, (self.first,)
 
     def __deepcopy__(self, _: object) -> random.Random:
         return random.Random(self.first)
@@ -39,13 +43,15 @@ def pack(value: Any) -> Any:
         return value
     if kind is list:
         return [pack(item) for item in value]
-    if kind is dict:
+    if isinstance(value, dict):
         return {"dict": [[pack(key), pack(item)] for key, item in value.items()]}
     if kind in COLLECTIONS.values():
         items = [pack(item) for item in value]
         return {kind.__name__: sorted(items, key=repr) if kind in (set, frozenset) else items}
     if kind is float:
         return {"float": repr(value)}
+    if kind is Pure:
+        return {"function": pack([value.form, value.readings, value.results, value.in_lua])}
     if kind is bytes:
         return {"bytes": value.hex()}
     if isinstance(value, random.Random):
@@ -88,6 +94,8 @@ def unpack(data: Any) -> Any:
             return dict(pairs)
         case "float", text:
             return float(text)
+        case "function", parts:
+            return Pure(*parts)
         case "bytes", text:
             return bytes.fromhex(text)
         case "random", int(seed):

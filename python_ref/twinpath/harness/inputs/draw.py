@@ -1,17 +1,24 @@
 """Fresh values of a shape, at random."""
 
+import itertools
 import math
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from random import Random
 from typing import Any
 
+from twinpath.bridge.values import encode
 from twinpath.harness.inputs import strategies
+from twinpath.harness.inputs.callbacks import pure_function
 from twinpath.harness.inputs.codec import Seeded
-from twinpath.harness.inputs.places import Rejected, built
+from twinpath.harness.inputs.places import Rejected, assembled, built, contents
+from twinpath.harness.subject.convert import fresh
 from twinpath.harness.subject.shapes import (
     Alias,
     Array,
+    Callback,
     Choice,
     Drawn,
     Either,
@@ -31,9 +38,12 @@ from twinpath.harness.subject.shapes import (
 REACH = 1000
 """How far an ordinary number goes: a product of five is still exact on every engine."""
 INDEX_REACH = 30
+WIDEST = 2**32
 LONGEST = 12
 DEEPEST_RECURSION = 3
-LETTERS = "abcAB01 .,-%_()[]*+?^$\\\n\té█"
+LETTERS = "abcAB01 .,-%_()[]*+?^$\\\n\t"
+FOREIGN = "é█É"
+SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 @dataclass(frozen=True)
@@ -46,10 +56,8 @@ class Palette:
     numbers: Sequence[float] = ()
     """If any of these are within bounds, only they are drawn."""
     words: Sequence[str] = ()
-    ends: bool = False
-    """Draw the bounds themselves, and `numbers` even beyond the ordinary range."""
-    lengths: Sequence[int] = ()
-    """A string or list may also have these lengths."""
+    wordy: float = 0.3
+    """The share of texts that are one of `words`."""
     letters: str = LETTERS
     longest: int = LONGEST
 
@@ -68,33 +76,44 @@ def ordinary_range(shape: Number) -> tuple[float, float]:
 
 
 class Drawer:
-    def __init__(self, seed: int, cases: int) -> None:
-        self.rng, self.seed, self.cases = Random(seed), seed, cases
+    def __init__(self, seed: int, cases: int, is_ascii: bool) -> None:
+        self.rng, self.cases, self.is_ascii = Random(seed), cases, is_ascii
         self.pools: dict[Drawn, list[Any]] = {}
+
+    def allows(self, value: Any) -> bool:
+        """Text must be valid Unicode, and ASCII if that was asked for."""
+        if not isinstance(value, str) or value.isascii():
+            return True
+        return not self.is_ascii and not SURROGATE.search(value)
+
+    def letters(self, palette: Palette) -> str:
+        """Mostly ASCII, so that a difference beyond it leaves inputs to find others with."""
+        is_foreign = palette.letters == LETTERS and not self.is_ascii and self.rng.random() < 0.15
+        return LETTERS[:8] + FOREIGN if is_foreign else palette.letters
 
     def number(self, shape: Number, palette: Palette) -> float:
         kind, (low, high) = int if shape.whole else float, ordinary_range(shape)
         # An index is one more in Lua, and that is where digits run together.
-        offered = [n - (shape.is_index and not palette.ends) for n in palette.numbers]
-        offered += [low, high] if palette.ends else []
-        if offered:
-            for n in self.rng.choices(offered, k=4):
-                is_near = low <= n <= high or (palette.ends and not shape.is_index)
-                if is_near and kind(n) == n and fits(shape, kind(n)):
-                    return kind(n)
+        offered = [n - shape.is_index for n in palette.numbers]
+        if self.rng.random() < 0.03:
+            offered = [end for end in (shape.low, shape.high) if abs(end) <= REACH]
+        for n in self.rng.choices(offered, k=4) if offered else ():
+            if low <= n <= high and kind(n) == n and fits(shape, kind(n)):
+                return kind(n)
         unit = shape.multiple or 1
         parts = 1 if shape.whole or shape.multiple else palette.parts
         if shape.whole and unit == 1:
             first, last = math.ceil(low), math.floor(high)
         else:
-            first, last = math.ceil(low * parts / unit), math.floor(high * parts / unit)
+            ends = (Fraction(end) * parts / Fraction(str(unit)) for end in (low, high))
+            first, last = math.ceil(next(ends)), math.floor(next(ends))
         if kind is float and not shape.multiple and last - first < 4:
             return self.rng.choice([float(low), float(high), self.rng.uniform(low, high)])
         if first > last:
             raise Rejected
         reach = palette.reach * parts
         if reach == math.inf and self.rng.random() < 0.5:  # every magnitude gets its share
-            reach = 2 ** self.rng.randint(0, (last - first).bit_length())
+            reach = 2 ** self.rng.randint(0, min((last - first).bit_length(), 64))
         if reach < math.inf:
             middle = min(max(first, 0), last)
             first, last = max(first, middle - int(reach)), min(last, middle + int(reach))
@@ -102,26 +121,25 @@ class Drawer:
         return drawn if shape.whole else min(max(drawn / parts, float(low)), float(high))
 
     def length(self, shape: Sized, palette: Palette) -> int:
-        named = [n for n in palette.lengths if shape.shortest <= n <= shape.longest]
-        if named and self.rng.random() < 0.5:
-            return self.rng.choice(named)
         spare = int(min(shape.longest - shape.shortest, palette.longest))
         return shape.shortest + self.rng.randint(0, self.rng.choice([spare, spare, min(spare, 3)]))
 
     def text(self, shape: Text, palette: Palette) -> str | bytes:
-        if palette.words and self.rng.random() < 0.5:
+        if palette.words and self.rng.random() < palette.wordy:
             word = self.rng.choice(palette.words)
-            if fits(shape, spelled := word.encode() if shape.of_bytes else word):
+            if fits(shape, spelled := encode(word) if shape.of_bytes else word) and self.allows(
+                spelled
+            ):
                 return spelled
         length = self.length(shape, palette)
         if shape.of_bytes and palette.letters == LETTERS:
             return self.rng.randbytes(length)
-        text = "".join(self.rng.choices(palette.letters, k=length))
+        text = "".join(self.rng.choices(self.letters(palette), k=length))
         return text.encode()[:length] if shape.of_bytes else text
 
     def collection(self, shape: Items | Table, palette: Palette, inside: tuple[Shape, ...]) -> Any:
         length = self.length(shape, palette)
-        within = replace(palette, lengths=(), longest=max(palette.longest * 2 // 3, 2))
+        within = replace(palette, longest=max(palette.longest * 2 // 3, 2))
         is_keyed = isinstance(shape, Table) or shape.is_set
         found: dict[Any, Any] = {}
         for attempt in range(2 * length + 20 * bool(shape.shortest)):
@@ -142,11 +160,65 @@ class Drawer:
             raise Rejected
         return found if isinstance(shape, Table) else shape.container(found.values())
 
+    def padding(self, shape: Text, value: Any, count: int) -> Any:
+        """More of the same, or anything."""
+        if shape.of_bytes:
+            return self.rng.choice([self.rng.randbytes(count), b"\xff" * count, b"a" * count])
+        if value and not value[0].isdigit() and self.rng.random() < 0.4:
+            return (value * (count // len(value) + 1))[:count]
+        own = "".join(letter for letter in value[-8:] if letter.isalpha()) or "abc"
+        letters = self.rng.choice(
+            [own, own, "abc ", LETTERS, "0123456789" if value.isdigit() else own]
+        )
+        return "".join(self.rng.choices(letters, k=count))
+
+    def resized(self, shape: Text | Items | Table, value: Any, length: int) -> Any:
+        """The value, cut or filled out to a length. It may raise Rejected."""
+        if isinstance(shape, Text):
+            return (value + self.padding(shape, value, max(length - len(value), 0)))[:length]
+        parts = contents(shape, value)[:length]
+        palette = replace(self.rng.choice([SMALL, WHOLE]), letters="abcAB01 ", longest=4)
+        item = shape.key if isinstance(shape, Table) else shape.item
+        if isinstance(shape, Table) or shape.is_set:
+            taken = set(value)
+            keys = (key for key in self.many_keys(item, length) if key not in taken)
+            more = list(itertools.islice(keys, length - len(parts)))
+            if isinstance(shape, Table):
+                more = list(
+                    zip(more, self.many(shape.item, palette, parts and [parts[0][1]]), strict=False)
+                )
+        else:
+            more = list(itertools.islice(self.many(item, palette, parts), length - len(parts)))
+        return assembled(shape, value, parts + more)
+
+    def many(self, shape: Shape, palette: Palette, like: list[Any]) -> Iterator[Any]:
+        """Without end. Rows are copies of those there, so that a grid stays a rectangle."""
+        is_row = bool(like) and isinstance(like[0], list | tuple | dict) and self.rng.random() < 0.7
+        drawn: list[Any] = like if is_row else []
+        while not is_row and len(drawn) < 200:
+            drawn.append(self.value(shape, palette))
+            yield drawn[-1]
+        while True:
+            yield fresh(self.rng.choice(drawn))
+
+    def many_keys(self, shape: Shape, count: int) -> Iterator[Any]:
+        if isinstance(shape, Number | Text):
+            first = math.ceil(max(shape.low, 0)) if isinstance(shape, Number) else 0
+            for number in range(first, first + 2 * count):
+                text = f"k{number}".encode() if getattr(shape, "of_bytes", False) else f"k{number}"
+                if fits(shape, key := number if isinstance(shape, Number) else text):
+                    yield key
+        else:
+            yield from dict.fromkeys(self.value(shape, WHOLE) for _ in range(min(count, 200)))
+
     def array(self, shape: Array, palette: Palette) -> Any:
         import numpy as np
 
         sides = [self.rng.randint(1, 5) for _ in range(shape.dimensions)]
         items = [self.value(shape.element, palette) for _ in range(math.prod(sides))]
+        if issubclass(shape.scalar, np.integer):
+            held = np.iinfo(shape.scalar)
+            items = [min(max(item, held.min), held.max) for item in items]
         return np.array(items, shape.scalar).reshape(sides)
 
     def drawn(self, shape: Drawn) -> Any:
@@ -201,6 +273,10 @@ class Drawer:
                 return built(shape, {n: self.value(fields[n], palette, within) for n in names})
             case Array():
                 return self.array(shape, palette)
+            case Callback():
+                return pure_function(
+                    shape, self.rng, lambda result: self.value(result, palette, inside)
+                )
             case Rng():
                 return Seeded(self.rng.getrandbits(32))
             case Drawn():

@@ -10,10 +10,13 @@ from twinpath.harness.subject.shapes import (
     Either,
     Fixed,
     Items,
+    Number,
     Record,
     Shape,
     Table,
     Tested,
+    Text,
+    fits,
     holds,
     option_for,
 )
@@ -34,7 +37,12 @@ def ordered(members: Any) -> list[Any]:
 def built(record: Record, fields: dict[str, Any]) -> Any:
     try:
         return record.make(**fields) if record.make else fields
-    except (ValueError, AssertionError) as error:  # the class's own validation
+    except (
+        ValueError,
+        AssertionError,
+        ArithmeticError,
+        LookupError,
+    ) as error:  # the class's own validation
         raise Rejected from error
 
 
@@ -61,7 +69,10 @@ def assembled(shape: Shape, like: Any, parts: list[Any]) -> Any:
         case Array(scalar):
             import numpy as np
 
-            return np.array(parts, scalar).reshape(like.shape)
+            try:
+                return np.array(parts, scalar).reshape(like.shape)
+            except OverflowError as error:
+                raise Rejected from error
         case Items() | Table():
             made = dict(parts) if isinstance(shape, Table) else type(like)(parts)
             if not shape.shortest <= len(made) <= shape.longest:
@@ -149,3 +160,13 @@ def mapped(shape: Shape, value: Any, change: Callable[[Shape, Any], Any]) -> Any
         return change(shape, value)
     changes = {k: new for k, s, old in parts if (new := mapped(s, old, change)) is not old}
     return with_parts(shape, value, changes) if changes else value
+
+
+def with_all(shape: Shape, whole: Any, old: Any, new: Any) -> Any:
+    """Equal numbers or texts may have to stay equal: a tie, or a key that is used again."""
+
+    def change(leaf: Shape, value: Any) -> Any:
+        is_same = isinstance(leaf, Number | Text) and type(value) is type(old) and value == old
+        return new if is_same and fits(leaf, new) else value
+
+    return mapped(shape, whole, change)

@@ -1,7 +1,9 @@
 """Shrinking an input by its shape."""
 
 import contextlib
+import itertools
 import math
+import re
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -15,6 +17,7 @@ from twinpath.harness.inputs.places import (
     contents,
     mapped,
     places,
+    with_all,
 )
 from twinpath.harness.subject.shapes import (
     NONE,
@@ -97,6 +100,7 @@ def smaller(shape: Shape, value: Any) -> Iterator[Any]:
         case Number():
             yield from smaller_numbers(shape, value)
         case Text():
+            yield from itertools.islice(plainer_texts(value), len(value) > MOST_PARTS)
             yield from (text for text in shorter(value) if len(text) >= shape.shortest)
             yield from plainer_texts(value)
         case Items() | Table():
@@ -118,6 +122,9 @@ def smaller(shape: Shape, value: Any) -> Iterator[Any]:
             for axis, length in enumerate(value.shape):
                 kept = ([i for i in range(length) if i != at] for at in range(length))
                 yield from (value.take(rest, axis) for rest in kept if rest)
+        case Either() if isinstance(value, list | tuple | dict) and not shape.tags:
+            branches = [*value.values()] if isinstance(value, dict) else value  # of a tree
+            yield from (part for part in branches[:MOST_PARTS] if fits(shape, part))
         case Rng() if isinstance(value, Seeded):
             yield from map(Seeded, range(min(value.first, 10)))
 
@@ -143,20 +150,28 @@ class Shrinker:
         return self.accepts(lambda: place.replaced(value))
 
     def put_everywhere(self, old: Any, new: Any) -> bool:
-        """Equal values may have to stay equal: a tie, or a key that is used again."""
-
-        def change(shape: Shape, value: Any) -> Any:
-            is_same = type(value) is type(old) and value == old
-            return (
-                new if is_same and isinstance(shape, Number | Text) and fits(shape, new) else value
-            )
-
-        return self.accepts(lambda: mapped(self.shape, self.given, change))
+        return self.accepts(lambda: with_all(self.shape, self.given, old, new))
 
     def improve(self, place: Place) -> bool:
         for value in smaller(place.shape, place.value):
             is_leaf = isinstance(place.shape, Number | Text)
             if (is_leaf and self.put_everywhere(place.value, value)) or self.put(place, value):
+                return True
+        return isinstance(place.value, str) and self.improve_words(place.value)
+
+    def improve_words(self, text: str) -> bool:
+        """A word or number that several texts share may have to stay the same in all."""
+        for word in dict.fromkeys(re.findall(r"\d+|[^\W\d]+", text[:MOST_PARTS])):
+            pattern = re.compile(rf"(?<![^\W_]){word}(?![^\W_])")
+            plain = "0" if word.isdigit() else "a"
+
+            def change(
+                shape: Shape, value: Any, at: re.Pattern[str] = pattern, new: str = plain
+            ) -> Any:
+                is_text = isinstance(shape, Text) and isinstance(value, str)
+                return made if is_text and fits(shape, made := at.sub(new, value)) else value
+
+            if self.accepts(lambda: mapped(self.shape, self.given, change)):
                 return True
         return False
 

@@ -1,8 +1,9 @@
 """What a source of inputs does, and what it is given to try them with."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from typing import Protocol, runtime_checkable
 
+from twinpath.bridge.trace import Chart
 from twinpath.harness.observation import Observation
 from twinpath.harness.subject.subjects import Input
 
@@ -10,14 +11,36 @@ CASES = 300
 
 
 class Trials(Protocol):
-    def check(self, given: Input) -> Observation | None:
-        """Compare the two sides on every engine. None if that has been done already."""
+    """Each way of trying an input gives None for one that has been tried already."""
+
+    spent: float
+    """The work done so far, in units of about a tenth of a millisecond."""
+    charts: tuple[Chart, Chart]
+
+    def scout(self, given: Input) -> Observation | None:
+        """Compare the two sides quickly, with probes. A difference goes on to every engine."""
+
+    def confirm(self, seen: Observation) -> None:
+        """Compare on every engine what has been scouted."""
+
+    def check(self, given: Input, insist: bool = False) -> Observation | None:
+        """Both of those. With `insist`, only the clock can make it too slow for the Python."""
+
+    def replay(self, given: Input) -> Observation | None:
+        """Check an input that the user gave."""
 
 
 @runtime_checkable
 class Inputs(Protocol):
-    def search(self, trials: Trials, seed: int, cases: int | None) -> None:
-        """Try `cases` inputs, or all if None."""
+    def search(self, trials: Trials, first: Sequence[Input], seed: int, cases: int | None) -> None:
+        """Replay `first`, and then try `cases` inputs, or all if None."""
 
     def shrink(self, given: Input, fails: Callable[[Input], bool]) -> None:
         """Offer ever smaller inputs, each made from the last one that failed."""
+
+
+def try_each(trials: Trials, first: Sequence[Input], inputs: Iterable[Input]) -> None:
+    for given in first:
+        trials.replay(given)
+    for given in inputs:
+        trials.check(given)

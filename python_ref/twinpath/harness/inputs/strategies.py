@@ -21,10 +21,8 @@ def run(shape: Drawn, offer: Callable[[Any], None], seed: int, count: int) -> No
     import hypothesis
     from hypothesis import configuration
 
-    def offer_one(value: Any) -> None:  # Hypothesis reads its signature and source
-        offer(value)
-
-    test = hypothesis.given(shape.strategy)(offer_one)
+    given: Any = hypothesis.given
+    test = given(shape.strategy)(lambda value: offer(value))  # it reads the function's signature
     settings = hypothesis.settings(
         max_examples=count,
         database=None,

@@ -1,98 +1,141 @@
-"""Inputs made from a subject's types."""
+"""Inputs made from a subject's types: drawn, then guided by the code, and then wide."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from inspect import Parameter
 from typing import Any
 
-from twinpath.bridge.messages import Port
 from twinpath.errors import InputError, error_text
-from twinpath.harness.inputs.draw import LONGEST, RUN_TOGETHER, SMALL, TINY, WHOLE, Drawer, Palette
+from twinpath.harness.inputs.corpus import Corpus, Entry
+from twinpath.harness.inputs.draw import RUN_TOGETHER, SMALL, TINY, WHOLE, Drawer, Palette
+from twinpath.harness.inputs.explore import Explorer
 from twinpath.harness.inputs.places import Rejected
+from twinpath.harness.inputs.sequences import Sequencer
+from twinpath.harness.inputs.size import size_of_steps
 from twinpath.harness.inputs.smaller import Shrinker
 from twinpath.harness.inputs.source import CASES, Trials
-from twinpath.harness.subject import sources
-from twinpath.harness.subject.hints import PLAIN
-from twinpath.harness.subject.shapes import Drawn, Record, Shape, Unknown, unknown_in
-from twinpath.harness.subject.signature import Signature, location
-from twinpath.harness.subject.subjects import ClassSubject, Input, Subject
+from twinpath.harness.inputs.vary import Varier
+from twinpath.harness.inputs.wide import Widener
+from twinpath.harness.observation import Observation
+from twinpath.harness.subject.infer import completed
+from twinpath.harness.subject.shapes import Drawn, Record, Shape, Unknown, fits, unknown_in
+from twinpath.harness.subject.signature import Arguments, Role, Signature, location
+from twinpath.harness.subject.subjects import Input, Subject
 
-LONGEST_SEQUENCE = 40
-FARTHEST_THRESHOLD = 100_000
+ROUNDS: list[tuple[Palette | None, float]] = [
+    (TINY, 0.2),
+    (SMALL, 0.25),
+    (WHOLE, 0.25),
+    (None, 0.2),
+    (RUN_TOGETHER, 0.1),
+]
+"""Each palette's share of the cases. None is for the code's own constants."""
+WORK_A_CASE = 200
+NO_HINT = (
+    "it has no type hint. Add one, as in {name}: int, {name}: list[str] or "
+    "{name}: Annotated[int, Interval(ge=0, le=9)]; or give a doctest, a stub or --calls"
+)
 
 
-def parameter_shape(signature: Signature, parameter: Parameter) -> Shape:
+def parameter_shape(
+    signature: Signature, parameter: Parameter, calls: Sequence[Arguments]
+) -> Shape:
     name = parameter.name
-    if parameter.kind in (Parameter.VAR_POSITIONAL, Parameter.VAR_KEYWORD):
-        return Unknown("* and ** parameters are not supported; pair a plain wrapper")
-    if name in signature.shapes:
-        return signature.shapes[name]
-    if type(parameter.default) in (bool, int, float, str):
-        return PLAIN[type(parameter.default)]
-    return Unknown(
-        f"it has no type hint. Add one, as in: def {signature.name}({name}: int), "
-        f"{name}: list[str], or {name}: Annotated[int, Interval(ge=0, le=9)]"
-    )
+    shape = signature.shapes.get(name) or Unknown(NO_HINT.format(name=name))
+    samples = [call[name] for call in calls if name in call]
+    if samples and unknown_in(shape):
+        signature.is_guessed = True
+    if parameter.default is not Parameter.empty and (samples or parameter.default is not None):
+        samples.append(parameter.default)
+    return signature.bounded(name, completed(shape, samples))
 
 
-def arguments_shape(signature: Signature, own: Mapping[str, Any]) -> Record:
-    """An argument with a default is sometimes left out, so that defaults are compared too."""
-    record = Record()
+def arguments_shape(
+    signature: Signature, own: Mapping[str, Any], calls: Sequence[Arguments]
+) -> Record | str:
+    """Or why there is none. An argument with a default is sometimes left out."""
+    record = Record(optional=signature.optional)
     for parameter in signature.parameters:
-        name, shape = parameter.name, parameter_shape(signature, parameter)
-        record.fields[name] = Drawn(shape, own[name]) if name in own else shape
-        if unknown := unknown_in(record.fields[name]):
+        name, shape = parameter.name, parameter_shape(signature, parameter, calls)
+        shape = Drawn(shape, own[name]) if name in own else shape
+        if not (unknown := unknown_in(shape)):
+            record.fields[name] = shape
+        elif not (calls and name in signature.optional):  # else it is left out, as in the samples
             where = f"{location(signature.function)}: no inputs for {name} in {signature.name}"
-            raise InputError(f"{where}: {unknown.reason}")
-        if parameter.default is not Parameter.empty:
-            record.optional.add(name)
+            return f"{where}: {unknown.reason}"
     return record
 
 
 class Typed:
-    def __init__(self, subject: Subject, port: Port, own: Mapping[str, Any]) -> None:
-        self.subject, self.port = subject, port
-        where, signatures = f"{location(subject.python)}: {subject.first.name}", subject.signatures
+    def __init__(
+        self,
+        subject: Subject,
+        own: Mapping[str, Any],
+        samples: Sequence[Input] = (),
+        is_ascii: bool = False,
+    ) -> None:
+        """`samples` are calls that the Python accepts. They give the types that hints do not."""
+        self.subject, self.is_ascii = subject, is_ascii
+        self.arguments: dict[Signature, Record] = {}
+        self.unchecked: dict[Signature, str] = {}
+        steps = [step for given in samples for step in subject.steps(given)]
+        for signature in subject.signatures:
+            calls = [step.arguments for step in steps if step.signature is signature]
+            found = arguments_shape(signature, own, calls)
+            if isinstance(found, str):
+                self.unchecked[signature] = found
+            else:
+                self.arguments[signature] = found
         for name in own:
-            if not any(p.name == name for s in signatures for p in s.parameters):
-                raise InputError(f"{where} has no parameter {name}")
-        if isinstance(subject, ClassSubject) and not subject.methods:
-            raise InputError(f"{where} has no public method")
-        self.arguments = {signature: arguments_shape(signature, own) for signature in signatures}
-        self.shape = subject.input_shape(self.arguments)
+            if not any(p.name == name for s in subject.signatures for p in s.parameters):
+                where = f"{location(subject.python)}: {subject.first.name}"
+                self.unchecked[subject.first] = f"{where} has no parameter {name}"
+        self.shape = subject.input_shape({subject.first: Record()} | self.arguments)
+        self.seeds = [given for given in samples if self.suits(given)]
 
-    def palettes(self) -> list[tuple[Palette, float]]:
-        """Each round's palette and share of the cases. Wide ranges seldom tie or hit an edge."""
-        named = sources.numbers(self.subject, self.port)
-        named = [n for n in named if abs(n) <= FARTHEST_THRESHOLD]
-        edges = [0, 1, -1, *named, *(n + 1 for n in named), *(n - 1 for n in named)]
-        lengths = sorted({int(n) + more for n in named if LONGEST <= n <= 64 for more in (0, 1)})
-        known = Palette(
-            numbers=edges, words=sources.words(self.subject), ends=True, lengths=lengths
-        )
-        return [(TINY, 0.2), (SMALL, 0.25), (WHOLE, 0.25), (known, 0.2), (RUN_TOGETHER, 0.1)]
+    def suits(self, given: Input) -> bool:
+        is_foreign = self.is_ascii and size_of_steps(self.subject.steps(given)).is_foreign
+        return not is_foreign and fits(self.shape, given)
 
-    def draw(self, drawer: Drawer, palette: Palette) -> Input:
-        first: Input = drawer.value(self.arguments[self.subject.first], palette)
-        if not self.subject.methods:
-            return first
-        count = drawer.rng.randint(1, LONGEST_SEQUENCE)
-        methods = drawer.rng.choices(list(self.subject.methods.values()), k=count)
-        calls = [(m.name, drawer.value(self.arguments[m], palette)) for m in methods]
-        return {"new": first, "calls": calls}
+    def varier(self, seed: int, cases: int, corpus: Corpus) -> Varier:
+        drawer, first = Drawer(seed, cases, self.is_ascii), self.subject.first
+        if first.role is not Role.CONSTRUCTOR:
+            return Varier(drawer, corpus)
+        methods = {s.name: shape for s, shape in self.arguments.items() if s is not first}
+        return Sequencer(drawer, corpus, self.arguments[first], methods)
 
-    def search(self, trials: Trials, seed: int, cases: int | None) -> None:
-        drawer = Drawer(seed, cases or CASES)
-        for palette, share in self.palettes():
-            for _ in range(max(1, round(drawer.cases * share))):
-                try:
-                    given = self.draw(drawer, palette)
-                except Rejected:
-                    continue
-                except Exception as error:  # from a strategy, or from a class that a hint names
-                    where = f"{location(self.subject.python)}: no inputs for"
-                    message = f"{where} {self.subject.first.name}: {error_text(error)}"
-                    raise InputError(message) from error
-                trials.check(given)
+    def drawn(self, varier: Varier, palette: Palette | None) -> Input | None:
+        try:
+            return varier.drawn(palette or varier.known_palette())
+        except Rejected:
+            return None
+        except Exception as error:  # from a strategy, or from a class that a hint names
+            where = f"{location(self.subject.python)}: no inputs for {self.subject.first.name}"
+            raise InputError(f"{where}: {error_text(error)}") from error
+
+    def search(self, trials: Trials, first: Sequence[Input], seed: int, cases: int | None) -> None:
+        cases, corpus = cases or CASES, Corpus(self.shape)
+        varier, bases = self.varier(seed, cases, corpus), list[Entry]()
+        for chart in trials.charts:
+            corpus.known.add(chart.constants)
+
+        def learn(seen: Observation | None) -> None:
+            if seen and self.suits(seen.input):
+                corpus.add(seen)
+                bases.extend([corpus.entry(seen)] if seen.lua and len(bases) < 150 else [])
+
+        for given in first:
+            learn(trials.replay(given))
+        for given in self.seeds:
+            learn(trials.check(given))
+        for palette, share in ROUNDS:
+            end = trials.spent + WORK_A_CASE * share * max(cases, CASES)
+            for count in range(max(1, round(cases * share))):
+                if (count < 5 or trials.spent < end) and (
+                    drawn := self.drawn(varier, palette)
+                ) is not None:
+                    learn(trials.check(drawn))
+        Explorer(trials, corpus, varier).run(cases / CASES)
+        Widener(trials, corpus, varier, cases / CASES).run(corpus.entries() + bases[::5])
 
     def shrink(self, given: Input, fails: Callable[[Input], bool]) -> None:
         Shrinker(self.shape, given, fails).run()

@@ -3,11 +3,14 @@
 import math
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import asdict
 from typing import Any
 
 from twinpath.bridge.messages import Fault, Reply
-from twinpath.bridge.values import Unconvertible, Value, literal
+from twinpath.bridge.values import LuaFunction, Unconvertible, Value, literal
 from twinpath.harness.check.compare import result_of
+from twinpath.harness.report import tried
+from twinpath.harness.report.coverage import Coverage
 from twinpath.harness.report.pasteable import lua_lines, python_lines, python_literal
 from twinpath.harness.results import Failure, Result
 from twinpath.harness.subject.convert import to_lua
@@ -21,6 +24,8 @@ def as_json(value: Value) -> Any:
         return {
             k if isinstance(k, str) else f"[{literal(k)}]": as_json(v) for k, v in value.items()
         }
+    if isinstance(value, LuaFunction):
+        return value.source
     is_huge = isinstance(value, int) and value.bit_length() > 1024
     return (
         literal(value)
@@ -57,6 +62,8 @@ def failure_data(result: Result, failure: Failure) -> dict[str, Any]:
         "python": None,
         "lua": None,
     }
+    if failure.skipped is not None:
+        data["input"] = {name: argument(value) for name, value in failure.skipped.items()}
     if (failed := failure.seen) and result.twin:
         step = failed.problem.step
         data["input"] = {name: argument(value) for name, value in failed.input.items()}
@@ -64,13 +71,23 @@ def failure_data(result: Result, failure: Failure) -> dict[str, Any]:
         data["lua"] = side(failed.outcome.replies, failed.outcome.fault, step)
         data["python_call"] = "\n".join(python_lines(result.pair.subject, failed.input))
         data["lua_call"] = "\n".join(
-            lua_lines(result.pair.subject, failed.input, failed.call.name, result.twin)
+            lua_lines(
+                result.pair.subject,
+                failed.input,
+                failed.call.name,
+                result.twin,
+                failed.outcome.notes,
+            )
         )
     return data
 
 
-def run_data(results: Sequence[Result], engines: Sequence[str], seed: int) -> dict[str, Any]:
+def run_data(
+    results: Sequence[Result], engines: Sequence[str], seed: int, notes: list[str]
+) -> dict[str, Any]:
     failures = [failure_data(result, failure) for result in results for failure in result.failures]
+    users = [result for result in results if result.pair.is_users]
+    coverage = Coverage(users)
     return {
         "ok": not failures,
         "seed": seed,
@@ -78,5 +95,12 @@ def run_data(results: Sequence[Result], engines: Sequence[str], seed: int) -> di
         "comparisons": sum(result.findings.tried.total() for result in results),
         "pairs": {result.pair.name: dict(result.findings.tried) for result in results},
         "exercised": dict(sum((result.findings.tally for result in results), Counter())),
+        "notes": notes,
+        "tried": {result.pair.name: tried.ranges(result) for result in users},
+        "skipped": {result.pair.name: tried.skipped(result) for result in users},
+        "fields_without_twin": [name for result in users for name in tried.fields_left(result)],
+        "unreached": coverage.unreached,
+        "untaken": [asdict(test) for test in coverage.one_way],
+        "untraced": sorted(coverage.untraced),
         "failures": failures,
     }

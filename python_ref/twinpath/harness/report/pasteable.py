@@ -2,15 +2,20 @@
 
 import enum
 import math
+from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any
 
-from twinpath.bridge.messages import WHOLE_MODULE, Function
-from twinpath.bridge.values import literal
+from twinpath.bridge.messages import WHOLE_MODULE, Function, Notes
+from twinpath.bridge.values import Value, literal
 from twinpath.harness.inputs.codec import Seeded
+from twinpath.harness.subject.callbacks import Pure
 from twinpath.harness.subject.convert import fields_of
 from twinpath.harness.subject.signature import Role
 from twinpath.harness.subject.subjects import Input, Subject
 
+LONGEST_RUN = 20
+"""A longer run of one item is written as a product."""
 PYTHON_FORMS = {
     Role.FUNCTION: "{name}({arguments})",
     Role.CONSTRUCTOR: "it = {name}({arguments})",
@@ -19,10 +24,32 @@ PYTHON_FORMS = {
 }
 
 
+@dataclass(frozen=True, repr=False)
+class Iterated:
+    items: Any
+
+
+def is_run(items: str | bytes | list[Any]) -> bool:
+    is_plain = not isinstance(items, list) or isinstance(items[0], int | float | str)
+    return is_plain and repr(items) == repr(items[:1] * len(items))
+
+
+def lua_literal(value: Value, dress: Callable[[str, str], str]) -> str:
+    if isinstance(value, str) and len(value) > LONGEST_RUN and is_run(value):
+        return f"({literal(value[0])}):rep({len(value)})"
+    return literal(value, dress)
+
+
 def python_literal(value: Any) -> str:
     kind = type(value)
     if isinstance(value, enum.Enum):
         return f"{kind.__name__}.{value.name}"
+    if isinstance(value, Iterated):
+        return f"iter({python_literal(value.items)})"
+    if isinstance(value, Pure):
+        return value.text(False, list(map(python_literal, value.results)))
+    if isinstance(value, str | bytes | list) and len(value) > LONGEST_RUN and is_run(value):
+        return f"{python_literal(value[:1])} * {len(value)}"
     if isinstance(value, float) and not math.isfinite(value):
         return f'float("{value}")'
     if kind.__name__ == "ndarray":
@@ -53,7 +80,11 @@ def named(arguments: Input) -> str:
 def python_lines(subject: Subject, given: Input) -> list[str]:
     lines = []
     for step in subject.steps(given):
-        by_position, by_name = step.signature.split(step.arguments)
+        given = {
+            n: Iterated(v) if step.signature.is_iterator(n) else v
+            for n, v in step.arguments.items()
+        }
+        by_position, by_name = step.signature.split(given)
         parts = [*map(python_literal, by_position), *([named(by_name)] if by_name else [])]
         form = PYTHON_FORMS[step.signature.role]
         lines.append(form.format(name=step.signature.name, arguments=", ".join(parts)))
@@ -67,17 +98,31 @@ def lua_callee(name: str, twin: Function) -> str:
     return f"{owner}{':' if twin.takes_self else '.'}{last}" if owner else last
 
 
-def lua_lines(subject: Subject, given: Input, name: str, twin: Function) -> list[str]:
+def lua_lines(subject: Subject, given: Input, name: str, twin: Function, notes: Notes) -> list[str]:
+    classes, methods = notes.get("class", {}), notes.get("method", {})
+
+    def dress(record: str, fields: str) -> str:
+        if record not in classes:
+            return fields
+        return f"setmetatable({fields}, {{__index = {classes[record]}}})"
+
     lines = []
     for step in subject.steps(given):
-        signature, parts = step.signature, list(map(literal, subject.lua_arguments(step)))
+        signature, parts = (
+            step.signature,
+            [lua_literal(a, dress) for a in subject.lua_arguments(step)],
+        )
         for at, parameter in enumerate(signature.positional):
             generator = step.arguments.get(parameter.name)
             if isinstance(generator, Seeded) and not subject.is_adapted(signature):
                 parts[at] = f"random.new({generator.first})"
         while parts[-1:] == ["nil"]:
             parts.pop()
-        callee = lua_callee(name, twin) if signature is subject.first else f"it:{signature.name}"
+        callee = (
+            lua_callee(name, twin)
+            if signature is subject.first
+            else f"it:{methods.get(signature.name, signature.name)}"
+        )
         line = f"{callee}({', '.join(parts)})"
         lines.append(f"local it = {line}" if signature.role is Role.CONSTRUCTOR else line)
     return lines

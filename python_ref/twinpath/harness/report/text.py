@@ -1,23 +1,20 @@
-"""Failures and unreached lines in words, for a terminal or for pytest."""
+"""Failures in words, for a terminal or for pytest."""
 
 import itertools
-import re
 from collections.abc import Iterable, Sequence
-from pathlib import Path
 
 from twinpath.bridge.engines import WITH_INTEGERS
 from twinpath.bridge.messages import Reply
-from twinpath.bridge.values import decode, literal
+from twinpath.bridge.values import literal
 from twinpath.errors import printable
-from twinpath.files import read_bytes
 from twinpath.harness.check.compare import result_of
-from twinpath.harness.observation import Kind, Observation, Part
+from twinpath.harness.observation import Difference, Kind, Observation, Part
 from twinpath.harness.report.pasteable import lua_lines, python_lines
 from twinpath.harness.results import Failure, Result
 
 LONGEST_VALUE = 400
 LONGEST_INPUT = 4000
-NO_CODE = re.compile(r"(\s|[,;(){}]|\b(end|else|do|then)\b)*(--.*)?")
+MOST_EARLIER = 20
 
 
 def cut(text: str, limit: int) -> str:
@@ -29,15 +26,17 @@ def labelled(label: str, lines: Iterable[str]) -> list[str]:
     return [f"  {left:<14} {line}".rstrip() for left, line in zip(labels, lines, strict=False)]
 
 
-def reply_lines(replies: Sequence[Reply], step: int, arguments_differ: bool) -> list[str]:
+def reply_lines(replies: Sequence[Reply], step: int, difference: Difference | None) -> list[str]:
     if step >= len(replies):
         return []
     reply = replies[step]
     if reply.error is not None:
         return [f"raised {cut(reply.error, LONGEST_VALUE)}", *(f"  {f}" for f in reply.traceback)]
     lines = [", ".join(map(literal, reply.values)) or "nil"]
-    if arguments_differ:
+    if difference and difference.part is Part.ARGUMENT:
         lines.append("and left its arguments as " + ", ".join(map(literal, reply.arguments)))
+    if difference and difference.part is Part.FIELD:
+        lines.append(f"and left {difference.name} as {literal(reply.fields.get(difference.name))}")
     return [cut(line, LONGEST_VALUE) for line in lines]
 
 
@@ -67,14 +66,16 @@ def drawings(result: Result, failed: Observation) -> list[str]:
 
 def attempt_lines(result: Result, failure: Failure, failed: Observation) -> list[str]:
     subject, problem, python, lua = result.pair.subject, failed.problem, [], []
-    for given in [*failure.earlier, failed.input]:
+    for given in [*failure.earlier[-MOST_EARLIER:], failed.input]:
         python += python_lines(subject, given)
         if result.twin:
-            lua += lua_lines(subject, given, failed.call.name, result.twin)
+            lua += lua_lines(subject, given, failed.call.name, result.twin, failed.outcome.notes)
     lines = drawings(result, failed)
+    if more := len(failure.earlier[:-MOST_EARLIER]):
+        lines += labelled("First", [f"{more} other calls, which --keep would store"])
     lines += labelled("Python call", (cut(line, LONGEST_INPUT) for line in python))
     lines += labelled("Lua call", (cut(line, LONGEST_INPUT) for line in lua))
-    changed = bool(problem.difference and problem.difference.part is Part.ARGUMENT)
+    changed = problem.difference
     if not failed.python.fault:
         lines += labelled("Python gave", reply_lines(failed.python.replies, problem.step, changed))
     alike: dict[tuple[str, ...], list[str]] = {}
@@ -102,7 +103,13 @@ def which_call(failure: Failure) -> str:
 
 def describe(result: Result, failure: Failure, replay: str = "") -> str:
     engines = ", ".join(failure.engines) + engine_pattern(result, failure)
-    lines = [f"{result.pair.name} fails on {engines}", f"  {which_call(failure)}{failure.summary}"]
+    title = "was not checked" if failure.kind is Kind.UNCHECKED else f"fails on {engines}"
+    if failure.kind is Kind.UNCHECKED and result.twin:
+        title = "was checked only in part"
+    lines = [f"{result.pair.name} {title}", f"  {which_call(failure)}{failure.summary}"]
+    if failure.skipped is not None:
+        calls = python_lines(result.pair.subject, failure.skipped)
+        lines += labelled("Python call", (cut(line, LONGEST_INPUT) for line in calls))
     lines += labelled("Traceback", failure.traceback)
     if failure.seen:
         lines += attempt_lines(result, failure, failure.seen)
@@ -111,25 +118,3 @@ def describe(result: Result, failure: Failure, replay: str = "") -> str:
     for cause in failure.causes:
         lines += labelled("Likely cause", [cause])
     return printable("\n".join(lines + labelled("Replay", [replay] if replay else [])))
-
-
-def unreached(results: Sequence[Result]) -> dict[str, list[int]]:
-    """The lines of each of the port's files that no input reached on any engine."""
-    reached: dict[str, dict[int, bool]] = {}
-    for survey in (survey for result in results for survey in result.surveys):
-        for file, lines in survey.lines.items():
-            known = reached.setdefault(file, {})
-            known.update({line: hit or known.get(line, False) for line, hit in lines.items()})
-    preludes = {result.pair.port.prelude.name for result in results if result.pair.port.prelude}
-    found = {}
-    for file in sorted(reached.keys() - preludes):
-        text = read_bytes(Path(file)).splitlines() if Path(file).is_file() else []
-        missed = [n for n, hit in reached[file].items() if not hit and 0 < n <= len(text)]
-        found[file] = sorted(n for n in missed if not NO_CODE.fullmatch(decode(text[n - 1])))
-    return {file: lines for file, lines in found.items() if lines}
-
-
-def spans(numbers: Sequence[int]) -> str:
-    runs = itertools.groupby(enumerate(numbers), lambda item: item[1] - item[0])
-    groups = [[number for _, number in run] for _, run in runs]
-    return ", ".join(f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in groups)

@@ -1,13 +1,24 @@
 """A Python value in the form that its Lua twin has. Its shape says what counts from 1."""
 
+import copy
 import dataclasses
 import enum
 import random
 from collections.abc import Iterable, Mapping, Set
 from functools import cache
+from types import ModuleType
 from typing import Any, cast
 
-from twinpath.bridge.values import MAX_DEPTH, Unconvertible, Value, decode, table
+from twinpath.bridge.values import (
+    MAX_DEPTH,
+    LuaFunction,
+    Unconvertible,
+    Value,
+    decode,
+    named,
+    table,
+)
+from twinpath.harness.subject.callbacks import Pure
 from twinpath.harness.subject.hints import field_shapes
 from twinpath.harness.subject.shapes import (
     Alias,
@@ -24,6 +35,19 @@ from twinpath.harness.subject.shapes import (
     option_for,
     walk,
 )
+
+
+class NotFound(int):
+    """What a negative Index becomes. Lua says "not found" with -1, 0 or nil."""
+
+
+class Fields(dict[str, Value]):
+    """An object's public fields. Its twin may have more."""
+
+    owner: str
+
+    def __repr__(self) -> str:
+        return f"Fields({super().__repr__()})"
 
 
 @cache
@@ -50,6 +74,14 @@ def fields_of(value: Any) -> dict[str, Any] | None:
     return value._asdict() if isinstance(value, tuple) and hasattr(value, "_asdict") else None
 
 
+def public_fields(value: Any) -> dict[str, Any]:
+    slots = (vars(owner).get("__slots__", ()) for owner in type(value).__mro__)
+    names = [name for each in slots for name in ([each] if isinstance(each, str) else each)]
+    fields = {name: getattr(value, name) for name in names if hasattr(value, name)}
+    fields |= {} if isinstance(value, ModuleType) else getattr(value, "__dict__", {})
+    return {name: each for name, each in fields.items() if not name.startswith("_")}
+
+
 def is_cell(shape: Shape | None, value: Any) -> bool:
     node = guide(shape, value)
     return isinstance(node, Fixed) and node.is_cell
@@ -66,7 +98,9 @@ def to_lua(value: Any, shape: Shape | None = None, depth: int = 0) -> Value:
         return cast(Value, value)
     shape = shape and guide(shape, value)
     if kind is int:
-        return int(value + isinstance(shape, Number))
+        if not isinstance(shape, Number):
+            return int(value)
+        return int(value + 1) if value >= 0 else NotFound(value + 1)
     if depth == MAX_DEPTH:
         raise Unconvertible(f"is cyclic, or nested more than {MAX_DEPTH} deep")
     depth += 1
@@ -82,7 +116,10 @@ def to_lua(value: Any, shape: Shape | None = None, depth: int = 0) -> Value:
             return {"x": x, "y": y}
     if (fields := fields_of(value)) is not None:
         shapes = field_shapes(kind)
-        return table((name, to_lua(v, shapes.get(name), depth)) for name, v in fields.items())
+        entries = ((name, to_lua(v, shapes.get(name), depth)) for name, v in fields.items())
+        return named(kind.__name__, table(entries))
+    if isinstance(value, Pure):
+        return LuaFunction(value.lua)
     return collection_to_lua(value, shape, depth)
 
 
@@ -109,4 +146,31 @@ def collection_to_lua(value: Any, shape: Shape | None, depth: int) -> Value:
         return sequence([to_lua(each, parts.get(at), depth) for at, each in enumerate(value)])
     if isinstance(value, Iterable):
         return sequence([to_lua(each, item, depth) for each in value])
+    if not callable(value) and (fields := public_fields(value)):
+        shapes = field_shapes(value.__class__)
+        made = Fields({name: to_lua(v, shapes.get(name), depth) for name, v in fields.items()})
+        made.owner = type(value).__name__
+        return made
     raise Unconvertible(f"holds a {type(value).__name__}, which has no Lua form")
+
+
+def fresh(value: Any) -> Any:
+    """A copy in which no part is shared, as none is in the copy that Lua gets."""
+    kind = type(value)
+    if kind in (int, float, str, bool, bytes, Pure) or value is None:
+        return value
+    if kind in (list, tuple, set, frozenset):
+        return kind(map(fresh, value))
+    if isinstance(value, dict):
+        made = copy.copy(value)
+        for key, item in value.items():
+            made[key] = fresh(item)
+        return made
+    if (fields := fields_of(value)) is None:
+        return copy.deepcopy(value)
+    if isinstance(value, tuple):
+        return kind._make(map(fresh, value))
+    made = copy.deepcopy(value)
+    for name, item in fields.items():
+        object.__setattr__(made, name, fresh(item))
+    return made

@@ -22,6 +22,7 @@ from twinpath.harness.subject.shapes import (
     NONE,
     Alias,
     Array,
+    Callback,
     Choice,
     Drawn,
     Either,
@@ -36,7 +37,9 @@ from twinpath.harness.subject.shapes import (
     Tested,
     Text,
     Unknown,
+    unknown_in,
 )
+from twinpath.harness.subject.written import written_types
 from twinpath.hints import CELL, INDEX
 
 UNSAID = Unknown("say what it holds, as in list[int] or dict[str, int]")
@@ -54,7 +57,6 @@ PLAIN: dict[Any, Shape] = {
 }
 CONTAINERS: dict[Any, type] = {
     **dict.fromkeys([list, abc.Sequence, abc.MutableSequence, abc.Iterable, abc.Collection], list),
-    **dict.fromkeys([abc.Iterator, abc.Generator], list),
     **dict.fromkeys([set, abc.Set, abc.MutableSet], set),
     **{kind: kind for kind in (tuple, frozenset, collections.deque)},
 }
@@ -95,10 +97,8 @@ def narrowed(shape: Shape, **bounds: Any) -> Shape:
             return replace(shape, inner=narrowed(inner, **bounds))
         case Fixed(parts, is_cell=True):
             return replace(shape, parts=tuple(narrowed(part, **bounds) for part in parts))
-        case Array(_, Number(_, low, high) as element):
-            held = {"low": max(low, bounds.get("low", low))}
-            held["high"] = min(high, bounds.get("high", high))
-            return replace(shape, element=narrowed(element, **bounds | held))
+        case Array(element=element):
+            return replace(shape, element=narrowed(element, **bounds))
         case Number() | Sized() if all(hasattr(shape, name) for name in bounds):
             return replace(shape, **bounds)
     return shape
@@ -149,20 +149,19 @@ def checked(shape: Shape) -> Shape:
     return shape
 
 
-def array(hint: Any) -> Shape:
+def array_of(scalar: Any, dimensions: int) -> Shape:
     np = sys.modules["numpy"]
-    axes, dtype = get_args(hint) or (None, None)
-    named = (get_args(dtype) or (np.floating,))[0]
-    scalar: Any = np.int64 if named is np.integer else np.float64 if named is np.floating else named
+    scalar = np.int64 if scalar is np.integer else np.float64 if scalar is np.floating else scalar
     if not (isinstance(scalar, type) and issubclass(scalar, np.bool_ | np.integer | np.floating)):
         return Unknown("an array needs a number or bool type, as in NDArray[np.int64]")
-    element: Shape = BOOL if scalar is np.bool_ else Number(whole=False)
-    if issubclass(scalar, np.integer):
-        # Room for ordinary values only: numpy's own arithmetic wraps near the ends.
-        held = np.iinfo(scalar)
-        element = Number(True, max(held.min, -1000), min(held.max, 1000))
-    lengths = get_args(axes)
-    return Array(scalar, element, len(lengths) if lengths and ... not in lengths else 2)
+    element = BOOL if scalar is np.bool_ else Number(whole=issubclass(scalar, np.integer))
+    return Array(scalar, element, dimensions)
+
+
+def array(hint: Any) -> Shape:
+    axes, dtype = get_args(hint) or (None, None)
+    lengths, (scalar, *_) = get_args(axes), get_args(dtype) or (sys.modules["numpy"].floating,)
+    return array_of(scalar, len(lengths) if lengths and ... not in lengths else 2)
 
 
 class Reader:
@@ -186,6 +185,8 @@ class Reader:
         if hasattr(origin or hint, "__value__"):  # a `type` statement; NDArray in newer numpy
             value = (origin or hint).__value__
             return self.alias(repr(hint), value[parts] if origin else value)
+        if isinstance(hint, typing.TypeVar):
+            return self.variable(hint)
         if hasattr(hint, "__supertype__"):
             return self.read(hint.__supertype__)
         if origin is typing.Literal:
@@ -208,11 +209,31 @@ class Reader:
             return Fixed(tuple(map(self.read, parts)))
         if kind in CONTAINERS:
             return Items(self.read(parts[0]) if parts else UNSAID, CONTAINERS[kind])
+        if kind in (abc.Iterator, abc.Generator):
+            return Items(self.read(parts[0]) if parts else UNSAID, is_iterator=True)
         if kind in (dict, abc.Mapping, abc.MutableMapping):
             return Table(*(map(self.read, parts) if parts else (UNSAID, UNSAID)))
+        if kind in (collections.Counter, collections.defaultdict, collections.OrderedDict):
+            key, item, *_ = *map(self.read, parts), PLAIN[int], PLAIN[int]
+            # As a result it converts like any dict; as an argument it has methods of its own.
+            return Either((Table(key, item), Unknown(f"{name} is not a supported type")))
+        if kind is abc.Callable:
+            return self.callback(*(parts or (..., Any)))
         if (kind.__module__, name) == ("numpy", "ndarray"):
             return array(hint)
         return Unknown(f"{name} is not a supported type")
+
+    def callback(self, parameters: Any, result: Any) -> Shape:
+        if not isinstance(parameters, list):
+            return Unknown("say what it takes and gives, as in Callable[[int], bool]")
+        if (shape := self.read(result)) is NONE:
+            return Unknown("a function that returns nothing has no result to compare")
+        return Callback(tuple(map(self.read, parameters)), shape)
+
+    def variable(self, hint: typing.TypeVar) -> Shape:
+        """Any type would do, so it is an int unless it has limits."""
+        bound = self.read(hint.__bound__ or next(iter(hint.__constraints__), int))
+        return PLAIN[int] if isinstance(bound, Unknown) else bound
 
     def quoted(self, text: str) -> Shape:
         try:
@@ -243,6 +264,28 @@ class Reader:
         return record
 
 
+def with_written(owner: Any, shapes: dict[str, Shape]) -> dict[str, Shape]:
+    """Stubs and type comments fill in for hints that are missing or loose."""
+    for written in written_types(owner, namespace_of(owner)):
+        reader = Reader(written.names)
+        for name, hint in written.hints.items():
+            if name not in shapes or unknown_in(shapes[name]):
+                shapes[name] = reader.read(hint)
+    return shapes
+
+
+def function_shapes(function: Any) -> dict[str, Shape]:
+    """By parameter, and as `return`."""
+    hints, function = getattr(function, "__annotations__", {}), inspect.unwrap(function)
+    reader = Reader(namespace_of(function))
+    return with_written(function, {name: reader.read(hint) for name, hint in hints.items()})
+
+
 @cache
 def field_shapes(kind: type) -> dict[str, Shape]:
-    return {name: Reader(names).read(hint) for name, (hint, names) in annotations_of(kind).items()}
+    shapes = {
+        name: Reader(names).read(hint) for name, (hint, names) in annotations_of(kind).items()
+    }
+    for owner in kind.__mro__[:-1]:
+        with_written(owner, shapes)
+    return shapes

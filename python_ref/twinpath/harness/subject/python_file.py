@@ -3,6 +3,7 @@
 import importlib
 import inspect
 import sys
+import sysconfig
 import types
 from collections.abc import Callable
 from itertools import takewhile
@@ -12,9 +13,16 @@ from typing import Any
 from twinpath.errors import InputError, error_text
 from twinpath.files import read_bytes
 from twinpath.harness.subject.signature import short_path
-from twinpath.harness.watchdog import OutOfTime, frames, guarded
+from twinpath.harness.watchdog import OutOfTime, WantsInput, frames, guarded
 
 IMPORT_SECONDS = 20
+
+
+def already_imported(name: str, file: Path) -> types.ModuleType | None:
+    """A package may import the file itself, and then its classes must not be made twice."""
+    module = sys.modules.get(name)
+    own = getattr(module, "__package__", None) and getattr(module, "__file__", None)
+    return module if own and file.samefile(own) else None
 
 
 def load(path: Path) -> types.ModuleType:
@@ -23,7 +31,9 @@ def load(path: Path) -> types.ModuleType:
     packages = list(takewhile(lambda folder: (folder / "__init__.py").exists(), file.parents))
     package, name = ".".join(folder.name for folder in reversed(packages)), file.stem
     if package:
-        name = f"{package}.{name}"
+        name = package if name == "__init__" else f"{package}.{name}"
+    elif name in sys.stdlib_module_names and file.parent.samefile(sysconfig.get_path("stdlib")):
+        return importlib.import_module(name)
     elif name in sys.stdlib_module_names or name in ("twinpath", "numpy", "__main__"):
         name += "_reference"
     module = types.ModuleType(name)
@@ -34,14 +44,19 @@ def load(path: Path) -> types.ModuleType:
         with guarded(IMPORT_SECONDS):
             if package:
                 importlib.import_module(package)
+            if imported := already_imported(name, file):
+                return imported
             sys.modules[name] = module
             exec(compile(source, file, "exec", dont_inherit=True), vars(module))
+            if package:
+                setattr(sys.modules[package], file.stem, module)
     except SyntaxError as error:
         where = f"{short_path(error.filename or str(path))}:{error.lineno or 1}"
         raise InputError(f"{where}: {type(error).__name__}: {error.msg}") from error
-    except (Exception, SystemExit, OutOfTime) as error:
+    except (Exception, SystemExit, OutOfTime, WantsInput) as error:
         stalled = f"still running after {IMPORT_SECONDS} s"
-        reason = stalled if isinstance(error, OutOfTime) else error_text(error)
+        reasons: dict[type, str] = {OutOfTime: stalled, WantsInput: "it waits for typed input"}
+        reason = reasons.get(type(error)) or error_text(error)
         where = (frames(error) or [str(path)])[0].partition(": in ")[0]
         raise InputError(f"{where}: importing {path} failed: {reason}") from error
     return module

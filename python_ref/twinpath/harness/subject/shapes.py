@@ -7,6 +7,8 @@ from collections.abc import Callable, Iterator, Mapping, Set
 from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
+from twinpath.harness.subject.callbacks import Pure
+
 
 @dataclass(frozen=True, eq=False)
 class Number:
@@ -34,6 +36,8 @@ class Items(Sized):
 
     item: "Shape"
     container: type = list
+    is_iterator: bool = False
+    """Python is given an iterator over them."""
 
     @property
     def is_set(self) -> bool:
@@ -73,6 +77,8 @@ class Record:
 @dataclass(frozen=True, eq=False)
 class Either:
     options: tuple["Shape", ...]
+    tags: Mapping[str, "Shape"] = field(default_factory=dict)
+    """Each option by the name that its tuples begin with, if they all have one."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,6 +93,12 @@ class Array:
 @dataclass(frozen=True, eq=False)
 class Rng:
     """A `random.Random`."""
+
+
+@dataclass(frozen=True, eq=False)
+class Callback:
+    parameters: tuple["Shape", ...]
+    result: "Shape"
 
 
 @dataclass(frozen=True, eq=False)
@@ -131,6 +143,7 @@ Shape: TypeAlias = (
     | Either
     | Array
     | Rng
+    | Callback
     | Unknown
     | Alias
     | Tested
@@ -152,6 +165,8 @@ def children(shape: Shape) -> tuple[Shape, ...]:
             return parts
         case Record(fields):
             return tuple(fields.values())
+        case Callback(result=result):
+            return (result,)
     return ()
 
 
@@ -188,14 +203,16 @@ def holds(shape: Shape, value: Any) -> bool:
             return isinstance(value, Mapping)
         case Record(make=type() as make):
             return isinstance(value, make)
-        case Either(options):
-            return any(holds(option, value) for option in options)
+        case Either():
+            return option_for(shape, value) is not None
         case Alias(inner) | Tested(inner):
             return holds(inner, value)
         case Array():
             return hasattr(value, "ndim")
         case Rng():
             return isinstance(value, random.Random)
+        case Callback():
+            return isinstance(value, Pure)
     return isinstance(shape, Drawn)
 
 
@@ -231,6 +248,8 @@ def fits(shape: Shape, value: Any) -> bool:
 
 
 def option_for(either: Either, value: Any) -> Shape | None:
+    if isinstance(value, tuple) and value and isinstance(value[0], str) and value[0] in either.tags:
+        return either.tags[value[0]]
     held = [option for option in either.options if holds(option, value)]
     if len(held) > 1:
         return next((option for option in held if fits(option, value)), held[0])

@@ -4,17 +4,20 @@ import inspect
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from twinpath.bridge.messages import WHOLE_MODULE, Call
 from twinpath.bridge.values import Value, spellings
 from twinpath.harness.subject.convert import to_lua
-from twinpath.harness.subject.shapes import Choice, Either, Fixed, Items, Record, Shape
+from twinpath.harness.subject.hints import is_record, namespace_of
+from twinpath.harness.subject.shapes import Choice, Either, Fixed, Items, Record, Shape, walk
 from twinpath.harness.subject.signature import Arguments, Role, Signature
 
 Input = dict[str, Any]
 """Arguments by name. For a class: `{"new": arguments, "calls": [(method, arguments), ...]}`."""
 Adapter = Callable[..., Iterable[Any]]
+MOST_CALLS = 300
 
 
 @dataclass(frozen=True)
@@ -33,8 +36,22 @@ class Subject(ABC):
     def signatures(self) -> list[Signature]:
         return [self.first, *self.methods.values()]
 
+    @cached_property
+    def records(self) -> list[type]:
+        """The dataclasses and named tuples that it may be given."""
+        shapes = (shape for signature in self.signatures for shape in signature.shapes.values())
+        hinted = list[Any](
+            node.make for shape in shapes for node in walk(shape) if isinstance(node, Record)
+        )
+        beside = namespace_of(inspect.unwrap(self.python)).values()
+        return list(dict.fromkeys(kind for kind in [*hinted, *beside] if is_record(kind)))
+
     @abstractmethod
     def steps(self, given: Input) -> list[Step]: ...
+
+    @abstractmethod
+    def without(self, given: Input, steps: Collection[int]) -> Input | None:
+        """What is left of an input without some of its steps."""
 
     @abstractmethod
     def input_shape(self, arguments: Mapping[Signature, Record]) -> Shape:
@@ -63,11 +80,17 @@ class Subject(ABC):
             return [to_lua(argument) for argument in self.adapter(**step.arguments)]
         return step.signature.lua_arguments(step.arguments)
 
-    def lua_call(self, twin: str, given: Input) -> Call:
-        first, *rest = self.steps(given)
-        methods = tuple(Call(step.signature.name, self.lua_arguments(step)) for step in rest)
-        constructs = first.signature.role is Role.CONSTRUCTOR
-        return Call(twin, self.lua_arguments(first), methods, constructs=constructs)
+    def lua_calls(self, given: Input) -> list[Call]:
+        """One for each step."""
+        return [
+            Call(
+                step.signature.name,
+                self.lua_arguments(step),
+                constructs=step.signature.role is Role.CONSTRUCTOR,
+                is_property=step.signature.role is Role.PROPERTY,
+            )
+            for step in self.steps(given)
+        ]
 
 
 class FunctionSubject(Subject):
@@ -77,11 +100,14 @@ class FunctionSubject(Subject):
     def steps(self, given: Input) -> list[Step]:
         return [Step(self.first, given)]
 
+    def without(self, given: Input, steps: Collection[int]) -> Input | None:
+        return None
+
     def input_shape(self, arguments: Mapping[Signature, Record]) -> Shape:
         return arguments[self.first]
 
     def twin_names(self, asked: str | None) -> list[str]:
-        return [asked] if asked else spellings(self.first.name)
+        return [asked] if asked else [*spellings(self.first.name)]
 
     def twin_among(self, functions: Collection[str], asked: str | None) -> str | None:
         names = self.twin_names(asked)
@@ -100,7 +126,12 @@ class ClassSubject(Subject):
             for name, member in vars(owner).items():
                 is_property = isinstance(member, property)
                 function = member.fget if is_property else member
-                if inspect.isfunction(function) and not name.startswith("_"):
+                is_static = isinstance(member, staticmethod | classmethod)
+                if (
+                    not is_static
+                    and inspect.isfunction(inspect.unwrap(function))
+                    and not name.startswith("_")
+                ):
                     signature = Signature(function, Role.PROPERTY if is_property else Role.METHOD)
                     signature.name, self.methods[name] = name, signature
 
@@ -108,15 +139,23 @@ class ClassSubject(Subject):
         calls = (Step(self.methods[name], arguments) for name, arguments in given["calls"])
         return [Step(self.first, given["new"]), *calls]
 
+    def without(self, given: Input, steps: Collection[int]) -> Input | None:
+        calls = [call for at, call in enumerate(given["calls"], 1) if at not in steps]
+        return None if 0 in steps else {"new": given["new"], "calls": calls}
+
     def input_shape(self, arguments: Mapping[Signature, Record]) -> Shape:
-        calls = [Fixed((Choice((s.name,)), arguments[s])) for s in arguments if s is not self.first]
-        return Record({"new": arguments[self.first], "calls": Items(Either(tuple(calls)))})
+        methods = [signature for signature in arguments if signature is not self.first]
+        calls = {m.name: Fixed((Choice((m.name,)), arguments[m])) for m in methods}
+        call = Either(tuple(calls.values()), calls)
+        return Record({"new": arguments[self.first], "calls": Items(call, longest=MOST_CALLS)})
 
     def twin_names(self, asked: str | None) -> list[str]:
         return [f"{asked or self.first.name}.new"]
 
     def twin_among(self, functions: Collection[str], asked: str | None) -> str | None:
-        names = [*self.twin_names(asked), asked if asked and asked.endswith("new") else "new"]
+        name = asked or self.first.name
+        own = [name] if name.lower().endswith("new") else ["new", "New"]
+        names = [f"{name}.new", f"{name}.New", *own]
         return next((name for name in names if name in functions), None)
 
 

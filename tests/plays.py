@@ -14,7 +14,7 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
-sys.path.insert(0, str(Path(__file__).resolve().parents[2] / "examples" / "systems"))
+sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "examples" / "systems"))
 
 import chat
 import quests

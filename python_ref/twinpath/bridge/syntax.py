@@ -1,0 +1,131 @@
+"""Facts about Lua source, from a real parser. It gives what it can of a file with errors."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cache, lru_cache
+
+import tree_sitter_lua
+from tree_sitter import Language, Node, Parser, Query, QueryCursor, Tree
+
+from twinpath.bridge.values import decode
+
+ESCAPE = re.compile(rb"\\(\d{1,3}|x[0-9a-fA-F]{2}|u\{[0-9a-fA-F]{1,5}\}|z\s*|.)", re.DOTALL)
+CONTROLS = dict(zip(b"abfnrtv", b"\a\b\f\n\r\t\v", strict=True))
+
+
+@dataclass(frozen=True)
+class Header:
+    name: str
+    """The last part of the name that it is given, if any."""
+    lines: range
+    """From `function` to the parameters."""
+    last_line: int
+    parameters: tuple[str, ...]
+
+
+@cache
+def language() -> Language:
+    return Language(tree_sitter_lua.language())
+
+
+@lru_cache(32)
+def parse(source: bytes) -> Tree:
+    return Parser(language()).parse(source)
+
+
+def text_of(node: Node | None) -> str:
+    return decode(node.text or b"") if node else ""
+
+
+def field(node: Node, name: str) -> Node | None:
+    return node.child_by_field_name(name)
+
+
+def line_of(node: Node) -> int:
+    return node.start_point[0] + 1
+
+
+def matches(source: bytes, query: str) -> list[Node]:
+    found = QueryCursor(Query(language(), query)).captures(parse(source).root_node)
+    return sorted(found.get("found", []), key=lambda node: node.start_byte)
+
+
+def given_name(function: Node) -> Node | None:
+    holder = function.parent
+    if function.type == "function_declaration" or holder is None:
+        return field(function, "name")
+    if holder.type == "expression_list" and holder.parent:
+        return holder.parent.child(0)
+    return field(holder, "name")
+
+
+@lru_cache(32)
+def headers(source: bytes) -> list[Header]:
+    found = []
+    for listed in matches(source, "(parameters) @found"):
+        function = listed.parent or listed
+        name = given_name(function)
+        names = [text_of(n) for n in listed.named_children if n.type == "identifier"]
+        is_method = name is not None and name.type == "method_index_expression"
+        found.append(
+            Header(
+                re.split("[.:]", text_of(name))[-1],
+                range(line_of(function), line_of(listed) + 1),
+                function.end_point[0] + 1,
+                ("self", *names) if is_method else tuple(names),
+            )
+        )
+    return found
+
+
+def unescaped(match: re.Match[bytes]) -> bytes:
+    code = match[1]
+    if code.isdigit():
+        return bytes([int(code) % 256])
+    if len(code) > 1 and code[:1] == b"x":
+        return bytes([int(code[1:], 16)])
+    if len(code) > 1 and code[:1] == b"u":
+        return chr(int(code[2:-1], 16)).encode(errors="replace")
+    return b"" if code[:1] == b"z" else bytes([CONTROLS.get(code[0], code[0])])
+
+
+def constant(node: Node) -> Iterator[str | float]:
+    if node.type == "string":
+        content = field(node, "content")
+        body = (content.text if content else None) or b""
+        yield decode(body if text_of(node)[0] == "[" else ESCAPE.sub(unescaped, body))
+    elif node.type == "identifier":
+        yield text_of(node)
+    elif re.fullmatch(r"0[xX][0-9a-fA-F]+|\d+", text := text_of(node)):
+        yield int(text, 16 if text[1:2] in ("x", "X") else 10)
+    elif re.fullmatch(r"[\d.]+([eE][-+]?\d+)?", text):
+        yield float(text)
+
+
+def constants(source: bytes) -> list[str | float]:
+    """Its numbers and strings, and the keys that it writes in tables."""
+    nodes = matches(source, "[(string) (number)] @found (field name: (identifier) @found)")
+    return list(dict.fromkeys(value for node in nodes for value in constant(node)))
+
+
+def revealing(source: bytes, names: Iterable[str]) -> bytes:
+    """The file, made to put its locals of these names in the table that is its second argument."""
+    if not (names := [name for name in names if name.encode() in source]):
+        return source
+    query = """(chunk (variable_declaration [
+        (variable_list name: (identifier) @found)
+        (assignment_statement (variable_list name: (identifier) @found))]))"""
+    declared = set(map(text_of, matches(source, query)))
+    if not (names := [name for name in names if name in declared]):
+        return source
+    kept = "".join(f"revealed.{name} = {name} " for name in names)
+    statement = f" do local _, revealed = ... {kept}end ".encode()
+    if returns := matches(source, "(chunk (return_statement) @found)"):
+        return source[: returns[0].start_byte] + statement + source[returns[0].start_byte :]
+    return source + b"\n" + statement
+
+
+def needs_integers(source: bytes) -> bool:
+    """Whether it has an operator of Lua 5.3, and so runs only where there are 64-bit integers."""
+    return bool(matches(source, '["//" "&" "|" "~" "<<" ">>"] @found'))

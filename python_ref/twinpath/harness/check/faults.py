@@ -1,0 +1,121 @@
+"""Telling a pair's failing inputs apart, into a few different faults."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from twinpath.bridge.trace import FALSE, TRUE, Branch
+from twinpath.harness.check.find import Findings
+from twinpath.harness.check.shrink import Shrinker, Shrunk
+from twinpath.harness.observation import FATAL, MISMATCHES, Kind, Observation
+
+MOST_FAULTS, MOST_SHRINKS, SHRINKS_A_KIND = 3, 10, 2
+
+
+def oddness(seen: Observation) -> tuple[bool, bool, bool]:
+    """Sorts the most ordinary input first."""
+    return seen.problem.kind is Kind.PYTHON_RAISED, seen.size.is_foreign, seen.size.is_wide
+
+
+def failing_call(seen: Observation) -> str:
+    return [seen.call, *seen.call.methods][seen.problem.step].name
+
+
+@dataclass(frozen=True)
+class Likeness:
+    """What two failures have in common if they are one fault."""
+
+    kind: Kind
+    oddness: tuple[bool, bool, bool]
+    call: str
+    suspects: frozenset[Branch]
+
+    def covers(self, other: "Likeness") -> bool:
+        if self.call != other.call or self.oddness[0] != other.oddness[0]:
+            return False
+        is_same_kind = self.kind == other.kind
+        if self.oddness[0] and is_same_kind:
+            return True  # one mending serves all rejected inputs: raise too, or narrow the hints
+        if self.suspects & other.suspects:
+            return is_same_kind or (self.kind in MISMATCHES and other.kind in MISMATCHES)
+        return is_same_kind and self.oddness == other.oddness and not other.suspects
+
+
+@dataclass(frozen=True)
+class Fault:
+    small: Shrunk
+    likeness: Likeness
+    alike: Sequence[Observation] = ()
+    """Other failing inputs that it accounts for."""
+
+
+class Sorter:
+    def __init__(self, findings: Findings) -> None:
+        self.failed, self.passed = findings.takers[False], findings.takers[True]
+        self.usual_share = self.failed[None] / max(self.failed[None] + self.passed[None], 1)
+
+    def failing_share(self, branch: Branch) -> float:
+        """Of the inputs that took a branch. 0 unless it is more than chance would give."""
+        failed, passed = self.failed[branch], self.passed[branch]
+        if failed < 1.5 * passed or not failed:
+            return 0
+        ways = math.lgamma(failed + passed + 1) - math.lgamma(failed + 1) - math.lgamma(passed + 1)
+        chance = ways + failed * math.log(self.usual_share)
+        return failed / (failed + passed) if chance < math.log(0.02) else 0
+
+    def likeness(self, seen: Observation) -> Likeness:
+        taken = [b for b in seen.trace.taken if b[1] in (TRUE, FALSE) or isinstance(b[1], tuple)]
+        shares = {branch: self.failing_share(branch) for branch in taken}
+        top = max(shares.values(), default=0)
+        suspects = frozenset(b for b, share in shares.items() if share and share > top - 0.05)
+        return Likeness(seen.problem.kind, oddness(seen), failing_call(seen), suspects)
+
+
+def accounts_for(faults: Sequence[Fault], likeness: Likeness, engine: str) -> Fault | None:
+    own = (fault for fault in faults if engine in fault.small.seen.problems)
+    for fault in own:
+        known = replace(fault.likeness, kind=fault.small.seen.problems[engine].kind)
+        if fault.small.earlier or known.covers(likeness):
+            return fault
+    return None
+
+
+def different_faults(shrinker: Shrinker, findings: Findings, engines: Sequence[str]) -> list[Fault]:
+    """Up to three, most ordinary first, and any more that an engine needs for its verdict."""
+    sorter, faults, shrunk = Sorter(findings), list[Fault](), Counter[object]()
+    ranked = sorted(findings.failing, key=lambda seen: (oddness(seen), seen.size.total))
+    each = [seen.only(engine) for seen in ranked for engine in seen.problems]
+    likenesses = [sorter.likeness(seen) for seen in each]
+    for seen, likeness in zip(each, likenesses, strict=True):
+        has_verdict = any(seen.engine in fault.small.seen.problems for fault in faults)
+        is_full = len(faults) >= MOST_FAULTS or shrunk.total() >= MOST_SHRINKS
+        is_tried = shrunk[likeness] >= SHRINKS_A_KIND or not shrinker.scout
+        if has_verdict and (is_full or is_tried or accounts_for(faults, likeness, seen.engine)):
+            continue
+        shrunk[likeness] += 1
+
+        def keeps(smaller: Observation, suspects: frozenset[Branch] = likeness.suspects) -> bool:
+            return not suspects or not suspects.isdisjoint(smaller.trace.taken)
+
+        start = next(s for s in ranked if s.input is seen.input) if likeness.kind in FATAL else seen
+        small = shrinker.shrink(start, engines, keeps)
+        found = sorter.likeness(small.seen)
+        problems = {
+            engine: problem
+            for engine, problem in small.seen.problems.items()
+            if not accounts_for(faults, replace(found, kind=problem.kind), engine)
+        }
+        if problems:
+            faults.append(Fault(replace(small, seen=replace(small.seen, problems=problems)), found))
+    alike: dict[int, list[Observation]] = {id(fault): [] for fault in faults}
+    for seen, likeness in zip(each, likenesses, strict=True):
+        fault = accounts_for(faults, likeness, seen.engine)
+        if (
+            fault
+            and seen.engine == fault.small.seen.engine
+            and likeness.kind == fault.likeness.kind
+        ):
+            alike[id(fault)].append(seen)
+    faults.sort(key=lambda fault: fault.likeness.oddness)
+    return [replace(fault, alike=alike[id(fault)]) for fault in faults]

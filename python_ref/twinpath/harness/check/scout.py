@@ -1,0 +1,138 @@
+"""A copy of each side with probes in it, which tells the search what an input does.
+
+It has processes of its own, so that the code that gives the verdict is never changed, and sees
+the same calls in both languages. Its limits count steps, which are the same in every run.
+"""
+
+import functools
+import itertools
+import math
+import statistics
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from twinpath.bridge.messages import FATAL_FAULTS, Call
+from twinpath.bridge.pool import SECONDS, Pool
+from twinpath.bridge.trace import Chart, Trace
+from twinpath.harness.apart import Apart
+from twinpath.harness.check.bench import UsersBench
+from twinpath.harness.check.python_side import Limits, run_probed
+from twinpath.harness.inputs.size import Size, size_of_steps
+from twinpath.harness.observation import Observation, PythonRun, Skip
+from twinpath.harness.pair import Pair
+from twinpath.harness.probes.probes import Probes
+from twinpath.harness.probes.reach import Reach
+from twinpath.harness.subject.subjects import Input
+
+ORDINARY_STEPS, WIDE_STEPS, FEWEST_STEPS = 1_000_000, 200_000, 20_000
+SHORTEST_SECONDS = 0.25
+
+
+@dataclass
+class Allowance:
+    """How many steps one side may take. It halves at each overrun, so that those stay cheap."""
+
+    an_item: int
+    scale: float
+    finished: list[int] = field(default_factory=list)
+    overruns: int = 0
+
+    @property
+    def usual(self) -> float:
+        return statistics.median(self.finished) if self.finished else 0
+
+    def steps(self, size: Size) -> float:
+        if not self.finished and self.overruns >= 10:
+            return math.inf  # perhaps every call is long, and only the clock can tell
+        start = (WIDE_STEPS if size.is_wide else ORDINARY_STEPS) * self.scale
+        least = FEWEST_STEPS * self.scale + 10 * self.usual
+        return max(least, start / 2 ** min(self.overruns, 30)) + self.an_item * size.total
+
+    def note(self, steps: int, is_finished: bool) -> None:
+        self.overruns += not is_finished
+        if is_finished and len(self.finished) < 31:
+            self.finished.append(steps)
+
+
+class Scout(UsersBench):
+    def __init__(self, pair: Pair, twin: str, pool: Pool, engines: Sequence[str]) -> None:
+        super().__init__(pair, twin, pool)
+        subject = pair.subject
+        self.reach = Reach(subject.python, subject.records, subject.methods)
+        self.probes = Probes(self.reach)
+        self.python = Apart(functools.partial(run_probed, pair, self.probes))
+        self.limits = replace(self.limits, fields_once=True)
+        # The oldest and the newest engine differ most, and each gets one order of `pairs`.
+        self.ports = {
+            f"{engines[0]} scout": replace(pair.port, probed=True),
+            f"{engines[-1]} backwards": replace(pair.port, probed=True, backwards=True),
+        }
+        self.turns = itertools.cycle(self.ports)
+        scale = self.seconds / SECONDS
+        self.in_python, self.in_lua = Allowance(60, scale), Allowance(400, 2 * scale)
+        self.timeouts, self.slowest = 0, 0.0
+        self.unloadable: set[str] = set()
+        self.restart(list(self.ports))
+
+    def restart(self, engines: Sequence[str]) -> None:
+        for name in engines:
+            if self.pool.load([name], self.ports[name], 5 * self.seconds)[name].fault:
+                self.unloadable.add(name)
+
+    def revive(self, engines: Sequence[str]) -> None:
+        self.restart([name for name in engines if name not in self.pool.processes])
+
+    def charts(self) -> tuple[Chart, Chart]:
+        """The Python's and the Lua's."""
+        lua = Chart(untraced=[self.pair.port.chunk.name] if self.unloadable else [])
+        self.revive(names := [name for name in self.ports if name not in self.unloadable])
+        for chart in filter(None, (survey.chart for survey in self.pool.survey(names))):
+            lua.sites |= chart.sites
+            lua.loading |= chart.loading
+            lua.constants = list(dict.fromkeys(lua.constants + chart.constants))
+            lua.untraced = list(dict.fromkeys(lua.untraced + chart.untraced))
+        return self.probes.chart, lua
+
+    def run_python(self, given: Input, limits: Limits) -> PythonRun:
+        began, run = time.monotonic(), super().run_python(given, limits)
+        if run.timed_out:
+            self.timeouts += 1
+        elif run.skip in (None, Skip.SLOW):
+            self.in_python.note(run.trace.steps, not run.skip)
+            self.slowest = max(self.slowest, 0 if run.skip else time.monotonic() - began)
+        return run
+
+    @property
+    def is_hopeless(self) -> bool:
+        return self.timeouts > 12 and not self.in_python.finished
+
+    def patience(self) -> float:
+        """Once the clock has ended a run, later ones get little more than any has needed."""
+        hurried = max(SHORTEST_SECONDS, 20 * self.slowest)
+        return min(self.seconds, hurried) if self.timeouts else self.seconds
+
+    def look(self, given: Input, excuses: bool = True, lua_steps: float = 0) -> Observation:
+        size = size_of_steps(self.pair.subject.steps(given))
+        limits = replace(self.limits, seconds=self.patience(), steps=self.in_python.steps(size))
+        given, run, dropped = self.answered(given, limits, excuses)
+        if run.skip:
+            return Observation(given, size, Call(self.twin, []), run, {}, {}, run.skip, run.trace)
+        if dropped:
+            size = size_of_steps(self.pair.subject.steps(given))
+        steps = lua_steps or self.in_lua.steps(size) + 20 * run.trace.steps
+        call = replace(self.lua_call(given, run), steps=steps)
+        names = list(self.ports) if size.is_wide else [next(self.turns)]
+        self.revive(names := [name for name in names if name not in self.unloadable])
+        self.pool.send(names, call, self.patience())
+        lua, trace, longest = self.pool.receive(), run.trace, 0
+        for outcome in lua.values():
+            is_lost = outcome.fault and outcome.fault.kind in FATAL_FAULTS
+            self.timeouts += bool(is_lost)
+            longest = max(longest, int(steps + 1 if is_lost else (outcome.trace or Trace()).steps))
+            trace += outcome.trace or Trace()
+        self.in_lua.note(longest, longest <= steps)
+        trace = replace(trace, steps=run.trace.steps + longest)
+        if longest > steps:
+            return Observation(given, size, call, run, {}, {}, Skip.SLOW_LUA, trace)
+        return replace(self.judged(given, size, call, run, lua), skipped=dropped, trace=trace)

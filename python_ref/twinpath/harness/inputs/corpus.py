@@ -1,0 +1,135 @@
+"""What the search has learnt: the inputs that reached something, and the constants it has met."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from twinpath.bridge.trace import SYMPTOM, Branch, LuaPattern, Near, SiteId, Trace
+from twinpath.bridge.values import decode
+from twinpath.harness.inputs.places import Place, places
+from twinpath.harness.inputs.size import Size
+from twinpath.harness.observation import Observation
+from twinpath.harness.subject.shapes import Shape
+from twinpath.harness.subject.subjects import Input
+
+LONGEST_WORD = 60
+PATTERNS = (re.Pattern, LuaPattern)
+
+
+@dataclass(eq=False)
+class Entry:
+    """An input that others are made from."""
+
+    shape: Shape
+    input: Input
+    trace: Trace
+    size: Size
+    rank: tuple[bool, bool, bool]
+    """Lower is better: one that agrees, is ASCII and is not wide."""
+    is_accepted: bool
+
+    @cached_property
+    def places(self) -> list[Place]:
+        return places(self.shape, self.input)
+
+    def is_better_than(self, other: "Entry") -> bool:
+        return (self.rank, self.size.total) < (other.rank, 0.8 * other.size.total)
+
+
+def distance(near: Near) -> float:
+    is_numeric = isinstance(near.seen, int | float) and isinstance(near.wanted, int | float)
+    return abs(near.seen - near.wanted) if is_numeric else 1
+
+
+class Known:
+    """Constants, in the order that they were met. Those that a comparison met are `met` too."""
+
+    def __init__(self) -> None:
+        self.words: list[str] = []
+        self.numbers: list[float] = []
+        self.patterns: list[Any] = []
+        self.met: list[str] = []
+        self.all: set[Any] = set()
+
+    def add(self, values: Iterable[Any], is_met: bool = False) -> None:
+        for value in values:
+            value = decode(value) if isinstance(value, bytes) else value
+            if isinstance(value, str) and is_met and value not in self.met:
+                self.met.append(value)
+            if value in self.all or value != value:
+                continue
+            self.all.add(value)
+            if isinstance(value, PATTERNS):
+                self.patterns.append(value)
+            elif not isinstance(value, str):
+                self.numbers.append(value)
+            elif len(value) <= LONGEST_WORD:
+                self.words.append(value)
+
+
+class Corpus:
+    def __init__(self, shape: Shape) -> None:
+        self.shape, self.known = shape, Known()
+        self.holders: dict[Branch, Entry] = {}
+        self.branches: list[Branch] = []
+        self.hits = Counter[Branch]()
+        self.nearest: dict[SiteId, Entry] = {}
+        self.choices: dict[SiteId, list[Any]] = defaultdict(list)
+        self.progress = Counter[SiteId]()
+        """How often each site has been come nearer to."""
+
+    def entry(self, seen: Observation) -> Entry:
+        rank = bool(seen.problems), seen.size.is_foreign, seen.size.is_wide
+        is_accepted = seen.python.replies[-1].error is None if seen.python.replies else False
+        return Entry(self.shape, seen.input, seen.trace, seen.size, rank, is_accepted)
+
+    def is_done(self, branch: Branch) -> bool:
+        """One that only a failing input took may hide a second fault."""
+        return branch in self.holders and not self.holders[branch].rank[0]
+
+    def hold(self, entry: Entry, may_be_wide: bool) -> bool:
+        is_new, is_welcome = False, may_be_wide or not entry.size.is_wide
+        for branch in entry.trace.taken:
+            holder = self.holders.get(branch)
+            if holder is None and branch[1] != SYMPTOM:
+                is_new = True
+                if is_welcome:
+                    self.branches.append(branch)
+                    self.holders[branch] = entry
+            elif holder and entry.is_better_than(holder):
+                self.holders[branch] = entry
+        return is_new
+
+    def approach(self, entry: Entry, is_new: bool) -> None:
+        # A wide input must earn its place, or a hopeless aim would push every number outwards.
+        is_eligible = is_new or not entry.size.is_wide
+        for site, near in entry.trace.near.items():
+            best = self.nearest.get(site)
+            if isinstance(near.wanted, PATTERNS):
+                self.known.add([near.wanted])
+            if best is None:
+                self.nearest[site] = entry
+            elif is_eligible:
+                gain = distance(best.trace.near[site]) - distance(near)
+                if gain > 0 or (gain == 0 and entry.is_better_than(best)):
+                    self.nearest[site] = entry
+                    self.progress[site] += gain > 0
+
+    def add(self, seen: Observation, may_be_wide: bool = True) -> bool:
+        """Whether the input took a branch that none had taken."""
+        for site, keys in seen.trace.choices.items():
+            self.choices[site] += [key for key in keys if key not in self.choices[site]]
+            self.known.add(keys, is_met=True)
+        if seen.python.skip or seen.python.fault or (seen.skipped and not seen.lua):
+            return False
+        entry = self.entry(seen)
+        self.hits.update(seen.trace.taken.keys())
+        is_new = self.hold(entry, may_be_wide)
+        self.approach(entry, is_new and may_be_wide)
+        return is_new
+
+    def entries(self) -> list[Entry]:
+        return list(dict.fromkeys(self.holders.values()))

@@ -1,0 +1,124 @@
+"""Sequences of calls to an object: fresh ones, and ones that carry on from another."""
+
+import contextlib
+from collections.abc import Mapping
+from typing import Any
+
+from twinpath.harness.inputs.corpus import Corpus
+from twinpath.harness.inputs.draw import Drawer, Palette
+from twinpath.harness.inputs.places import Rejected
+from twinpath.harness.inputs.size import size_of
+from twinpath.harness.inputs.vary import Varier
+from twinpath.harness.subject.shapes import Record, fits
+from twinpath.harness.subject.signature import Arguments
+from twinpath.harness.subject.subjects import MOST_CALLS, Input
+
+Call = tuple[str, Arguments]
+USUAL_CALLS = 40
+LONG_RUNS = (3, 5, 10, 20, 33)
+
+
+class Sequencer(Varier):
+    def __init__(
+        self, drawer: Drawer, corpus: Corpus, new: Record, methods: Mapping[str, Record]
+    ) -> None:
+        super().__init__(drawer, corpus)
+        self.new, self.methods, self.names = new, methods, list(methods)
+
+    def drawn(self, palette: Palette) -> Input:
+        """Of some methods only: a call that undoes the others would keep the state shallow."""
+        names = self.rng.sample(
+            self.names, self.rng.randint(min(2, len(self.names)), len(self.names))
+        )
+        calls: list[Call] = []
+        for _ in range(self.rng.randint(1, self.rng.choice([4, 12, USUAL_CALLS])) if names else 0):
+            name = self.rng.choice(names)
+            with contextlib.suppress(Rejected):
+                calls.append(
+                    self.echoing((name, self.drawer.value(self.methods[name], palette)), calls)
+                )
+        return {"new": self.drawer.value(self.new, palette), "calls": calls}
+
+    def echoing(self, call: Call, earlier: list[Call], share: float = 0.4) -> Call:
+        """Some arguments become those of earlier calls: what was bought is then used."""
+        name, arguments = call[0], dict(call[1])
+        for key, value in call[1].items():
+            if earlier and self.chance(share if isinstance(value, str) else share / 2):
+                _, other = self.rng.choice(earlier[-self.rng.choice([1, 3, MOST_CALLS]) :])
+                offers = [other[key]] if key in other else other.values()
+                shape = self.methods[name].fields.get(key)
+                fitting = (v for v in offers if shape and fits(shape, v) and not size_of(v).is_wide)
+                arguments[key] = next(fitting, value)
+        return name, arguments
+
+    def next_call(self, earlier: list[Call]) -> Call:
+        """Mostly one that has done something new before."""
+        entry, step = self.parent()
+        if (
+            step
+            and self.chance(0.6)
+            and (call := entry.input["calls"][step - 1])[0] in self.methods
+        ):
+            if call[1] and self.chance(0.25):
+                with contextlib.suppress(Rejected):
+                    call = call[0], self.varied(self.methods[call[0]], call[1])
+        else:
+            name = self.rng.choice(self.names)
+            call = name, self.drawer.value(self.methods[name], self.palette())
+        return self.echoing(call, earlier)
+
+    def extended(self, calls: list[Call], count: int) -> list[Call]:
+        calls = list(calls)
+        for _ in range(count if self.names else 0):
+            with contextlib.suppress(Rejected):
+                calls.append(self.next_call(calls))
+        return calls
+
+    def with_tail(self, given: Input, step: int) -> Input:
+        """The calls up to `step`, and a few more to show what they did."""
+        return {
+            "new": given["new"],
+            "calls": self.extended(given["calls"][:step], self.rng.randint(0, 3)),
+        }
+
+    def edited(self, new: Any, calls: list[Call]) -> tuple[Any, list[Call]]:
+        roll, at = self.rng.random(), self.rng.randint(0, len(calls))
+        recent = max(len(calls) - self.rng.choice([1, 1, 2, 4]), 0)
+        at = self.rng.choice([at, recent])
+        if roll < 0.3 or not calls:
+            return new, self.extended(calls, self.rng.choice([1, 2, 4, 8]))
+        if roll < 0.45:
+            return new, self.extended(calls[:at], self.rng.choice([1, 1, 2])) + calls[at:]
+        if roll < 0.55:
+            run = calls[at : at + self.rng.choice([1, 1, 2, 3])]
+            return new, calls[:at] + run * (self.rng.choice(LONG_RUNS) // max(len(run), 1)) + calls[
+                at:
+            ]
+        if roll < 0.65:
+            return new, [call for call in calls[:-1] if self.chance(0.7)] + calls[-1:]
+        if roll < 0.77:
+            other, step = self.parent()
+            before = other.input["calls"][:step]
+            return self.rng.choice([new, other.input["new"]]), before + calls[
+                self.rng.choice([0, recent]) :
+            ]
+        if roll < 0.83 or at == len(calls) or not calls[at][1] or calls[at][0] not in self.methods:
+            return self.varied(self.new, new), calls
+        name, arguments = calls[at]
+        return new, [
+            *calls[:at],
+            (name, self.varied(self.methods[name], arguments)),
+            *calls[at + 1 :],
+        ]
+
+    def carried_on(self, given: Input, step: int) -> Input:
+        new, calls = self.edited(given["new"], given["calls"][:step])
+        while self.chance(0.3):
+            new, calls = self.edited(new, calls)
+        if len(calls) > min(max(2 * USUAL_CALLS, step + 10), MOST_CALLS - 3):
+            raise Rejected
+        return self.with_tail({"new": new, "calls": calls}, len(calls))
+
+    def input(self) -> Input:
+        entry, step = self.parent()
+        return self.carried_on(entry.input, step)

@@ -1,0 +1,56 @@
+"""How far an input is from ordinary."""
+
+from collections import deque
+from collections.abc import Set
+from dataclasses import dataclass
+from typing import Any
+
+from twinpath.harness.subject.convert import fields_of
+from twinpath.harness.subject.subjects import Step
+
+ORDINARY_NUMBER, ORDINARY_LENGTH = 2000, 64
+
+
+@dataclass
+class Size:
+    total: int = 0
+    """Its values and characters."""
+    largest: float = 0
+    longest: int = 0
+    is_foreign: bool = False
+    """Whether it has text beyond ASCII."""
+
+    @property
+    def is_wide(self) -> bool:
+        return self.largest > ORDINARY_NUMBER or self.longest > ORDINARY_LENGTH
+
+    def add(self, value: Any) -> None:
+        self.total += 1
+        kind = type(value)
+        if kind is int or kind is float:
+            if not abs(value) <= self.largest:
+                self.largest = abs(value) if value == value else float("inf")
+        elif kind is str or kind is bytes:
+            self.total += len(value)
+            self.longest = max(self.longest, len(value))
+            self.is_foreign |= kind is str and not value.isascii()
+        elif isinstance(value, list | tuple | dict | Set | deque):
+            self.longest = max(self.longest, len(value))
+            for part in [*value, *value.values()] if isinstance(value, dict) else value:
+                self.add(part)
+        elif value is not None and kind is not bool:
+            parts = value.tolist() if hasattr(value, "tolist") else fields_of(value)
+            self.add(list(parts.values()) if isinstance(parts, dict) else parts)
+
+
+def size_of(*values: Any) -> Size:
+    size = Size()
+    for value in values:
+        size.add(value)
+    return size
+
+
+def size_of_steps(steps: list[Step]) -> Size:
+    size = size_of(*(value for step in steps for value in step.arguments.values()))
+    size.total += len(steps)
+    return size

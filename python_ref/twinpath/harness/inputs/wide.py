@@ -1,0 +1,188 @@
+"""Going beyond ordinary values, in one place of an input at a time."""
+
+import contextlib
+import math
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from random import Random
+from typing import Any
+
+from twinpath.harness.inputs.corpus import Corpus, Entry
+from twinpath.harness.inputs.draw import WIDEST
+from twinpath.harness.inputs.knobs import LONGEST, step_of
+from twinpath.harness.inputs.places import Place, Rejected
+from twinpath.harness.inputs.sequences import Sequencer
+from twinpath.harness.inputs.source import Trials
+from twinpath.harness.inputs.vary import Varier
+from twinpath.harness.observation import Observation, Skip
+from twinpath.harness.subject.shapes import Array, Items, Number, Table, Text, fits
+
+SHORT_LENGTHS = 130
+LONG_LENGTHS = (200, 255, 256, 257, 512, 1000, 1025, 2049, 4097)
+MARKED_POWERS = (8, 15, 16, 24, 31, 32)
+LONGEST_DECLARED = 1_000_000
+RUNS = (33, 70)
+WORK_A_SLOT = 15_000
+
+
+@dataclass(frozen=True)
+class Rung:
+    value: Any
+    on_every_engine: bool = False
+    is_declared: bool = False
+
+
+def magnitudes(reach: float, rng: Random) -> Iterator[Rung]:
+    """Rising. Round numbers hide lost digits, so there are random ones too."""
+    bits = math.ceil(math.log2(reach))
+    for power in [*range(7, min(bits, 64) + 1), *range(70, bits, 60)]:
+        is_marked, two = power in MARKED_POWERS, 2**power
+        yield Rung(rng.randrange(two // 2, two), power % 2 == 0)
+        yield from (Rung(n, is_marked) for n in ([two - 1, two] if is_marked else [two]))
+        if (ten := 10 ** int(math.log10(two))) > two // 2:
+            yield from (Rung(ten - 1), Rung(ten, True))
+
+
+def number_ladders(shape: Number, named: list[float], rng: Random) -> Iterator[list[Rung]]:
+    """One upwards and one downwards. A float goes wide only as far as it is declared to."""
+    kind, unit = int if shape.whole else float, shape.multiple or 1
+    for sign, end in ((1, shape.high), (-1, shape.low)):
+        is_declared = math.isfinite(end)
+        reach = abs(end) if is_declared else WIDEST - shape.is_index if shape.whole else 0
+        rungs = [*magnitudes(reach, rng)] if reach > 100 else []
+        rungs += [
+            Rung(abs(n) + more) for n in named if 1000 < abs(n) <= reach for more in (-1, 0, 1)
+        ]
+        rungs += [Rung(reach, True)] if reach and not is_declared else []
+        kept = sorted((r for r in rungs if r.value <= reach), key=lambda rung: rung.value)
+        ladder = [Rung(kind(sign * (r.value // unit) * unit), r.on_every_engine) for r in kept]
+        if is_declared:  # one step inside too, since the end itself may be excluded
+            last = sign * (sign * end // unit) * unit if shape.whole or shape.multiple else end
+            inward = sign * (unit if shape.whole or shape.multiple else 0.001)
+            ladder += [Rung(kind(value), True, True) for value in (last - inward, last)]
+        yield [rung for rung in ladder if fits(shape, rung.value)]
+
+
+def length_ladder(shape: Text | Items | Table, stride: int) -> list[Rung]:
+    is_declared = math.isfinite(shape.longest)
+    last = int(
+        min(shape.longest, LONGEST_DECLARED) if is_declared else max(LONGEST, 2 * shape.shortest)
+    )
+    short = range(
+        shape.shortest, shape.shortest + SHORT_LENGTHS + 1, stride if shape.shortest < 200 else 65
+    )
+    rungs = [Rung(n, n % 8 == 0 or n == shape.shortest) for n in short if n < last]
+    rungs += [Rung(n, n in (256, 1000)) for n in LONG_LENGTHS[::stride] if short[-1] < n < last]
+    return [*rungs, Rung(last, True, is_declared)]
+
+
+def is_in_array(place: Place | None) -> bool:
+    return place is not None and (isinstance(place.shape, Array) or is_in_array(place.parent))
+
+
+def slot_of(place: Place) -> tuple[Any, ...]:
+    """The same for a place in any input, whichever call or list item it is in."""
+    if place.parent is None:
+        return ()
+    is_item = isinstance(place.parent.shape, Items | Table)
+    return (*slot_of(place.parent), place.shape, None if is_item else place.key)
+
+
+class Widener:
+    def __init__(self, trials: Trials, corpus: Corpus, varier: Varier, effort: float) -> None:
+        self.trials, self.corpus, self.varier, self.rng = trials, corpus, varier, varier.rng
+        self.effort = effort
+
+    def slots(self, bases: list[Entry]) -> list[list[Place]]:
+        """For each slot, its places in inputs that are otherwise as ordinary as can be."""
+        found: dict[Any, dict[Any, list[Place]]] = defaultdict(lambda: defaultdict(list))
+        for entry in bases:
+            for place in entry.places:
+                is_sized = isinstance(place.shape, Text | Items | Table) and place.path != (
+                    "calls",
+                )
+                if (is_sized or isinstance(place.shape, Number)) and not is_in_array(place):
+                    found[slot_of(place)][not entry.is_accepted, entry.rank].append(place)
+        return [by_rank[min(by_rank)] for by_rank in found.values()]
+
+    def put(self, place: Place, rung: Rung) -> Observation | None:
+        shape, value = place.shape, rung.value
+        with contextlib.suppress(Rejected):
+            if isinstance(shape, Text | Items | Table):
+                value = self.varier.drawer.resized(shape, place.value, value)
+            given = place.replaced(value)
+            if isinstance(self.varier, Sequencer):
+                given = self.varier.with_tail(given, step_of(place))
+            if rung.on_every_engine:
+                return self.trials.check(given, rung.is_declared)
+            return self.trials.scout(given)
+        return None
+
+    def climb(self, places: list[Place], ladder: list[Rung]) -> None:
+        """Up to the first rung that is too slow, and then only to an end that is declared."""
+        start, is_stopped, unanswered = self.trials.spent, False, 0
+        for rung in ladder:
+            is_late = self.trials.spent - start > WORK_A_SLOT * self.effort
+            if (is_stopped and not rung.is_declared) or (is_late and rung is not ladder[-1]):
+                continue
+            if seen := self.put(self.rng.choice(places), rung):
+                if self.corpus.add(seen, may_be_wide=False):
+                    self.trials.confirm(seen)
+                unanswered = unanswered + 1 if seen.skipped in (Skip.INEXACT, Skip.DEEP) else 0
+                is_slow = seen.skipped in (Skip.SLOW, Skip.SLOW_LUA, Skip.LARGE, Skip.CRASHES)
+                is_stopped |= is_slow or unanswered > 8
+
+    def non_finite(self) -> list[float]:
+        """Those that the code which has run names, on either side."""
+        words = set().union(*(chart.words(self.corpus.hits) for chart in self.trials.charts))
+        named = [n for n in self.trials.charts[0].constants if isinstance(n, float)]
+        has_inf = words & {"inf", "-inf", "infinity", "isinf", "isfinite"} or any(
+            map(math.isinf, named)
+        )
+        has_nan = words & {"nan", "isnan", "isfinite"} or any(map(math.isnan, named))
+        return [*([math.inf, -math.inf] if has_inf else []), *([math.nan] if has_nan else [])]
+
+    def widen(self, places: list[Place], stride: int) -> None:
+        shape = places[0].shape
+        if isinstance(shape, Text | Items | Table):
+            return self.climb(places, length_ladder(shape, stride))
+        if isinstance(shape, Number):
+            for ladder in number_ladders(shape, self.corpus.known.numbers, self.rng):
+                thinned = [r for at, r in enumerate(ladder[:-2]) if at % stride == 0] + ladder[-2:]
+                self.climb(places, thinned)
+                # The end again, from other inputs: only one branch may be unable to bear it.
+                if len(ladder) > 3:
+                    far = [
+                        Rung(r.value) for r in self.rng.choices(ladder[-6:], k=min(len(places), 12))
+                    ]
+                    self.climb(places, far)
+            special = [] if shape.whole else [n for n in self.non_finite() if fits(shape, n)]
+            self.climb(places, [Rung(n, True) for n in special * min(len(places), 6)])
+        return None
+
+    def long_runs(self, sequencer: Sequencer, bases: list[Entry]) -> None:
+        """Each method many times running: with the same arguments, and with ever new ones."""
+        for name, arguments in sequencer.methods.items():
+            found = [
+                (e, at) for e in bases for at, c in enumerate(e.input["calls"]) if c[0] == name
+            ]
+            for length in RUNS * 2 if found else ():
+                entry, at = self.rng.choice(found)
+                calls, drawer = entry.input["calls"], sequencer.drawer
+                run = [calls[at]] * length
+                with contextlib.suppress(Rejected):
+                    if sequencer.chance(0.5):
+                        run = [(name, drawer.value(arguments, sequencer.palette())) for _ in run]
+                    made = sequencer.extended([*calls[:at][:100], *run], len(sequencer.names))
+                    seen = self.trials.scout({"new": entry.input["new"], "calls": made})
+                    if seen and (self.corpus.add(seen, may_be_wide=False) or length == RUNS[0]):
+                        self.trials.confirm(seen)
+
+    def run(self, bases: list[Entry]) -> None:
+        slots = self.slots(bases)
+        stride = max(round(len(slots) / 4 / self.effort), 1)
+        for places in slots:
+            self.widen(places, min(stride, 12))
+        if isinstance(self.varier, Sequencer):
+            self.long_runs(self.varier, bases)

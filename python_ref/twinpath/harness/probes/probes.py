@@ -1,0 +1,267 @@
+"""What instrumented Python calls. Each probe gives what the code that it replaces would give."""
+
+import builtins
+import contextlib
+import enum
+import itertools
+import math
+import operator
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from pathlib import Path
+from types import CodeType, FunctionType
+from typing import Any
+
+from twinpath.bridge.trace import (
+    ABOVE,
+    BELOW,
+    EQUAL,
+    FALSE,
+    OFTEN,
+    TRUE,
+    TWICE,
+    Chart,
+    Near,
+    SiteId,
+    Trace,
+)
+from twinpath.harness.probes.instrument import PROBES, instrumented
+from twinpath.harness.probes.reach import Reach
+from twinpath.harness.subject.signature import short_path
+from twinpath.harness.watchdog import OutOfTime
+
+FLOAT_EDGE = 0.0015
+LONGEST_TEXT, MOST_KEYS, MOST_SCANS = 300, 2000, 20
+COUNTED = {1: TRUE, 2: TWICE, 8: OFTEN}
+NUMBERS, TEXTS = (int, float), (str, bytes)
+KEYS = (*TEXTS, *NUMBERS)
+OPERATIONS: dict[str, Callable[[Any, Any], Any]] = {
+    **{"Lt": operator.lt, "LtE": operator.le, "Gt": operator.gt, "GtE": operator.ge},
+    **{"Eq": operator.eq, "NotEq": operator.ne, "Is": operator.is_, "IsNot": operator.is_not},
+    **{"In": lambda a, b: a in b, "NotIn": lambda a, b: a not in b},
+    **{"Mult": operator.mul, "Pow": operator.pow, "LShift": operator.lshift},
+}
+
+
+class OutOfSteps(OutOfTime):
+    pass
+
+
+class Probes:
+    def __init__(self, reach: Reach) -> None:
+        self.chart = Chart(constants=reach.constants)
+        self.known = {value for value in reach.constants if type(value) in KEYS}
+        self.swaps: list[tuple[FunctionType, CodeType, CodeType]] = []
+        for file in dict.fromkeys(function.__code__.co_filename for function in reach.functions):
+            self.prepare(file, [f for f in reach.functions if f.__code__.co_filename == file])
+        self.offered: set[tuple[SiteId, Any]] = set()
+        self.scans: dict[SiteId, list[Any]] = {}
+        self.right: Any = None
+        self.start(math.inf)
+
+    def prepare(self, file: str, functions: list[FunctionType]) -> None:
+        try:
+            made = instrumented(Path(file).read_bytes(), file)
+        except (OSError, SyntaxError, ValueError, RecursionError):
+            self.chart.untraced.append(short_path(file))
+            return
+        swaps = [(f, f.__code__, code) for f in functions if (code := made.probed(f.__code__))]
+        lines = {code.co_firstlineno for _, code, _ in swaps}
+        self.swaps += swaps
+        self.chart.sites |= {n: site for n, site, around in made.sites if lines & {*around}}
+
+    def start(self, steps: float) -> None:
+        self.trace, self.limit = Trace(), steps
+        self.taken, self.steps, self.step = self.trace.taken, 0, 0
+        self.counts: dict[int, int] = {}
+        self.gaps: dict[int, tuple[float, Any, Any, int]] = {}
+
+    @contextlib.contextmanager
+    def watching(self, steps: float) -> Iterator[Trace]:
+        """The trace is complete when the block ends."""
+        self.start(steps)
+        setattr(builtins, PROBES, self)
+        for function, _, probed in self.swaps:
+            function.__code__ = probed
+        try:
+            yield self.trace
+        finally:
+            for function, written, _ in self.swaps:
+                function.__code__ = written
+            self.trace.steps = int(min(self.steps, self.limit + 1))
+            self.trace.near = {site: Near(*gap[1:]) for site, gap in self.gaps.items()}
+
+    def spend(self, steps: int) -> None:
+        self.steps += steps
+        if self.steps > self.limit:
+            raise OutOfSteps
+
+    def mark(self, site: int, way: Any) -> None:
+        self.taken.setdefault((site, way), self.step)
+
+    def near(self, site: int, seen: Any, wanted: Any, distance: float) -> None:
+        if site not in self.gaps or distance <= self.gaps[site][0]:
+            self.gaps[site] = distance, seen, wanted, self.step
+
+    def offer(self, site: int, keys: Iterable[Any]) -> None:
+        known = (key for key in keys if type(key) in KEYS and key in self.known)
+        if new := sorted((key for key in known if (site, key) not in self.offered), key=repr):
+            self.offered.update((site, key) for key in new)
+            self.trace.choices.setdefault(site, []).extend(new)
+
+    def enter(self, site: int) -> None:
+        self.steps += 1
+        if self.steps > self.limit:
+            raise OutOfSteps
+        count = self.counts[site] = self.counts.get(site, 0) + 1
+        if count in COUNTED:
+            self.taken[site, COUNTED[count]] = self.step
+
+    def test(self, site: int, value: Any) -> Any:
+        self.taken.setdefault((site, TRUE if value else FALSE), self.step)
+        if type(value) in NUMBERS:
+            self.compared(site, value, 0)
+        return value
+
+    def compared(self, site: int, a: Any, b: Any) -> None:
+        kind = type(a)
+        if kind in NUMBERS and type(b) in NUMBERS:
+            if not (-1e300 < a < 1e300 and -1e300 < b < 1e300):
+                return
+            distance = abs(a - b)
+            if distance == 0:
+                self.mark(site, EQUAL)
+            elif distance <= FLOAT_EDGE or (distance == 1 and a % 1 == 0):
+                self.mark(site, BELOW if a < b else ABOVE)
+            self.near(site, a, b, distance)
+        elif kind is not type(b):
+            return
+        elif kind in TEXTS and len(a) <= LONGEST_TEXT >= len(b):
+            self.near(site, a, b, 2 if a == b else 1)
+            if a in self.known and b in self.known:
+                self.offer(site, (a, b))
+                if a == b:
+                    self.mark(site, (a,))
+        elif kind in (tuple, list) and len(a) <= 20:
+            for at, (ours, theirs) in enumerate(zip(a, b, strict=False)):
+                if type(ours) in KEYS and type(theirs) in KEYS and ours != theirs:
+                    self.mark(site, (("differs at", min(at, 6)),))
+                    self.compared(site, ours, theirs)
+                    return
+
+    def among(self, site: int, key: Any, container: Any) -> Any:
+        if isinstance(container, range) and container and type(key) is int:
+            self.compared(site, key, min(container[0], container[-1], key=lambda n: abs(n - key)))
+        elif type(container) in TEXTS and type(key) is type(container):
+            self.in_text(site, "find", container, key)
+        elif isinstance(key, enum.Enum):
+            self.mark(site, (key.name,))
+        elif type(key) in KEYS and isinstance(container, dict | set | frozenset | list | tuple):
+            is_there = key in container
+            if is_there and key in self.known:
+                self.mark(site, (key,))
+            if type(key) in NUMBERS or len(key) <= LONGEST_TEXT:
+                self.near(site, key, key, 2 if is_there else 1)
+            scans = self.scans.setdefault(site, [])
+            if len(scans) < MOST_SCANS and not any(container is old for old in scans):
+                scans.append(container)
+                self.offer(site, itertools.islice(container, MOST_KEYS))
+        return key
+
+    def in_text(self, site: int, method: str, text: Any, part: Any) -> None:
+        """Note the text that would have had `part` where the method looks for it."""
+        if len(text) > LONGEST_TEXT or type(part) is not type(text):
+            return
+        if method.endswith(("startswith", "prefix", "lstrip")):
+            is_there, wanted = text.startswith(part), part + text
+        elif method.endswith(("endswith", "suffix", "strip")):
+            is_there, wanted = text.endswith(part), text + part
+        else:
+            is_there, wanted = part in text, text + part + text[:3]
+        if method == "find" and len(text) > 1 and text in self.known:  # as in `c in "aeiou"`
+            letters = [text[at : at + 1] for at in range(len(text))]
+            self.known.update(letters)
+            self.among(site, part, letters)
+        else:
+            self.mark(site, (is_there,))
+            self.near(site, text, wanted, 2 if is_there else 1)
+
+    def compare(self, site: int, sign: str, a: Any, b: Any) -> Any:
+        result = OPERATIONS[sign](a, b)
+        if type(result).__name__ in ("bool", "bool_"):
+            self.taken.setdefault((site, TRUE if result else FALSE), self.step)
+            if sign.endswith("In"):
+                self.among(site, a, b)
+            else:
+                self.compared(site, a, b)
+        self.right = b
+        return result
+
+    def held(self) -> Any:
+        return self.right
+
+    def both(self, site: int, *values: Any) -> tuple[Any, ...]:
+        if len(values) == 2 and type(values[0]) in NUMBERS and type(values[1]) in NUMBERS:
+            self.compare(site, "Lt", *values)
+        return values
+
+    def looked_up(self, site: int, container: Any, key: Any) -> None:
+        if type(key) in KEYS:
+            self.mark(site, TRUE if key in container else FALSE)
+        self.among(site, key, container)
+
+    def at(self, site: int, container: Any, key: Any) -> Any:
+        if isinstance(container, dict):
+            self.looked_up(site, container, key)
+        elif type(key) is int and type(container) in (list, tuple, str):
+            self.compared(site, key, len(container) if key >= 0 else -len(container) - 1)
+        return container[key]
+
+    def matched(self, site: int, method: str, pattern: re.Pattern[Any], text: Any) -> None:
+        if type(text) is type(pattern.pattern) and len(text) <= LONGEST_TEXT:
+            is_found = getattr(pattern, method if method.endswith("match") else "search")(text)
+            self.mark(site, TRUE if is_found else FALSE)
+            self.near(site, text, pattern, 2 if is_found else 1)
+
+    def note_call(self, site: int, owner: Any, name: str, first: Any, rest: list[Any]) -> None:
+        if type(owner) in TEXTS:
+            for part in first[:8] if isinstance(first, tuple) else [first]:
+                self.in_text(site, name, owner, part)
+            self.offer(site, first if isinstance(first, tuple) else ())
+        elif isinstance(owner, Mapping | set) or (type(owner) in (list, tuple) and name != "pop"):
+            self.looked_up(site, owner, first)
+        elif isinstance(owner, re.Pattern):
+            self.matched(site, name, owner, rest[0] if name.startswith("sub") and rest else first)
+        elif owner is re and rest[(at := name.startswith("sub")) :]:
+            self.matched(site, name, re.compile(first), rest[at])
+
+    def method(self, site: int, owner: Any, name: str) -> Any:
+        bound = getattr(owner, name)
+
+        def watched(*arguments: Any, **options: Any) -> Any:
+            if arguments:
+                with contextlib.suppress(re.error):
+                    self.note_call(site, owner, name, arguments[0], list(arguments[1:]))
+            return bound(*arguments, **options)
+
+        return watched
+
+    def charged(self, sign: str, a: Any, b: Any) -> Any:
+        """Count beforehand the steps of an operation that no probe could interrupt."""
+        if type(a) is int and type(b) is int:
+            bits = (a.bit_length() - 1) * b if sign == "Pow" else a.bit_length() + b.bit_length()
+            if (bits := bits + b if sign == "LShift" else bits) > 2000:
+                self.spend(bits // 500 + (bits // 2000) ** 2)
+        elif sign == "Mult":
+            items, count = (a, b) if type(b) is int else (b, a)
+            if type(count) is int and type(items) in (*TEXTS, list, tuple):
+                self.spend(max(len(items) * count // 8, 0))
+        return b
+
+    def grow(self, sign: str, a: Any, b: Any) -> Any:
+        return OPERATIONS[sign](a, self.charged(sign, a, b))
+
+    def ranged(self, made: Any) -> Any:
+        if isinstance(made, range):
+            self.spend(max((made.stop - made.start) // made.step // 8, 0))
+        return made
