@@ -35,7 +35,7 @@ class Caught(BaseException):
 def mutated(token):
     """As for the library's mutants, and also a fraction or the last letter of a string."""
     if token[0] in "\"'":
-        return f"{token[:-2] if len(token) > 2 else token[0]}{'y' if token[-2] == 'x' else 'x'}{token[0]}"
+        return token[0] + token[1:-2] + ("y" if token[-2] == "x" else "x") + token[0]
     is_fraction = token[0].isdigit() and "." in token
     return str(float(token) + 0.1) if is_fraction else changed(token)
 
@@ -164,7 +164,9 @@ def main():
                 flush=True,
             )
     print(
-        f"{len(chosen) - missed} of {len(chosen)} caught; {judged - len(chosen)} more changed no result"
+        f"{len(chosen) - missed} of {len(chosen)} caught;",
+        judged - len(chosen),
+        "changed no result",
     )
 
 

@@ -87,10 +87,7 @@ local function compared(site, a, b)
       mark_named(site, a, true)
     end
     note_near(site, a, b, a == b and 2 or 1)
-    if known[a] and known[b] then
-      offer(site, a)
-      offer(site, b)
-    end
+    offer(site, known[b] and b or a)
   end
 end
 

@@ -20,8 +20,12 @@ SYMPTOM: Final = 7
 """Evidence for a cause, such as a product that lost digits. Nothing aims at it."""
 EDGES = (BELOW, EQUAL, ABOVE)
 
-SiteId: TypeAlias = int | str
-"""A place in a file, or a Lua pattern, or one of the symptoms below."""
+SiteId: TypeAlias = int | str | tuple[int, str]
+"""A place in a file, or a Lua pattern, or one of the symptoms below.
+
+`(place, key)` is a place as it was run for one row of a table, such as one kind of item, or
+as it looked for one piece of text.
+"""
 Branch: TypeAlias = tuple[SiteId, Any]
 """A site and a way through it. The way `(key,)` is a look-up of that constant."""
 
@@ -52,6 +56,8 @@ class Trace:
     near: dict[SiteId, Near] = field(default_factory=dict)
     choices: dict[SiteId, list[Any]] = field(default_factory=dict)
     """Constants that a site could match, when they are first met."""
+    idle: frozenset[int] = frozenset()
+    """The calls of a sequence that left the object as it was."""
 
     def __add__(self, other: "Trace") -> "Trace":
         return Trace(
@@ -59,6 +65,7 @@ class Trace:
             self.taken | other.taken,
             self.near | other.near,
             self.choices | other.choices,
+            self.idle | other.idle,
         )
 
 

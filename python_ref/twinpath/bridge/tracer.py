@@ -56,7 +56,7 @@ class Tracer:
     def start(self, steps: float) -> None:
         self.control[b"start"](steps)
 
-    def site_id(self, site: SiteId) -> SiteId:
+    def site_id(self, site: int | str) -> SiteId:
         return site if isinstance(site, str) else self.ids[site]
 
     def finish(self) -> Trace:

@@ -129,7 +129,14 @@ class Observation:
         """About what it costs to scout, in tenths of a millisecond."""
         size = self.size.total / 40 + self.python.weight / 15
         waited = 3000 if self.python.timed_out else 0
-        return 4 + len(self.call.methods) + size + self.trace.steps / 100 + waited
+        return (
+            3
+            + len(self.lua)
+            + len(self.python.replies) * (1 if self.lua else 0.6)
+            + size
+            + self.trace.steps / 100
+            + waited
+        )
 
     @property
     def engine(self) -> str:

@@ -30,6 +30,7 @@ from twinpath.harness.check.compare import result_of
 from twinpath.harness.check.find import Enough
 from twinpath.harness.check.scout import Scout
 from twinpath.harness.explain.loading import no_twin
+from twinpath.harness.inputs.source import Worth
 from twinpath.harness.observation import Observation
 from twinpath.harness.pair import Pair
 from twinpath.harness.report.pasteable import python_lines
@@ -64,10 +65,10 @@ class Gatherer:
     taken: set[Branch] = field(default_factory=set)
     found: dict[str, tuple[bool, Input]] = field(default_factory=dict)
 
-    def scout(self, given: Input) -> Observation | None:
+    def scout(self, given: Input, worth: Worth | None = None) -> Observation | None:
         if self.probed and self.probed.is_hopeless:
             raise Enough
-        seen = self.probed.look(given) if self.probed else None
+        seen = self.probed.look(given, is_worth_comparing=worth) if self.probed else None
         self.spent += seen.work if seen else 0
         return seen
 

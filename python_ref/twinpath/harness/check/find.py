@@ -11,7 +11,7 @@ from twinpath.bridge.trace import Branch, Chart
 from twinpath.harness.check.bench import Bench, UsersBench
 from twinpath.harness.check.compare import result_of
 from twinpath.harness.check.scout import Scout
-from twinpath.harness.inputs.source import CASES
+from twinpath.harness.inputs.source import CASES, Worth
 from twinpath.harness.observation import FATAL, Kind, Observation, Skip
 from twinpath.harness.subject.subjects import Input
 
@@ -104,7 +104,11 @@ class Finder:
         self.drop([*seen.problems])
         return seen
 
-    replay = scout = check
+    def replay(self, given: Input) -> Observation | None:
+        return self.check(given)
+
+    def scout(self, given: Input, worth: Worth | None = None) -> Observation | None:
+        return self.check(given)
 
     def confirm(self, seen: Observation) -> None:
         pass
@@ -132,14 +136,14 @@ class UsersFinder(Finder):
             self.findings.skipped[seen.skipped] += 1
             self.findings.first_skipped = self.findings.first_skipped or seen
 
-    def look(self, given: Input, excuses: bool = True) -> Observation:
+    def look(self, given: Input, excuses: bool = True, worth: Worth | None = None) -> Observation:
         if self.probed.is_hopeless or time.monotonic() > self.deadline:
             self.findings.cut_short = True
             raise Enough
-        seen = self.probed.look(given, excuses)
+        seen = self.probed.look(given, excuses, is_worth_comparing=worth)
         self.spent += seen.work
-        self.findings.scouted += 1
         if seen.lua:
+            self.findings.scouted += 1
             self.findings.takers[not seen.problems].update([None, *seen.trace.taken])
         return seen
 
@@ -189,20 +193,22 @@ class UsersFinder(Finder):
                 self.scout(rest)
         return None
 
-    def scout(self, given: Input, insist: bool = False) -> Observation | None:
+    def scout(
+        self, given: Input, worth: Worth | None = None, insist: bool = False
+    ) -> Observation | None:
         if not self.is_new(given, self.scouted):
             self.spent += 1
             return None
-        seen = self.look(given)
+        seen = self.look(given, worth=worth)
         self.follow_up(seen, insist)
         return seen
 
     def check(self, given: Input, insist: bool = False) -> Observation | None:
-        if seen := self.scout(given, insist):
+        if seen := self.scout(given, insist=insist):
             self.confirm(seen)
         return seen
 
-    def replay(self, given: Input, insist: bool = True) -> Observation | None:
+    def replay(self, given: Input) -> Observation | None:
         seen = self.look(given, excuses=False)
         if seen.skipped in (Skip.SLOW, Skip.SLOW_LUA) or seen.lua or not seen.skipped:
             self.on_engines(seen, is_own=True)

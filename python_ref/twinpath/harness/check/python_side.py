@@ -37,8 +37,8 @@ class Limits:
     steps: float = math.inf
     largest: float = math.inf
     """The largest integer that a result may hold. Results of any size pass if this is infinite."""
-    fields_once: bool = False
-    """Read an object's fields only after its last call."""
+    is_scouting: bool = False
+    """Save time: no traceback, and an object's fields only after its last call."""
 
 
 class NoAnswer(Exception):
@@ -48,14 +48,19 @@ class NoAnswer(Exception):
 
 def weight(value: Value, largest: float) -> int:
     """The number of values in it. It raises NoAnswer for an integer beyond `largest`."""
-    if isinstance(value, list | dict):
-        parts = [*value, *value.values()] if isinstance(value, dict) else value
-        if len(parts) > MOST_VALUES:
-            raise NoAnswer(Skip.LARGE)
-        return 1 + sum(weight(part, largest) for part in parts)
-    if isinstance(value, int) and abs(value) > largest:
-        raise NoAnswer(Skip.INEXACT)
-    return 1 + len(value) // CHARACTERS_A_VALUE if isinstance(value, str) else 1
+    parts: list[Any] = [value]
+    characters = 0
+    for part in parts:
+        if type(part) is str:
+            characters += len(part)
+        elif isinstance(part, int):
+            if abs(part) > largest:
+                raise NoAnswer(Skip.INEXACT)
+        elif isinstance(part, (list, dict)):
+            parts += [*part, *part.values()] if isinstance(part, dict) else part
+            if len(parts) > MOST_VALUES:
+                break
+    return len(parts) + characters // CHARACTERS_A_VALUE
 
 
 def is_deliberate(error: BaseException) -> bool:
@@ -133,7 +138,8 @@ class Runner:
         if isinstance(error, ACCIDENTS) and not is_deliberate(error):
             run.accidents.add(len(run.replies))
         run.drains[len(run.replies)] = MOST_VALUES  # a Lua iterator may raise only as it goes
-        run.replies.append(Reply(error=error_text(error), traceback=frames(error)))
+        where = [] if self.limits.is_scouting else frames(error)
+        run.replies.append(Reply(error=error_text(error), traceback=where))
         run.tuples.append(None)
 
     def call(self, step: Step, wants_fields: bool) -> None:
@@ -162,9 +168,7 @@ class Runner:
         shape = step.signature.shapes.get("return")
         values = [] if step.signature.role is Role.CONSTRUCTOR else [to_lua(result, shape)]
         left = self.pair.subject.lua_arguments(step)
-        self.weighed(values)
-        if any(isinstance(argument, list | dict) for argument in left):
-            self.weighed([argument for argument in left if isinstance(argument, list | dict)])
+        self.weighed(values + [argument for argument in left if isinstance(argument, list | dict)])
         run.replies.append(Reply(values, left, fields=self.fields() if wants_fields else {}))
         is_tuple = isinstance(result, tuple) and fields_of(result) is None
         run.tuples.append(len(result) if is_tuple and not is_cell(shape, result) else None)
@@ -187,12 +191,12 @@ class Runner:
         try:
             with guarded(self.limits.seconds):
                 for step in steps:
-                    if probes:
-                        probes.step = len(run.replies)
-                    is_read = step is steps[-1] or not self.limits.fields_once
+                    is_read = step is steps[-1] or not self.limits.is_scouting
                     self.call(step, has_fields and is_read)
                     if run.replies[0].error is not None:
                         break
+                    if probes and has_fields:
+                        probes.next_call(self.made)
         except NoAnswer as reason:
             run.skip = reason.skip
         except (MemoryError, RecursionError):

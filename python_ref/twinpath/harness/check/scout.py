@@ -9,7 +9,7 @@ import itertools
 import math
 import statistics
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 
 from twinpath.bridge.messages import FATAL_FAULTS, Call
@@ -62,7 +62,7 @@ class Scout(UsersBench):
         self.reach = Reach(subject.python, subject.records, subject.methods)
         self.probes = Probes(self.reach)
         self.python = Apart(functools.partial(run_probed, pair, self.probes))
-        self.limits = replace(self.limits, fields_once=True)
+        self.limits = replace(self.limits, is_scouting=True)
         # The oldest and the newest engine differ most, and each gets one order of `pairs`.
         self.ports = {
             f"{engines[0]} scout": replace(pair.port, probed=True),
@@ -112,11 +112,18 @@ class Scout(UsersBench):
         hurried = max(SHORTEST_SECONDS, 20 * self.slowest)
         return min(self.seconds, hurried) if self.timeouts else self.seconds
 
-    def look(self, given: Input, excuses: bool = True, lua_steps: float = 0) -> Observation:
+    def look(
+        self,
+        given: Input,
+        excuses: bool = True,
+        lua_steps: float = 0,
+        is_worth_comparing: Callable[[Trace], bool] | None = None,
+    ) -> Observation:
+        """The Lua is not run if the Python's trace shows that it is not worth comparing."""
         size = size_of_steps(self.pair.subject.steps(given))
         limits = replace(self.limits, seconds=self.patience(), steps=self.in_python.steps(size))
         given, run, dropped = self.answered(given, limits, excuses)
-        if run.skip:
+        if run.skip or (is_worth_comparing and not is_worth_comparing(run.trace)):
             return Observation(given, size, Call(self.twin, []), run, {}, {}, run.skip, run.trace)
         if dropped:
             size = size_of_steps(self.pair.subject.steps(given))

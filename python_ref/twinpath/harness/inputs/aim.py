@@ -149,8 +149,29 @@ class Aim:
                     yield with_all(self.shape, self.given, place.value, value)
                     yield place.replaced(value)
 
+    def with_parts(self, old: tuple[str, ...], new: tuple[str, ...]) -> Input:
+        """Each part of a tuple may be a text of its own in the input."""
+        given, changed = self.given, set[Any]()
+        for before, after in zip(old, new, strict=False):
+            found = [
+                p
+                for p in places(self.shape, given)
+                if isinstance(p.shape, Text) and p.value == before
+            ]
+            found = [p for p in found if p.path not in changed and step_of(p) == self.near.step]
+            if found and fits(found[0].shape, after) and self.drawer.allows(after):
+                given = found[0].replaced(after)
+                changed.add(found[0].path)
+        return given
+
     def swapped(self, old: Any, new: Any) -> Iterator[Input]:
         """Inputs in which the value that the site saw as `old` may be `new`."""
+        if isinstance(old, tuple) and isinstance(new, tuple):
+            with contextlib.suppress(Rejected):
+                yield self.with_parts(old, new)
+            old, new = next(
+                (pair for pair in zip(old, new, strict=False) if pair[0] != pair[1]), ("", "")
+            )
         if is_number(old) and is_number(new):
             with contextlib.suppress(Rejected):
                 yield with_all(self.shape, self.given, old, new)
@@ -175,6 +196,8 @@ class Aim:
             swaps = [(seen, patterns.sample(wanted, self.rng))]
         elif key is None:
             swaps = [(seen, wanted), (wanted, seen)]
+        elif key in (seen, wanted):
+            swaps = [(wanted if key == seen else seen, key)]
         else:
             swaps = [(old, key) for old in dict.fromkeys([seen, wanted])]
         offers = [self.swapped(old, new) for old, new in swaps if old != new]

@@ -1,7 +1,8 @@
 """What the search has learnt: the inputs that reached something, and the constants it has met."""
 
+import math
 import re
-from collections import Counter, defaultdict
+from collections import Counter, defaultdict, deque
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
@@ -34,6 +35,13 @@ class Entry:
     @cached_property
     def places(self) -> list[Place]:
         return places(self.shape, self.input)
+
+    def lean(self, step: int) -> Input:
+        """A sequence up to a call, without the earlier calls that changed nothing."""
+        calls = enumerate(self.input["calls"][:step], 1)
+        return self.input | {
+            "calls": [c for at, c in calls if at == step or at not in self.trace.idle]
+        }
 
     def is_better_than(self, other: "Entry") -> bool:
         return (self.rank, self.size.total) < (other.rank, 0.8 * other.size.total)
@@ -78,6 +86,10 @@ class Corpus:
         self.hits = Counter[Branch]()
         self.nearest: dict[SiteId, Entry] = {}
         self.choices: dict[SiteId, list[Any]] = defaultdict(list)
+        self.newcomers: deque[tuple[Entry, Branch]] = deque()
+        """Entries that nothing has been made from yet, each with the last new branch it took."""
+        self.sameness: dict[SiteId, float] = defaultdict(int)
+        """How many inputs have reached a site, if its operands were the same for all."""
         self.progress = Counter[SiteId]()
         """How often each site has been come nearer to."""
 
@@ -90,8 +102,10 @@ class Corpus:
         """One that only a failing input took may hide a second fault."""
         return branch in self.holders and not self.holders[branch].rank[0]
 
-    def hold(self, entry: Entry, may_be_wide: bool) -> bool:
+    def hold(self, entry: Entry, may_be_wide: bool, may_replace: bool) -> bool:
         is_new, is_welcome = False, may_be_wide or not entry.size.is_wide
+        count = len(self.branches)
+        is_better: dict[Entry, bool] = {}
         for branch in entry.trace.taken:
             holder = self.holders.get(branch)
             if holder is None and branch[1] != SYMPTOM:
@@ -99,9 +113,18 @@ class Corpus:
                 if is_welcome:
                     self.branches.append(branch)
                     self.holders[branch] = entry
-            elif holder and entry.is_better_than(holder):
-                self.holders[branch] = entry
+            elif holder and may_replace:
+                if holder not in is_better:
+                    is_better[holder] = entry.is_better_than(holder)
+                if is_better[holder]:
+                    self.holders[branch] = entry
+        if new := self.branches[count:]:
+            last = max(new, key=lambda b: (entry.trace.taken[b], isinstance(b[0], tuple)))
+            self.newcomers.append((entry, last))
         return is_new
+
+    def has_news(self, trace: Trace) -> bool:
+        return not self.holders.keys() >= trace.taken.keys()
 
     def approach(self, entry: Entry, is_new: bool) -> None:
         # A wide input must earn its place, or a hopeless aim would push every number outwards.
@@ -112,7 +135,12 @@ class Corpus:
                 self.known.add([near.wanted])
             if best is None:
                 self.nearest[site] = entry
+            elif near[:2] == best.trace.near[site][:2]:
+                self.sameness[site] += 1
+                if is_eligible and entry.is_better_than(best):
+                    self.nearest[site] = entry
             elif is_eligible:
+                self.sameness[site] = -math.inf
                 gain = distance(best.trace.near[site]) - distance(near)
                 if gain > 0 or (gain == 0 and entry.is_better_than(best)):
                     self.nearest[site] = entry
@@ -122,12 +150,14 @@ class Corpus:
         """Whether the input took a branch that none had taken."""
         for site, keys in seen.trace.choices.items():
             self.choices[site] += [key for key in keys if key not in self.choices[site]]
-            self.known.add(keys, is_met=True)
+            self.known.add(
+                (k for key in keys for k in (key if type(key) is tuple else [key])), True
+            )
         if seen.python.skip or seen.python.fault or (seen.skipped and not seen.lua):
             return False
         entry = self.entry(seen)
         self.hits.update(seen.trace.taken.keys())
-        is_new = self.hold(entry, may_be_wide)
+        is_new = self.hold(entry, may_be_wide, may_replace=bool(seen.lua))
         self.approach(entry, is_new and may_be_wide)
         return is_new
 

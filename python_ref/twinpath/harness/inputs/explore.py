@@ -1,9 +1,10 @@
 """The guided search: aim at what no input has taken, and vary the inputs that took something."""
 
 import contextlib
+import functools
 from collections import Counter
 
-from twinpath.bridge.trace import EDGES, FALSE, TRUE, Branch, SiteId
+from twinpath.bridge.trace import EDGES, FALSE, TRUE, Branch, SiteId, Trace
 from twinpath.harness.inputs.aim import Aim, is_number
 from twinpath.harness.inputs.corpus import Corpus, Entry
 from twinpath.harness.inputs.places import Rejected
@@ -13,11 +14,12 @@ from twinpath.harness.inputs.vary import Varier
 from twinpath.harness.observation import Observation
 from twinpath.harness.subject.subjects import Input
 
-TRIES = 4
+TRIES = 5
 """For each goal, and more for as long as inputs come nearer to it."""
-WORK, WORK_A_BRANCH, MOST_WORK = 6000, 150, 160_000
-PATIENCE, PATIENCE_A_BRANCH = 500, 6
+WORK, MOST_WORK = 6000, 160_000
+PATIENCE, PATIENCE_A_BRANCH = 500, 3
 """How many inputs in a row may find nothing new."""
+WELCOMES = 5
 READS_CODES = {"ord", "byte", "codepoint", "codes"}
 
 
@@ -26,37 +28,62 @@ class Explorer:
         self.trials, self.corpus, self.varier, self.rng = trials, corpus, varier, varier.rng
         self.tries = Counter[Branch]()
         self.idle = 0
+        self.sequencer = varier if isinstance(varier, Sequencer) else None
+        self.work_a_branch = 150 if self.sequencer else 50
+        self.lua_sites = trials.charts[1].sites
 
-    def attempt(self, given: Input) -> Observation | None:
+    def attempt(self, given: Input, site: SiteId | None = None) -> Observation | None:
+        """A sequence costs much to compare, so most of those that find nothing new are not."""
+
+        def is_worth_comparing(trace: Trace) -> bool:
+            is_aimed = site is not None and (
+                site in self.lua_sites
+                or isinstance(site, str)
+                or any((site, edge) in trace.taken for edge in EDGES)
+            )
+            return is_aimed or self.corpus.has_news(trace) or self.varier.chance(0.3)
+
         self.idle += 1
-        seen = self.trials.scout(given)
+        seen = self.trials.scout(given, is_worth_comparing if self.sequencer else None)
         if seen and self.corpus.add(seen):
             self.idle = 0
             self.trials.confirm(seen)
         return seen
 
+    def open_ways(self, site: SiteId, entry: Entry) -> list[object]:
+        corpus = self.corpus
+        near, keys = entry.trace.near[site], corpus.choices.get(site, [])
+        is_test = (site, TRUE) in corpus.holders or (site, FALSE) in corpus.holders
+        is_numeric = is_number(near.seen) and not keys
+        ways: list[object] = [TRUE, FALSE] if is_test else []
+        ways += EDGES if is_numeric else [(key,) for key in keys]
+        ways = [way for way in ways if not corpus.is_done((site, way))]
+        return ways[:1] if is_numeric else ways  # one aim serves every way through two numbers
+
+    def cost(self, goal: Branch) -> float:
+        """Lower goes first: the least tried, and a branch before an edge or one row's variant."""
+        site, way = goal
+        tries = max(self.tries[goal] - min(self.corpus.progress[site], 8) / 2, self.tries[goal] / 4)
+        is_variant, is_fixed = isinstance(site, tuple), self.corpus.sameness[site] > 50
+        handicap = (way in EDGES) + (site in self.lua_sites) + 0.5 * is_variant + 2.5 * is_fixed
+        return (1.5 if is_variant else 1) * tries + handicap
+
     def goals(self) -> list[Branch]:
-        """The ways not yet taken through the sites that were reached, least tried first."""
-        corpus, found = self.corpus, list[Branch]()
-        for site, entry in corpus.nearest.items():
-            near, keys = entry.trace.near[site], corpus.choices.get(site, [])
-            is_test = (site, TRUE) in corpus.holders or (site, FALSE) in corpus.holders
-            ways = [*([TRUE, FALSE] if is_test else [(True,)]), *((key,) for key in keys)]
-            if is_number(near.seen) and not keys:
-                ways = [*ways[: 2 * is_test], *EDGES]
-            most = TRIES + min(corpus.progress[site], 4 * TRIES)
-            left = [(site, way) for way in ways if not corpus.is_done((site, way))]
-            # One aim at two numbers serves every way through their comparison.
-            left = left[:1] if is_number(near.seen) and not keys else left
-            found += [goal for goal in left if self.tries[goal] < most]
-        return sorted(found, key=self.tries.__getitem__)
+        """The ways not yet taken through the sites that were reached."""
+        found = [
+            (s, way) for s, entry in self.corpus.nearest.items() for way in self.open_ways(s, entry)
+        ]
+        return sorted((goal for goal in found if self.cost(goal) < TRIES), key=self.cost)
 
     def aim(self, entry: Entry, site: SiteId, way: object, effort: int) -> None:
         near, given = entry.trace.near[site], entry.input
-        if isinstance(self.varier, Sequencer):
-            given = self.varier.with_tail(given, near.step)
-        aim = Aim(self.varier.drawer, self.attempt, (entry.shape, given), site, near)
-        key = way[0] if isinstance(way, tuple) and not isinstance(way[0], bool) else None
+        if self.sequencer:
+            given = entry.lean(near.step)
+            near = near._replace(step=len(given["calls"]))
+            given = self.sequencer.with_tail(given, near.step)
+        attempt = functools.partial(self.attempt, site=site)
+        aim = Aim(self.varier.drawer, attempt, (entry.shape, given), site, near)
+        key = way[0] if isinstance(way, tuple) else None
         if is_number(near.seen) and key is None:
             words = set().union(*(chart.words(entry.trace.taken) for chart in self.trials.charts))
             aim.numbers(self.corpus.known.all, bool(words & READS_CODES), effort)
@@ -71,14 +98,14 @@ class Explorer:
             entry = self.rng.choice(
                 [e for e in self.corpus.entries() if site in e.trace.near] or [entry]
             )
-        self.aim(entry, site, way, effort=4)
-        # What a comparison depends on may be state, which only further calls can change.
-        for _ in range(4 if isinstance(self.varier, Sequencer) else 0):
+        self.aim(entry, site, way, effort=1 + min(self.tries[goal], 3))
+        # What a comparison depends on may be out of an aim's reach: state, or a text's structure.
+        for _ in range(min(2 * self.tries[goal], 8)):
             nearest = self.corpus.nearest[site]
-            if isinstance(self.varier, Sequencer) and not self.corpus.is_done(goal):
+            if not self.corpus.is_done(goal):
                 with contextlib.suppress(Rejected):
                     self.attempt(
-                        self.varier.carried_on(nearest.input, nearest.trace.near[site].step)
+                        self.varier.made_from(nearest, nearest.trace.near[site].step), site
                     )
 
     def revisit(self) -> None:
@@ -90,10 +117,28 @@ class Explorer:
             keys = self.corpus.choices.get(site)
             self.aim(entry, site, (self.rng.choice(keys),) if keys else None, effort=1)
 
+    def welcome(self) -> None:
+        """An input that has just found something is the likeliest to lead further."""
+        entry, branch = self.corpus.newcomers.pop()
+        step, row = (
+            entry.trace.taken[branch],
+            branch[0][1] if isinstance(branch[0], tuple) else None,
+        )
+        for _ in range(WELCOMES):
+            with contextlib.suppress(Rejected):
+                if self.sequencer and step not in entry.trace.idle:
+                    self.attempt(self.sequencer.with_every_method(entry.lean(step), row))
+                self.attempt(self.varier.made_from(entry, step))
+
     def vary(self, count: int) -> None:
         for _ in range(count):
             try:
-                self.revisit() if self.varier.chance(0.12) else self.attempt(self.varier.input())
+                if self.corpus.newcomers:
+                    self.welcome()
+                elif self.varier.chance(0.12):
+                    self.revisit()
+                else:
+                    self.attempt(self.varier.made_from(*self.varier.parent()))
             except Rejected:
                 self.idle += 1
 
@@ -101,15 +146,15 @@ class Explorer:
         start, branches = self.trials.spent, self.corpus.branches
 
         def has_time() -> bool:
-            budget = min(WORK + WORK_A_BRANCH * len(branches), MOST_WORK) * max(effort, 0.3)
+            budget = min(WORK + self.work_a_branch * len(branches), MOST_WORK) * max(effort, 0.3)
             return self.trials.spent - start < budget
 
         while branches and has_time():
             goals = self.goals()
             if not goals and self.idle > (PATIENCE + PATIENCE_A_BRANCH * len(branches)) * effort:
                 return
-            for goal in goals[:40]:
+            for goal in goals[:20]:
                 if has_time() and not self.corpus.is_done(goal):
                     self.pursue(goal)
-                    self.vary(3)
-            self.vary(30)
+                    self.vary(2)
+            self.vary(10)

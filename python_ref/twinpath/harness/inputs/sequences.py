@@ -4,7 +4,7 @@ import contextlib
 from collections.abc import Mapping
 from typing import Any
 
-from twinpath.harness.inputs.corpus import Corpus
+from twinpath.harness.inputs.corpus import Corpus, Entry
 from twinpath.harness.inputs.draw import Drawer, Palette
 from twinpath.harness.inputs.places import Rejected
 from twinpath.harness.inputs.size import size_of
@@ -98,7 +98,7 @@ class Sequencer(Varier):
             return new, [call for call in calls[:-1] if self.chance(0.7)] + calls[-1:]
         if roll < 0.77:
             other, step = self.parent()
-            before = other.input["calls"][:step]
+            before = other.lean(step)["calls"]
             return self.rng.choice([new, other.input["new"]]), before + calls[
                 self.rng.choice([0, recent]) :
             ]
@@ -111,14 +111,27 @@ class Sequencer(Varier):
             *calls[at + 1 :],
         ]
 
-    def carried_on(self, given: Input, step: int) -> Input:
-        new, calls = self.edited(given["new"], given["calls"][:step])
+    def with_every_method(self, given: Input, row: str | None) -> Input:
+        """Then each method once, about the row of a table that the last call was about."""
+        calls = list(given["calls"])
+        for name in self.rng.sample(self.names, min(len(self.names), 12)):
+            with contextlib.suppress(Rejected):
+                fields = self.methods[name].fields
+                _, arguments = self.echoing(
+                    (name, self.drawer.value(self.methods[name], self.palette())),
+                    given["calls"],
+                    0.9,
+                )
+                about = next((key for key in arguments if row and fits(fields[key], row)), None)
+                calls.append(
+                    (name, arguments | ({about: row} if about and self.chance(0.8) else {}))
+                )
+        return given | {"calls": calls[:MOST_CALLS]}
+
+    def made_from(self, entry: Entry, step: int) -> Input:
+        new, calls = self.edited(entry.input["new"], entry.lean(step)["calls"])
         while self.chance(0.3):
             new, calls = self.edited(new, calls)
         if len(calls) > min(max(2 * USUAL_CALLS, step + 10), MOST_CALLS - 3):
             raise Rejected
         return self.with_tail({"new": new, "calls": calls}, len(calls))
-
-    def input(self) -> Input:
-        entry, step = self.parent()
-        return self.carried_on(entry.input, step)

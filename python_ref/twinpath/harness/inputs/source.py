@@ -3,11 +3,13 @@
 from collections.abc import Callable, Iterable, Sequence
 from typing import Protocol, runtime_checkable
 
-from twinpath.bridge.trace import Chart
+from twinpath.bridge.trace import Chart, Trace
 from twinpath.harness.observation import Observation
 from twinpath.harness.subject.subjects import Input
 
 CASES = 300
+Worth = Callable[[Trace], bool]
+"""Whether an input is worth giving to the Lua, by what the Python did with it."""
 
 
 class Trials(Protocol):
@@ -17,7 +19,7 @@ class Trials(Protocol):
     """The work done so far, in units of about a tenth of a millisecond."""
     charts: tuple[Chart, Chart]
 
-    def scout(self, given: Input) -> Observation | None:
+    def scout(self, given: Input, worth: Worth | None = None) -> Observation | None:
         """Compare the two sides quickly, with probes. A difference goes on to every engine."""
 
     def confirm(self, seen: Observation) -> None:

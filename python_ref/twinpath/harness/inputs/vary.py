@@ -194,8 +194,7 @@ class Varier:
         made: Input = self.drawer.value(self.corpus.shape, palette)
         return made
 
-    def input(self) -> Input:
+    def made_from(self, entry: Entry, step: int) -> Input:
         """It may raise Rejected."""
-        entry, _ = self.parent()
         made: Input = self.varied(entry.shape, entry.input, entry.places)
         return made

@@ -93,6 +93,7 @@ class Widener:
     def __init__(self, trials: Trials, corpus: Corpus, varier: Varier, effort: float) -> None:
         self.trials, self.corpus, self.varier, self.rng = trials, corpus, varier, varier.rng
         self.effort = effort
+        self.sequencer = varier if isinstance(varier, Sequencer) else None
 
     def slots(self, bases: list[Entry]) -> list[list[Place]]:
         """For each slot, its places in inputs that are otherwise as ordinary as can be."""
@@ -103,7 +104,9 @@ class Widener:
                     "calls",
                 )
                 if (is_sized or isinstance(place.shape, Number)) and not is_in_array(place):
-                    found[slot_of(place)][not entry.is_accepted, entry.rank].append(place)
+                    found[slot_of(place)][
+                        not entry.is_accepted, entry.rank, step_of(place) > 8
+                    ].append(place)
         return [by_rank[min(by_rank)] for by_rank in found.values()]
 
     def put(self, place: Place, rung: Rung) -> Observation | None:
@@ -112,8 +115,8 @@ class Widener:
             if isinstance(shape, Text | Items | Table):
                 value = self.varier.drawer.resized(shape, place.value, value)
             given = place.replaced(value)
-            if isinstance(self.varier, Sequencer):
-                given = self.varier.with_tail(given, step_of(place))
+            if self.sequencer:
+                given = self.sequencer.with_tail(given, step_of(place))
             if rung.on_every_engine:
                 return self.trials.check(given, rung.is_declared)
             return self.trials.scout(given)
@@ -184,5 +187,5 @@ class Widener:
         stride = max(round(len(slots) / 4 / self.effort), 1)
         for places in slots:
             self.widen(places, min(stride, 12))
-        if isinstance(self.varier, Sequencer):
-            self.long_runs(self.varier, bases)
+        if self.sequencer:
+            self.long_runs(self.sequencer, bases)

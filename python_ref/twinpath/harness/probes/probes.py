@@ -6,8 +6,9 @@ import enum
 import itertools
 import math
 import operator
+import pickle
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from types import CodeType, FunctionType
 from typing import Any
@@ -31,7 +32,7 @@ from twinpath.harness.subject.signature import short_path
 from twinpath.harness.watchdog import OutOfTime
 
 FLOAT_EDGE = 0.0015
-LONGEST_TEXT, MOST_KEYS, MOST_SCANS = 300, 2000, 20
+LONGEST_TEXT, MOST_KEYS, MOST_SCANS, MOST_ROWS = 300, 2000, 20, 40
 COUNTED = {1: TRUE, 2: TWICE, 8: OFTEN}
 NUMBERS, TEXTS = (int, float), (str, bytes)
 KEYS = (*TEXTS, *NUMBERS)
@@ -43,6 +44,10 @@ OPERATIONS: dict[str, Callable[[Any, Any], Any]] = {
 }
 
 
+def is_label(value: tuple[Any, ...]) -> bool:
+    return all(type(part) is str for part in value)
+
+
 class OutOfSteps(OutOfTime):
     pass
 
@@ -51,6 +56,8 @@ class Probes:
     def __init__(self, reach: Reach) -> None:
         self.chart = Chart(constants=reach.constants)
         self.known = {value for value in reach.constants if type(value) in KEYS}
+        self.own = set(map(id, reach.constants))
+        """An input that equals one of the code's constants is still another object."""
         self.swaps: list[tuple[FunctionType, CodeType, CodeType]] = []
         for file in dict.fromkeys(function.__code__.co_filename for function in reach.functions):
             self.prepare(file, [f for f in reach.functions if f.__code__.co_filename == file])
@@ -74,7 +81,10 @@ class Probes:
         self.trace, self.limit = Trace(), steps
         self.taken, self.steps, self.step = self.trace.taken, 0, 0
         self.counts: dict[int, int] = {}
-        self.gaps: dict[int, tuple[float, Any, Any, int]] = {}
+        self.row: str | None = None
+        """The key of the table's row that this call last looked up."""
+        self.state = b""
+        self.gaps: dict[SiteId, tuple[float, Any, Any, int]] = {}
 
     @contextlib.contextmanager
     def watching(self, steps: float) -> Iterator[Trace]:
@@ -91,23 +101,31 @@ class Probes:
             self.trace.steps = int(min(self.steps, self.limit + 1))
             self.trace.near = {site: Near(*gap[1:]) for site, gap in self.gaps.items()}
 
+    def next_call(self, made: Any) -> None:
+        """Between the calls of a sequence. `made` is the object."""
+        state = b""
+        with contextlib.suppress(Exception):
+            state = pickle.dumps(getattr(made, "__dict__", made))
+        if state and state == self.state:
+            self.trace.idle |= {self.step}
+        self.step, self.row, self.state = self.step + 1, None, state
+
     def spend(self, steps: int) -> None:
         self.steps += steps
         if self.steps > self.limit:
             raise OutOfSteps
 
-    def mark(self, site: int, way: Any) -> None:
+    def mark(self, site: SiteId, way: Any) -> None:
         self.taken.setdefault((site, way), self.step)
 
-    def near(self, site: int, seen: Any, wanted: Any, distance: float) -> None:
+    def near(self, site: SiteId, seen: Any, wanted: Any, distance: float) -> None:
         if site not in self.gaps or distance <= self.gaps[site][0]:
             self.gaps[site] = distance, seen, wanted, self.step
 
-    def offer(self, site: int, keys: Iterable[Any]) -> None:
-        known = (key for key in keys if type(key) in KEYS and key in self.known)
-        if new := sorted((key for key in known if (site, key) not in self.offered), key=repr):
-            self.offered.update((site, key) for key in new)
-            self.trace.choices.setdefault(site, []).extend(new)
+    def offer(self, site: SiteId, key: Any) -> None:
+        if (site, key) not in self.offered:
+            self.offered.add((site, key))
+            self.trace.choices.setdefault(site, []).append(key)
 
     def enter(self, site: int) -> None:
         self.steps += 1
@@ -118,12 +136,15 @@ class Probes:
             self.taken[site, COUNTED[count]] = self.step
 
     def test(self, site: int, value: Any) -> Any:
-        self.taken.setdefault((site, TRUE if value else FALSE), self.step)
+        way = TRUE if value else FALSE
+        self.taken.setdefault((site, way), self.step)
+        if self.row:
+            self.taken.setdefault(((site, self.row), way), self.step)
         if type(value) in NUMBERS:
             self.compared(site, value, 0)
         return value
 
-    def compared(self, site: int, a: Any, b: Any) -> None:
+    def compared(self, site: SiteId, a: Any, b: Any) -> None:
         kind = type(a)
         if kind in NUMBERS and type(b) in NUMBERS:
             if not (-1e300 < a < 1e300 and -1e300 < b < 1e300):
@@ -136,18 +157,26 @@ class Probes:
             self.near(site, a, b, distance)
         elif kind is not type(b):
             return
-        elif kind in TEXTS and len(a) <= LONGEST_TEXT >= len(b):
-            self.near(site, a, b, 2 if a == b else 1)
-            if a in self.known and b in self.known:
-                self.offer(site, (a, b))
-                if a == b:
-                    self.mark(site, (a,))
+        elif kind in TEXTS or (kind is tuple and len(a) == len(b) and is_label(a) and is_label(b)):
+            self.labels(site, a, b)
         elif kind in (tuple, list) and len(a) <= 20:
             for at, (ours, theirs) in enumerate(zip(a, b, strict=False)):
                 if type(ours) in KEYS and type(theirs) in KEYS and ours != theirs:
                     self.mark(site, (("differs at", min(at, 6)),))
                     self.compared(site, ours, theirs)
                     return
+
+    def labels(self, site: SiteId, a: Any, b: Any) -> None:
+        """Two texts, or tuples of them. One that is the code's own is a key to aim at."""
+        if len(a) > LONGEST_TEXT or len(b) > LONGEST_TEXT:
+            return
+        self.near(site, a, b, 2 if a == b else 1)
+        for key in (b, a):
+            if id(key) in self.own or (type(key) is tuple and self.own.issuperset(map(id, key))):
+                self.offer(site, key)
+                if a == b:
+                    self.mark(site, (key,))
+                return
 
     def among(self, site: int, key: Any, container: Any) -> Any:
         if isinstance(container, range) and container and type(key) is int:
@@ -165,7 +194,9 @@ class Probes:
             scans = self.scans.setdefault(site, [])
             if len(scans) < MOST_SCANS and not any(container is old for old in scans):
                 scans.append(container)
-                self.offer(site, itertools.islice(container, MOST_KEYS))
+                keys = (k for k in itertools.islice(container, MOST_KEYS) if type(k) in KEYS)
+                for known in sorted(self.known.intersection(keys), key=repr):
+                    self.offer(site, known)
         return key
 
     def in_text(self, site: int, method: str, text: Any, part: Any) -> None:
@@ -182,18 +213,23 @@ class Probes:
             letters = [text[at : at + 1] for at in range(len(text))]
             self.known.update(letters)
             self.among(site, part, letters)
-        else:
-            self.mark(site, (is_there,))
-            self.near(site, text, wanted, 2 if is_there else 1)
+        else:  # the text that is looked for is what tells these sites apart
+            sought = (site, part) if id(part) in self.own and type(part) is str else site
+            self.mark(sought, TRUE if is_there else FALSE)
+            self.near(sought, text, wanted, 2 if is_there else 1)
 
     def compare(self, site: int, sign: str, a: Any, b: Any) -> Any:
         result = OPERATIONS[sign](a, b)
         if type(result).__name__ in ("bool", "bool_"):
             self.taken.setdefault((site, TRUE if result else FALSE), self.step)
+            if self.row:
+                self.taken.setdefault(((site, self.row), TRUE if result else FALSE), self.step)
             if sign.endswith("In"):
                 self.among(site, a, b)
             else:
                 self.compared(site, a, b)
+                if self.row:
+                    self.compared((site, self.row), a, b)
         self.right = b
         return result
 
@@ -209,6 +245,9 @@ class Probes:
         if type(key) in KEYS:
             self.mark(site, TRUE if key in container else FALSE)
         self.among(site, key, container)
+        if type(container) is dict and type(key) is str and len(container) <= MOST_ROWS:
+            is_row = key in self.known and type(container.get(key, 0)) not in (*KEYS, bool)
+            self.row = key if is_row else self.row
 
     def at(self, site: int, container: Any, key: Any) -> Any:
         if isinstance(container, dict):
@@ -227,7 +266,6 @@ class Probes:
         if type(owner) in TEXTS:
             for part in first[:8] if isinstance(first, tuple) else [first]:
                 self.in_text(site, name, owner, part)
-            self.offer(site, first if isinstance(first, tuple) else ())
         elif isinstance(owner, Mapping | set) or (type(owner) in (list, tuple) and name != "pop"):
             self.looked_up(site, owner, first)
         elif isinstance(owner, re.Pattern):
