@@ -87,7 +87,9 @@ local function compared(site, a, b)
       mark_named(site, a, true)
     end
     note_near(site, a, b, a == b and 2 or 1)
-    offer(site, known[b] and b or a)
+    if not (known[a] and known[b]) then -- or the constant could not be told from the input
+      offer(site, known[b] and b or a)
+    end
   end
 end
 

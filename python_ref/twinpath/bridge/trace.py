@@ -29,6 +29,8 @@ as it looked for one piece of text.
 Branch: TypeAlias = tuple[SiteId, Any]
 """A site and a way through it. The way `(key,)` is a look-up of that constant."""
 
+HOLDS = "the field "
+"""With a field's name, a site whose keys are the words that the field has held."""
 LOST_DIGITS: Branch = ("digits", SYMPTOM)
 NEGATIVE_END: Branch = ("end", SYMPTOM)
 NO_ORDER: Branch = ("order", SYMPTOM)

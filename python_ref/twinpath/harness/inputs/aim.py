@@ -112,7 +112,7 @@ class Aim:
         operands, step = self.near[:2], self.near.step
         reach = max([WIDEST, *(min(abs(n) + 1, EXACT) for n in operands if abs(n) in named)])
         found = [k for p in self.places for k in knobs_of(p, self.drawer, reach, reads_codes)]
-        if step and "calls" in self.given:
+        if step and (most_knobs > 2 or not found):  # long sequences are slow, so these come late
             found += repeat_knobs(self.given, step)
 
         def promise(knob: Knob) -> float:

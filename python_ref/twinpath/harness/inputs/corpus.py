@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from twinpath.bridge.trace import SYMPTOM, Branch, LuaPattern, Near, SiteId, Trace
+from twinpath.bridge.trace import HOLDS, SYMPTOM, Branch, LuaPattern, Near, SiteId, Trace
 from twinpath.bridge.values import decode
 from twinpath.harness.inputs.places import Place, places
 from twinpath.harness.inputs.size import Size
@@ -88,6 +88,9 @@ class Corpus:
         self.choices: dict[SiteId, list[Any]] = defaultdict(list)
         self.newcomers: deque[tuple[Entry, Branch]] = deque()
         """Entries that nothing has been made from yet, each with the last new branch it took."""
+        self.sources: dict[str, list[Branch]] = defaultdict(list)
+        """By word: the branches of its getting into a field."""
+        self.rows: dict[str, list[Branch]] = defaultdict(list)
         self.sameness: dict[SiteId, float] = defaultdict(int)
         """How many inputs have reached a site, if its operands were the same for all."""
         self.progress = Counter[SiteId]()
@@ -101,6 +104,11 @@ class Corpus:
     def is_done(self, branch: Branch) -> bool:
         """One that only a failing input took may hide a second fault."""
         return branch in self.holders and not self.holders[branch].rank[0]
+
+    def is_met(self, site: SiteId, entry: Entry) -> bool:
+        """Whether the site is a row's look-up, and an input has had the key that this one seeks."""
+        seen, wanted, _ = entry.trace.near[site]
+        return type(site) is tuple and seen == wanted and self.is_done((site, (seen,)))
 
     def hold(self, entry: Entry, may_be_wide: bool, may_replace: bool) -> bool:
         is_new, is_welcome = False, may_be_wide or not entry.size.is_wide
@@ -119,6 +127,11 @@ class Corpus:
                 if is_better[holder]:
                     self.holders[branch] = entry
         if new := self.branches[count:]:
+            for site, way in new:
+                if isinstance(site, tuple):
+                    self.rows[site[1]].append((site, way))
+                elif isinstance(site, str) and site.startswith(HOLDS):
+                    self.sources[way[0]].append((site, way))
             last = max(new, key=lambda b: (entry.trace.taken[b], isinstance(b[0], tuple)))
             self.newcomers.append((entry, last))
         return is_new
@@ -135,6 +148,8 @@ class Corpus:
                 self.known.add([near.wanted])
             if best is None:
                 self.nearest[site] = entry
+            elif is_eligible and self.is_met(site, best) and not self.is_met(site, entry):
+                self.nearest[site] = entry  # on to the next key that is lacking
             elif near[:2] == best.trace.near[site][:2]:
                 self.sameness[site] += 1
                 if is_eligible and entry.is_better_than(best):

@@ -1,7 +1,6 @@
 """The guided search: aim at what no input has taken, and vary the inputs that took something."""
 
 import contextlib
-import functools
 from collections import Counter
 
 from twinpath.bridge.trace import EDGES, FALSE, TRUE, Branch, SiteId, Trace
@@ -26,8 +25,9 @@ READS_CODES = {"ord", "byte", "codepoint", "codes"}
 class Explorer:
     def __init__(self, trials: Trials, corpus: Corpus, varier: Varier) -> None:
         self.trials, self.corpus, self.varier, self.rng = trials, corpus, varier, varier.rng
-        self.tries = Counter[Branch]()
-        self.idle = 0
+        self.tries = Counter[tuple[SiteId | None, object]]()
+        """By goal. Under the site None is each way's sum: a key may be hard to get anywhere."""
+        self.idle, self.found_at = 0, trials.spent
         self.sequencer = varier if isinstance(varier, Sequencer) else None
         self.work_a_branch = 150 if self.sequencer else 50
         self.lua_sites = trials.charts[1].sites
@@ -41,13 +41,16 @@ class Explorer:
                 or isinstance(site, str)
                 or any((site, edge) in trace.taken for edge in EDGES)
             )
-            return is_aimed or self.corpus.has_news(trace) or self.varier.chance(0.3)
+            return is_aimed or self.corpus.has_news(trace) or self.varier.chance(0.25)
 
         self.idle += 1
         seen = self.trials.scout(given, is_worth_comparing if self.sequencer else None)
+        count = len(self.corpus.branches)
         if seen and self.corpus.add(seen):
-            self.idle = 0
-            self.trials.confirm(seen)
+            self.idle, self.found_at = 0, self.trials.spent
+            # Engines differ in what code does, and hardly in which row of a table it does it to.
+            if not all(type(site) is tuple for site, _ in self.corpus.branches[count:]):
+                self.trials.confirm(seen)
         return seen
 
     def open_ways(self, site: SiteId, entry: Entry) -> list[object]:
@@ -57,6 +60,8 @@ class Explorer:
         is_numeric = is_number(near.seen) and not keys
         ways: list[object] = [TRUE, FALSE] if is_test else []
         ways += EDGES if is_numeric else [(key,) for key in keys]
+        if isinstance(site, tuple) and near.seen == near.wanted and not is_numeric:
+            ways.append((near.seen,))
         ways = [way for way in ways if not corpus.is_done((site, way))]
         return ways[:1] if is_numeric else ways  # one aim serves every way through two numbers
 
@@ -65,8 +70,14 @@ class Explorer:
         site, way = goal
         tries = max(self.tries[goal] - min(self.corpus.progress[site], 8) / 2, self.tries[goal] / 4)
         is_variant, is_fixed = isinstance(site, tuple), self.corpus.sameness[site] > 50
-        handicap = (way in EDGES) + (site in self.lua_sites) + 0.5 * is_variant + 2.5 * is_fixed
-        return (1.5 if is_variant else 1) * tries + handicap
+        tries += self.tries[None, way] / 4 if isinstance(way, tuple) and self.sequencer else 0
+        handicap = (
+            (way in EDGES) * (1 + is_variant)
+            + (site in self.lua_sites)
+            + 0.5 * is_variant
+            + 2.5 * is_fixed
+        )
+        return (2 if is_variant else 1) * tries + handicap
 
     def goals(self) -> list[Branch]:
         """The ways not yet taken through the sites that were reached."""
@@ -81,7 +92,18 @@ class Explorer:
             given = entry.lean(near.step)
             near = near._replace(step=len(given["calls"]))
             given = self.sequencer.with_tail(given, near.step)
-        attempt = functools.partial(self.attempt, site=site)
+
+        def attempt(made: Input) -> Observation | None:
+            if (
+                self.sequencer
+                and isinstance(site, tuple)
+                and near.step
+                and way not in (None, *EDGES, TRUE, FALSE)
+            ):
+                # It may fail only for coming too early, and serve after other calls.
+                self.sequencer.remember(site[1], made["calls"][near.step - 1])
+            return self.attempt(made, site)
+
         aim = Aim(self.varier.drawer, attempt, (entry.shape, given), site, near)
         key = way[0] if isinstance(way, tuple) else None
         if is_number(near.seen) and key is None:
@@ -92,12 +114,15 @@ class Explorer:
 
     def pursue(self, goal: Branch) -> None:
         site, way = goal
-        self.tries[goal] += 1
+        self.tries.update([goal, (None, way)])
         entry = self.corpus.nearest[site]
         if self.tries[goal] % 2 == 0:  # the nearest input may be at a dead end
-            entry = self.rng.choice(
-                [e for e in self.corpus.entries() if site in e.trace.near] or [entry]
-            )
+            others = [e for e in self.corpus.entries() if site in e.trace.near] or [entry]
+            entry = max(self.rng.choices(others, k=3), key=lambda e: len(e.trace.taken))
+        near = entry.trace.near[site]
+        if self.sequencer and near.seen == near.wanted and self.corpus.sources.get(near.seen):
+            for _ in range(3):
+                self.attempt(self.sequencer.after_getting(near.seen, entry.lean(near.step)), site)
         self.aim(entry, site, way, effort=1 + min(self.tries[goal], 3))
         # What a comparison depends on may be out of an aim's reach: state, or a text's structure.
         for _ in range(min(2 * self.tries[goal], 8)):
@@ -124,17 +149,28 @@ class Explorer:
             entry.trace.taken[branch],
             branch[0][1] if isinstance(branch[0], tuple) else None,
         )
+        if self.sequencer and row and step and step not in entry.trace.idle:
+            self.sequencer.remember(row, entry.input["calls"][step - 1])
         for _ in range(WELCOMES):
             with contextlib.suppress(Rejected):
                 if self.sequencer and step not in entry.trace.idle:
                     self.attempt(self.sequencer.with_every_method(entry.lean(step), row))
                 self.attempt(self.varier.made_from(entry, step))
 
+    def carry_on(self, sequencer: Sequencer) -> None:
+        """Each row of a table gets its turn, from one of the furthest points it has reached."""
+        row = self.rng.choice(list(self.corpus.rows))
+        branch = self.rng.choice(self.corpus.rows[row][-self.rng.choice([5, 30]) :])
+        entry = self.corpus.holders[branch]
+        self.attempt(sequencer.with_every_method(entry.lean(entry.trace.taken[branch]), row))
+
     def vary(self, count: int) -> None:
         for _ in range(count):
             try:
                 if self.corpus.newcomers:
                     self.welcome()
+                elif self.sequencer and self.sequencer.about and self.varier.chance(0.4):
+                    self.carry_on(self.sequencer)
                 elif self.varier.chance(0.12):
                     self.revisit()
                 else:
@@ -147,7 +183,8 @@ class Explorer:
 
         def has_time() -> bool:
             budget = min(WORK + self.work_a_branch * len(branches), MOST_WORK) * max(effort, 0.3)
-            return self.trials.spent - start < budget
+            is_rewarding = self.trials.spent - self.found_at < budget / 20
+            return self.trials.spent - start < budget * (2 if is_rewarding else 1)
 
         while branches and has_time():
             goals = self.goals()
@@ -156,5 +193,5 @@ class Explorer:
             for goal in goals[:20]:
                 if has_time() and not self.corpus.is_done(goal):
                     self.pursue(goal)
-                    self.vary(2)
+                    self.vary(4)
             self.vary(10)

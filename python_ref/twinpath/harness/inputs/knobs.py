@@ -88,4 +88,6 @@ def repeat_knobs(given: Input, step: int) -> Iterator[Knob]:
             return given | {"calls": calls[:start] + calls[start:end] * times + calls[end:]}
 
         if start >= 0:
-            yield Knob(1, repeated, 1, 1 + (MOST_CALLS - len(calls)) // (end - start), step=end)
+            yield Knob(
+                1, repeated, 1, 1 + max(MOST_CALLS - len(calls), 0) // (end - start), step=end
+            )

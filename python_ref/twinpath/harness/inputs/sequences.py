@@ -1,6 +1,7 @@
 """Sequences of calls to an object: fresh ones, and ones that carry on from another."""
 
 import contextlib
+from collections import defaultdict
 from collections.abc import Mapping
 from typing import Any
 
@@ -9,7 +10,7 @@ from twinpath.harness.inputs.draw import Drawer, Palette
 from twinpath.harness.inputs.places import Rejected
 from twinpath.harness.inputs.size import size_of
 from twinpath.harness.inputs.vary import Varier
-from twinpath.harness.subject.shapes import Record, fits
+from twinpath.harness.subject.shapes import Number, Record, fits
 from twinpath.harness.subject.signature import Arguments
 from twinpath.harness.subject.subjects import MOST_CALLS, Input
 
@@ -24,6 +25,13 @@ class Sequencer(Varier):
     ) -> None:
         super().__init__(drawer, corpus)
         self.new, self.methods, self.names = new, methods, list(methods)
+        self.about: dict[str, dict[str, Call]] = defaultdict(dict)
+        """By a table's row: the latest call of each kind that had to do with it."""
+
+    def remember(self, row: str, call: Call) -> None:
+        words = [value for value in call[1].values() if isinstance(value, str)]
+        if words and call[0] in self.methods and self.known.all.issuperset(words):
+            self.about[row][repr((call[0], words))] = call
 
     def drawn(self, palette: Palette) -> Input:
         """Of some methods only: a call that undoes the others would keep the state shallow."""
@@ -111,9 +119,24 @@ class Sequencer(Varier):
             *calls[at + 1 :],
         ]
 
+    def enlarged(self, call: Call) -> Call:
+        """The same call with large amounts, which fill a counter at once."""
+        fields, amount = self.methods[call[0]].fields, self.rng.choice([10, 30, 100])
+        return call[0], call[1] | {
+            key: amount
+            for key, shape in fields.items()
+            if isinstance(shape, Number) and shape.whole and fits(shape, amount)
+        }
+
     def with_every_method(self, given: Input, row: str | None) -> Input:
         """Then each method once, about the row of a table that the last call was about."""
         calls = list(given["calls"])
+        about = list(self.about[row].values()) if row and self.chance(0.7) else []
+        keep = min(self.rng.choice([0.5, 1]), 10 / max(len(about), 1))
+        for call in (call for call in about if self.chance(keep)):
+            calls += [self.enlarged(call) if self.chance(0.5) else call] * self.rng.choice(
+                [1, 1, 3]
+            )
         for name in self.rng.sample(self.names, min(len(self.names), 12)):
             with contextlib.suppress(Rejected):
                 fields = self.methods[name].fields
@@ -122,11 +145,18 @@ class Sequencer(Varier):
                     given["calls"],
                     0.9,
                 )
-                about = next((key for key in arguments if row and fits(fields[key], row)), None)
-                calls.append(
-                    (name, arguments | ({about: row} if about and self.chance(0.8) else {}))
-                )
+                slot = next((key for key in arguments if row and fits(fields[key], row)), None)
+                calls.append((name, arguments | ({slot: row} if slot and self.chance(0.8) else {})))
         return given | {"calls": calls[:MOST_CALLS]}
+
+    def after_getting(self, word: Any, given: Input) -> Input:
+        """The calls, after those with which another input got a word into one of its fields."""
+        branch = self.rng.choice(self.corpus.sources[word][-3:])
+        source = self.corpus.holders[branch]
+        first, calls = source.lean(source.trace.taken[branch]), given["calls"]
+        at = self.rng.choice([0, len(calls) - 1, len(calls) - 1])
+        new = first["new"] | given["new"]
+        return {"new": new, "calls": (calls[:at] + first["calls"] + calls[at:])[:MOST_CALLS]}
 
     def made_from(self, entry: Entry, step: int) -> Input:
         new, calls = self.edited(entry.input["new"], entry.lean(step)["calls"])

@@ -18,6 +18,7 @@ from twinpath.bridge.trace import (
     BELOW,
     EQUAL,
     FALSE,
+    HOLDS,
     OFTEN,
     TRUE,
     TWICE,
@@ -108,7 +109,19 @@ class Probes:
             state = pickle.dumps(getattr(made, "__dict__", made))
         if state and state == self.state:
             self.trace.idle |= {self.step}
+        else:
+            self.note_state(getattr(made, "__dict__", {}))
         self.step, self.row, self.state = self.step + 1, None, state
+
+    def note_state(self, fields: dict[str, Any]) -> None:
+        """Which of the code's words each field holds: an item in a bag, or a quest that is done."""
+        for name, value in fields.items():
+            parts = (
+                value if type(value) in (dict, set, list) and len(value) <= MOST_ROWS else [value]
+            )
+            words = self.known.intersection(part for part in parts if type(part) is str)
+            for word in sorted(words):
+                self.mark(HOLDS + name, (word,))
 
     def spend(self, steps: int) -> None:
         self.steps += steps
@@ -191,6 +204,9 @@ class Probes:
                 self.mark(site, (key,))
             if type(key) in NUMBERS or len(key) <= LONGEST_TEXT:
                 self.near(site, key, key, 2 if is_there else 1)
+            if self.row and key != self.row and id(key) in self.own:  # such as a prerequisite
+                self.near((site, self.row), key, key, 2 if is_there else 1)
+                self.mark((site, self.row), (key,) if is_there else (("lacks", key),))
             scans = self.scans.setdefault(site, [])
             if len(scans) < MOST_SCANS and not any(container is old for old in scans):
                 scans.append(container)
