@@ -1,4 +1,5 @@
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -28,9 +29,10 @@ def diff(tmp_path, monkeypatch, pool, every_engine):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(sys, "path", list(sys.path))
 
-    def run(python, lua, engines=every_engine, platform=None, **changes):
-        write(tmp_path, reference_py=python, port_lua=lua)
-        (pair,), _ = discover("reference.py", "port.lua", platform, None, engines)
+    def run(python, lua, engines=every_engine, platform=None, ascii=False, calls=None, **changes):
+        write(tmp_path, reference_py=python, port_lua=lua, calls_py=calls or "")
+        script = calls and Path("calls.py")
+        (pair,), _ = discover("reference.py", "port.lua", platform, None, engines, script, ascii)
         return check_pair(pair.with_settings(**changes), pool, engines)
 
     return run

@@ -4,7 +4,7 @@ import pytest
 
 TYPES = """
 import enum, random
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Annotated, Literal, NamedTuple, NotRequired, Optional, TypedDict
 import numpy as np
@@ -79,7 +79,16 @@ def check(diff, signature, python, lua, **options):
         ("(a: Annotated[int, Gt(10**6), MultipleOf(7)])", "return 0", "return a > 1e6 and a % 7"),
         ("(a: Annotated[int, Gt(0), MultipleOf(5000)])", "return 0", "return a % 5000"),
         ("(a: Annotated[str, Len(2, 3)])", "return True", "return #a >= 2"),
-        ("(a: int, b: float)", "return True", "return math.abs(a) <= 1000 and math.abs(b) <= 1000"),
+        ("(a: int) -> Index", "return -1", "return -1"),
+        ("(a: int) -> Index", "return -1", "return 0"),
+        ("(a: int) -> Index | None", "return -1", "return nil"),
+        ("(a: int) -> tuple[int, Index]", "return a, -1", "return a, nil"),
+        ("(*a: int)", "return a[:2]", "return {a, b}"),
+        ("(a: int, **b: int)", "return b.get('x', a)", "return b.x or a"),
+        ("(a: Iterator[int])", "return next(a, None)", "return a[1]"),
+        ("(a: Annotated[float, Interval(ge=-1e308, le=1e308)])", "return a / 2", "return a / 2"),
+        ("(a: Annotated[bytes, Len(9000, 20000)])", "return len(a)", "return #a"),
+        ("(a: list[int], b: list[int])", "a.append(1); return b", "a[#a + 1] = 1 return b"),
         ("(a: list[int])", "a.sort()", "table.sort(a)"),
         ("(a: int)", "return 6 // a * 0", "return assert(a ~= 0) and 0"),
         ("(a: int)", "print('noise'); return a", "print('noise') return a"),
@@ -106,7 +115,11 @@ def test_these_agree(diff, signature, python, lua):
         ("()", "return [1, 2]", "return 1, 2", "return values"),
         ("()", "return 'a'", "return ('a'):gsub('b', '')", "return values[2] is nil"),
         ("()", "return {1: 'a'}", "return {'a', [true] = 'b'}", "result[true]"),
-        ("()", "return 2**53 + 1", "return 2^53", "9007199254740993"),
+        ("()", "return 2**53 + 1", "return 2^53", "no double holds"),
+        ("()", "return 2**53 - 1", "return 2^53", "9007199254740991"),
+        ("(a: int) -> Index", "return -1", "return 1", "0 in Python and 1 in Lua"),
+        ("(a: int) -> Index", "return 0", "return 0", "1 in Python and 0 in Lua"),
+        ("(a: int)", "return -1", "return nil", "-1 in Python and nil in Lua"),
         ("()", "return 0.1 + 0.2", "return 0.3", "0.30000000000000004"),
         ("()", "return [1, 2, 3]", "return {1, nil, 3}", "sparse"),
         (
@@ -209,7 +222,7 @@ def test_math_random_is_pointed_to_random_lua(diff):
 def test_an_endless_loop_on_either_side_is_reported_with_its_input(diff, python, lua, said):
     (failure,) = check(diff, "(a: int)", python, lua, seconds=1).failures
     assert said in failure.summary
-    assert list(failure.seen.input) == ["a"]
+    assert list(failure.skipped or failure.seen.input) == ["a"]
 
 
 def test_each_engine_gets_its_own_verdict(diff):

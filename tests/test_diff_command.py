@@ -75,7 +75,7 @@ def test_lines_that_no_input_reached_are_named(tmp_path):
           return 0
         end
         function double(n)
-          if n > 1e9 then
+          if n * 0 > 1 then
             return never()
           end
           return 2 * n
@@ -183,7 +183,7 @@ def test_a_reference_in_a_package_and_a_file_that_is_one_function(tmp_path):
 def test_a_kept_failure_is_replayed_first(tmp_path):
     lua = "function double(n) return n == 777 and 0 or 2 * n end"
     assert not run_diff(tmp_path, "--keep", "kept.jsonl", "--cases", "300", lua=lua)["ok"]
-    hidden = lua.replace("777", "7 * 111")
+    hidden = "function double(n) return 2 * n * math.ceil(math.abs(n - 7 * 111) / 2 ^ 40) end"
     assert run_diff(tmp_path, lua=hidden)["ok"]
     (failure,) = run_diff(tmp_path, "--keep", "kept.jsonl", lua=hidden)["failures"]
     assert failure["input"] == {"n": 777}
@@ -227,7 +227,6 @@ def test_files_as_windows_saves_them(tmp_path):
         ),
         ("def f(n: complex): pass", "", "complex is not a supported type"),
         ("def f(n: list): pass", "", "say what it holds"),
-        ("def f(*n: int): pass", "", "* and ** parameters"),
         ("def f(n: 'Nope'): pass", "", "ref.py:1: no inputs for n in f: its hint cannot be read"),
         (
             "def f(n: set[list[int]]): pass",

@@ -21,6 +21,7 @@ CAUSES = {
     "Key order": "no fixed order",
     "Sorting is not stable": "not stable",
     "A comparator must be strict": "strict comparison",
+    "Big integers": "2^53",
     "A linear congruential step": "2^53",
     '`"%d"` of a fraction': "refuse a fraction",
     "Numbers as text": "became text",

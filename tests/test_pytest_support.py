@@ -149,3 +149,67 @@ def test_random_lua_follows_cpython_across_many_refills(engine):
     assert port.choices(ours, deck, copy, 700) == theirs.choices(deck, copy, k=700)
     assert port.randint(ours, -(2**50), 2**50) == theirs.randint(-(2**50), 2**50)
     assert (port.choice(ours, deck), port.random(ours)) == (theirs.choice(deck), theirs.random())
+
+
+def test_pairs_made_by_helpers_and_generators_are_tests_and_leave_no_files(pytester):
+    write(
+        pytester.path,
+        port_lua="function same(n) return 0 end",
+        helpers_py="""
+            from twinpath.testing import pair
+            def same(n: int): return n
+            def made(f): return pair(f, "port.lua", platform="roblox", cases=5)
+            IMPORTED = [made(same)]
+        """,
+        test_port_py="""
+            from hypothesis import strategies as st
+            from helpers import IMPORTED, made, pair, same
+            listed = [made(f) for f in (same, same)]
+            by_name = dict((f.__name__, made(f)) for f in (same,))
+            lazy = (made(f) for f in (same,))
+            numbers = (n for n in range(3))
+            drawn = pair(same, "port.lua", platform="roblox", inputs={"n": st.text().map(len)})
+            class TestInside:
+                it = made(same)
+            def test_other_generators_are_left_alone(): assert list(numbers) == [0, 1, 2]
+        """,
+    )
+    pytester.runpytest_subprocess().assert_outcomes(passed=1, failed=7)
+    assert not (pytester.path / ".hypothesis").exists()
+
+
+def test_the_options_of_a_pair(pytester):
+    write(
+        pytester.path,
+        port_lua="""
+            function width(name) return #name end
+            function root(n) return math.sqrt(n) end
+            function total(a, b) return a + b end
+            function least(items)
+              local best = 1
+              for i, n in ipairs(items) do if n <= items[best] then best = i end end
+              return best
+            end
+        """,
+        test_port_py="""
+            import functools, math
+            from hypothesis import strategies as st
+            from twinpath.testing import Index, pair
+
+            def width(name: str): return len(name)
+            def root(n: int): return math.sqrt(n)
+            def total(*values): return sum(values)
+            def least(items: list[int]) -> Index: return items.index(min(items))
+            def as_small(python, lua, items): return items[python - 1] == items[lua - 1]
+
+            made = functools.partial(pair, lua="port.lua", platform="roblox", cases=60)
+            good_text, bad_text = made(width, ascii=True), made(width)
+            good_root, bad_root = made(root, valid_only=True), made(root)
+            good_total = made(total, inputs={"values": st.tuples(*[st.integers(0, 9)] * 2)})
+            good_least = made(least, valid_only=True, compare=as_small)
+            bad_least = made(least, valid_only=True, compare=lambda python, lua: python >= lua)
+        """,
+    )
+    result = pytester.runpytest_subprocess("-rf")
+    result.assert_outcomes(passed=4, failed=3)
+    assert result.stdout.str().count("FAILED test_port.py::bad_") == 3

@@ -63,7 +63,8 @@ class Gatherer:
     charts: tuple[Chart, Chart]
     spent: float = 0
     taken: set[Branch] = field(default_factory=set)
-    found: dict[str, tuple[bool, Input]] = field(default_factory=dict)
+    found: dict[str, tuple[int, Input]] = field(default_factory=dict)
+    """Each with its rank."""
 
     def scout(self, given: Input, worth: Worth | None = None) -> Observation | None:
         if self.probed and self.probed.is_hopeless:
@@ -73,19 +74,17 @@ class Gatherer:
         return seen
 
     def confirm(self, seen: Observation) -> None:
-        if seen.lua and seen.size.total + seen.python.weight <= LARGEST_CASE * (
-            1 + len(seen.call.methods)
-        ):
-            self.found.setdefault(
-                repr(seen.input), (self.taken >= seen.trace.taken.keys(), seen.input)
-            )
-            self.taken.update(seen.trace.taken)
+        if seen.lua:
+            is_large = seen.size.total > LARGEST_CASE or seen.python.weight > 10 * LARGEST_CASE
+            is_old = self.taken >= seen.trace.taken.keys()
+            self.found.setdefault(repr(seen.input), (2 * is_large + is_old, seen.input))
+            self.taken.update(() if is_large else seen.trace.taken)
 
     def check(self, given: Input, insist: bool = False) -> Observation | None:
         if seen := self.scout(given):
             self.confirm(seen)
         else:
-            self.found[repr(given)] = False, given
+            self.found[repr(given)] = 0, given
         return seen
 
     replay = check
@@ -98,7 +97,8 @@ def gather(pair: Pair, scout: Scout | None) -> list[Input]:
     )
     with contextlib.suppress(Enough):
         pair.inputs.search(gatherer, pair.examples, settings.seed, settings.cases)
-    ranked = [given for _, given in sorted(gatherer.found.values(), key=lambda found: found[0])]
+    found = sorted(gatherer.found.values(), key=lambda each: each[0])
+    ranked = [given for rank, given in found if rank < 2] or [given for _, given in found]
     return ranked[: settings.cases] if scout else ranked
 
 

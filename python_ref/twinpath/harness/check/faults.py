@@ -54,6 +54,9 @@ class Sorter:
     def __init__(self, findings: Findings) -> None:
         self.failed, self.passed = findings.takers[False], findings.takers[True]
         self.usual_share = self.failed[None] / max(self.failed[None] + self.passed[None], 1)
+        # A fault in a rare branch stands out only when those in common branches are set aside.
+        unexplained = [seen for seen in findings.failing if not self.likeness(seen).suspects]
+        self.usual_share *= max(len(unexplained), 1) / max(len(findings.failing), 1)
 
     def failing_share(self, branch: Branch) -> float:
         """Of the inputs that took a branch. 0 unless it is more than chance would give."""

@@ -43,8 +43,6 @@ class Allowance:
         return statistics.median(self.finished) if self.finished else 0
 
     def steps(self, size: Size) -> float:
-        if not self.finished and self.overruns >= 10:
-            return math.inf  # perhaps every call is long, and only the clock can tell
         start = (WIDE_STEPS if size.is_wide else ORDINARY_STEPS) * self.scale
         least = FEWEST_STEPS * self.scale + 10 * self.usual
         return max(least, start / 2 ** min(self.overruns, 30)) + self.an_item * size.total
@@ -122,6 +120,8 @@ class Scout(UsersBench):
         """The Lua is not run if the Python's trace shows that it is not worth comparing."""
         size = size_of_steps(self.pair.subject.steps(given))
         limits = replace(self.limits, seconds=self.patience(), steps=self.in_python.steps(size))
+        if not self.in_python.finished and self.in_python.overruns >= 10:
+            limits = replace(limits, steps=math.inf)  # perhaps every call is long: the clock tells
         given, run, dropped = self.answered(given, limits, excuses)
         if run.skip or (is_worth_comparing and not is_worth_comparing(run.trace)):
             return Observation(given, size, Call(self.twin, []), run, {}, {}, run.skip, run.trace)

@@ -1,6 +1,7 @@
 """Steering an input towards one way through a comparison or a look-up."""
 
 import contextlib
+import itertools
 import math
 import re
 from collections.abc import Callable, Iterator
@@ -201,8 +202,7 @@ class Aim:
         else:
             swaps = [(old, key) for old in dict.fromkeys([seen, wanted])]
         offers = [self.swapped(old, new) for old, new in swaps if old != new]
-        for _ in range(most):
-            for given in filter(None, (next(offer, None) for offer in offers)):
-                self.attempt(given)
-                if is_done():
-                    return
+        for given in filter(None, itertools.chain.from_iterable(itertools.zip_longest(*offers))):
+            most -= self.attempt(given) is not None  # a later aim gets further down the list
+            if is_done() or not most:
+                return

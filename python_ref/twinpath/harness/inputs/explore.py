@@ -110,7 +110,7 @@ class Explorer:
             words = set().union(*(chart.words(entry.trace.taken) for chart in self.trials.charts))
             aim.numbers(self.corpus.known.all, bool(words & READS_CODES), effort)
         else:
-            aim.constant(key, lambda: self.corpus.is_done((site, way)), effort)
+            aim.constant(key, lambda: self.corpus.is_done((site, way)), 2 * effort - 1)
 
     def pursue(self, goal: Branch) -> None:
         site, way = goal

@@ -53,12 +53,14 @@ def arguments_shape(
     signature: Signature, own: Mapping[str, Any], calls: Sequence[Arguments]
 ) -> Record | str:
     """Or why there is none. An argument with a default is sometimes left out."""
-    record = Record(optional=signature.optional)
+    record = Record()
     for parameter in signature.parameters:
         name, shape = parameter.name, parameter_shape(signature, parameter, calls)
         shape = Drawn(shape, own[name]) if name in own else shape
         if not (unknown := unknown_in(shape)):
             record.fields[name] = shape
+            has_default = parameter.default is not Parameter.empty
+            record.optional |= {name} if has_default or name in signature.optional - own.keys() else set()
         elif not (calls and name in signature.optional):  # else it is left out, as in the samples
             where = f"{location(signature.function)}: no inputs for {name} in {signature.name}"
             return f"{where}: {unknown.reason}"

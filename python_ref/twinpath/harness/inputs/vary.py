@@ -29,6 +29,7 @@ TOKEN = re.compile(r"[0-9]+|[A-Za-z_]+|.", re.DOTALL)
 OVERLONG_NUMBER = re.compile(r"[0-9]{13}")
 """A number in text keeps to the range that numbers keep to."""
 LONGEST_TEXT = 200
+UNLIKE_ORDERS = [("2", "10"), ("9", "10"), ("1", "01"), ("a", "B"), ("a", "A"), ("2", "1a")]
 
 
 def slot_name(place: Place) -> Any:
@@ -171,8 +172,31 @@ class Varier:
                 return value | {name: self.drawer.value(fields[name], self.palette())}
         return self.drawer.value(shape, self.palette())
 
+    def nearly_equal(self, shape: Shape, first: Place, second: Place) -> Any:
+        """Two texts that differ in one word, where orders by letter, case and number disagree."""
+        tokens = TOKEN.findall(first.value)
+        words = [at for at, token in enumerate(tokens) if token.isalnum()] or [len(tokens)]
+        at = max(self.rng.choices(words, k=2))  # a comparison seldom gets as far as the last
+        old = "".join(tokens[at : at + 1])
+        pair = self.rng.sample(self.rng.choice([*UNLIKE_ORDERS, (old, self.token(old))]), 2)
+        one, other = ("".join([*tokens[:at], word, *tokens[at + 1 :]]) for word in pair)
+        if not all(
+            fits(p.shape, t) and self.drawer.allows(t) for p, t in ((first, one), (second, other))
+        ):
+            raise Rejected
+        if OVERLONG_NUMBER.search(f"{one} {other}"):
+            raise Rejected
+        for place in places(shape, first.replaced(one)):
+            if place.path == second.path and isinstance(place.shape, Text):
+                return place.replaced(other)
+        raise Rejected
+
     def changed(self, shape: Shape, whole: Any, found: list[Place]) -> Any:
         """The whole, with one place changed. Now and then its equals change with it."""
+        if self.chance(0.15):
+            texts = [p for p in found if isinstance(p.shape, Text) and isinstance(p.value, str)]
+            if len(texts) > 1:
+                return self.nearly_equal(shape, *self.rng.sample(texts, 2))
         options = [p for p in found if not isinstance(p.shape, Alias | Tested)]
         place = max(
             self.rng.choices(options, k=2), key=lambda p: isinstance(p.shape, Number | Text)

@@ -69,7 +69,7 @@ def guide(shape: Shape | None, value: Any) -> Shape | None:
 
 def fields_of(value: Any) -> dict[str, Any] | None:
     """The fields of a dataclass or named tuple."""
-    if dataclasses.is_dataclass(value) and not isinstance(value, type):
+    if dataclasses.is_dataclass(value) and not isinstance(value, type | Pure):
         return {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
     return value._asdict() if isinstance(value, tuple) and hasattr(value, "_asdict") else None
 
