@@ -18,16 +18,17 @@ TRIES = 5
 WORK, MOST_WORK = 6000, 160_000
 PATIENCE, PATIENCE_A_BRANCH = 500, 3
 """How many inputs in a row may find nothing new."""
-WELCOMES = 5
+WELCOMES, THOROUGH_WELCOMES = 5, 40
 READS_CODES = {"ord", "byte", "codepoint", "codes"}
 
 
 class Explorer:
-    def __init__(self, trials: Trials, corpus: Corpus, varier: Varier) -> None:
+    def __init__(self, trials: Trials, corpus: Corpus, varier: Varier, effort: float) -> None:
         self.trials, self.corpus, self.varier, self.rng = trials, corpus, varier, varier.rng
         self.tries = Counter[tuple[SiteId | None, object]]()
         """By goal. Under the site None is each way's sum: a key may be hard to get anywhere."""
-        self.idle, self.found_at = 0, trials.spent
+        self.effort = max(effort, 0.2)
+        self.idle, self.welcomed, self.found_at = 0.0, 0, trials.spent
         self.sequencer = varier if isinstance(varier, Sequencer) else None
         self.work_a_branch = 150 if self.sequencer else 50
         self.lua_sites = trials.charts[1].sites
@@ -43,8 +44,8 @@ class Explorer:
             )
             return is_aimed or self.corpus.has_news(trace) or self.varier.chance(0.25)
 
-        self.idle += 1
         seen = self.trials.scout(given, is_worth_comparing if self.sequencer else None)
+        self.idle += 1 if seen else 0.3  # an input that was tried before is quick, and says little
         count = len(self.corpus.branches)
         if seen and self.corpus.add(seen):
             self.idle, self.found_at = 0, self.trials.spent
@@ -151,6 +152,10 @@ class Explorer:
         )
         if self.sequencer and row and step and step not in entry.trace.idle:
             self.sequencer.remember(row, entry.input["calls"][step - 1])
+        self.welcomed += 1
+        if not self.sequencer and self.welcomed <= THOROUGH_WELCOMES * self.effort:
+            for given in self.varier.with_awkward_text(entry):
+                self.attempt(given)
         for _ in range(WELCOMES):
             with contextlib.suppress(Rejected):
                 if self.sequencer and step not in entry.trace.idle:
@@ -178,17 +183,20 @@ class Explorer:
             except Rejected:
                 self.idle += 1
 
-    def run(self, effort: float) -> None:
+    def run(self) -> None:
         start, branches = self.trials.spent, self.corpus.branches
 
         def has_time() -> bool:
-            budget = min(WORK + self.work_a_branch * len(branches), MOST_WORK) * max(effort, 0.3)
+            budget = min(WORK + self.work_a_branch * len(branches), MOST_WORK) * self.effort
             is_rewarding = self.trials.spent - self.found_at < budget / 20
             return self.trials.spent - start < budget * (2 if is_rewarding else 1)
 
         while branches and has_time():
             goals = self.goals()
-            if not goals and self.idle > (PATIENCE + PATIENCE_A_BRANCH * len(branches)) * effort:
+            if (
+                not goals
+                and self.idle > (PATIENCE + PATIENCE_A_BRANCH * len(branches)) * self.effort
+            ):
                 return
             for goal in goals[:20]:
                 if has_time() and not self.corpus.is_done(goal):

@@ -60,7 +60,9 @@ def arguments_shape(
         if not (unknown := unknown_in(shape)):
             record.fields[name] = shape
             has_default = parameter.default is not Parameter.empty
-            record.optional |= {name} if has_default or name in signature.optional - own.keys() else set()
+            record.optional |= (
+                {name} if has_default or name in signature.optional - own.keys() else set()
+            )
         elif not (calls and name in signature.optional):  # else it is left out, as in the samples
             where = f"{location(signature.function)}: no inputs for {name} in {signature.name}"
             return f"{where}: {unknown.reason}"
@@ -136,7 +138,7 @@ class Typed:
                     drawn := self.drawn(varier, palette)
                 ) is not None:
                     learn(trials.check(drawn))
-        Explorer(trials, corpus, varier).run(cases / CASES)
+        Explorer(trials, corpus, varier, cases / CASES).run()
         Widener(trials, corpus, varier, cases / CASES).run(corpus.entries() + bases[::5])
 
     def shrink(self, given: Input, fails: Callable[[Input], bool]) -> None:

@@ -1,7 +1,9 @@
 """An input made by changing another a little, at random."""
 
+import contextlib
 import re
 import string
+from collections.abc import Iterator
 from typing import Any
 
 from twinpath.bridge.values import decode, encode
@@ -29,6 +31,8 @@ TOKEN = re.compile(r"[0-9]+|[A-Za-z_]+|.", re.DOTALL)
 OVERLONG_NUMBER = re.compile(r"[0-9]{13}")
 """A number in text keeps to the range that numbers keep to."""
 LONGEST_TEXT = 200
+AWKWARD = ("%", "%1", "a.b-c", "*+?", "^$", "(", "[]", "\\", "\"'", " ", "\t\n", "Z", "0", "é")
+"""Characters that patterns, formats and cases treat in their own way."""
 UNLIKE_ORDERS = [("2", "10"), ("9", "10"), ("1", "01"), ("a", "B"), ("a", "A"), ("2", "1a")]
 
 
@@ -91,7 +95,9 @@ class Varier:
         at = self.rng.randint(0, len(tokens))
         if roll < 0.15:
             return self.word()
-        if roll < 0.3:
+        if self.chance(0.15):
+            tokens.insert(at, self.rng.choice(AWKWARD))
+        elif roll < 0.3:
             tokens += [
                 self.rng.choice([" ", " ", ""]),
                 self.rng.choice([self.word(), self.token("1")]),
@@ -161,7 +167,7 @@ class Varier:
         match shape:
             case Number():
                 return self.number(shape, value)
-            case Text():
+            case Text() if self.chance(0.8):
                 return self.spelled(shape, value, others)
             case Items() | Table() if self.chance(0.85):
                 return self.collection(shape, value)
@@ -213,6 +219,21 @@ class Varier:
     def varied(self, shape: Shape, value: Any, found: list[Place] | None = None) -> Any:
         value = self.changed(shape, value, found or places(shape, value))
         return self.varied(shape, value) if self.chance(0.35) else value
+
+    def with_awkward_text(self, entry: Entry) -> Iterator[Input]:
+        """Each kind of awkward character in each of a few texts, with the rest unchanged."""
+        texts = [place for place in entry.places if isinstance(place.shape, Text)]
+        for place in self.rng.sample(texts, min(len(texts), 3)):
+            for awkward in filter(self.drawer.allows, AWKWARD):
+                value, at = place.value, self.rng.randint(0, len(place.value))
+                value = (
+                    value[:at]
+                    + (awkward if isinstance(value, str) else encode(awkward))
+                    + value[at:]
+                )
+                with contextlib.suppress(Rejected):
+                    if fits(place.shape, value):
+                        yield place.replaced(value)
 
     def drawn(self, palette: Palette) -> Input:
         made: Input = self.drawer.value(self.corpus.shape, palette)

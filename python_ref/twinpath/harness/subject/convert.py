@@ -67,11 +67,17 @@ def guide(shape: Shape | None, value: Any) -> Shape | None:
     return None
 
 
+@cache
+def field_names(kind: type) -> tuple[str, ...] | None:
+    if dataclasses.is_dataclass(kind) and kind is not Pure:
+        return tuple(field.name for field in dataclasses.fields(kind))
+    return getattr(kind, "_fields", None) if issubclass(kind, tuple) else None
+
+
 def fields_of(value: Any) -> dict[str, Any] | None:
     """The fields of a dataclass or named tuple."""
-    if dataclasses.is_dataclass(value) and not isinstance(value, type | Pure):
-        return {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
-    return value._asdict() if isinstance(value, tuple) and hasattr(value, "_asdict") else None
+    names = field_names(value.__class__)
+    return None if names is None else {name: getattr(value, name) for name in names}
 
 
 def public_fields(value: Any) -> dict[str, Any]:
@@ -170,7 +176,7 @@ def fresh(value: Any) -> Any:
         return copy.deepcopy(value)
     if isinstance(value, tuple):
         return kind._make(map(fresh, value))
-    made = copy.deepcopy(value)
-    for name, item in fields.items():
+    made = copy.copy(value)
+    for name, item in (fields | getattr(value, "__dict__", {})).items():
         object.__setattr__(made, name, fresh(item))
     return made
