@@ -1,7 +1,5 @@
 """The guided search: what it reaches, how wide it goes, what it skips and what it reports."""
 
-import platform
-
 import pytest
 
 from support import twinpath_json, write
@@ -356,7 +354,6 @@ def test_state_that_both_sides_keep_alike_is_no_difference(diff):
     assert diff(python, lua, ENGINES, cases=30).failures == []
 
 
-@pytest.mark.skipif(platform.machine() != "aarch64", reason="the fault is in LuaJIT for ARM64")
 def test_a_fault_of_the_jit_is_named(diff):
     python = """
         import math
@@ -371,8 +368,10 @@ def test_a_fault_of_the_jit_is_named(diff):
           return true
         end
     """
-    for failure in diff(python, lua, ["luajit"]).failures:
-        assert "passes with the JIT off" in failure.causes[0]
+    failures = diff(python, lua, ["luajit"]).failures
+    if not failures:
+        pytest.skip("this build of LuaJIT does not have the fault")
+    assert "passes with the JIT off" in failures[0].causes[0]
 
 
 def test_the_same_seed_gives_the_same_run_whatever_pythons_hash_seed(tmp_path):

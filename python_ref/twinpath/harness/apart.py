@@ -50,7 +50,7 @@ class Apart(Generic[Answer]):
             nowhere = os.open(os.devnull, os.O_RDWR)
             for stream in (0, 1, 2):
                 os.dup2(nowhere, stream)
-            sys.stderr = os.fdopen(nowhere, "w", errors="replace")
+            sys.stdout = sys.stderr = os.fdopen(nowhere, "w", errors="replace")
             sys.setrecursionlimit(sys.getrecursionlimit() + len(inspect.stack(0)))
             limit_memory()
             while True:

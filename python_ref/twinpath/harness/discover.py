@@ -119,6 +119,8 @@ def discover(
         subjects, notes = public_subjects(module, lua, engines)
     if not subjects:
         raise InputError(f"{python_path}: it defines no public function")
+    for name, subject in subjects.items():  # a decorated function may know itself by another
+        subject.first.name = name.rpartition(".")[2]
     listed, pairs = list(subjects.values()), []
     recorded = from_file(listed, calls) if calls else [Recording() for _ in listed]
     for name, from_calls, from_docs in zip(

@@ -53,7 +53,8 @@ def never_compared(pair: Pair, findings: Findings, engines: list[str]) -> Failur
         return Failure(
             Kind.UNTESTED, summary + "Change the bounds in its hints, or give examples", engines
         )
-    summary += f"its inputs were skipped, as {seen.skipped.value if seen.skipped else ''}"
+    reason, count = findings.skipped.most_common(1)[0]
+    summary += f"its inputs were skipped, {count:,} {reason.value}"
     if seen.skipped is Skip.SLOW:
         summary += f". Python did not finish ({seen.python.stopped_at}): an endless loop?"
     return Failure(Kind.UNTESTED, summary, engines, skipped=seen.input)
@@ -61,7 +62,7 @@ def never_compared(pair: Pair, findings: Findings, engines: list[str]) -> Failur
 
 def failures_in(shrinker: Shrinker, findings: Findings, engines: Sequence[str]) -> list[Failure]:
     failures: list[Failure] = []
-    for fault in different_faults(shrinker, findings, engines):
+    for fault in different_faults(shrinker, engines):
         seen, found = fault.small.seen, causes(shrinker.bench, fault, findings)
         kind, summary = seen.problem.kind, seen.problem.summary
         failing = [engine for engine in engines if engine in seen.problems]
@@ -81,7 +82,7 @@ def check_library(
 ) -> tuple[Findings, list[Failure]]:
     bench = Bench(pair, twin, pool)
     findings = find(Finder(bench, engines, on_input), first)
-    return findings, failures_in(Shrinker(bench, None, findings.history), findings, engines)
+    return findings, failures_in(Shrinker(bench, None, findings), findings, engines)
 
 
 def check_users(
@@ -100,7 +101,7 @@ def check_users(
         finder = UsersFinder(bench, scout, engines, on_input)
         findings = find(finder, first)
         findings.charts = scout.charts()  # a call may have required more files
-        shrinker = Shrinker(bench, scout, findings.history)
+        shrinker = Shrinker(bench, scout, findings)
         for stalled in findings.stalled[:MOST_STALLS]:
             if not finder.fatal and (endless := shrinker.endless(stalled, scout)) is not None:
                 with contextlib.suppress(Enough):

@@ -84,8 +84,9 @@ def accounts_for(faults: Sequence[Fault], likeness: Likeness, engine: str) -> Fa
     return None
 
 
-def different_faults(shrinker: Shrinker, findings: Findings, engines: Sequence[str]) -> list[Fault]:
+def different_faults(shrinker: Shrinker, engines: Sequence[str]) -> list[Fault]:
     """Up to three, most ordinary first, and any more that an engine needs for its verdict."""
+    findings = shrinker.findings
     sorter, faults, shrunk = Sorter(findings), list[Fault](), Counter[object]()
     ranked = sorted(findings.failing, key=lambda seen: (oddness(seen), seen.size.total))
     each = [seen.only(engine) for seen in ranked for engine in seen.problems]

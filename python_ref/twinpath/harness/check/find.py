@@ -5,19 +5,21 @@ import time
 from collections import Counter
 from collections.abc import Callable, Sequence, Set
 from dataclasses import dataclass, field, replace
+from random import Random
 
 from twinpath.bridge.messages import ITSELF
-from twinpath.bridge.trace import Branch, Chart
+from twinpath.bridge.trace import TWICE, Branch, Chart
 from twinpath.harness.check.bench import Bench, UsersBench
 from twinpath.harness.check.compare import result_of
 from twinpath.harness.check.scout import Scout
-from twinpath.harness.inputs.source import CASES, Worth
+from twinpath.harness.inputs.source import Worth
 from twinpath.harness.observation import FATAL, Kind, Observation, Skip
 from twinpath.harness.subject.subjects import Input
 
 SAMPLES = 60
 """Passing inputs, and failing ones that are alike, which a likely cause is tested against."""
-MOST_FALSE_ALARMS, MOST_SECONDS = 100, 120
+QUICK_WORK, WARM_UPS, HOT_CALLS = 15, 2, 70
+MOST_FALSE_ALARMS, MOST_SECONDS = 100, 300
 
 
 class Enough(BaseException):
@@ -28,7 +30,6 @@ class Enough(BaseException):
 class Findings:
     tried: Counter[str] = field(default_factory=Counter)
     """Distinct inputs, by engine."""
-    scouted: int = 0
     compared: Counter[str] = field(default_factory=Counter)
     """Calls that gave a value on both sides, by Python function or method."""
     shows_something: bool = False
@@ -36,6 +37,8 @@ class Findings:
     tally: Counter[str] = field(default_factory=Counter)
     history: list[Input] = field(default_factory=list)
     """Every input that the engines were given, in order."""
+    restarts: list[int] = field(default_factory=lambda: [0])
+    """Where in the history both sides were loaded anew."""
     failing: list[Observation] = field(default_factory=list)
     passing: list[Observation] = field(default_factory=list)
     skipped: Counter[Skip] = field(default_factory=Counter)
@@ -52,6 +55,10 @@ class Findings:
     cut_short: bool = False
     has_sets: bool = False
     """Whether the Python has a set among its constants."""
+
+    def before(self, given: Input) -> list[Input]:
+        at = next(at for at, each in enumerate(self.history) if each is given)
+        return self.history[max(start for start in self.restarts if start <= at) : at]
 
 
 class Finder:
@@ -113,6 +120,9 @@ class Finder:
     def confirm(self, seen: Observation) -> None:
         pass
 
+    def finish(self) -> None:
+        pass
+
 
 class UsersFinder(Finder):
     """Every input goes to the scout first, and the search goes on after a failure."""
@@ -128,8 +138,7 @@ class UsersFinder(Finder):
         self.scouted: set[int] = set()
         self.blamed = Counter[object]()
         self.false_alarms, self.fatal = 0, Counter[str]()
-        effort = max((bench.pair.settings.cases or CASES) / CASES, bench.seconds / 3, 1)
-        self.deadline = time.monotonic() + MOST_SECONDS * effort
+        self.deadline = time.monotonic() + MOST_SECONDS * scout.effort
 
     def skip(self, seen: Observation) -> None:
         if seen.skipped:
@@ -143,7 +152,6 @@ class UsersFinder(Finder):
         seen = self.probed.look(given, excuses, is_worth_comparing=worth)
         self.spent += seen.work
         if seen.lua:
-            self.findings.scouted += 1
             self.findings.takers[not seen.problems].update([None, *seen.trace.taken])
         return seen
 
@@ -216,10 +224,35 @@ class UsersFinder(Finder):
             self.skip(seen)
         return seen
 
+    def again(self, inputs: Sequence[Observation], engines: Sequence[str]) -> None:
+        for before in inputs:
+            seen = self.bench.observe(dict(before.input), engines)
+            self.findings.history.append(seen.input)
+            if seen.problems:
+                self.findings.failing.append(replace(seen, trace=before.trace))
+                raise Enough
+
+    def finish(self) -> None:
+        """The first inputs again, now that state has built up and the JIT has compiled the code.
+
+        What it compiles depends on the calls that make the code hot, and a fault in that may show
+        only for a while, so long calls and the smallest ones take turns.
+        """
+        findings, rng = self.findings, Random(self.bench.pair.settings.seed)
+        first = [seen for seen in findings.passing if seen.work < QUICK_WORK]
+        self.again(first, self.engines)
+        looping = [seen for seen in first if any(way == TWICE for _, way in seen.trace.taken)]
+        is_compiled = looping and "luajit" in self.engines and not findings.failing
+        for _ in range(WARM_UPS if is_compiled else 0):
+            self.bench.restart(["luajit"])
+            findings.restarts.append(len(findings.history))
+            self.again([rng.choice(pool) for pool in (looping, first[:10]) * HOT_CALLS], ["luajit"])
+
 
 def find(finder: Finder, kept: Sequence[Input]) -> Findings:
     pair = finder.bench.pair
     with contextlib.suppress(Enough):
         pair.inputs.search(finder, [*kept, *pair.examples], pair.settings.seed, pair.settings.cases)
+        finder.finish()
     finder.findings.twins = finder.bench.judge.comparison.twins
     return finder.findings

@@ -19,6 +19,7 @@ from twinpath.harness.apart import Apart
 from twinpath.harness.check.bench import UsersBench
 from twinpath.harness.check.python_side import Limits, run_probed
 from twinpath.harness.inputs.size import Size, size_of_steps
+from twinpath.harness.inputs.source import CASES
 from twinpath.harness.observation import Observation, PythonRun, Skip
 from twinpath.harness.pair import Pair
 from twinpath.harness.probes.probes import Probes
@@ -26,7 +27,7 @@ from twinpath.harness.probes.reach import Reach
 from twinpath.harness.subject.subjects import Input
 
 ORDINARY_STEPS, WIDE_STEPS, FEWEST_STEPS = 1_000_000, 200_000, 20_000
-SHORTEST_SECONDS = 0.25
+SHORTEST_SECONDS, MOST_WAITED = 0.25, 20
 
 
 @dataclass
@@ -68,8 +69,11 @@ class Scout(UsersBench):
         }
         self.turns = itertools.cycle(self.ports)
         scale = self.seconds / SECONDS
+        self.effort = max((pair.settings.cases or CASES) / CASES, scale, 1)
         self.in_python, self.in_lua = Allowance(60, scale), Allowance(400, 2 * scale)
         self.timeouts, self.slowest = 0, 0.0
+        self.waited = 0.0
+        """Seconds that the Python has spent where no step counts them: asleep, or in C."""
         self.unloadable: set[str] = set()
         self.restart(list(self.ports))
 
@@ -94,16 +98,20 @@ class Scout(UsersBench):
 
     def run_python(self, given: Input, limits: Limits) -> PythonRun:
         began, run = time.monotonic(), super().run_python(given, limits)
+        took = time.monotonic() - began
+        if took > 0.02 + (run.trace.steps + 10 * run.weight) * 2e-5:
+            self.waited += took
         if run.timed_out:
             self.timeouts += 1
         elif run.skip in (None, Skip.SLOW):
             self.in_python.note(run.trace.steps, not run.skip)
-            self.slowest = max(self.slowest, 0 if run.skip else time.monotonic() - began)
+            self.slowest = max(self.slowest, 0 if run.skip else took)
         return run
 
     @property
     def is_hopeless(self) -> bool:
-        return self.timeouts > 12 and not self.in_python.finished
+        has_waited = self.waited > MOST_WAITED * self.effort
+        return has_waited or (self.timeouts > 12 and not self.in_python.finished)
 
     def patience(self) -> float:
         """Once the clock has ended a run, later ones get little more than any has needed."""

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from twinpath.harness.check.bench import Bench
-from twinpath.harness.check.find import Enough
+from twinpath.harness.check.find import Enough, Findings
 from twinpath.harness.check.scout import Scout
 from twinpath.harness.observation import FATAL, Observation, Skip
 from twinpath.harness.subject.subjects import Input
@@ -27,7 +27,7 @@ class Shrunk:
 class Shrinker:
     bench: Bench
     scout: Scout | None
-    history: Sequence[Input]
+    findings: Findings
 
     def offer(self, given: Input, fails: Callable[[Input], bool]) -> None:
         deadline = time.monotonic() + SHRINK_SECONDS
@@ -68,8 +68,8 @@ class Shrinker:
 
     def shortest_history(self, failed: Observation) -> Sequence[Input]:
         """Drop runs of earlier calls, ever shorter ones, while the failure stays."""
-        at = next(at for at, given in enumerate(self.history) if given is failed.input)
-        earlier, size, deadline = self.history[:at], at, time.monotonic() + SHRINK_SECONDS
+        earlier = self.findings.before(failed.input)
+        size, deadline = len(earlier), time.monotonic() + SHRINK_SECONDS
         while size and time.monotonic() < deadline:
             for start in reversed(range(0, len(earlier), size)):
                 rest = [*earlier[:start], *earlier[start + size :]]

@@ -10,7 +10,7 @@ RANDOM = (
     "calls math.random, whose sequence is not Python's and differs by engine. "
     "Copy examples/random/random.lua from twinpath: it gives random.Random's sequence."
 )
-SET_WORDS = {"set", "frozenset", "Set", "SetComp", "hash", "keys", "items"}
+SET_WORDS = {"set", "frozenset", "Set", "SetComp", "hash", "keys"}
 ORDER = "pairs and next have no fixed order. Sort the keys, or keep them in a list."
 
 
@@ -25,7 +25,7 @@ def leak(written: dict[str, str]) -> str:
 def has_sets(failed: Observation, findings: Findings) -> bool:
     """Whether the Python may have walked a set. The experiment that tells is slow."""
     words = findings.charts[0].words(failed.trace.taken)
-    return bool(words & SET_WORDS) or findings.has_sets or "{" in repr([*failed.input.values()])
+    return bool(words & SET_WORDS) or findings.has_sets or failed.size.has_set
 
 
 def causes(bench: Bench, fault: Fault, findings: Findings) -> list[str]:

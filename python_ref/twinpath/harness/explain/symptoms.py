@@ -82,6 +82,8 @@ class Evidence:
     ) -> None:
         self.samples = [Sample(failed, subject, findings) for failed in failures]
         self.first, self.takers = self.samples[0], findings.takers
+        steps = (step for seen in findings.passing for step in subject.steps(seen.input))
+        self.passed_names = {name for step in steps for name in step.arguments}
         results = (result_of(reply) for seen in findings.passing for reply in seen.python.replies)
         self.passed_numbers = [n for result in results for n in leaves(result) if is_number(n)]
 
@@ -112,7 +114,9 @@ def about_calls(evidence: Evidence) -> Iterator[str]:
         yield "the Python changes its argument in place, and the Lua does not."
     if always(lambda s: s.part is Part.VALUES and s.python is None):
         yield "the Lua returns several values, as gsub and find do. Parentheses keep the first."
-    for name in (parameter.name for parameter in first.step.signature.positional):
+    for name in (
+        p.name for p in first.step.signature.positional if p.name in evidence.passed_names
+    ):
         if len(evidence.samples) >= 3 and not any(
             name in s.step.arguments for s in evidence.samples
         ):

@@ -19,6 +19,7 @@ class Size:
     longest: int = 0
     is_foreign: bool = False
     """Whether it has text beyond ASCII."""
+    has_set: bool = False
 
     @property
     def is_wide(self) -> bool:
@@ -36,6 +37,7 @@ class Size:
             self.is_foreign |= kind is str and not value.isascii()
         elif isinstance(value, list | tuple | dict | Set | deque):
             self.longest = max(self.longest, len(value))
+            self.has_set |= kind is set or kind is frozenset
             for part in [*value, *value.values()] if isinstance(value, dict) else value:
                 self.add(part)
         elif value is not None and kind is not bool:

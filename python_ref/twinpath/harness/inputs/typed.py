@@ -132,12 +132,15 @@ class Typed:
         for given in self.seeds:
             learn(trials.check(given))
         for palette, share in ROUNDS:
-            end = trials.spent + WORK_A_CASE * share * max(cases, CASES)
-            for count in range(max(1, round(cases * share))):
-                if (count < 5 or trials.spent < end) and (
-                    drawn := self.drawn(varier, palette)
-                ) is not None:
-                    learn(trials.check(drawn))
+            wanted = max(1, round(cases * share))
+            end, tries = trials.spent + WORK_A_CASE * share * max(cases, CASES), 3 * wanted
+            for count in range(tries):  # a small palette repeats itself
+                if not wanted or (count > 5 and trials.spent > end):
+                    break
+                drawn = self.drawn(varier, palette)
+                seen = None if drawn is None else trials.check(drawn)
+                wanted -= seen is not None
+                learn(seen)
         Explorer(trials, corpus, varier, cases / CASES).run()
         Widener(trials, corpus, varier, cases / CASES).run(corpus.entries() + bases[::5])
 

@@ -50,7 +50,8 @@ def number_ladders(shape: Number, named: list[float], rng: Random) -> Iterator[l
     for sign, end in ((1, shape.high), (-1, shape.low)):
         is_declared = math.isfinite(end)
         reach = abs(end) if is_declared else WIDEST - shape.is_index if shape.whole else 0
-        rungs = [*magnitudes(reach, rng)] if reach > 100 else []
+        rungs = [Rung(n) for n in range(SHORT_LENGTHS if sign > 0 else 20)] if shape.whole else []
+        rungs += magnitudes(reach, rng) if reach > 100 else []
         rungs += [
             Rung(abs(n) + more) for n in named if 1000 < abs(n) <= reach for more in (-1, 0, 1)
         ]
@@ -125,6 +126,7 @@ class Widener:
     def climb(self, places: list[Place], ladder: list[Rung]) -> None:
         """Up to the first rung that is too slow, and then only to an end that is declared."""
         start, is_stopped, unanswered = self.trials.spent, False, 0
+        highest: Observation | None = None
         for rung in ladder:
             is_late = self.trials.spent - start > WORK_A_SLOT * self.effort
             if (is_stopped and not rung.is_declared) or (is_late and rung is not ladder[-1]):
@@ -135,6 +137,9 @@ class Widener:
                 unanswered = unanswered + 1 if seen.skipped in (Skip.INEXACT, Skip.DEEP) else 0
                 is_slow = seen.skipped in (Skip.SLOW, Skip.SLOW_LUA, Skip.LARGE, Skip.CRASHES)
                 is_stopped |= is_slow or unanswered > 8
+                highest = highest if seen.skipped else seen
+        if highest and is_stopped:
+            self.trials.confirm(highest)
 
     def non_finite(self) -> list[float]:
         """Those that the code which has run names, on either side."""

@@ -29,6 +29,7 @@ class Coverage:
     def __init__(self, results: Sequence[Result]) -> None:
         sites: dict[SiteId, Site] = {}
         taken: set[Branch | None] = set()
+        self.engines = [engine for result in results[:1] for engine in result.findings.tried]
         self.untraced: set[str] = set()
         for findings in (result.findings for result in results):
             taken.update(*findings.takers.values())
@@ -62,4 +63,9 @@ class Coverage:
             )
         if more := len(self.one_way[MOST_SHOWN:]):
             found.append(f"{more} more tests went only one way; --json lists them.")
+        named = {*self.unreached, *(each.file for each in self.one_way)}
+        if len(self.engines) > 2 and any(not file.endswith(".py") for file in named):
+            found.append(
+                f"The Lua's branches were traced on {self.engines[0]} and {self.engines[-1]}."
+            )
         return found
