@@ -265,6 +265,13 @@ def test_a_wrong_call_gets_one_message(tmp_path, arguments, said):
     assert (tmp_path / "ref.py").read_text() == DOUBLE
 
 
+@pytest.mark.parametrize("name", ["shop", "quests", "chat"])
+def test_the_game_systems_pass(name):
+    options = ("--seed", "1", "--cases", "10", "--engine", "lua51")
+    folder = ROOT / "examples" / "systems"
+    assert twinpath_json("diff", f"{name}.py", f"{name}.lua", *options, cwd=folder)["ok"]
+
+
 @pytest.mark.parametrize("files", [("reference.py", "random.lua"), ("loot.py", "loot.lua")])
 def test_the_examples_pass(files):
     assert twinpath_json(

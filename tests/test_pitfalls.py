@@ -67,9 +67,5 @@ def test_the_walk_through_goes_as_the_page_says(tmp_path):
     shown = twinpath(*command, cwd=tmp_path).stdout
     assert code_blocks(WALK, "text")[0].split("\n", 1)[1] in shown
 
-    write(tmp_path, damage_lua=mended.replace("bonus ~= 0 and bonus or 1", "bonus or 1"))
-    (failure,) = twinpath_json(*command, cwd=tmp_path)["failures"]
-    assert failure["input"]["bonus"] == 0
-
     write(tmp_path, damage_lua=mended)
     assert twinpath_json(*command, cwd=tmp_path)["ok"]

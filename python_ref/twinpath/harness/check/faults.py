@@ -3,7 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from twinpath.bridge.trace import FALSE, TRUE, Branch
 from twinpath.harness.check.find import Findings
@@ -30,6 +30,8 @@ class Likeness:
     oddness: tuple[bool, bool, bool]
     call: str
     suspects: frozenset[Branch]
+    """The branches that it took and that inputs which pass seldom take."""
+    taken: frozenset[Branch] = field(compare=False)
 
     def covers(self, other: "Likeness") -> bool:
         if self.call != other.call or self.oddness[0] != other.oddness[0]:
@@ -37,9 +39,11 @@ class Likeness:
         is_same_kind = self.kind == other.kind
         if self.oddness[0] and is_same_kind:
             return True  # one mending serves all rejected inputs: raise too, or narrow the hints
-        if self.suspects & other.suspects:
+        if self.suspects & other.taken:
             return is_same_kind or (self.kind in MISMATCHES and other.kind in MISMATCHES)
-        return is_same_kind and self.oddness == other.oddness and not other.suspects
+        return (
+            is_same_kind and self.oddness == other.oddness and not (self.suspects or other.suspects)
+        )
 
 
 @dataclass(frozen=True)
@@ -61,7 +65,7 @@ class Sorter:
     def failing_share(self, branch: Branch) -> float:
         """Of the inputs that took a branch. 0 unless it is more than chance would give."""
         failed, passed = self.failed[branch], self.passed[branch]
-        if failed < 1.5 * passed or not failed:
+        if failed < passed or not failed:
             return 0
         ways = math.lgamma(failed + passed + 1) - math.lgamma(failed + 1) - math.lgamma(passed + 1)
         chance = ways + failed * math.log(self.usual_share)
@@ -72,7 +76,9 @@ class Sorter:
         shares = {branch: self.failing_share(branch) for branch in taken}
         top = max(shares.values(), default=0)
         suspects = frozenset(b for b, share in shares.items() if share and share > top - 0.05)
-        return Likeness(seen.problem.kind, oddness(seen), failing_call(seen), suspects)
+        return Likeness(
+            seen.problem.kind, oddness(seen), failing_call(seen), suspects, frozenset(taken)
+        )
 
 
 def accounts_for(faults: Sequence[Fault], likeness: Likeness, engine: str) -> Fault | None:
