@@ -11,6 +11,7 @@ files["lua"] = {
 }
 files["python_ref"] = { std = "max" }
 files["benchmarks"] = { std = "max" }
+files["tests/ports"] = { read_globals = { "bit", "bit32" }, unused_args = false }
 
 -- Each host's own globals.
 files["examples/crayta"] = { read_globals = { "GetWorld", "Vector" }, self = false }

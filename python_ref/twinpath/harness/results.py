@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from twinpath.bridge.messages import Function
-from twinpath.harness.check.find import Findings
+from twinpath.harness.check.findings import Findings
 from twinpath.harness.observation import Kind, Observation
 from twinpath.harness.pair import Pair
 from twinpath.harness.subject.subjects import Input

@@ -9,7 +9,8 @@ from twinpath.bridge.pool import Pool
 from twinpath.errors import InputError
 from twinpath.harness.check.bench import Bench, UsersBench
 from twinpath.harness.check.faults import different_faults
-from twinpath.harness.check.find import Enough, Finder, Findings, UsersFinder, find
+from twinpath.harness.check.find import Enough, Finder, UsersFinder, find
+from twinpath.harness.check.findings import Findings
 from twinpath.harness.check.scout import Scout
 from twinpath.harness.check.shrink import Shrinker
 from twinpath.harness.explain import loading

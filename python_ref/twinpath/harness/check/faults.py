@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from twinpath.bridge.trace import FALSE, TRUE, Branch
-from twinpath.harness.check.find import Findings
+from twinpath.harness.check.findings import Findings
 from twinpath.harness.check.shrink import Shrinker, Shrunk
 from twinpath.harness.observation import FATAL, MISMATCHES, Kind, Observation
 

@@ -4,13 +4,14 @@ import contextlib
 import time
 from collections import Counter
 from collections.abc import Callable, Sequence, Set
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from random import Random
 
 from twinpath.bridge.messages import ITSELF
-from twinpath.bridge.trace import TWICE, Branch, Chart
+from twinpath.bridge.trace import TWICE
 from twinpath.harness.check.bench import Bench, UsersBench
 from twinpath.harness.check.compare import result_of
+from twinpath.harness.check.findings import Findings
 from twinpath.harness.check.scout import Scout
 from twinpath.harness.inputs.source import Worth
 from twinpath.harness.observation import FATAL, Kind, Observation, Skip
@@ -24,41 +25,6 @@ MOST_FALSE_ALARMS, MOST_SECONDS = 100, 300
 
 class Enough(BaseException):
     """Ends a search from inside. Not an Exception, so that Hypothesis lets it through."""
-
-
-@dataclass
-class Findings:
-    tried: Counter[str] = field(default_factory=Counter)
-    """Distinct inputs, by engine."""
-    compared: Counter[str] = field(default_factory=Counter)
-    """Calls that gave a value on both sides, by Python function or method."""
-    shows_something: bool = False
-    """Whether any call returned a value or changed an argument."""
-    tally: Counter[str] = field(default_factory=Counter)
-    history: list[Input] = field(default_factory=list)
-    """Every input that the engines were given, in order."""
-    restarts: list[int] = field(default_factory=lambda: [0])
-    """Where in the history both sides were loaded anew."""
-    failing: list[Observation] = field(default_factory=list)
-    passing: list[Observation] = field(default_factory=list)
-    skipped: Counter[Skip] = field(default_factory=Counter)
-    first_skipped: Observation | None = None
-    stalled: list[Observation] = field(default_factory=list)
-    """Wide inputs on which the Lua did not finish. It may be slow, or it may never end."""
-    takers: dict[bool, Counter[Branch | None]] = field(
-        default_factory=lambda: {True: Counter(), False: Counter()}
-    )
-    """By whether they agreed: how many inputs took each branch. Under None is all of them."""
-    charts: tuple[Chart, Chart] = field(default_factory=lambda: (Chart(), Chart()))
-    twins: dict[str, bool] = field(default_factory=dict)
-    formless: set[str] = field(default_factory=set)
-    cut_short: bool = False
-    has_sets: bool = False
-    """Whether the Python has a set among its constants."""
-
-    def before(self, given: Input) -> list[Input]:
-        at = next(at for at, each in enumerate(self.history) if each is given)
-        return self.history[max(start for start in self.restarts if start <= at) : at]
 
 
 class Finder:

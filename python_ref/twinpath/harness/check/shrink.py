@@ -6,7 +6,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from twinpath.harness.check.bench import Bench
-from twinpath.harness.check.find import Enough, Findings
+from twinpath.harness.check.find import Enough
+from twinpath.harness.check.findings import Findings
 from twinpath.harness.check.scout import Scout
 from twinpath.harness.observation import FATAL, Observation, Skip
 from twinpath.harness.subject.subjects import Input

@@ -2,7 +2,7 @@
 
 from twinpath.harness.check.bench import Bench
 from twinpath.harness.check.faults import Fault
-from twinpath.harness.check.find import Findings
+from twinpath.harness.check.findings import Findings
 from twinpath.harness.explain import experiments, loading, symptoms
 from twinpath.harness.observation import MISMATCHES, Kind, Observation
 

@@ -8,7 +8,7 @@ from typing import Any
 from twinpath.bridge.trace import LOST_DIGITS, NEGATIVE_END, NO_ORDER, PERCENT, Branch
 from twinpath.bridge.values import leaves
 from twinpath.harness.check.compare import is_number, result_of
-from twinpath.harness.check.find import Findings
+from twinpath.harness.check.findings import Findings
 from twinpath.harness.observation import Kind, Observation, Part
 from twinpath.harness.subject.convert import fields_of
 from twinpath.harness.subject.subjects import Subject

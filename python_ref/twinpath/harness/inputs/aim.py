@@ -10,7 +10,7 @@ from typing import Any
 from twinpath.bridge.trace import Near, SiteId
 from twinpath.bridge.values import decode, encode
 from twinpath.harness.inputs import patterns
-from twinpath.harness.inputs.corpus import PATTERNS
+from twinpath.harness.inputs.corpus import PATTERNS, is_number
 from twinpath.harness.inputs.draw import WIDEST, Drawer
 from twinpath.harness.inputs.knobs import Knob, knobs_of, repeat_knobs, step_of
 from twinpath.harness.inputs.places import Place, Rejected, places, with_all
@@ -26,10 +26,6 @@ MOST_TURNS = 40
 
 def as_text(value: Any) -> str:
     return decode(value) if isinstance(value, bytes) else value
-
-
-def is_number(value: Any) -> bool:
-    return type(value) in (int, float)
 
 
 class Aim:

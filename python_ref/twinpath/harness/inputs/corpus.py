@@ -47,9 +47,12 @@ class Entry:
         return (self.rank, self.size.total) < (other.rank, 0.8 * other.size.total)
 
 
+def is_number(value: Any) -> bool:
+    return type(value) in (int, float)
+
+
 def distance(near: Near) -> float:
-    is_numeric = isinstance(near.seen, int | float) and isinstance(near.wanted, int | float)
-    return abs(near.seen - near.wanted) if is_numeric else 1
+    return abs(near.seen - near.wanted) if is_number(near.seen) and is_number(near.wanted) else 1
 
 
 class Known:

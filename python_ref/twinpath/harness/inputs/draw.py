@@ -1,9 +1,8 @@
 """Fresh values of a shape, at random."""
 
-import itertools
 import math
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from random import Random
@@ -13,8 +12,7 @@ from twinpath.bridge.values import encode
 from twinpath.harness.inputs import strategies
 from twinpath.harness.inputs.callbacks import pure_function
 from twinpath.harness.inputs.codec import Seeded
-from twinpath.harness.inputs.places import Rejected, assembled, built, contents
-from twinpath.harness.subject.convert import fresh
+from twinpath.harness.inputs.places import Rejected, built
 from twinpath.harness.subject.shapes import (
     Alias,
     Array,
@@ -159,57 +157,6 @@ class Drawer:
         if len(found) < shape.shortest:
             raise Rejected
         return found if isinstance(shape, Table) else shape.container(found.values())
-
-    def padding(self, shape: Text, value: Any, count: int) -> Any:
-        """More of the same, or anything."""
-        if shape.of_bytes:
-            return self.rng.choice([self.rng.randbytes(count), b"\xff" * count, b"a" * count])
-        if value and not value[0].isdigit() and self.rng.random() < 0.4:
-            return (value * (count // len(value) + 1))[:count]
-        own = "".join(letter for letter in value[-8:] if letter.isalpha()) or "abc"
-        letters = self.rng.choice(
-            [own, own, "abc ", LETTERS, "0123456789" if value.isdigit() else own]
-        )
-        return "".join(self.rng.choices(letters, k=count))
-
-    def resized(self, shape: Text | Items | Table, value: Any, length: int) -> Any:
-        """The value, cut or filled out to a length. It may raise Rejected."""
-        if isinstance(shape, Text):
-            return (value + self.padding(shape, value, max(length - len(value), 0)))[:length]
-        parts = contents(shape, value)[:length]
-        palette = replace(self.rng.choice([SMALL, WHOLE]), letters="abcAB01 ", longest=4)
-        item = shape.key if isinstance(shape, Table) else shape.item
-        if isinstance(shape, Table) or shape.is_set:
-            taken = set(value)
-            keys = (key for key in self.many_keys(item, length) if key not in taken)
-            more = list(itertools.islice(keys, length - len(parts)))
-            if isinstance(shape, Table):
-                more = list(
-                    zip(more, self.many(shape.item, palette, parts and [parts[0][1]]), strict=False)
-                )
-        else:
-            more = list(itertools.islice(self.many(item, palette, parts), length - len(parts)))
-        return assembled(shape, value, parts + more)
-
-    def many(self, shape: Shape, palette: Palette, like: list[Any]) -> Iterator[Any]:
-        """Without end. Rows are copies of those there, so that a grid stays a rectangle."""
-        is_row = bool(like) and isinstance(like[0], list | tuple | dict) and self.rng.random() < 0.7
-        drawn: list[Any] = like if is_row else []
-        while not is_row and len(drawn) < 200:
-            drawn.append(self.value(shape, palette))
-            yield drawn[-1]
-        while True:
-            yield fresh(self.rng.choice(drawn))
-
-    def many_keys(self, shape: Shape, count: int) -> Iterator[Any]:
-        if isinstance(shape, Number | Text):
-            first = math.ceil(max(shape.low, 0)) if isinstance(shape, Number) else 0
-            for number in range(first, first + 2 * count):
-                text = f"k{number}".encode() if getattr(shape, "of_bytes", False) else f"k{number}"
-                if fits(shape, key := number if isinstance(shape, Number) else text):
-                    yield key
-        else:
-            yield from dict.fromkeys(self.value(shape, WHOLE) for _ in range(min(count, 200)))
 
     def array(self, shape: Array, palette: Palette) -> Any:
         import numpy as np

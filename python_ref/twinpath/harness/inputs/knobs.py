@@ -8,6 +8,7 @@ from typing import Any
 
 from twinpath.harness.inputs.draw import WIDEST, Drawer
 from twinpath.harness.inputs.places import Place, Rejected
+from twinpath.harness.inputs.resize import resized
 from twinpath.harness.subject.shapes import Items, Number, Table, Text
 from twinpath.harness.subject.subjects import MOST_CALLS, Input
 
@@ -72,11 +73,11 @@ def knobs_of(place: Place, drawer: Drawer, reach: float, reads_codes: bool) -> I
         yield from text_knobs(place, shape, drawer, reads_codes)
     if isinstance(shape, Text | Items | Table) and place.path != ("calls",):
 
-        def resized(length: int) -> Any:
-            return place.replaced(drawer.resized(shape, value, length))
+        def turn(length: int) -> Any:
+            return place.replaced(resized(drawer, shape, value, length))
 
         longest = min(shape.longest, max(LONGEST, shape.shortest))
-        yield Knob(len(value), resized, shape.shortest, longest, step=step_of(place))
+        yield Knob(len(value), turn, shape.shortest, longest, step=step_of(place))
 
 
 def repeat_knobs(given: Input, step: int) -> Iterator[Knob]:

@@ -7,7 +7,7 @@ from typing import Any
 from twinpath.errors import InputError, error_text
 from twinpath.harness.inputs.corpus import Corpus, Entry
 from twinpath.harness.inputs.draw import RUN_TOGETHER, SMALL, TINY, WHOLE, Drawer, Palette
-from twinpath.harness.inputs.explore import Explorer
+from twinpath.harness.inputs.explore import Explorer, SequenceExplorer
 from twinpath.harness.inputs.places import Rejected
 from twinpath.harness.inputs.sequences import Sequencer
 from twinpath.harness.inputs.size import size_of_steps
@@ -141,8 +141,9 @@ class Typed:
                 seen = None if drawn is None else trials.check(drawn)
                 wanted -= seen is not None
                 learn(seen)
-        Explorer(trials, corpus, varier, cases / CASES).run()
-        Widener(trials, corpus, varier, cases / CASES).run(corpus.entries() + bases[::5])
+        explorer = SequenceExplorer if isinstance(varier, Sequencer) else Explorer
+        explorer(trials, varier, cases / CASES).run()
+        Widener(trials, varier, cases / CASES).run(corpus.entries() + bases[::5])
 
     def shrink(self, given: Input, fails: Callable[[Input], bool]) -> None:
         Shrinker(self.shape, given, fails).run()

@@ -8,10 +8,11 @@ from dataclasses import dataclass
 from random import Random
 from typing import Any
 
-from twinpath.harness.inputs.corpus import Corpus, Entry
+from twinpath.harness.inputs.corpus import Entry
 from twinpath.harness.inputs.draw import WIDEST
 from twinpath.harness.inputs.knobs import LONGEST, step_of
 from twinpath.harness.inputs.places import Place, Rejected
+from twinpath.harness.inputs.resize import resized
 from twinpath.harness.inputs.sequences import Sequencer
 from twinpath.harness.inputs.source import Trials
 from twinpath.harness.inputs.vary import Varier
@@ -91,8 +92,8 @@ def slot_of(place: Place) -> tuple[Any, ...]:
 
 
 class Widener:
-    def __init__(self, trials: Trials, corpus: Corpus, varier: Varier, effort: float) -> None:
-        self.trials, self.corpus, self.varier, self.rng = trials, corpus, varier, varier.rng
+    def __init__(self, trials: Trials, varier: Varier, effort: float) -> None:
+        self.trials, self.corpus, self.varier, self.rng = trials, varier.corpus, varier, varier.rng
         self.effort = effort
         self.sequencer = varier if isinstance(varier, Sequencer) else None
 
@@ -114,7 +115,7 @@ class Widener:
         shape, value = place.shape, rung.value
         with contextlib.suppress(Rejected):
             if isinstance(shape, Text | Items | Table):
-                value = self.varier.drawer.resized(shape, place.value, value)
+                value = resized(self.varier.drawer, shape, place.value, value)
             given = place.replaced(value)
             if self.sequencer:
                 given = self.sequencer.with_tail(given, step_of(place))

@@ -4,19 +4,16 @@ import collections
 import dataclasses
 import enum
 import inspect
-import math
 import random
 import sys
 import types
 import typing
 from collections import abc
-from collections.abc import Iterable, Mapping
-from dataclasses import replace
+from collections.abc import Mapping
 from functools import cache
 from typing import Annotated, Any, get_args, get_origin
 
-import annotated_types as limits
-
+from twinpath.harness.subject.bounds import checked, marked
 from twinpath.harness.subject.shapes import (
     BOOL,
     NONE,
@@ -24,7 +21,6 @@ from twinpath.harness.subject.shapes import (
     Array,
     Callback,
     Choice,
-    Drawn,
     Either,
     Fixed,
     Items,
@@ -32,15 +28,12 @@ from twinpath.harness.subject.shapes import (
     Record,
     Rng,
     Shape,
-    Sized,
     Table,
-    Tested,
     Text,
     Unknown,
     unknown_in,
 )
 from twinpath.harness.subject.written import written_types
-from twinpath.hints import CELL, INDEX
 
 UNSAID = Unknown("say what it holds, as in list[int] or dict[str, int]")
 PLAIN: dict[Any, Shape] = {
@@ -80,73 +73,6 @@ def annotations_of(kind: type) -> dict[str, tuple[Any, Mapping[str, Any]]]:
         for owner in reversed(kind.__mro__)
         for name, hint in inspect.get_annotations(owner).items()
     }
-
-
-def unequal_to(end: Any) -> abc.Callable[[Any], bool]:
-    return lambda value: bool(value != end)
-
-
-def narrowed(shape: Shape, **bounds: Any) -> Shape:
-    """Bounds reach through a union to its members, and to the numbers of a cell or array."""
-    match shape:
-        case Either(options):
-            return Either(tuple(narrowed(option, **bounds) for option in options))
-        case Alias(inner):
-            return narrowed(inner, **bounds)
-        case Tested(inner):
-            return replace(shape, inner=narrowed(inner, **bounds))
-        case Fixed(parts, is_cell=True):
-            return replace(shape, parts=tuple(narrowed(part, **bounds) for part in parts))
-        case Array(element=element):
-            return replace(shape, element=narrowed(element, **bounds))
-        case Number() | Sized() if all(hasattr(shape, name) for name in bounds):
-            return replace(shape, **bounds)
-    return shape
-
-
-def marked(shape: Shape, marks: Iterable[Any]) -> Shape:
-    strategies = sys.modules.get("hypothesis.strategies")
-    for mark in marks:
-        match mark:
-            case limits.GroupedMetadata():
-                shape = marked(shape, mark)
-            case limits.Ge(ge=low):
-                shape = narrowed(shape, low=low)
-            case limits.Le(le=high):
-                shape = narrowed(shape, high=high)
-            case limits.Gt(gt=low):
-                shape = Tested(narrowed(shape, low=low), (unequal_to(low),))
-            case limits.Lt(lt=high):
-                shape = Tested(narrowed(shape, high=high), (unequal_to(high),))
-            case limits.MinLen():
-                shape = narrowed(shape, shortest=mark.min_length)
-            case limits.MaxLen():
-                shape = narrowed(shape, longest=mark.max_length)
-            case limits.MultipleOf():
-                shape = narrowed(shape, multiple=mark.multiple_of)
-            case limits.Predicate():
-                shape = Tested(shape, (mark.func,))
-            case str() if mark == INDEX:
-                shape = narrowed(shape, is_index=True, low=0)
-            case str() if mark == CELL:
-                shape = Fixed((Number(whole=True, low=0, is_index=True),) * 2, is_cell=True)
-            case _ if strategies and isinstance(mark, strategies.SearchStrategy):
-                return Drawn(shape, mark)
-    return shape
-
-
-def checked(shape: Shape) -> Shape:
-    match shape:
-        case Tested(inner) if isinstance(problem := checked(inner), Unknown):
-            return problem
-        case Number(whole, low, high, multiple):
-            unit = multiple or whole
-            is_finite = math.isfinite(high - low)
-            if not low <= high or (unit and is_finite and -(-low // unit) > high // unit):
-                return Unknown(f"no value lies within its bounds, {low} to {high}")
-        case Sized(shortest=shortest, longest=longest) if shortest > longest:
-            return Unknown(f"no length lies within its bounds, {shortest} to {longest}")
-    return shape
 
 
 def array_of(scalar: Any, dimensions: int) -> Shape:
