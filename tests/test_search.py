@@ -161,6 +161,13 @@ def test_an_endless_loop_that_needs_a_large_input_is_a_failure(diff):
     assert (failure.kind, failure.seen.input) == ("time", {"a": 2**31})
 
 
+def test_so_is_one_on_an_engine_that_the_scout_does_not_use(diff):
+    lua = "function f(a) while _VERSION == 'Lua 5.2' and a >= 2^31 do end return 0 end"
+    engines = ["lua51", "lua52", "lua54"]
+    failures = diff("def f(a: int): return 0", lua, engines, cases=60, seconds=0.3).failures
+    assert [(failure.kind, failure.engines) for failure in failures] == [("time", ["lua52"])]
+
+
 def test_a_port_that_needs_integers_is_held_to_64_bits(diff):
     python = "def f(a: int): return (a & 255) << 55 | 1"
     assert not diff(

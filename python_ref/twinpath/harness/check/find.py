@@ -129,6 +129,10 @@ class UsersFinder(Finder):
         self.blamed.update([kind, *marks] if is_news else [])
         return is_news and self.false_alarms < MOST_FALSE_ALARMS
 
+    def may_be_slow(self, scouted: Observation) -> bool:
+        """If it was quick at the scout's, an engine that does not finish it has an endless loop."""
+        return not scouted.lua or scouted.work > 10 * QUICK_WORK or bool(self.charts[1].untraced)
+
     def on_engines(self, scouted: Observation, is_own: bool = False) -> None:
         """`is_own` is for the user's examples and kept failures, which get no excuse."""
         if not self.is_new(scouted.input, self.checked):
@@ -137,9 +141,16 @@ class UsersFinder(Finder):
         seen = self.bench.observe(scouted.input, self.engines, excuses=not is_own)
         seen = replace(seen, trace=scouted.trace)
         self.spent += 3 * seen.work
-        too_slow = any(p.kind in (Kind.TIME, Kind.MEMORY) for p in seen.problems.values())
-        if too_slow and seen.size.is_wide and not is_own:
-            seen = replace(seen, lua={}, skipped=Skip.SLOW_LUA)
+        if seen.size.is_wide and not is_own and self.may_be_slow(scouted):
+            rest = {
+                e: p for e, p in seen.problems.items() if p.kind not in (Kind.TIME, Kind.MEMORY)
+            }
+            is_skipped = seen.problems and not rest
+            seen = (
+                replace(seen, lua={}, skipped=Skip.SLOW_LUA)
+                if is_skipped
+                else replace(seen, problems=rest)
+            )
         if not seen.lua:
             return self.skip(seen)
         self.record(seen)
