@@ -145,6 +145,12 @@ def test_these_agree(diff, signature, python, lua):
             "if a == 0 then eror('no') end return 0",
             "undefined global",
         ),
+        (
+            "(a: int)",
+            "return 6 // a * 0",
+            "return a ~= 0 and 0 or math.nope()",
+            "undefined function",
+        ),
         ("(a: str)", "return a == 'dragon'", "return false", "true in Python"),
         ("(a: int, b: int = 2)", "return a * b", "return a * (b or 3)", "result is"),
         ("(a: Annotated[int, Gt(2**53)])", "return 0", "return 0", "beyond this engine's 2^53"),

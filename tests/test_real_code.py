@@ -102,6 +102,18 @@ PAIRS = {
         "function f(n) return { goldWon = n, other = 1 } end",
         ("goldWon", "gold"),
     ),
+    "flags": (
+        "import enum\nState = enum.Flag('State', 'BURN WET STUN')\n"
+        "def f(state: State): return State.STUN in state",
+        "function f(state) return state >= 4 end",
+        (">=", "=="),
+    ),
+    "decorator without wraps": (
+        "def _floored(g): return lambda *a, **k: max(g(*a, **k), 0)\n"
+        "@_floored\ndef f(hit: int, armour: int): return hit - armour",
+        "function f(hit, armour) return math.max(hit - armour, 0) end",
+        (", 0)", ", 1)"),
+    ),
     "PascalCase": (
         "class Unit:\n    def __init__(self): self.hit_points = 5\n"
         "    def take_damage(self, n: int): self.hit_points -= n",

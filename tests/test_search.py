@@ -2,11 +2,12 @@
 
 import pytest
 
-from support import twinpath_json, write
+from support import twinpath, twinpath_json, write
 from twinpath.harness import apart
 from twinpath.harness.observation import Skip
 from twinpath.harness.report import tried
 from twinpath.harness.report.coverage import Coverage
+from twinpath.testing import load_lua
 
 TYPES = """
 import math, re, time
@@ -55,6 +56,18 @@ def inputs(result):
             "return a.startswith('n=') and a[2:].isdigit() and a.isascii() and int(a[2:]) == 4096",
             "return false",
             {"a": "n=4096"},
+        ),
+        (
+            "(a: list[str])",
+            "return {'ore+coal': 1}.get('+'.join(a))",
+            "return nil",
+            {"a": ["ore", "coal"]},
+        ),
+        (
+            "(a: int, b: int)",
+            "return a / max(b, 1) >= 7.25",
+            "return a / math.max(b, 1) > 7.25",
+            None,
         ),
         ("(a: list[int])", "return len(a) == 777", "return false", {"a": [0] * 777}),
         ("(a: list[int])", "return sum(a) == 31_337", "return false", None),
@@ -353,6 +366,41 @@ def test_a_cause_cites_only_code_that_ran(diff):
         function f(n) return bit32.bxor(math.abs(n), 4) end
     """
     assert diff(python, lua, ["lua52"], cases=60).failures[0].causes == []
+
+
+SCORE = """
+    total = 0
+    def add(n: int) -> None:
+        global total
+        total += n
+    def score() -> int: return total
+"""
+
+
+@pytest.mark.parametrize("sign", "+-")
+def test_functions_that_share_state_are_called_in_turn(tmp_path, sign):
+    lua = f"local s = 0 function add(n) s = s {sign} n end function score() return s end"
+    write(tmp_path, ref_py=SCORE, port_lua=lua)
+    options = ("--seed", "1", "--cases", "30")
+    data = twinpath_json("diff", "ref.py", "port.lua", *options, "--engine", "lua51", cwd=tmp_path)
+    assert [failure["python_call"] for failure in data["failures"]] == ["score()"] * (sign == "-")
+    if data["ok"]:
+        twinpath("selftest", "ref.py", "port.lua", "-o", "t.lua", cwd=tmp_path)
+        load_lua(tmp_path / "t.lua")
+
+
+def test_an_id_that_one_call_gives_out_is_used_in_another(diff):
+    python = """
+        class World:
+            def __init__(self): self._alive, self._next = set(), 1000
+            def spawn(self):
+                self._next += 1
+                self._alive.add(f"orc {self._next}")
+            def is_alive(self, name: str): return name in self._alive
+    """
+    lua = "return { new = function() end, spawn = print, is_alive = function() return false end }"
+    (given,) = inputs(diff(python, lua, ENGINES, cases=60))
+    assert given["calls"] == [("spawn", {}), ("is_alive", {"name": "orc 1001"})]
 
 
 def test_state_that_both_sides_keep_alike_is_no_difference(diff):

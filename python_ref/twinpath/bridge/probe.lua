@@ -180,6 +180,9 @@ local function watch_pattern(subject, pattern, is_plain, find)
     return
   end
   local spelled = is_plain and string.gsub(pattern, "%p", "%%%0") or pattern
+  if not is_plain and not known[pattern] and find(pattern, "[%^%$%(%)%%%.%[%]%*%+%-%?]") then
+    mark_named("pattern", SYMPTOM, false)
+  end
   if not patterns[spelled] and (known[pattern] or pattern_count < MOST_PATTERNS) then
     patterns[spelled], pattern_count = true, pattern_count + 1
   end

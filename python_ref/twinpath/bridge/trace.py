@@ -34,6 +34,7 @@ HOLDS = "the field "
 LOST_DIGITS: Branch = ("digits", SYMPTOM)
 NEGATIVE_END: Branch = ("end", SYMPTOM)
 NO_ORDER: Branch = ("order", SYMPTOM)
+TEXT_AS_PATTERN: Branch = ("pattern", SYMPTOM)
 PERCENT: Branch = ("percent", SYMPTOM)
 
 

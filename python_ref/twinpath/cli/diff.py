@@ -10,7 +10,7 @@ from twinpath.bridge.pool import SECONDS
 from twinpath.cli import options
 from twinpath.cli.running import Plan, Row, flags, run
 from twinpath.harness.declare import split_target
-from twinpath.harness.discover import discover
+from twinpath.harness.discover import TOGETHER, discover
 from twinpath.harness.inputs.source import CASES
 
 
@@ -44,5 +44,6 @@ def diff(
         )
         ready = ready.with_settings(valid_only=valid_only)
         alone = f"{split_target(reference)[0]}:{made.name}"
+        alone = reference if made.name == TOGETHER else alone
         plan.rows.append(Row(made.name, ready, ["diff", alone, port, *typed]))
     run(plan, as_json)

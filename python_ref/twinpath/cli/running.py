@@ -24,6 +24,7 @@ from twinpath.harness.report.coverage import Coverage
 from twinpath.harness.report.data import run_data
 from twinpath.harness.results import Result
 from twinpath.harness.run import check_pair, keep_failures, refuse_broken_syntax
+from twinpath.harness.subject.subjects import SharingSubject
 
 
 @dataclass(frozen=True)
@@ -52,8 +53,13 @@ def execute(plan: Plan) -> list[Result]:
     ):
         refuse_broken_syntax(plan.rows[0].pair, pool, plan.engines)
         task = bar.add_task("", total=len(plan.rows))
-        results = []
+        results: list[Result] = []
         for done, row in enumerate(plan.rows):
+            if isinstance(row.pair.subject, SharingSubject) and any(
+                f.kind is not Kind.UNCHECKED for r in results for f in r.failures
+            ):
+                del plan.rows[done]  # it is the last, and would only repeat those failures
+                break
             bar.update(task, description=row.pair.name, completed=done)
 
             def tick(

@@ -12,7 +12,7 @@ from twinpath.cli.output import deliver
 from twinpath.errors import InputError
 from twinpath.harness import selftest as writer
 from twinpath.harness.declare import split_target
-from twinpath.harness.discover import discover
+from twinpath.harness.discover import TOGETHER, discover
 from twinpath.suites import builtin
 
 
@@ -35,6 +35,7 @@ def selftest(
     chosen, _ = engines.choose([], platform_named(platform).engines)
     if reference and port:
         pairs, _ = discover(reference, port, platform, prelude, chosen, calls, is_ascii)
+        pairs = [made for made in pairs if made.name != TOGETHER]
         inputs = [
             split_target(reference)[0],
             split_target(port)[0],

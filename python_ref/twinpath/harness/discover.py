@@ -5,7 +5,7 @@ import enum
 import functools
 import inspect
 import types
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, cast
@@ -16,35 +16,44 @@ from twinpath.errors import InputError
 from twinpath.harness.declare import read_port, split_target, typed_pair
 from twinpath.harness.inputs.recorded import MOST_RECORDED, Recording, from_doctests, from_file
 from twinpath.harness.inputs.size import size_of_steps
+from twinpath.harness.inputs.typed import Typed
 from twinpath.harness.pair import Pair
+from twinpath.harness.probes.state import may_keep_state
 from twinpath.harness.subject import python_file
 from twinpath.harness.subject.subjects import (
     ClassSubject,
     FunctionSubject,
     Input,
+    SharingSubject,
     Subject,
     subject_of,
 )
+
+TOGETHER = "(in turn)"
 
 
 def has_behaviour(kind: type) -> bool:
     """Whether a class is a stateful port, not a record, enum or error."""
     is_value = issubclass(kind, enum.Enum | BaseException | tuple | dict)
-    return not is_value and bool(ClassSubject(kind).methods)
+    return not (is_value or inspect.isabstract(kind)) and bool(ClassSubject(kind).methods)
 
 
 def members_left_out(name: str, subject: Subject) -> list[str]:
     """Written methods that a sequence of calls does not make: static, class and special ones."""
     file = getattr(inspect.getmodule(subject.python), "__file__", None)
     made = (*subject.methods, "__init__", "__post_init__")
-    names = ", ".join(
+    names = [
         f"{name}.{key}"
         for key, member in vars(subject.python).items()
         if (code := getattr(getattr(member, "__func__", member), "__code__", None))
         if code.co_filename == file and key not in made
         if key.endswith("__") or not key.startswith("_")
-    )
-    return [f"Not checked: {names}. Name a static method as file.py:Class.name."] if names else []
+    ]
+    members = vars(subject.python).items()
+    names += [f"setting {name}.{k}" for k, m in members if isinstance(m, property) and m.fset]
+    advice = " To check a static method, name it as file.py:Class.name."
+    has_static = any(isinstance(m, staticmethod) for m in vars(subject.python).values())
+    return [f"Not checked: {', '.join(names)}.{advice if has_static else ''}"] if names else []
 
 
 def ported_classes(
@@ -93,6 +102,20 @@ def replayable(
     return replays, [f"Skipped recorded calls of {name}: {counts}."] if counts else []
 
 
+def together(
+    pairs: Sequence[Pair], samples: Mapping[str, Sequence[Input]], is_ascii: bool
+) -> list[Pair]:
+    """One more pair, if what one function does may show only in what another returns."""
+    alone = [p for p in pairs if isinstance(p.subject, FunctionSubject) and not p.unchecked]
+    if len(alone) < 2 or not may_keep_state([made.subject.python for made in alone]):
+        return []
+    subject = SharingSubject([made.subject for made in alone])
+    calls: list[Input] = [
+        {"call": (made.name, given)} for made in alone for given in samples[made.name]
+    ]
+    return [Pair(TOGETHER, subject, alone[0].port, Typed(subject, {}, calls, is_ascii))]
+
+
 def discover(
     reference: str,
     port: str,
@@ -121,7 +144,7 @@ def discover(
         raise InputError(f"{python_path}: it defines no public function")
     for name, subject in subjects.items():  # a decorated function may know itself by another
         subject.first.name = name.rpartition(".")[2]
-    listed, pairs = list(subjects.values()), []
+    listed, pairs, samples = list(subjects.values()), [], {}
     recorded = from_file(listed, calls) if calls else [Recording() for _ in listed]
     for name, from_calls, from_docs in zip(
         subjects, recorded, from_doctests(listed, module), strict=True
@@ -130,6 +153,7 @@ def discover(
         made = typed_pair(name, subjects[name], lua, [from_calls, from_docs], {}, (), is_ascii)
         pairs.append(replace(made, lua_name=lua_name, examples=replays))
         notes += said
+        samples[name] = from_calls.samples + from_docs.samples
     if all(made.subject.first in made.unchecked for made in pairs):
         raise InputError(pairs[0].unchecked[pairs[0].subject.first])
-    return pairs, notes
+    return pairs + together(pairs, samples, is_ascii), notes

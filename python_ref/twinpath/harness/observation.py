@@ -1,7 +1,9 @@
 """What one input did on both sides. Every stage after the first reads these."""
 
 import enum
+import operator
 from dataclasses import dataclass, field, replace
+from itertools import takewhile
 from typing import Any
 
 from twinpath.bridge.messages import Call, Fault, Outcome, Reply
@@ -75,6 +77,11 @@ class Difference:
 
     def __str__(self) -> str:
         path = self.part.value + self.name + "".join(map(index_text, self.keys))
+        if isinstance(self.python, str) and isinstance(self.lua, str):
+            same = sum(takewhile(bool, map(operator.eq, self.python, self.lua)))
+            if same > 40:
+                ours, theirs = brief(self.python[same:]), brief(self.lua[same:])
+                return f"{path}, after {same:,} characters, is {ours} in Python and {theirs} in Lua"
         return f"{path} is {brief(self.python)} in Python and {brief(self.lua)} in Lua"
 
 

@@ -19,7 +19,7 @@ from twinpath.harness.inputs import kept
 from twinpath.harness.observation import Kind, Skip
 from twinpath.harness.pair import Pair
 from twinpath.harness.results import Failure, Result
-from twinpath.harness.subject.subjects import Input
+from twinpath.harness.subject.subjects import Input, SharingSubject
 
 MOST_STALLS = 3
 
@@ -41,6 +41,8 @@ def load_failures(pair: Pair, loads: Mapping[str, Outcome]) -> list[Failure]:
 
 
 def never_compared(pair: Pair, findings: Findings, engines: list[str]) -> Failure | None:
+    if isinstance(pair.subject, SharingSubject):  # each of its functions is a pair of its own
+        return None
     signatures = [each for each in pair.subject.signatures if each not in pair.unchecked]
     name = next((each.name for each in signatures if not findings.compared[each.name]), None)
     if name is None:

@@ -25,13 +25,15 @@ from twinpath.bridge.values import (
     table,
 )
 from twinpath.errors import InputError
+from twinpath.harness.apart import Apart
 from twinpath.harness.check.bench import Bench, UsersBench
 from twinpath.harness.check.compare import result_of
 from twinpath.harness.check.find import Enough
+from twinpath.harness.check.python_side import run_python
 from twinpath.harness.check.scout import Scout
 from twinpath.harness.explain.loading import no_twin
 from twinpath.harness.inputs.source import Worth
-from twinpath.harness.observation import Observation
+from twinpath.harness.observation import Observation, PythonRun
 from twinpath.harness.pair import Pair
 from twinpath.harness.report.pasteable import python_lines
 from twinpath.harness.subject.convert import Fields, NotFound
@@ -149,15 +151,17 @@ def recorded(bench: Bench, seen: Observation) -> Iterator[Value]:
         yield table(fields.items())
 
 
-def cases_of(pair: Pair, twin: str, pool: Pool, engine: str) -> list[Value]:
+def cases_of(
+    pair: Pair, twin: str, pool: Pool, engine: str, python: Apart[PythonRun]
+) -> list[Value]:
     if not pair.is_users:
         bench = Bench(pair, twin, pool)
         return [[*recorded(bench, bench.observe(given, []))] for given in gather(pair, None)]
     with contextlib.closing(Scout(pair, twin, pool, [engine])) as scout:
         inputs = gather(pair, scout)
-    with contextlib.closing(UsersBench(pair, twin, pool)) as bench:
-        bench.judge = scout.judge
-        observed = [bench.observe(given, [engine]) for given in inputs]
+    bench = UsersBench(pair, twin, pool)
+    bench.judge, bench.python = scout.judge, python
+    observed = [bench.observe(given, [engine]) for given in inputs]
     if not (cases := [[*recorded(bench, seen)] for seen in observed if seen.lua]):
         raise InputError(f"no input of {pair.name} has an answer to record; `diff` says why")
     return list(cases)
@@ -207,12 +211,17 @@ def selftest(pairs: Sequence[Pair], engines: Sequence[str]) -> tuple[bytes, list
     )
     port, suites = replace(pairs[0].port, classes=tuple(dict.fromkeys(records))), []
     pairs = [replace(pair, port=port) for pair in pairs]
-    with Pool() as pool:
+    # One Python serves every pair, as one Lua will, so that any state they share stays in step.
+    by_name = {pair.name: pair for pair in pairs}
+    python = Apart(lambda name, *request: run_python(by_name[name], *request))
+    with Pool() as pool, contextlib.closing(python):
         engine, functions = load(pairs, pool, engines)
         for pair in pairs:
             if (name := pair.subject.twin_among(functions, pair.lua_name)) is None:
                 raise InputError(no_twin(pair, functions))
-            suites.append(suite(pair, name, functions[name], cases_of(pair, name, pool, engine)))
+            suites.append(
+                suite(pair, name, functions[name], cases_of(pair, name, pool, engine, python))
+            )
         # Only now, since a call may require more of them.
         modules = {
             n: chunk for survey in pool.survey([engine]) for n, chunk in survey.modules.items()

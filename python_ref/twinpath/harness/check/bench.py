@@ -1,6 +1,5 @@
 """Both sides of a pair, ready to be given inputs."""
 
-import functools
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
@@ -43,7 +42,9 @@ class Bench:
         for at, reply in enumerate(run.replies if run else []):
             if run and (reply.fields or at in run.drains):
                 calls[at] = replace(calls[at], fields=(*reply.fields,), drain=run.drains.get(at))
-        return replace(calls[0], name=self.twin, methods=tuple(calls[1:]))
+        return replace(
+            calls[0], name=self.pair.subject.callee(self.twin, given), methods=tuple(calls[1:])
+        )
 
     def run_python(self, given: Input, limits: Limits) -> PythonRun:
         return run_python(self.pair, given, limits)
@@ -80,7 +81,7 @@ class UsersBench(Bench):
 
     def __init__(self, pair: Pair, twin: str, pool: Pool) -> None:
         super().__init__(pair, twin, pool)
-        self.python = Apart(functools.partial(run_python, pair))
+        self.python = Apart(lambda _name, *request: run_python(pair, *request))
         largest = 2**63 - 1 if syntax.needs_integers(pair.port.chunk.source) else 2**53
         self.limits = Limits(self.seconds, largest=largest)
 
@@ -89,7 +90,7 @@ class UsersBench(Bench):
 
     def run_python(self, given: Input, limits: Limits) -> PythonRun:
         try:
-            return self.python(limits.seconds, given, limits)
+            return self.python(limits.seconds, self.pair.name, given, limits)
         except Lost as lost:
             where = location(self.pair.subject.python)
             skip = Skip.CRASHES if lost.in_time else Skip.SLOW

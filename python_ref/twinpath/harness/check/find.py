@@ -129,6 +129,10 @@ class UsersFinder(Finder):
         self.blamed.update([kind, *marks] if is_news else [])
         return is_news and self.false_alarms < MOST_FALSE_ALARMS
 
+    def restart(self, engines: Sequence[str]) -> None:
+        self.bench.restart(engines)
+        self.findings.restarts.append(len(self.findings.history))
+
     def may_be_slow(self, scouted: Observation) -> bool:
         """If it was quick at the scout's, an engine that does not finish it has an endless loop."""
         return not scouted.lua or scouted.work > 10 * QUICK_WORK or bool(self.charts[1].untraced)
@@ -152,6 +156,7 @@ class UsersFinder(Finder):
                 else replace(seen, problems=rest)
             )
         if not seen.lua:
+            self.restart(self.engines)  # one side may have changed state that the other has not
             return self.skip(seen)
         self.record(seen)
         self.false_alarms += bool(scouted.problems and not seen.problems)
@@ -221,8 +226,7 @@ class UsersFinder(Finder):
         looping = [seen for seen in first if any(way == TWICE for _, way in seen.trace.taken)]
         is_compiled = looping and "luajit" in self.engines and not findings.failing
         for _ in range(WARM_UPS if is_compiled else 0):
-            self.bench.restart(["luajit"])
-            findings.restarts.append(len(findings.history))
+            self.restart(["luajit"])
             self.again([rng.choice(pool) for pool in (looping, first[:10]) * HOT_CALLS], ["luajit"])
 
 

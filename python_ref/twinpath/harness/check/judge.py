@@ -17,7 +17,7 @@ from twinpath.harness.subject.signature import Role
 from twinpath.harness.subject.subjects import Input, Step
 from twinpath.harness.watchdog import frames
 
-UNDEFINED_GLOBAL = re.compile(r"attempt to \w+ (a nil value \()?global '")
+UNDEFINED = re.compile(r"attempt to (\w+ (a nil value \()?global|call (a nil value \()?field) '")
 
 
 class Judge:
@@ -30,8 +30,9 @@ class Judge:
             return Problem(Kind.PYTHON_RAISED, "Python raised an error and Lua did not")
         if python.error is None:
             return Problem(Kind.LUA_RAISED, "Lua raised an error and Python did not")
-        if UNDEFINED_GLOBAL.search(lua.error):
-            return Problem(Kind.LUA_RAISED, "both raised, but Lua did by an undefined global")
+        if found := UNDEFINED.search(lua.error):
+            what = "global" if "global" in found[0] else "function"
+            return Problem(Kind.LUA_RAISED, f"both raised, but Lua did by an undefined {what}")
         return None
 
     def arguments(self, step: Step, python: Reply, lua: Reply) -> Difference | None:

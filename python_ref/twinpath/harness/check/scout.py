@@ -4,7 +4,6 @@ It has processes of its own, so that the code that gives the verdict is never ch
 the same calls in both languages. Its limits count steps, which are the same in every run.
 """
 
-import functools
 import itertools
 import math
 import statistics
@@ -58,9 +57,10 @@ class Scout(UsersBench):
     def __init__(self, pair: Pair, twin: str, pool: Pool, engines: Sequence[str]) -> None:
         super().__init__(pair, twin, pool)
         subject = pair.subject
-        self.reach = Reach(subject.python, subject.records, subject.methods)
+        others = [each.function for each in subject.signatures]
+        self.reach = Reach(subject.python, [*others, *subject.records], subject.methods)
         self.probes = Probes(self.reach)
-        self.python = Apart(functools.partial(run_probed, pair, self.probes))
+        self.python = Apart(lambda _name, *request: run_probed(pair, self.probes, *request))
         self.limits = replace(self.limits, is_scouting=True)
         # The oldest and the newest engine differ most, and each gets one order of `pairs`.
         self.ports = {

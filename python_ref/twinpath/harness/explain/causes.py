@@ -5,6 +5,7 @@ from twinpath.harness.check.faults import Fault
 from twinpath.harness.check.findings import Findings
 from twinpath.harness.explain import experiments, loading, symptoms
 from twinpath.harness.observation import MISMATCHES, Kind, Observation
+from twinpath.harness.subject.subjects import SharingSubject
 
 RANDOM = (
     "calls math.random, whose sequence is not Python's and differs by engine. "
@@ -34,7 +35,11 @@ def causes(bench: Bench, fault: Fault, findings: Findings) -> list[str]:
     if where := notes.get("called", {}).get("math.random"):
         return [f"{where} {RANDOM}"]
     found = loading.missing_names(pair, failed.outcome)
-    if kind not in MISMATCHES or (found and not fault.small.earlier):
+    if (
+        kind not in MISMATCHES
+        or isinstance(pair.subject, SharingSubject)
+        or (found and not fault.small.earlier)
+    ):
         return found
     if shown := experiments.unsteady_python(bench, failed) or experiments.jit_fault(
         bench, fault.small

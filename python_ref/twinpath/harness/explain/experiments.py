@@ -7,6 +7,7 @@ import types
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
+from twinpath.bridge.messages import Reply
 from twinpath.harness.apart import Lost, once
 from twinpath.harness.check.bench import Bench
 from twinpath.harness.check.python_side import run_python
@@ -26,14 +27,19 @@ ROUNDINGS: list[tuple[str, Callable[[float], int], str]] = [
 ]
 
 
-def observed(run: PythonRun) -> str:
-    return repr([(r.values, r.arguments, r.fields, r.error is None) for r in run.replies])
+def observed(replies: Sequence[Reply]) -> str:
+    return repr([(r.values, r.arguments, r.fields, r.error is None) for r in replies])
 
 
 def unsteady_python(bench: Bench, failed: Observation) -> list[str]:
-    runs = (bench.run_python(failed.input, bench.limits) for _ in range(3))
-    if all(observed(run) == observed(failed.python) for run in runs):
+    again = [bench.observe(failed.input, [failed.engine]) for _ in range(3)]
+    if all(observed(seen.python.replies) == observed(failed.python.replies) for seen in again):
         return []
+    if (
+        len({observed(seen.lua[failed.engine].replies) for seen in [failed, *again] if seen.lua})
+        > 1
+    ):
+        return ["both sides keep state between calls, or use randomness, and they have come apart."]
     return [
         f"the Python ({location(bench.pair.subject.python)}) gives different results for one "
         "input: it keeps state between calls, or uses randomness that is not an argument."

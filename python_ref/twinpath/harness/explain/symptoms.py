@@ -5,12 +5,20 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
-from twinpath.bridge.trace import LOST_DIGITS, NEGATIVE_END, NO_ORDER, PERCENT, Branch
-from twinpath.bridge.values import leaves
+from twinpath.bridge.trace import (
+    LOST_DIGITS,
+    NEGATIVE_END,
+    NO_ORDER,
+    PERCENT,
+    TEXT_AS_PATTERN,
+    Branch,
+)
+from twinpath.bridge.values import leaves, spellings
 from twinpath.harness.check.compare import is_number, result_of
 from twinpath.harness.check.findings import Findings
 from twinpath.harness.observation import Kind, Observation, Part
 from twinpath.harness.subject.convert import fields_of
+from twinpath.harness.subject.signature import Role
 from twinpath.harness.subject.subjects import Subject
 
 TOO_MANY = re.compile("too many results|string slice too long")
@@ -68,6 +76,15 @@ class Sample:
 
         both = isinstance(self.python, str) and isinstance(self.lua, str)
         return both and spelled(self.python) == spelled(self.lua)
+
+    def is_respelled(self) -> bool:
+        python, lua = (set(map(str, leaves(v))) for v in (self.whole_python, self.whole_lua))
+        return any(
+            spelled in lua
+            for name in python - lua
+            for spelled in spellings(name)[1:2]
+            if "_" in name
+        )
 
     def is_empty_and_tested(self, name: str) -> bool:
         value = self.step.arguments.get(name)
@@ -130,6 +147,8 @@ def about_calls(evidence: Evidence) -> Iterator[str]:
     if NO_ORDER in first.taken or "invalid order function" in first.lua_error:
         cure = " Use a strict comparison: <, not <=." if evidence.ran("", "<= >=") else ""
         yield f"table.sort's comparator is no order: it puts two items each before the other.{cure}"
+    if evidence.shows(TEXT_AS_PATTERN):
+        yield "text is used as a pattern. Escape it, or give find true as its fourth argument."
     if evidence.shows(PERCENT):
         yield "% is special in gsub's replacement text. Give gsub a function that returns the text."
 
@@ -178,8 +197,9 @@ def about_numbers(evidence: Evidence) -> Iterator[str]:
     ):
         yield "rounding in a float's last digits. Match the operations' order, or use --tolerance."
     is_field = always(lambda s: s.part is Part.FIELD)
-    never_right = is_field or not any(number > 0 for number in evidence.passed_numbers)
-    is_varied = evidence.variety() >= 3 or (is_field and evidence.first.python == 0)
+    is_new = evidence.first.step.signature.role is Role.CONSTRUCTOR
+    never_right = (is_field and is_new) or not any(number > 0 for number in evidence.passed_numbers)
+    is_varied = is_new if is_field else evidence.variety() >= 3
     if never_right and is_varied and always(lambda s: s.gap == evidence.first.gap in (1, -1)):
         yield "off by one. If this is a position, its hint should be Index or Cell."
 
@@ -203,6 +223,8 @@ def about_collections(evidence: Evidence) -> Iterator[str]:
     lists = (a for s in evidence.samples for a in s.step.arguments.values() if type(a) is list)
     if sum(None in items for items in lists) >= len(evidence.samples) and ran("", "# ipairs"):
         yield "None in a list is a hole, where # and ipairs may stop. The length is in the field n."
+    if always(Sample.is_respelled):
+        yield "a field has another spelling. In records and dicts, keep Python's names."
     if always(Sample.same_but_for_number_format):
         yield 'a number became text in another form. Use string.format: "%d" for whole numbers.'
     if always(lambda s: {type(s.python), type(s.lua)} == {bool, int} and s.python == s.lua):

@@ -16,7 +16,7 @@ from twinpath.harness.inputs.knobs import Knob, knobs_of, repeat_knobs, step_of
 from twinpath.harness.inputs.places import Place, Rejected, places, with_all
 from twinpath.harness.inputs.vary import OVERLONG_NUMBER
 from twinpath.harness.observation import Observation
-from twinpath.harness.subject.shapes import Shape, Text, fits
+from twinpath.harness.subject.shapes import Items, Shape, Text, fits
 from twinpath.harness.subject.subjects import Input
 
 EXACT = 2**53 - 1
@@ -161,6 +161,20 @@ class Aim:
                 changed.add(found[0].path)
         return given
 
+    def with_pieces(self, joined: str) -> Iterator[Input]:
+        """A key such as "a,b/c,d" may have been joined from a list, or from a list of lists."""
+        marks = list(dict.fromkeys(re.findall(r"[^\w\s]", joined)))[:2]
+        flat = re.split(r"[^\w\s]", joined)
+        splits: list[Any] = [flat, [flat], [[piece] for piece in flat]]
+        splits += [
+            [row.split(b) for row in joined.split(a)] for a, b in itertools.permutations(marks, 2)
+        ]
+        for place in self.places if marks and self.drawer.allows(joined) else ():
+            if isinstance(place.shape, Items) and place.shape.container is list:
+                for pieces in (pieces for pieces in splits if fits(place.shape, pieces)):
+                    with contextlib.suppress(Rejected):
+                        yield place.replaced(pieces)
+
     def swapped(self, old: Any, new: Any) -> Iterator[Input]:
         """Inputs in which the value that the site saw as `old` may be `new`."""
         if isinstance(old, tuple) and isinstance(new, tuple):
@@ -182,6 +196,7 @@ class Aim:
             likeness = 2 * (text == old.lower()) + 2 * (bool(old) and old.lower() in text)
             return float(likeness + (step_of(place) == self.near.step) + self.rng.random())
 
+        yield from self.with_pieces(new)
         texts = [place for place in self.places if isinstance(place.shape, Text)]
         for place in sorted(texts, key=promise, reverse=True)[:2]:
             yield from self.with_text(place, old, new)

@@ -61,7 +61,7 @@ class Palette:
 
 
 TINY = Palette(reach=3, parts=2, letters="ab", longest=6)
-SMALL = Palette(reach=12, parts=4, words=("-1", "1.5", " 1", "1e2", "0x1"))
+SMALL = Palette(reach=12, parts=4, words=("-1", "+1", "1.5", " 1", "1e2", "0x1"))
 WHOLE = Palette()
 RUN_TOGETHER = Palette(numbers=(1, 11), letters="1")  # 1 .. 11 is 11 .. 1
 

@@ -22,7 +22,7 @@ READS_CODES = {"ord", "byte", "codepoint", "codes"}
 
 
 class Explorer:
-    work_a_branch, shares_keys = 50, False
+    work_a_branch, shares_keys, aims_again = 50, False, True
 
     def __init__(self, trials: Trials, varier: Varier, effort: float) -> None:
         self.trials, self.varier, self.effort = trials, varier, max(effort, 0.2)
@@ -45,9 +45,12 @@ class Explorer:
                 self.trials.confirm(seen)
         return seen
 
-    def attempt_from(self, entry: Entry, step: int, site: SiteId | None = None) -> None:
+    def attempt_from(
+        self, entry: Entry, step: int, site: SiteId | None = None
+    ) -> Observation | None:
         with contextlib.suppress(Rejected):
-            self.attempt(self.varier.made_from(entry, step), site)
+            return self.attempt(self.varier.made_from(entry, step), site)
+        return None
 
     def start(self, entry: Entry, goal: Branch) -> tuple[Input, Near, Callable[..., object]]:
         """The input to aim from, what it did at the site, and who is told of each attempt."""
@@ -83,11 +86,21 @@ class Explorer:
         for _ in range(min(2 * tries, 8)):
             nearest = self.corpus.nearest[site]
             if not self.corpus.is_done(goal):
-                self.attempt_from(nearest, nearest.trace.near[site].step, site)
+                seen = self.attempt_from(nearest, nearest.trace.near[site].step, site)
+                if (
+                    seen
+                    and self.aims_again
+                    and is_number(nearest.trace.near[site].seen)
+                    and site in seen.trace.near
+                ):
+                    # Whole numbers may meet only from elsewhere, as kills / deaths meets 7.25.
+                    self.aim(self.corpus.entry(seen), goal, effort=1)
 
     def revisit(self) -> None:
         """An edge shows a fault only if the other conditions hold, so meet it from many inputs."""
         entry, step = self.varier.parent()
+        if self.aims_again and (seen := self.attempt_from(entry, step)) and not seen.size.is_wide:
+            entry = self.corpus.entry(seen)
         if sites := [site for site, near in entry.trace.near.items() if near.step >= step]:
             keys = self.corpus.choices.get(site := self.rng.choice(sites))
             self.aim(entry, (site, (self.rng.choice(keys),) if keys else None), effort=1)
@@ -137,7 +150,7 @@ class Explorer:
 class SequenceExplorer(Explorer):
     """For a class, where a branch may need a chain of earlier calls."""
 
-    work_a_branch, shares_keys = 150, True
+    work_a_branch, shares_keys, aims_again = 150, True, False
     varier: Sequencer
 
     def worth(self, site: SiteId | None) -> Worth | None:

@@ -31,7 +31,23 @@ TOKEN = re.compile(r"[0-9]+|[A-Za-z_]+|.", re.DOTALL)
 OVERLONG_NUMBER = re.compile(r"[0-9]{13}")
 """A number in text keeps to the range that numbers keep to."""
 LONGEST_TEXT = 200
-AWKWARD = ("%", "%1", "a.b-c", "*+?", "^$", "(", "[]", "\\", "\"'", " ", "\t\n", "Z", "0", "é")
+AWKWARD = (
+    "%",
+    "%1",
+    "a.b-c",
+    "*+?",
+    "^$",
+    "(",
+    "[]",
+    "\\",
+    "\"'",
+    " ",
+    "\t\r\n",
+    "+",
+    "Z",
+    "0",
+    "é",
+)
 """Characters that patterns, formats and cases treat in their own way."""
 UNLIKE_ORDERS = [("2", "10"), ("9", "10"), ("1", "01"), ("a", "B"), ("a", "A"), ("2", "1a")]
 

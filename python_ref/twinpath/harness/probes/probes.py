@@ -191,6 +191,13 @@ class Probes:
                     self.mark(site, (key,))
                 return
 
+    def made_key(self, missing: Any, container: Any) -> Any:
+        """A key that the run itself has made, such as an id that an earlier call gave out."""
+        if id(missing) in self.own or len(container) > MOST_ROWS:
+            return missing
+        made = [key for key in container if type(key) is type(missing) and key not in self.known]
+        return max(made, default=missing)
+
     def among(self, site: int, key: Any, container: Any) -> Any:
         if isinstance(container, range) and container and type(key) is int:
             self.compared(site, key, min(container[0], container[-1], key=lambda n: abs(n - key)))
@@ -203,7 +210,12 @@ class Probes:
             if is_there and key in self.known:
                 self.mark(site, (key,))
             if type(key) in NUMBERS or len(key) <= LONGEST_TEXT:
-                self.near(site, key, key, 2 if is_there else 1)
+                self.near(
+                    site,
+                    key,
+                    key if is_there else self.made_key(key, container),
+                    2 if is_there else 1,
+                )
             if self.row and key != self.row and id(key) in self.own:  # such as a prerequisite
                 self.near((site, self.row), key, key, 2 if is_there else 1)
                 self.mark((site, self.row), (key,) if is_there else (("lacks", key),))

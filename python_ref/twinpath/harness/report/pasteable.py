@@ -43,7 +43,8 @@ def lua_literal(value: Value, dress: Callable[[str, str], str]) -> str:
 def python_literal(value: Any) -> str:
     kind = type(value)
     if isinstance(value, enum.Enum):
-        return f"{kind.__name__}.{value.name}"
+        is_member = value.name in kind.__members__  # a Flag may be several, or none
+        return f"{kind.__name__}.{value.name}" if is_member else f"{kind.__name__}({value.value})"
     if isinstance(value, Iterated):
         return f"iter({python_literal(value.items)})"
     if isinstance(value, Pure):
@@ -119,8 +120,8 @@ def lua_lines(subject: Subject, given: Input, name: str, twin: Function, notes: 
         while parts[-1:] == ["nil"]:
             parts.pop()
         callee = (
-            lua_callee(name, twin)
-            if signature is subject.first
+            lua_callee(subject.callee(name, given), twin)
+            if signature.role in (Role.FUNCTION, Role.CONSTRUCTOR)
             else f"it:{methods.get(signature.name, signature.name)}"
         )
         line = f"{callee}({', '.join(parts)})"

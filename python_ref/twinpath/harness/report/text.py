@@ -44,6 +44,8 @@ def engine_pattern(result: Result, failure: Failure) -> str:
     agreeing = [engine for engine in result.engines if not result.failed_on(engine)]
     if not agreeing:
         return ""
+    if not failure.seen:  # how numbers are held has nothing to do with loading
+        return f" (not on {', '.join(agreeing)})"
     newer = [engine in WITH_INTEGERS for engine in failure.engines]
     if all(newer) and not set(agreeing) & set(WITH_INTEGERS):
         return " (only on 5.3 and later, which have integers)"
@@ -97,7 +99,7 @@ def attempt_lines(result: Result, failure: Failure, failed: Observation) -> list
 def which_call(failure: Failure) -> str:
     failed = failure.seen
     if not (failed and failed.problem.step):
-        return ""
+        return "in the constructor: " if failed and failed.call.methods else ""
     return f"at call {failed.problem.step}, {failed.call.methods[failed.problem.step - 1].name}: "
 
 

@@ -33,7 +33,7 @@ class Range:
         if type(value) in (int, float):
             self.numbers.add(value) if math.isfinite(value) else self.others.add(str(value))
         elif value is None or isinstance(value, bool | enum.Enum):
-            self.others.add(value.name if isinstance(value, enum.Enum) else str(value))
+            self.others.add(str(value.name or 0) if isinstance(value, enum.Enum) else str(value))
         elif isinstance(value, str | bytes):
             self.lengths["characters" if isinstance(value, str) else "bytes"].add(len(value))
             self.others.update(
@@ -94,6 +94,8 @@ def lines(result: Result) -> list[str]:
             most = max(len(subject.steps(given)) - 1 for given in findings.history)
             found.append(f"Tried {name} in sequences of up to {most} calls.")
             found += [f"  {method}: {text}" for method, text in listed.items() if text]
+        elif subject.signatures[1:]:
+            found.append("Tried the functions in turn too, since they may share state.")
         else:
             found.append(f"Tried {name}: {listed[subject.first.name] or 'no arguments'}.")
     if counts := skipped(result):
@@ -103,6 +105,6 @@ def lines(result: Result) -> list[str]:
         found.append(f"The search of {name} was cut short, because its calls are slow.")
     if left := fields_left(result):
         found.append(
-            f"Not compared, since they have no twin as plain data in Lua: {', '.join(left)}."
+            f"Fields not compared, for want of a twin that is plain data: {', '.join(left)}."
         )
     return found

@@ -3,7 +3,10 @@
 import collections
 import dataclasses
 import enum
+import functools
 import inspect
+import itertools
+import operator
 import random
 import sys
 import types
@@ -75,6 +78,15 @@ def annotations_of(kind: type) -> dict[str, tuple[Any, Mapping[str, Any]]]:
     }
 
 
+def members(kind: type[enum.Enum]) -> Shape:
+    """Flags are combined too: in every way if they are few, and else in twos."""
+    if not issubclass(kind, enum.Flag):
+        return Choice(tuple(kind))
+    counts = range(len(kind) + 1) if len(kind) <= 6 else (0, 1, 2, len(kind))
+    groups = (group for count in counts for group in itertools.combinations(kind, count))
+    return Choice(tuple(functools.reduce(operator.or_, group, kind(0)) for group in groups))
+
+
 def array_of(scalar: Any, dimensions: int) -> Shape:
     np = sys.modules["numpy"]
     scalar = np.int64 if scalar is np.integer else np.float64 if scalar is np.floating else scalar
@@ -128,7 +140,7 @@ class Reader:
         if not isinstance(kind, type):
             return Unknown(f"{name} is not a supported type")
         if issubclass(kind, enum.Enum):
-            return Choice(tuple(kind))
+            return members(kind)
         if is_record(kind):
             return self.record(kind)
         if kind is tuple and parts and ... not in parts:

@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from twinpath.harness.subject.hints import PLAIN, UNSAID, Reader, array_of, is_record
+from twinpath.harness.subject.hints import PLAIN, UNSAID, Reader, array_of, is_record, members
 from twinpath.harness.subject.shapes import (
     Choice,
     Either,
@@ -47,7 +47,7 @@ def of_one_type(kind: type, values: Sequence[Any], depth: int) -> Shape:
     if kind in PLAIN:
         return PLAIN[kind]
     if issubclass(kind, enum.Enum):
-        return Choice(tuple(kind))
+        return members(kind)
     if is_record(kind):
         return completed(Reader({}).record(kind), values, depth)
     if kind is dict:

@@ -50,6 +50,19 @@ def hinted(function: Any) -> dict[str, Shape]:
     return {n: shape for n, shape in field_shapes(function).items() if n in declared} | constructor
 
 
+def undecorated(function: Any) -> Any:
+    """What a wrapper that takes anything wraps, if it has not said so with functools.wraps."""
+    code = getattr(function, "__code__", None)
+    if not code or code.co_argcount or not code.co_flags & inspect.CO_VARARGS:
+        return function
+    if hasattr(function, "__wrapped__") or function.__annotations__:
+        return function
+    inner = [
+        v for v in inspect.getclosurevars(function).nonlocals.values() if inspect.isfunction(v)
+    ]
+    return undecorated(inner[0]) if len(inner) == 1 else function
+
+
 class Signature:
     def __init__(self, function: Callable[..., Any], role: Role) -> None:
         self.function, self.role = function, role
@@ -57,11 +70,11 @@ class Signature:
         self.is_guessed = False
         """Whether some parameter's type comes only from samples."""
         try:
-            listed = list(inspect.signature(function).parameters.values())
+            listed = list(inspect.signature(undecorated(function)).parameters.values())
         except (TypeError, ValueError):  # one written in C may not tell
             listed = [Parameter("arguments", Parameter.VAR_POSITIONAL)]
         self.parameters = listed[role in (Role.METHOD, Role.PROPERTY) :]
-        self.shapes = hinted(function)
+        self.shapes = hinted(undecorated(function))
         self.positional = [p for p in self.parameters if p.kind <= p.POSITIONAL_OR_KEYWORD]
         self.keywords = [p.name for p in self.parameters if p.kind == Parameter.KEYWORD_ONLY]
         by_kind = {parameter.kind: parameter.name for parameter in self.parameters}

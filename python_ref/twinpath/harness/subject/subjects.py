@@ -1,8 +1,8 @@
-"""The two kinds of Python that can be checked: a function, and a class."""
+"""The kinds of Python that can be checked: a function, a class, and functions that share state."""
 
 import inspect
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -24,6 +24,11 @@ MOST_CALLS = 300
 class Step:
     signature: Signature
     arguments: Arguments
+
+
+def one_call(arguments: Mapping[Signature, Record]) -> Shape:
+    calls = {each.name: Fixed((Choice((each.name,)), shape)) for each, shape in arguments.items()}
+    return Either(tuple(calls.values()), calls)
 
 
 class Subject(ABC):
@@ -63,6 +68,10 @@ class Subject(ABC):
 
     @abstractmethod
     def twin_among(self, functions: Collection[str], asked: str | None) -> str | None: ...
+
+    def callee(self, twin: str, given: Input) -> str:
+        """The Lua function that an input begins with."""
+        return twin
 
     def misfit(self, given: Input) -> str | None:
         """Why an example or a kept input does not fit the Python side."""
@@ -144,9 +153,9 @@ class ClassSubject(Subject):
         return None if 0 in steps else {"new": given["new"], "calls": calls}
 
     def input_shape(self, arguments: Mapping[Signature, Record]) -> Shape:
-        methods = [signature for signature in arguments if signature is not self.first]
-        calls = {m.name: Fixed((Choice((m.name,)), arguments[m])) for m in methods}
-        call = Either(tuple(calls.values()), calls)
+        call = one_call(
+            {each: shape for each, shape in arguments.items() if each is not self.first}
+        )
         return Record({"new": arguments[self.first], "calls": Items(call, longest=MOST_CALLS)})
 
     def twin_names(self, asked: str | None) -> list[str]:
@@ -157,6 +166,40 @@ class ClassSubject(Subject):
         own = [name] if name.lower().endswith("new") else ["new", "New"]
         names = [f"{name}.new", f"{name}.New", *own]
         return next((name for name in names if name in functions), None)
+
+
+class SharingSubject(Subject):
+    """Several functions, called in any order. An input is `{"call": (name, arguments)}`."""
+
+    def __init__(self, functions: Sequence[Subject]) -> None:
+        self.python, self.adapter, self.methods = functions[0].python, None, {}
+        self.first = functions[0].first
+        self.functions = {each.first.name: each for each in functions}
+        self.twins: dict[str, str | None] = {}
+
+    @property
+    def signatures(self) -> list[Signature]:
+        return [each.first for each in self.functions.values()]
+
+    def steps(self, given: Input) -> list[Step]:
+        name, arguments = given["call"]
+        return [Step(self.functions[name].first, arguments)]
+
+    def without(self, given: Input, steps: Collection[int]) -> Input | None:
+        return None
+
+    def input_shape(self, arguments: Mapping[Signature, Record]) -> Shape:
+        return Record({"call": one_call(arguments)})
+
+    def twin_names(self, asked: str | None) -> list[str]:
+        return list(self.functions)
+
+    def twin_among(self, functions: Collection[str], asked: str | None) -> str | None:
+        self.twins = {n: each.twin_among(functions, None) for n, each in self.functions.items()}
+        return self.twins[self.first.name] if all(self.twins.values()) else None
+
+    def callee(self, twin: str, given: Input) -> str:
+        return self.twins[given["call"][0]] or twin
 
 
 def subject_of(python: Callable[..., Any], adapter: Adapter | None = None) -> Subject:
