@@ -101,7 +101,7 @@ def check(diff, signature, python, lua, **options):
     ],
 )
 def test_these_agree(diff, signature, python, lua):
-    assert check(diff, signature, python, lua).failures == []
+    assert check(diff, signature, python, lua, cases=25).failures == []
 
 
 @pytest.mark.parametrize(

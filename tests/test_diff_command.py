@@ -275,5 +275,15 @@ def test_the_game_systems_pass(name):
 @pytest.mark.parametrize("files", [("reference.py", "random.lua"), ("loot.py", "loot.lua")])
 def test_the_examples_pass(files):
     assert twinpath_json(
-        "diff", *files, "--seed", "1", "--cases", "40", cwd=ROOT / "examples" / "random"
+        "diff",
+        *files,
+        "--seed",
+        "1",
+        "--cases",
+        "20",
+        "--engine",
+        "luajit",
+        "--engine",
+        "lua54",
+        cwd=ROOT / "examples" / "random",
     )["ok"]

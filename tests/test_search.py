@@ -59,7 +59,7 @@ def inputs(result):
         ),
         (
             "(a: list[str])",
-            "return {'ore+coal': 1}.get('+'.join(a))",
+            "return {'ore+coal': 1}.get('+'.join(word.replace('+', '') for word in a))",
             "return nil",
             {"a": ["ore", "coal"]},
         ),
@@ -83,6 +83,22 @@ def inputs(result):
 def test_the_search_is_guided_by_either_side(diff, signature, python, lua, found):
     (given,) = inputs(check(diff, signature, python, lua))
     assert found is None or given == found
+
+
+def test_every_threshold_in_a_table_is_met_at_its_edges(diff):
+    python = """
+        TIERS = [(9000, "S"), (7250, "A"), (41, "B"), (3, "C")]
+        def f(a: int): return next((name for least, name in TIERS if 3 * a + 2 >= least), "")
+    """
+    lua = """
+        function f(a)
+          for _, tier in ipairs({ { 9000, "S" }, { 7251, "A" }, { 41, "B" }, { 3, "C" } }) do
+            if 3 * a + 2 >= tier[1] then return tier[2] end
+          end
+          return ""
+        end
+    """
+    assert inputs(diff(python, lua, ENGINES)) == [{"a": 2416}]
 
 
 def test_every_entry_of_a_long_table_is_tried(diff):

@@ -20,11 +20,11 @@ SYMPTOM: Final = 7
 """Evidence for a cause, such as a product that lost digits. Nothing aims at it."""
 EDGES = (BELOW, EQUAL, ABOVE)
 
-SiteId: TypeAlias = int | str | tuple[int, str]
+SiteId: TypeAlias = int | str | tuple[int, str | float]
 """A place in a file, or a Lua pattern, or one of the symptoms below.
 
 `(place, key)` is a place as it was run for one row of a table, such as one kind of item, or
-as it looked for one piece of text.
+as it looked for one piece of text, or met one of a list of thresholds.
 """
 Branch: TypeAlias = tuple[SiteId, Any]
 """A site and a way through it. The way `(key,)` is a look-up of that constant."""

@@ -10,7 +10,7 @@ from twinpath.harness.check.findings import Findings
 from twinpath.harness.check.shrink import Shrinker, Shrunk
 from twinpath.harness.observation import FATAL, MISMATCHES, Kind, Observation
 
-MOST_FAULTS, MOST_SHRINKS, SHRINKS_A_KIND = 3, 10, 2
+MOST_FAULTS, MOST_SHRINKS, SHRINKS_A_KIND = 3, 8, 2
 
 
 def oddness(seen: Observation) -> tuple[bool, bool, bool]:

@@ -47,6 +47,10 @@ class Entry:
         return (self.rank, self.size.total) < (other.rank, 0.8 * other.size.total)
 
 
+def row_of(site: SiteId) -> str | None:
+    return site[1] if isinstance(site, tuple) and isinstance(site[1], str) else None
+
+
 def is_number(value: Any) -> bool:
     return type(value) in (int, float)
 
@@ -131,8 +135,8 @@ class Corpus:
                     self.holders[branch] = entry
         if new := self.branches[count:]:
             for site, way in new:
-                if isinstance(site, tuple):
-                    self.rows[site[1]].append((site, way))
+                if row := row_of(site):
+                    self.rows[row].append((site, way))
                 elif isinstance(site, str) and site.startswith(HOLDS):
                     self.sources[way[0]].append((site, way))
             last = max(new, key=lambda b: (entry.trace.taken[b], isinstance(b[0], tuple)))

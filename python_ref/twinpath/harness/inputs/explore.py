@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from twinpath.bridge.trace import EDGES, Branch, Near, SiteId, Trace
 from twinpath.harness.inputs.aim import Aim
-from twinpath.harness.inputs.corpus import Corpus, Entry, is_number
+from twinpath.harness.inputs.corpus import Corpus, Entry, is_number, row_of
 from twinpath.harness.inputs.goals import Goals
 from twinpath.harness.inputs.places import Rejected
 from twinpath.harness.inputs.sequences import Sequencer
@@ -171,8 +171,8 @@ class SequenceExplorer(Explorer):
 
         def remember(made: Input) -> None:
             """A call may fail only for coming too early, and serve after other calls."""
-            if step and isinstance(site, tuple) and isinstance(way, tuple):
-                self.varier.remember(site[1], made["calls"][step - 1])
+            if step and (row := row_of(site)) and isinstance(way, tuple):
+                self.varier.remember(row, made["calls"][step - 1])
 
         return (
             self.varier.with_tail(given, step),
@@ -187,7 +187,7 @@ class SequenceExplorer(Explorer):
 
     def welcome(self, entry: Entry, branch: Branch) -> None:
         step, site = entry.trace.taken[branch], branch[0]
-        row, is_change = site[1] if isinstance(site, tuple) else None, step not in entry.trace.idle
+        row, is_change = row_of(site), step not in entry.trace.idle
         if row and step and is_change:
             self.varier.remember(row, entry.input["calls"][step - 1])
         for _ in range(WELCOMES):

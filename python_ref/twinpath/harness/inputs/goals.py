@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Container
 
 from twinpath.bridge.trace import EDGES, FALSE, TRUE, Branch, SiteId
-from twinpath.harness.inputs.corpus import Corpus, Entry, is_number
+from twinpath.harness.inputs.corpus import Corpus, Entry, is_number, row_of
 
 MOST_COST = 5
 FIXED_AFTER = 50
@@ -45,7 +45,7 @@ class Goals:
         if self.shares_keys and isinstance(way, tuple):
             tries += self.tries_by_way[way] / 4
         cost = tries + (way in EDGES)
-        if isinstance(site, tuple):
+        if row_of(site):
             cost = 2 * cost + 0.5
         return cost + (site in self.lua_sites) + 2.5 * (self.corpus.sameness[site] > FIXED_AFTER)
 

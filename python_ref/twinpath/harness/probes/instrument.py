@@ -52,6 +52,12 @@ def is_call_of(node: ast.AST, *names: str) -> bool:
     return isinstance(node, ast.Call) and isinstance(node.func, ast.Name) and node.func.id in names
 
 
+def looped_names(function: ast.AST) -> set[str]:
+    loops = (node for node in ast.walk(function) if isinstance(node, ast.For | ast.comprehension))
+    targets = (loop.target for loop in loops if not is_call_of(loop.iter, "range"))
+    return {n.id for target in targets for n in ast.walk(target) if isinstance(n, ast.Name)}
+
+
 class Writer(ast.NodeTransformer):
     def __init__(self, file: str) -> None:
         self.file = file
@@ -59,6 +65,7 @@ class Writer(ast.NodeTransformer):
         self.stretch = Site(Watch.OTHER, file, [])
         self.around: tuple[int, ...] = ()
         self.statements = Watch.STATEMENTS
+        self.looped_names: set[str] = set()
 
     def site(self, watch: Watch, node: ast.expr | ast.stmt) -> int:
         text = ast.unparse(node) if watch is Watch.TEST else ""
@@ -73,9 +80,9 @@ class Writer(ast.NodeTransformer):
 
     @contextlib.contextmanager
     def nested(self) -> Iterator[None]:
-        outer = self.stretch, self.around, self.statements
+        outer = self.stretch, self.around, self.statements, self.looped_names
         yield
-        self.stretch, self.around, self.statements = outer
+        self.stretch, self.around, self.statements, self.looped_names = outer
 
     def block(self, statements: list[ast.stmt]) -> list[ast.stmt]:
         written: list[ast.stmt] = []
@@ -136,6 +143,7 @@ class Writer(ast.NodeTransformer):
         with self.nested():
             first = min(n.lineno for n in [node, *getattr(node, "decorator_list", [])])
             self.around = (*self.around, first)
+            self.looped_names = self.looped_names | looped_names(node)
             if isinstance(node, ast.Lambda):
                 node.body = self.entered(node.body, Watch.STATEMENTS)
                 return node
@@ -179,15 +187,26 @@ class Writer(ast.NodeTransformer):
         node.operand = self.test(node.operand)
         return node
 
+    def may_be_listed(self, link: ast.Compare) -> bool:
+        """Whether an operand may be each of a list of thresholds in turn."""
+        if any(isinstance(side, ast.Constant) for side in (link.left, *link.comparators)):
+            return False
+        return any(
+            (isinstance(part, ast.Name) and part.id in self.looped_names)
+            or (isinstance(part, ast.Subscript) and not isinstance(part.slice, ast.Constant))
+            for part in ast.walk(link)
+        )
+
     def visit_Compare(self, node: ast.Compare) -> ast.expr:
         """In `a < b < c`, the first call holds on to `b` for the second."""
         sides = zip([node.left, *node.comparators], node.ops, node.comparators, strict=False)
         links = [ast.copy_location(ast.Compare(a, [op], [b]), node) for a, op, b in sides]
         numbers = [self.site(Watch.TEST, link) for link in links]
+        probes = ["compare_listed" if self.may_be_listed(link) else "compare" for link in links]
         left, calls = self.visit(node.left), []
-        for number, link in zip(numbers, links, strict=True):
+        for number, probe, link in zip(numbers, probes, links, strict=True):
             sign = type(link.ops[0]).__name__
-            calls.append(call("compare", node, number, sign, left, self.visit(link.comparators[0])))
+            calls.append(call(probe, node, number, sign, left, self.visit(link.comparators[0])))
             left = call("held", node)
         return ast.copy_location(ast.BoolOp(ast.And(), calls), node) if calls[1:] else calls[0]
 

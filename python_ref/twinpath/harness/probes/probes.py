@@ -59,6 +59,7 @@ class Probes:
         self.known = {value for value in reach.constants if type(value) in KEYS}
         self.own = set(map(id, reach.constants))
         """An input that equals one of the code's constants is still another object."""
+        self.listed = set(map(id, reach.listed))
         self.swaps: list[tuple[FunctionType, CodeType, CodeType]] = []
         for file in dict.fromkeys(function.__code__.co_filename for function in reach.functions):
             self.prepare(file, [f for f in reach.functions if f.__code__.co_filename == file])
@@ -261,6 +262,16 @@ class Probes:
         self.right = b
         return result
 
+    def compare_listed(self, site: int, sign: str, a: Any, b: Any) -> Any:
+        """Each threshold in a table has edges of its own."""
+        result = self.compare(site, sign, a, b)
+        if type(a) in NUMBERS and type(b) in NUMBERS and not self.row:
+            listed = [number for number in (b, a) if id(number) in self.listed]
+            for number in listed[:1]:
+                self.mark((site, number), TRUE if result else FALSE)
+                self.compared((site, number), a, b)
+        return result
+
     def held(self) -> Any:
         return self.right
 
@@ -274,8 +285,9 @@ class Probes:
             self.mark(site, TRUE if key in container else FALSE)
         self.among(site, key, container)
         if type(container) is dict and type(key) is str and len(container) <= MOST_ROWS:
-            is_row = key in self.known and type(container.get(key, 0)) not in (*KEYS, bool)
-            self.row = key if is_row else self.row
+            is_record = type(container.get(key, 0)) not in (*KEYS, bool)
+            if key in self.known and key in container and (is_record or not self.row):
+                self.row = key
 
     def at(self, site: int, container: Any, key: Any) -> Any:
         if isinstance(container, dict):

@@ -30,6 +30,8 @@ class Reach:
         self.package = str(getattr(subject, "__module__", "")).partition(".")[0]
         self.functions: list[types.FunctionType] = []
         self.constants: list[Any] = []
+        self.listed: list[float] = []
+        """The numbers that stand in tables."""
         self.names = set(names)
         self.holders: list[Mapping[str, Any]] = []
         """The members of modules and classes. Only one that some code names is within reach."""
@@ -40,7 +42,9 @@ class Reach:
             while queue and len(self.seen) < MOST_VALUES:
                 if id(value := queue.popleft()) not in self.seen:
                     self.seen[id(value)] = value
-                    queue += self.within(value)
+                    queue += (parts := list(self.within(value)))
+                    if not isinstance(value, types.FunctionType):
+                        self.listed += [part for part in parts if type(part) in (int, float)]
             waiting = [] if queue else [m for m in self.named_members() if id(m) not in self.seen]
 
     def named_members(self) -> Iterator[Any]:
@@ -94,5 +98,6 @@ class Reach:
                 return (value.__func__,)
             case _ if isinstance(members := getattr(value, "__dict__", None), dict):
                 self.holders.append(members)
-                return type(value), members.get("__wrapped__")
+                numbers = [each for each in members.values() if type(each) in (int, float)]
+                return type(value), members.get("__wrapped__"), *numbers
         return ()
