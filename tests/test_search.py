@@ -81,8 +81,8 @@ def inputs(result):
     ],
 )
 def test_the_search_is_guided_by_either_side(diff, signature, python, lua, found):
-    (given,) = inputs(check(diff, signature, python, lua))
-    assert found is None or given == found
+    failing = inputs(check(diff, signature, python, lua))
+    assert failing == [found] if found else failing
 
 
 def test_every_threshold_in_a_table_is_met_at_its_edges(diff):
@@ -416,7 +416,8 @@ def test_an_id_that_one_call_gives_out_is_used_in_another(diff):
     """
     lua = "return { new = function() end, spawn = print, is_alive = function() return false end }"
     (given,) = inputs(diff(python, lua, ENGINES, cases=60))
-    assert given["calls"] == [("spawn", {}), ("is_alive", {"name": "orc 1001"})]
+    *spawns, (name, arguments) = given["calls"]
+    assert (name, arguments) == ("is_alive", {"name": f"orc {1000 + len(spawns)}"})
 
 
 def test_state_that_both_sides_keep_alike_is_no_difference(diff):

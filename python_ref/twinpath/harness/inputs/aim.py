@@ -41,7 +41,7 @@ class Aim:
     ) -> None:
         self.drawer, self.rng, self.attempt = drawer, drawer.rng, attempt
         (self.shape, self.given), self.site, self.near = start, site, near
-        self.places = places(*start)
+        self.places, self.has_met = places(*start), False
 
     def gap(self, knob: Knob, value: float) -> float | None:
         """None if the site is no longer reached."""
@@ -49,6 +49,7 @@ class Aim:
             seen = self.attempt(knob.turn(value))
             near = seen and seen.trace.near.get(self.site)
             if near and is_number(near.seen) and is_number(near.wanted):
+                self.has_met |= near.seen == near.wanted
                 return float(near.seen - near.wanted)
         return None
 
@@ -108,17 +109,36 @@ class Aim:
         """`named` are the code's constants: a number may go beyond the usual range to meet one."""
         operands, step = self.near[:2], self.near.step
         reach = max([WIDEST, *(min(abs(n) + 1, EXACT) for n in operands if abs(n) in named)])
-        found = [k for p in self.places for k in knobs_of(p, self.drawer, reach, reads_codes)]
-        if step and (most_knobs > 2 or not found):  # long sequences are slow, so these come late
-            found += repeat_knobs(self.given, step)
+
+        def knobs(found: list[Place]) -> list[Knob]:
+            return [k for place in found for k in knobs_of(place, self.drawer, reach, reads_codes)]
 
         def promise(knob: Knob) -> float:
             is_direct = knob.value in operands and abs(knob.value) > 1
             return 2 * is_direct + (knob.step == step) + 2 * self.rng.random()
 
-        for knob in sorted(found, key=promise, reverse=True)[:most_knobs]:
+        own = knobs(self.places)
+        # Long sequences are slow, so these come late.
+        repeats = [*repeat_knobs(self.given, step)] if step and (most_knobs > 2 or not own) else []
+        for knob in sorted(own + repeats, key=promise, reverse=True)[:most_knobs]:
             if knob.step <= step and self.solve(knob):
+                is_ratio = float in map(type, operands) and knob.unit and not self.has_met
+                if is_ratio and most_knobs > 1 and knob in own:
+                    self.solve_from_round(own, own.index(knob), knobs)
                 return
+
+    def solve_from_round(
+        self, own: list[Knob], at: int, knobs: Callable[[list[Place]], list[Knob]]
+    ) -> None:
+        """Whole numbers meet a fraction only if the other is round: 725 kills to 100 deaths."""
+        for other in [knob for knob in own if knob is not own[at] and knob.unit][:3]:
+            with contextlib.suppress(Rejected):
+                seen = self.attempt(other.turn(other.allowed(self.rng.choice([20, 100, 200]))))
+                near = seen.trace.near.get(self.site) if seen else None
+                again = knobs(places(self.shape, seen.input)) if seen else []
+                if near and is_number(near.seen) and len(again) == len(own) and not self.has_met:
+                    self.near = near
+                    self.solve(again[at])
 
     def rewritten(self, text: str, old: str, new: str) -> Iterator[str]:
         """Texts in which what the code made of `text` may be `new`, where it was `old`."""

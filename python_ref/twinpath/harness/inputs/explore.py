@@ -93,7 +93,7 @@ class Explorer:
                     and is_number(nearest.trace.near[site].seen)
                     and site in seen.trace.near
                 ):
-                    # Whole numbers may meet only from elsewhere, as kills / deaths meets 7.25.
+                    # Whole numbers may meet only from another start.
                     self.aim(self.corpus.entry(seen), goal, effort=1)
 
     def revisit(self) -> None:

@@ -152,6 +152,15 @@ class Shrinker:
     def put_everywhere(self, old: Any, new: Any) -> bool:
         return self.accepts(lambda: with_all(self.shape, self.given, old, new))
 
+    def scale_down(self, divisor: int) -> bool:
+        """All large numbers at once, since their ratio may be what fails."""
+
+        def change(shape: Shape, value: Any) -> Any:
+            is_large = isinstance(shape, Number) and type(value) is int and abs(value) >= divisor
+            return value // divisor if is_large and fits(shape, value // divisor) else value
+
+        return self.accepts(lambda: mapped(self.shape, self.given, change))
+
     def improve(self, place: Place) -> bool:
         for value in smaller(place.shape, place.value):
             is_leaf = isinstance(place.shape, Number | Text)
@@ -179,6 +188,8 @@ class Shrinker:
         settled = None
         while settled is not self.given:
             settled, at = self.given, 0
+            while any(self.scale_down(divisor) for divisor in (10, 2, 3, 5)):
+                pass
             found = places(self.shape, self.given)
             while at < len(found):
                 if self.improve(found[at]):
