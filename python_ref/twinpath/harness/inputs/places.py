@@ -95,9 +95,8 @@ def inside(shape: Shape, value: Any) -> list[tuple[Any, Shape, Any]]:
             return [(name, fields[name], part) for name, part in parts if name in fields]
         case Fixed(shapes):
             return [(at, shapes[at], part) for at, part in enumerate(parts)]
-        case Table(key, item):
-            entry = Fixed((key, item))
-            return [(at, entry, part) for at, part in enumerate(parts)]
+        case Table():
+            return [(at, shape.entry, part) for at, part in enumerate(parts)]
         case Items(item) | Array(element=item):
             return [(at, item, part) for at, part in enumerate(parts)]
     return []

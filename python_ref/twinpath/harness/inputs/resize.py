@@ -8,8 +8,11 @@ from typing import Any
 
 from twinpath.harness.inputs.draw import LETTERS, SMALL, WHOLE, Drawer, Palette
 from twinpath.harness.inputs.places import assembled, contents
+from twinpath.harness.inputs.size import size_of
 from twinpath.harness.subject.convert import fresh
 from twinpath.harness.subject.shapes import Items, Number, Shape, Table, Text, fits
+
+LARGEST_REPEATED = 8
 
 
 def padding(drawer: Drawer, shape: Text, value: Any, count: int) -> Any:
@@ -52,8 +55,9 @@ def many(drawer: Drawer, shape: Shape, palette: Palette, like: list[Any]) -> Ite
     while not is_row and len(drawn) < 200:
         drawn.append(drawer.value(shape, palette))
         yield drawn[-1]
+    small = [each for each in drawn if size_of(each).total <= LARGEST_REPEATED]
     while True:
-        yield fresh(drawer.rng.choice(drawn))
+        yield fresh(drawer.rng.choice(small or drawn))
 
 
 def many_keys(drawer: Drawer, shape: Shape, count: int) -> Iterator[Any]:

@@ -15,7 +15,6 @@ from twinpath.harness.inputs.size import size_of
 from twinpath.harness.subject.convert import fresh
 from twinpath.harness.subject.shapes import (
     Alias,
-    Fixed,
     Items,
     Number,
     Record,
@@ -151,7 +150,7 @@ class Varier:
 
     def collection(self, shape: Items | Table, value: Any) -> Any:
         parts, roll = contents(shape, value), self.rng.random()
-        item = Fixed((shape.key, shape.item)) if isinstance(shape, Table) else shape.item
+        item = shape.entry if isinstance(shape, Table) else shape.item
         at = self.rng.randint(0, len(parts))
         if roll < 0.4 or not parts:
             parts.insert(at, self.drawer.value(item, self.palette()))

@@ -17,7 +17,17 @@ from twinpath.harness.inputs.sequences import Sequencer
 from twinpath.harness.inputs.source import Trials
 from twinpath.harness.inputs.vary import Varier
 from twinpath.harness.observation import Observation, Skip
-from twinpath.harness.subject.shapes import Array, Items, Number, Table, Text, fits
+from twinpath.harness.subject.shapes import (
+    Array,
+    Fixed,
+    Items,
+    Number,
+    Record,
+    Shape,
+    Table,
+    Text,
+    fits,
+)
 
 SHORT_LENGTHS = 130
 LONG_LENGTHS = (200, 255, 256, 257, 512, 1000, 1025, 2049, 4097)
@@ -85,10 +95,12 @@ def is_in_array(place: Place | None) -> bool:
 
 def slot_of(place: Place) -> tuple[Any, ...]:
     """The same for a place in any input, whichever call or list item it is in."""
-    if place.parent is None:
-        return ()
-    is_item = isinstance(place.parent.shape, Items | Table)
-    return (*slot_of(place.parent), place.shape, None if is_item else place.key)
+    fields, at = list[tuple[Shape, Any]](), place
+    while at.parent:
+        if isinstance(at.parent.shape, Record | Fixed):
+            fields.append((at.parent.shape, at.key))
+        at = at.parent
+    return place.shape, *fields[:1], frozenset(fields)  # a set, or a tree would have no last slot
 
 
 class Widener:

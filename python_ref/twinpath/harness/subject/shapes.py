@@ -5,6 +5,7 @@ import math
 import random
 from collections.abc import Callable, Iterator, Mapping, Set
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, TypeAlias
 
 from twinpath.harness.subject.callbacks import Pure
@@ -48,6 +49,10 @@ class Items(Sized):
 class Table(Sized):
     key: "Shape"
     item: "Shape"
+
+    @cached_property
+    def entry(self) -> "Fixed":
+        return Fixed((self.key, self.item))
 
 
 @dataclass(frozen=True, eq=False)
