@@ -14,7 +14,7 @@ from twinpath.harness.inputs.vary import Varier
 from twinpath.harness.observation import Observation
 from twinpath.harness.subject.subjects import Input
 
-WORK, MOST_WORK = 6000, 160_000
+WORK, MOST_WORK = 6000, 240_000
 PATIENCE, PATIENCE_A_BRANCH = 500, 3
 """How many inputs in a row may find nothing new."""
 WELCOMES, THOROUGH_WELCOMES = 5, 40
@@ -133,7 +133,7 @@ class Explorer:
 
         def has_time() -> bool:
             budget = min(WORK + self.work_a_branch * len(branches), MOST_WORK) * self.effort
-            is_rewarding = self.trials.spent - self.found_at < budget / 20
+            is_rewarding = self.trials.spent - self.found_at < budget / 12
             return self.trials.spent - start < budget * (2 if is_rewarding else 1)
 
         while branches and has_time():
@@ -150,7 +150,7 @@ class Explorer:
 class SequenceExplorer(Explorer):
     """For a class, where a branch may need a chain of earlier calls."""
 
-    work_a_branch, shares_keys, aims_again = 150, True, False
+    work_a_branch, shares_keys, aims_again = 180, True, False
     varier: Sequencer
 
     def worth(self, site: SiteId | None) -> Worth | None:
