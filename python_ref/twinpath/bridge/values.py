@@ -89,6 +89,10 @@ def leaves(value: Value) -> Iterator[Any]:
         yield value
 
 
+def is_number(value: object) -> bool:
+    return isinstance(value, int | float) and not isinstance(value, bool)
+
+
 def is_name(key: object) -> bool:
     return (
         isinstance(key, str)

@@ -40,9 +40,13 @@ def diff(
     typed += flags(seconds=seconds != SECONDS and seconds, engine=engine, keep=keep)
     for made in pairs:
         ready = made.with_settings(
-            seed=plan.seed, cases=count, keep=keep, tolerance=tolerance, seconds=seconds
+            seed=plan.seed,
+            cases=count,
+            keep=keep,
+            tolerance=tolerance,
+            seconds=seconds,
+            valid_only=valid_only,
         )
-        ready = ready.with_settings(valid_only=valid_only)
         alone = f"{split_target(reference)[0]}:{made.name}"
         alone = reference if made.name == TOGETHER else alone
         plan.rows.append(Row(made.name, ready, ["diff", alone, port, *typed]))

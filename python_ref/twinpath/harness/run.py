@@ -63,10 +63,10 @@ def never_compared(pair: Pair, findings: Findings, engines: list[str]) -> Failur
     return Failure(Kind.UNTESTED, summary, engines, skipped=seen.input)
 
 
-def failures_in(shrinker: Shrinker, findings: Findings, engines: Sequence[str]) -> list[Failure]:
+def failures_in(shrinker: Shrinker, engines: Sequence[str]) -> list[Failure]:
     failures: list[Failure] = []
     for fault in different_faults(shrinker, engines):
-        seen, found = fault.small.seen, causes(shrinker.bench, fault, findings)
+        seen, found = fault.small.seen, causes(shrinker.bench, fault, shrinker.findings)
         kind, summary = seen.problem.kind, seen.problem.summary
         failing = [engine for engine in engines if engine in seen.problems]
         if found and any(f.causes == found and {*failing} <= {*f.engines} for f in failures):
@@ -85,7 +85,7 @@ def check_library(
 ) -> tuple[Findings, list[Failure]]:
     bench = Bench(pair, twin, pool)
     findings = find(Finder(bench, engines, on_input), first)
-    return findings, failures_in(Shrinker(bench, None, findings), findings, engines)
+    return findings, failures_in(Shrinker(bench, None, findings), engines)
 
 
 def check_users(
@@ -109,7 +109,7 @@ def check_users(
             if not finder.fatal and (endless := shrinker.endless(stalled, scout)) is not None:
                 with contextlib.suppress(Enough):
                     finder.replay(endless)
-        return findings, failures_in(shrinker, findings, engines)
+        return findings, failures_in(shrinker, engines)
 
 
 def check_pair(

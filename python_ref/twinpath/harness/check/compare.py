@@ -5,13 +5,9 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from twinpath.bridge.messages import Reply
-from twinpath.bridge.values import Value, entries, key_order, spellings
+from twinpath.bridge.values import Value, entries, is_number, key_order, spellings
 from twinpath.harness.observation import Difference, Part
 from twinpath.harness.subject.convert import Fields, NotFound, sequence
-
-
-def is_number(value: object) -> bool:
-    return isinstance(value, int | float) and not isinstance(value, bool)
 
 
 def is_sparse(value: Value) -> bool:

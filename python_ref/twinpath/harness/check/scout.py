@@ -8,7 +8,7 @@ import itertools
 import math
 import statistics
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from twinpath.bridge.messages import FATAL_FAULTS, Call
@@ -18,7 +18,7 @@ from twinpath.harness.apart import Apart
 from twinpath.harness.check.bench import UsersBench
 from twinpath.harness.check.python_side import Limits, run_probed
 from twinpath.harness.inputs.size import Size, size_of_steps
-from twinpath.harness.inputs.source import CASES
+from twinpath.harness.inputs.source import CASES, Worth
 from twinpath.harness.observation import Observation, PythonRun, Skip
 from twinpath.harness.pair import Pair
 from twinpath.harness.probes.probes import Probes
@@ -123,7 +123,7 @@ class Scout(UsersBench):
         given: Input,
         excuses: bool = True,
         lua_steps: float = 0,
-        is_worth_comparing: Callable[[Trace], bool] | None = None,
+        is_worth_comparing: Worth | None = None,
     ) -> Observation:
         """The Lua is not run if the Python's trace shows that it is not worth comparing."""
         size = size_of_steps(self.pair.subject.steps(given))

@@ -13,8 +13,8 @@ from twinpath.bridge.trace import (
     TEXT_AS_PATTERN,
     Branch,
 )
-from twinpath.bridge.values import leaves, spellings
-from twinpath.harness.check.compare import is_number, result_of
+from twinpath.bridge.values import is_number, leaves, spellings
+from twinpath.harness.check.compare import result_of
 from twinpath.harness.check.findings import Findings
 from twinpath.harness.observation import Kind, Observation, Part
 from twinpath.harness.subject.convert import fields_of

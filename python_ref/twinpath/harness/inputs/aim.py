@@ -8,9 +8,9 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from twinpath.bridge.trace import Near, SiteId
-from twinpath.bridge.values import decode, encode
+from twinpath.bridge.values import decode, encode, is_number
 from twinpath.harness.inputs import patterns
-from twinpath.harness.inputs.corpus import PATTERNS, is_number
+from twinpath.harness.inputs.corpus import PATTERNS
 from twinpath.harness.inputs.draw import WIDEST, Drawer
 from twinpath.harness.inputs.knobs import Knob, knobs_of, repeat_knobs, step_of
 from twinpath.harness.inputs.places import Place, Rejected, places, with_all

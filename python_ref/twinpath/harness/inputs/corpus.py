@@ -9,7 +9,7 @@ from functools import cached_property
 from typing import Any
 
 from twinpath.bridge.trace import HOLDS, SYMPTOM, Branch, LuaPattern, Near, SiteId, Trace
-from twinpath.bridge.values import decode
+from twinpath.bridge.values import decode, is_number
 from twinpath.harness.inputs.places import Place, places
 from twinpath.harness.inputs.size import Size
 from twinpath.harness.observation import Observation
@@ -49,10 +49,6 @@ class Entry:
 
 def row_of(site: SiteId) -> str | None:
     return site[1] if isinstance(site, tuple) and isinstance(site[1], str) else None
-
-
-def is_number(value: Any) -> bool:
-    return type(value) in (int, float)
 
 
 def distance(near: Near) -> float:

@@ -4,8 +4,9 @@ import contextlib
 from collections.abc import Callable
 
 from twinpath.bridge.trace import EDGES, Branch, Near, SiteId, Trace
+from twinpath.bridge.values import is_number
 from twinpath.harness.inputs.aim import Aim
-from twinpath.harness.inputs.corpus import Corpus, Entry, is_number, row_of
+from twinpath.harness.inputs.corpus import Corpus, Entry, row_of
 from twinpath.harness.inputs.goals import Goals
 from twinpath.harness.inputs.places import Rejected
 from twinpath.harness.inputs.sequences import Sequencer

@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Container
 
 from twinpath.bridge.trace import EDGES, FALSE, TRUE, Branch, SiteId
-from twinpath.harness.inputs.corpus import Corpus, Entry, is_number, row_of
+from twinpath.bridge.values import is_number
+from twinpath.harness.inputs.corpus import Corpus, Entry, row_of
 
 MOST_COST = 5
 FIXED_AFTER = 50
