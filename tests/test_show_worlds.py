@@ -11,10 +11,10 @@ import twinpath as tp
 from support import refusal, run_lua
 from twinpath.bridge import engines
 from twinpath.cli.main import app
-from twinpath.maps.board import Board
-from twinpath.maps.layout import LINE, MARGIN, Layout
-from twinpath.maps.panel import FENCE, GROUND, ROUTE
-from twinpath.maps.png_links import TAG_COLOURS
+from twinpath.render.board import Board
+from twinpath.render.layout import LINE, MARGIN, Layout
+from twinpath.render.panel import FENCE, GROUND, ROUTE
+from twinpath.render.png_links import TAG_COLOURS
 
 TOWER = """\
 twinpath world 2

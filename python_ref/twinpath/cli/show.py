@@ -12,11 +12,7 @@ from twinpath.cli import options
 from twinpath.cli.output import deliver
 from twinpath.errors import InputError, printable
 from twinpath.files import write_whole
-from twinpath.maps import png, terminal
-from twinpath.maps.board import joins_of
-from twinpath.maps.ends import Walker, far_apart, near_threat
 from twinpath.maps.load import read_map
-from twinpath.maps.subjects import CLASSIC, METHODS, Subject
 from twinpath.reference import arguments
 from twinpath.reference.arguments import Place
 from twinpath.reference.paths import classic
@@ -25,6 +21,10 @@ from twinpath.reference.world.goals import check_within
 from twinpath.reference.world.grid import Grid, check_size, size_text
 from twinpath.reference.world.ground import walker_of
 from twinpath.reference.world.text import grid_text, parse_grid
+from twinpath.render import png, terminal
+from twinpath.render.board import joins_of
+from twinpath.render.ends import Walker, far_apart, near_threat
+from twinpath.render.subjects import CLASSIC, METHODS, Subject
 from twinpath.suites.families import FAMILIES, generate
 
 WALKER_DEFAULTS = {"size": 1, "wall_cost": 0, "costs": {}, "blocked": []}

@@ -1,1 +1,1 @@
-"""Map files and pictures."""
+"""Map files."""

@@ -4,11 +4,11 @@ from collections import Counter
 
 from PIL import ImageDraw
 
-from twinpath.maps.board import Board, Join, layer_of
-from twinpath.maps.key import Entry, tag_text
-from twinpath.maps.layout import HEX_RADIUS, Layout, Point
-from twinpath.maps.panel import FENCE, INK, PAPER, ROUTE, Colour, Panel
 from twinpath.reference.arguments import Place
+from twinpath.render.board import Board, Join, layer_of
+from twinpath.render.key import Entry, tag_text
+from twinpath.render.layout import HEX_RADIUS, Layout, Point
+from twinpath.render.panel import FENCE, INK, PAPER, ROUTE, Colour, Panel
 
 TAG_COLOURS = ((0, 90, 200), (190, 50, 170), (0, 120, 70), (140, 90, 0), (100, 60, 200))
 OTHER_TAGS = (120, 120, 120)

@@ -2,9 +2,9 @@
 
 from PIL import Image, ImageDraw, ImageFont
 
-from twinpath.maps.layout import Layout
-from twinpath.maps.panel import DEAREST, INK, PAPER, Colour, Panel, blend, ink_on, mark_colour
 from twinpath.reference.arguments import Place
+from twinpath.render.layout import Layout
+from twinpath.render.panel import DEAREST, INK, PAPER, Colour, Panel, blend, ink_on, mark_colour
 
 FONT, SMALL = ImageFont.load_default(16), ImageFont.load_default(11)
 COSTLY = "23456789"

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from string import ascii_lowercase
 
-from twinpath.maps.board import Board, Join
-from twinpath.maps.key import tag_text
-from twinpath.maps.panel import Panel
 from twinpath.reference.arguments import Place
+from twinpath.render.board import Board, Join
+from twinpath.render.key import tag_text
+from twinpath.render.panel import Panel
 
 MOST_LISTED = 16
 UNLISTED = "'"

@@ -5,8 +5,8 @@ from functools import cached_property
 from itertools import pairwise
 from typing import Any
 
-from twinpath.maps.board import Board, layer_of
 from twinpath.reference.arguments import Place
+from twinpath.render.board import Board, layer_of
 
 Colour = tuple[int, int, int]
 

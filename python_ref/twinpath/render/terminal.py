@@ -9,11 +9,11 @@ from rich.columns import Columns
 from rich.console import Console, Group, RenderableType
 from rich.text import Text
 
-from twinpath.maps import key, terminal_links
-from twinpath.maps.board import Board, Join, layer_name, layer_of
-from twinpath.maps.panel import FENCE, PAPER, ROUTE, Colour, Panel, ink_on, on_scale
 from twinpath.reference.arguments import Place
 from twinpath.reference.sight.sight import line
+from twinpath.render import key, terminal_links
+from twinpath.render.board import Board, Join, layer_name, layer_of
+from twinpath.render.panel import FENCE, PAPER, ROUTE, Colour, Panel, ink_on, on_scale
 
 FENCE_STYLE = "bold rgb({},{},{})".format(*FENCE)
 

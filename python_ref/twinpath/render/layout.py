@@ -3,8 +3,8 @@
 import math
 from dataclasses import dataclass, replace
 
-from twinpath.maps.board import Board, layer_of
 from twinpath.reference.arguments import Place
+from twinpath.render.board import Board, layer_of
 
 Point = tuple[float, float]
 

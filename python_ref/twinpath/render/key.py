@@ -1,7 +1,7 @@
 """What a picture's glyphs and colours stand for."""
 
-from twinpath.maps.board import Board
-from twinpath.maps.panel import (
+from twinpath.render.board import Board
+from twinpath.render.panel import (
     DEAREST,
     GROUND,
     NAMES,

@@ -4,11 +4,11 @@ import io
 
 from PIL import Image, ImageDraw
 
-from twinpath.maps import key, png_ground, png_links
-from twinpath.maps.board import layer_name
-from twinpath.maps.layout import LINE, MARGIN, Layout
-from twinpath.maps.panel import INK, PAPER, ROUTE, Panel, ink_on, on_scale
-from twinpath.maps.png_ground import FONT, SMALL
+from twinpath.render import key, png_ground, png_links
+from twinpath.render.board import layer_name
+from twinpath.render.layout import LINE, MARGIN, Layout
+from twinpath.render.panel import INK, PAPER, ROUTE, Panel, ink_on, on_scale
+from twinpath.render.png_ground import FONT, SMALL
 
 NARROWEST_PANEL, ACROSS = 230, 3
 

@@ -5,9 +5,6 @@ from functools import cached_property
 from itertools import pairwise
 from typing import Any
 
-from twinpath.maps.board import Board, layer_of
-from twinpath.maps.ends import Walker, crowd_round, heats_of
-from twinpath.maps.panel import Panel
 from twinpath.reference.arguments import Place
 from twinpath.reference.heat.crowd import step_crowd
 from twinpath.reference.heat.descent import follow, heat_at
@@ -21,6 +18,9 @@ from twinpath.reference.world.cells import index_of
 from twinpath.reference.world.editing import get_link
 from twinpath.reference.world.grid import Grid
 from twinpath.reference.world.ground import costs_for, walker_of
+from twinpath.render.board import Board, layer_of
+from twinpath.render.ends import Walker, crowd_round, heats_of
+from twinpath.render.panel import Panel
 
 CLASSIC = {
     "greedy": classic.greedy_path,

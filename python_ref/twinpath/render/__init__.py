@@ -1,0 +1,1 @@
+"""Drawing a grid and what the algorithms make of it."""
