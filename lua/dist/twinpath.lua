@@ -913,12 +913,57 @@ return {
 end)()
 
 ----------------------------------------------------------------------------------------------------
+modules["world.seams"] = (function()
+-- How patchy a grid's terrain is. A *seam* lies between two walkable cells, side by side or one
+-- above the other, that differ in cost. A grid keeps `walkable_cells` and `seams` up to date.
+
+-- With more seams than this allows, A* is quicker than jumping. A link counts as two.
+local CELLS_PER_SEAM = 32
+
+local function between(cost, other)
+  return cost ~= other and cost > 0 and other > 0 and 1 or 0
+end
+
+local function round(grid, index, cost)
+  local costs, stride = grid.costs, grid.stride
+  return between(cost, costs[index - 1])
+    + between(cost, costs[index + 1])
+    + between(cost, costs[index - stride])
+    + between(cost, costs[index + stride])
+end
+
+local function count(grid)
+  local costs, stride, seams = grid.costs, grid.stride, 0
+  for index = stride + 1, grid.costly_cells > 0 and grid.slots or 0 do
+    local cost = costs[index]
+    if cost ~= costs[index - 1] or cost ~= costs[index - stride] then
+      seams = seams + between(cost, costs[index - 1]) + between(cost, costs[index - stride])
+    end
+  end
+  grid.seams = seams
+end
+
+local function note_edit(grid, index, old, new)
+  grid.walkable_cells = grid.walkable_cells + (new > 0 and 1 or 0) - (old > 0 and 1 or 0)
+  grid.seams = grid.seams + round(grid, index, new) - round(grid, index, old)
+end
+
+local function are_few(grid)
+  local links = grid.links and grid.links.count or 0
+  return CELLS_PER_SEAM * (grid.seams + 2 * links) <= grid.walkable_cells
+end
+
+return { count = count, note_edit = note_edit, are_few = are_few }
+end)()
+
+----------------------------------------------------------------------------------------------------
 modules["world.grid"] = (function()
 -- The grid itself: how it is laid out, and the checks on one.
 local arguments = modules["arguments"]
 local edits = modules["world.edits"]
 local links = modules["world.links"]
 local marks = modules["world.marks"]
+local seams = modules["world.seams"]
 local square = modules["world.square"]
 
 local MAX_CELLS = arguments.MAX_CELLS
@@ -966,14 +1011,18 @@ local function check_size(name, width, height, layers)
 end
 
 -- An error thrown into an edit, such as a host's timeout, leaves it half done. Each cell's mark and
--- each link out of a cell is always whole, so all the rest is worked out again from those.
+-- each link out of a cell is always whole, so all the rest is worked out again from those. So
+-- it is in a saved grid that has no count of seams.
 local function mend(grid)
   local _, costs = marks.tables(grid.legend)
-  grid.costly_cells, grid.jumps, grid.regions, grid.frozen = 0, nil, nil, nil
+  grid.is_mid_edit, grid.terrains, grid.frozen = true, nil, nil
+  grid.costly_cells, grid.walkable_cells = 0, 0
   for index = 1, grid.slots do
     grid.costs[index] = costs[grid.marks[index] % marks.CLEAR]
     grid.costly_cells = grid.costly_cells + (grid.costs[index] > 1 and 1 or 0)
+    grid.walkable_cells = grid.walkable_cells + math.min(grid.costs[index], 1)
   end
+  seams.count(grid)
   local rebuilt = links.rebuilt(grid, grid.links)
   grid.links = rebuilt.count > 0 and rebuilt or nil
   edits.begin(grid, grid.stamp)
@@ -982,7 +1031,7 @@ end
 
 local function check(grid)
   local message = is_grid("grid", grid) or grid.links and arguments.number_keys("grid", grid.links)
-  if not message and grid.is_mid_edit then
+  if not message and (grid.is_mid_edit or not grid.seams) then
     mend(grid)
   end
   return message
@@ -1013,7 +1062,10 @@ local function build(layers, moves, legend, diagonal_cost)
   local width, height, has_diagonals =
     #layers[1][1], #layers[1], square.SIDES_NEEDED[moves or "four"]
   local code_by_byte, cost_by_byte = marks.tables(legend)
-  local codes, costs, index, costly_cells, byte = {}, {}, 0, 0, string.byte
+  local codes, costs, tally, index, byte = {}, {}, {}, 0, string.byte
+  for mark = 0, marks.CLEAR - 1 do
+    tally[mark] = 0
+  end
   for _, rows in ipairs(layers) do
     for y = 0, height + 1 do
       local row = rows[y] or ""
@@ -1021,11 +1073,14 @@ local function build(layers, moves, legend, diagonal_cost)
         local mark = byte(row, x) or marks.BORDER
         index = index + 1
         codes[index], costs[index] = code_by_byte[mark], cost_by_byte[mark]
-        if costs[index] > 1 then
-          costly_cells = costly_cells + 1
-        end
+        tally[mark] = tally[mark] + 1
       end
     end
+  end
+  local costly_cells, walkable_cells = 0, 0
+  for mark, cost in pairs(cost_by_byte) do
+    costly_cells = costly_cells + (cost > 1 and tally[mark] or 0)
+    walkable_cells = walkable_cells + (cost > 0 and tally[mark] or 0)
   end
   local grid = {
     kind = KIND,
@@ -1034,7 +1089,7 @@ local function build(layers, moves, legend, diagonal_cost)
     layers = #layers,
     moves = moves or "four",
     step_cost = has_diagonals and STRAIGHT or 1,
-    diagonal_cost = math.floor(diagonal_cost or DIAGONAL),
+    diagonal_cost = diagonal_cost and math.floor(diagonal_cost) or DIAGONAL,
     stride = width + 2,
     plane = (width + 2) * (height + 2),
     slots = index,
@@ -1042,7 +1097,9 @@ local function build(layers, moves, legend, diagonal_cost)
     marks = codes,
     costs = costs,
     costly_cells = costly_cells,
+    walkable_cells = walkable_cells,
   }
+  seams.count(grid)
   local own_costs = {}
   for i, mark in ipairs(marks.sorted(legend)) do
     own_costs[i] = byte(mark) * 128 + legend[mark].cost
@@ -1070,11 +1127,14 @@ modules["paths.route"] = (function()
 local arguments = modules["arguments"]
 local cells = modules["world.cells"]
 local grids = modules["world.grid"]
+local links = modules["world.links"]
 
 ---@class twinpath.Path
 ---@field status "found"|"unreachable"|"start_blocked"|"goal_blocked"|"stuck"|"partial"
 ---@field cells twinpath.Cell[] both ends included; empty when nothing was walked
 ---@field cost? integer
+
+local abs, max, min = math.abs, math.max, math.min
 
 local function check_ends(grid, start, goal)
   return grids.check(grid)
@@ -1086,44 +1146,92 @@ local function failed(status)
   return { status = status, cells = {} }
 end
 
--- With `has_jumps`, a cell's parent may be many steps away.
+-- `turns` goes back from the last cell towards the start, and `cells` is then laid forwards.
 local function new_trail(last, has_jumps)
-  return { turns = { last }, cells = {}, count = 0, has_jumps = has_jumps }
+  return { turns = { last }, cells = {}, count = 0, left = false, has_jumps = has_jumps }
 end
 
--- Follows the parents from a trail's last cell to the start, which is its own parent, and then
--- lays the cells down from there. Returns them, or nil if the budget ran out first.
-local function trace(grid, parents, trail, budget)
-  local turns, laid, count = trail.turns, trail.cells, trail.count
-  local left = #turns
-  while count == 0 and budget > 0 do
-    local index = turns[left]
-    if parents[index] == index then
-      laid[1], count, turns[left], left = cells.cell_at(grid, index), 1, nil, left - 1
+-- The start is its own parent.
+local function gather(parent_of, search, trail, budget)
+  local turns, count = trail.turns, #trail.turns
+  for length = count, count + min(budget, arguments.MAX_CELLS) - 1 do
+    local parent = parent_of(search, turns[length])
+    if parent == turns[length] then
+      trail.left = length - 1
+      return budget - (length - count)
+    end
+    turns[length + 1] = parent
+  end
+  return 0
+end
+
+-- The way and length of a jump's long run, or else of its straight one; and the steps left after
+-- it.
+local function next_run(grid, across, down)
+  local dx, dy = max(min(across, 1), -1), max(min(down, 1), -1)
+  local wide, tall, is_bent = across * dx, down * dy, abs(dx * dy)
+  if grid.moves == "four" then
+    return dx - dx * is_bent, dy, tall + wide - wide * is_bent, wide * is_bent
+  end
+  local rest = abs(wide - tall) * is_bent
+  return dx, dy, max(wide, tall) - rest, rest
+end
+
+local function lay(grid, trail, budget)
+  local turns, laid, count, left = trail.turns, trail.cells, trail.count, trail.left
+  local x, y, z, dx, dy, length, last =
+    laid[count].x, laid[count].y, laid[count].z, 0, 0, 0, count + min(budget, arguments.MAX_CELLS)
+  while true do
+    if length > 0 then
+      x, y, count, length = x + dx, y + dy, count + 1, length - 1
+      laid[count] = z and { x = x, y = y, z = z } or { x = x, y = y }
+    elseif left == 0 or count == last then
+      break
+    elseif not trail.has_jumps or links.find(grid.links, turns[left + 1], turns[left]) then
+      local cell = cells.cell_at(grid, turns[left])
+      x, y, z, count, left = cell.x, cell.y, cell.z, count + 1, left - 1
+      laid[count] = cell
     else
-      left = left + 1
-      turns[left] = parents[index]
-    end
-    budget = budget - 1
-  end
-  while left > 0 and budget > 0 do
-    local x, y = laid[count].x, laid[count].y
-    local to_x, to_y, z = cells.position(grid, turns[left])
-    repeat
-      x = trail.has_jumps and (x < to_x and x + 1 or x > to_x and x - 1) or to_x
-      y = trail.has_jumps and (y < to_y and y + 1 or y > to_y and y - 1) or to_y
-      count, budget = count + 1, budget - 1
-      laid[count] = grid.layers == 1 and { x = x, y = y } or { x = x, y = y, z = z }
-    until budget <= 0 or x == to_x and y == to_y
-    if x == to_x and y == to_y then
-      turns[left], left = nil, left - 1
+      local to_x, to_y = cells.position(grid, turns[left])
+      local whole, rest
+      dx, dy, whole, rest = next_run(grid, to_x - x, to_y - y)
+      length = min(whole, last - count)
+      left = left - 1 + min(whole - length + rest, 1)
     end
   end
-  trail.count = count
-  return left == 0 and laid or nil
+  trail.count, trail.left = count, left
 end
 
-return { check_ends = check_ends, failed = failed, new_trail = new_trail, trace = trace }
+-- Returns the cells from a search's start to the trail's last, or nil if the budget ran out first.
+local function trace(grid, parent_of, search, trail, budget)
+  budget = trail.left and budget or gather(parent_of, search, trail, budget)
+  if trail.left then
+    if trail.count == 0 then
+      trail.cells[1], trail.count = cells.cell_at(grid, trail.turns[trail.left + 1]), 1
+    end
+    lay(grid, trail, budget)
+  end
+  return trail.left == 0 and trail.cells or nil
+end
+
+-- The same trail, to be laid again.
+local function rewound(trail)
+  return {
+    turns = trail.turns,
+    cells = {},
+    count = 0,
+    left = #trail.turns - 1,
+    has_jumps = trail.has_jumps,
+  }
+end
+
+return {
+  check_ends = check_ends,
+  failed = failed,
+  new_trail = new_trail,
+  trace = trace,
+  rewound = rewound,
+}
 end)()
 
 ----------------------------------------------------------------------------------------------------
@@ -1246,7 +1354,7 @@ local function escape(grid, trap, goal, record)
   local parents, frontier = { [trap] = trap }, { trap }
   for _, index in ipairs(frontier) do
     if manhattan(grid, index, goal) < record then
-      return route.trace(grid, parents, route.new_trail(index), arguments.NO_LIMIT)
+      return route.trace(grid, rawget, parents, route.new_trail(index), arguments.NO_LIMIT)
     end
     for direction = 1, 8 do
       local to = neighbour(grid, index, direction)
@@ -1392,11 +1500,11 @@ local function own_costs(grid, walker)
   if not (by_mark or blocked) then
     return grid.costs
   end
-  return lazily(function(known, index)
-    known[index] = blocked and blocked[index] and 0
-      or by_mark and by_mark[grid.marks[index] % CLEAR]
-      or grid.costs[index]
-    return known[index]
+  local codes, usual = grid.marks, grid.costs
+  return lazily(function(_, index)
+    return blocked and blocked[index] and 0
+      or by_mark and by_mark[codes[index] % CLEAR]
+      or usual[index]
   end)
 end
 
@@ -1458,6 +1566,11 @@ local function is_plain(walker)
   return walker.size == 1 and walker.wall_cost == 0 and not (walker.costs or walker.blocked)
 end
 
+-- Whether every cell that this walker can stand on costs 1.
+local function is_even(grid, walker)
+  return grid.costly_cells == 0 and walker.wall_cost == 0 and not walker.costs
+end
+
 local function costs_for(grid, walker)
   local own, size, wall_cost = own_costs(grid, walker), walker.size, walker.wall_cost
   if size == 1 and wall_cost == 0 then
@@ -1474,6 +1587,16 @@ local function costs_for(grid, walker)
     known[index] = cost
     return cost
   end)
+end
+
+-- The same as a plain list, which is quicker to make whole.
+local function all_costs(grid, walker)
+  local lazy, costs = costs_for(grid, walker), {}
+  local work_out = getmetatable(lazy).__index
+  for index = 1, grid.slots do
+    costs[index] = grid.marks[index] == BORDER and 0 or work_out(costs, index)
+  end
+  return costs
 end
 
 -- What steps.lua takes. `source` is a grid, or a heat map with the links as they were.
@@ -1534,7 +1657,9 @@ return {
   lazily = lazily,
   remembered = remembered,
   is_plain = is_plain,
+  is_even = is_even,
   costs_for = costs_for,
+  all_costs = all_costs,
   of = of,
   near_edit = near_edit,
   effort = effort,
@@ -1759,9 +1884,8 @@ end
 -- If not, all the natural steps to and from this cell stand.
 local function has_link_near(ground, index)
   local out, stride = ground.links.out, ground.area.stride
-  local after = ground.links.fences > 0 and ground.size or 1
-  for row = index - stride, index + after * stride, stride do
-    for near = row - 1, row + after do
+  for row = index - stride, index + ground.size * stride, stride do
+    for near = row - 1, row + ground.size do
       if out[near] then
         return true
       end
@@ -1769,9 +1893,16 @@ local function has_link_near(ground, index)
   end
 end
 
+-- Whether any step from this cell, or else into it, is not just the topology's.
+local function has_links(ground, index, is_leaving)
+  local linked = ground.links
+  return (is_leaving and linked.out or linked.into)[index]
+    or linked.fences > 0 and has_link_near(ground, index)
+end
+
 local function listed(ground, index, found, is_leaving)
   local area, costs, linked, count = ground.area, ground.costs, ground.links, 0
-  local minds_links = linked and has_link_near(ground, index)
+  local minds_links = linked and has_links(ground, index, is_leaving)
   for i = 1, topologies[area.moves].steps(area, costs, index, found), 2 do
     local other = found[i]
     local to = is_leaving and other or index
@@ -1795,7 +1926,13 @@ local function leaving(ground, index, found)
   return listed(ground, index, found, true)
 end
 
-return { listed = listed, leaving = leaving, crosses = crosses }
+return {
+  listed = listed,
+  leaving = leaving,
+  crosses = crosses,
+  has_link_near = has_link_near,
+  has_links = has_links,
+}
 end)()
 
 ----------------------------------------------------------------------------------------------------
@@ -2138,170 +2275,15 @@ return { step_crowd = step_crowd }
 end)()
 
 ----------------------------------------------------------------------------------------------------
-modules["fast.jump_table"] = (function()
--- The jump distances of JPS+ (Harabor and Grastien, 2014), for straight runs alone, so that an edit
--- has few to mend.
---
--- runs[4 * (index - 1) + direction] is n when the run stops at an opening n cells ahead, -n when it
--- passes n cells and meets a wall, and 0 when it cannot start. Each entry follows from the one
--- ahead of it. A cell's four lie side by side, so that they come from memory together.
-
-local function entry(costs, runs, index, direction, ahead, side)
-  local to = index + ahead
-  if costs[index] == 0 or costs[to] == 0 then
-    return 0
-  elseif
-    (costs[to + side] > 0 and costs[index + side] == 0)
-    or (costs[to - side] > 0 and costs[index - side] == 0)
-  then
-    return 1
-  end
-  local rest = runs[4 * (to - 1) + direction]
-  return rest > 0 and rest + 1 or rest - 1
-end
-
-local function is_ready(grid)
-  return grid.jumps and grid.jumps.behind == 0
-end
-
--- Two passes, forwards and then backwards, of a unit of budget a cell. Returns what is left.
-local function build(grid, budget)
-  grid.jumps = grid.jumps or { runs = {}, ahead = 0, behind = grid.slots }
-  local costs, stride, jumps = grid.costs, grid.stride, grid.jumps
-  local runs = jumps.runs
-  local count = math.min(budget, grid.slots - jumps.ahead)
-  for index = jumps.ahead + 1, jumps.ahead + count do
-    runs[4 * index - 3] = 0
-    runs[4 * index - 2] = 0
-    runs[4 * index - 1] = entry(costs, runs, index, 3, -1, stride)
-    runs[4 * index] = entry(costs, runs, index, 4, -stride, 1)
-  end
-  jumps.ahead, budget = jumps.ahead + count, budget - count
-  count = math.min(budget, jumps.behind)
-  for index = jumps.behind, jumps.behind - count + 1, -1 do
-    runs[4 * index - 3] = entry(costs, runs, index, 1, 1, stride)
-    runs[4 * index - 2] = entry(costs, runs, index, 2, stride, 1)
-  end
-  jumps.behind = jumps.behind - count
-  return budget - count
-end
-
--- An edit changes the entries beside it and just behind those; the change then runs backwards, as
--- far as the table is built. So one that is half built survives too.
-local function update_runs(grid, edited, direction, ahead, side)
-  local jumps, runs = grid.jumps, grid.jumps.runs
-  local low, high = ahead > 0 and jumps.behind + 1 or 1, jumps.ahead
-  for first = edited - side, edited + side, side do
-    local index = first
-    while index >= low and index <= high do
-      local slot = 4 * (index - 1) + direction
-      local new = entry(grid.costs, runs, index, direction, ahead, side)
-      if new == runs[slot] and index ~= first then
-        break
-      end
-      runs[slot], index = new, index - ahead
-    end
-  end
-end
-
-local function update(grid, edited)
-  if grid.jumps then
-    update_runs(grid, edited, 1, 1, grid.stride)
-    update_runs(grid, edited, 2, grid.stride, 1)
-    update_runs(grid, edited, 3, -1, grid.stride)
-    update_runs(grid, edited, 4, -grid.stride, 1)
-  end
-end
-
-return { is_ready = is_ready, build = build, update = update }
-end)()
-
-----------------------------------------------------------------------------------------------------
-modules["fast.regions"] = (function()
--- Connected components in a union-find (Galler and Fischer, 1964), to answer "unreachable" at once.
---
--- Cells with different labels are certainly apart; cells with one label may be. So a new wall needs
--- no work, an opened cell merges its neighbours' labels, and a region gets a label of its own only
--- when a search has failed in it.
-local square = modules["world.square"]
-
-local DX, DY = square.DX, square.DY
-
--- Any other diagonal step has an open side cell to go round by.
-local function direction_count(grid)
-  return grid.moves == "squeeze" and 8 or 4
-end
-
-local function label_at(regions, index)
-  local merged, label = regions.merged, regions.labels[index]
-  while merged[label] ~= label do
-    merged[label] = merged[merged[label]]
-    label = merged[label]
-  end
-  return label
-end
-
-local function are_apart(grid, a, b)
-  return grid.regions and label_at(grid.regions, a) ~= label_at(grid.regions, b)
-end
-
-local function join(grid, opened)
-  local regions, joint = grid.regions, nil
-  for direction = 1, regions and direction_count(grid) or 0 do
-    local index = opened + DX[direction] + DY[direction] * grid.stride
-    if grid.costs[index] > 0 then
-      joint = joint or label_at(regions, index)
-      regions.merged[label_at(regions, index)], regions.labels[opened] = joint, joint
-    end
-  end
-end
-
-local function separate(grid, start)
-  -- They are off the grid while they change, so an error thrown into this call spoils nothing.
-  local regions = grid.regions
-  grid.regions = nil
-  -- Labels are never given back, so begin afresh before they outweigh the map.
-  if not regions or #regions.merged > grid.slots / 8 then
-    local labels = {}
-    for index = 1, grid.slots do
-      labels[index] = 1
-    end
-    regions = { labels = labels, merged = { 1 } }
-  end
-  local costs, labels, label = grid.costs, regions.labels, #regions.merged + 1
-  regions.merged[label], labels[start] = label, label
-  local wave, count, next_wave = { start }, 1, {}
-  while count > 0 do
-    local found = 0
-    for direction = 1, direction_count(grid) do
-      local offset = DX[direction] + DY[direction] * grid.stride
-      for i = 1, count do
-        local index = wave[i] + offset
-        if labels[index] ~= label and costs[index] > 0 then
-          found = found + 1
-          labels[index], next_wave[found] = label, index
-        end
-      end
-    end
-    wave, count, next_wave = next_wave, found, wave
-  end
-  grid.regions = regions
-end
-
-return { are_apart = are_apart, join = join, separate = separate }
-end)()
-
-----------------------------------------------------------------------------------------------------
 modules["world.editing"] = (function()
 -- Reading and changing a grid's cells and links.
 local arguments = modules["arguments"]
 local cells = modules["world.cells"]
 local edits = modules["world.edits"]
 local grids = modules["world.grid"]
-local jump_table = modules["fast.jump_table"]
 local links = modules["world.links"]
 local marks = modules["world.marks"]
-local regions = modules["fast.regions"]
+local seams = modules["world.seams"]
 
 local index_of, problem, refuse = cells.index_of, arguments.problem, arguments.refuse
 local MAX_LINKS, MAX_LINK_COST, LONGEST_TAG = 1000000, 10000, 200
@@ -2330,13 +2312,8 @@ local function write_mark(grid, index, mark)
   edits.record(grid, index, code, new == old)
   if new ~= old then
     grid.costly_cells = grid.costly_cells + (new > 1 and 1 or 0) - (old > 1 and 1 or 0)
+    seams.note_edit(grid, index, old, new)
     grid.frozen = nil
-  end
-  if old == 0 and new > 0 then
-    regions.join(grid, index)
-  end
-  if (old == 0) ~= (new == 0) then
-    jump_table.update(grid, index)
   end
   grid.is_mid_edit = nil
 end
@@ -2455,38 +2432,8 @@ modules["queue"] = (function()
 
 local floor = math.floor
 
--- Keys from 1 to `near` get a place in the array part of `tops`, which spares them the hashing.
-local function new(near)
-  local tops = {}
-  for key = 1, near or 0 do
-    tops[key] = false
-  end
-  return {
-    keys = {},
-    count = 0,
-    tops = tops,
-    near = near or 0,
-    items = {},
-    tags = {},
-    below = {},
-    used = 0,
-    spare = 0,
-  }
-end
-
-local function drop_stack(queue, key)
-  if key >= 1 and key <= queue.near then
-    queue.tops[key] = false
-  else
-    queue.tops[key] = nil
-  end
-end
-
-local function clear(queue)
-  for at = 1, queue.count do
-    drop_stack(queue, queue.keys[at])
-  end
-  queue.count, queue.used, queue.spare = 0, 0, 0
+local function new()
+  return { keys = {}, count = 0, tops = {}, items = {}, below = {}, used = 0, spare = 0 }
 end
 
 local function add_key(queue, key)
@@ -2518,7 +2465,7 @@ local function drop_least_key(queue)
   keys[at] = key
 end
 
-local function push(queue, key, item, tag)
+local function push(queue, key, item)
   local entry, below, top = queue.spare, queue.below, queue.tops[key]
   if entry > 0 then
     queue.spare = below[entry]
@@ -2527,27 +2474,26 @@ local function push(queue, key, item, tag)
     queue.used = entry
   end
   queue.items[entry], below[entry], queue.tops[key] = item, top or 0, entry
-  queue.tags[entry] = tag
   if not top then
     add_key(queue, key)
   end
 end
 
--- The next item, its key and its tag. The queue must not be empty: its `count` is above 0.
+-- The next item and its key. The queue must not be empty: its `count` is above 0.
 local function pop(queue)
   local key, tops, below = queue.keys[1], queue.tops, queue.below
   local entry = tops[key]
   if below[entry] > 0 then
     tops[key] = below[entry]
   else
-    drop_stack(queue, key)
+    tops[key] = nil
     drop_least_key(queue)
   end
   below[entry], queue.spare = queue.spare, entry
-  return queue.items[entry], key, queue.tags[entry]
+  return queue.items[entry], key
 end
 
-return { new = new, clear = clear, push = push, pop = pop }
+return { new = new, push = push, pop = pop }
 end)()
 
 ----------------------------------------------------------------------------------------------------
@@ -2588,12 +2534,16 @@ modules["paths.aim"] = (function()
 local cells = modules["world.cells"]
 local goals = modules["world.goals"]
 local grounds = modules["world.ground"]
-local grids = modules["world.grid"]
+local seams = modules["world.seams"]
+local square = modules["world.square"]
 local steps = modules["world.steps"]
 local topologies = modules["world.topology"]
 
 local MOST_SHORTCUTS = 256
-local found = {}
+-- Jumps need a look along whole rows, which a short search is better without. So a search first
+-- takes PATIENCE cells if its goal is within NEAR steps, and as many for each `blocked` cell.
+local NEAR, PATIENCE = 16, 64
+local max, min, found = math.max, math.min, {}
 
 -- As on an empty grid, less `slack`: how far from the goal a walker may have arrived.
 local function direct(area, aim, index)
@@ -2601,7 +2551,7 @@ local function direct(area, aim, index)
     return 0
   end
   local x, y = cells.position(area, index)
-  return math.max(
+  return max(
     0,
     topologies[area.moves].estimate(area, x, y, aim.x, aim.y, aim.heuristic) - aim.slack
   )
@@ -2610,7 +2560,7 @@ end
 -- A teleporter could be anywhere, so no guess is above `ceiling`: the best that one would leave.
 local function estimate(area, aim, index)
   local guess = direct(area, aim, index)
-  return aim.ceiling and math.min(guess, aim.ceiling) or guess
+  return aim.ceiling and min(guess, aim.ceiling) or guess
 end
 
 -- Among very many shortcuts one is near anyway, and looking at each would slow every short path.
@@ -2622,488 +2572,1890 @@ local function lower_ceiling(grid, aim)
   for _, list in pairs(grid.links.shortcuts) do
     for _, link in ipairs(list) do
       local onwards = link.cost * grid.step_cost + direct(grid, aim, link.to)
-      aim.ceiling = math.min(onwards, aim.ceiling or onwards)
+      aim.ceiling = min(onwards, aim.ceiling or onwards)
     end
   end
 end
 
-local function widen(grid, request, aim, costs)
-  local listed =
-    goals.arrivals(grounds.of(grid, request.walker, costs), request.goal, request.within)
-  local arrivals, slack = {}, 0
-  for _, index in ipairs(listed) do
-    arrivals[index], slack = true, math.max(slack, direct(grid, aim, index))
+-- Their set, the box round them, and the `slack` that they need.
+local function take_arrivals(grid, aim)
+  local slack = 0
+  for i = 1, #aim.listed do
+    local index = aim.listed[i]
+    local x, y = cells.position(grid, index)
+    aim.arrivals[index], slack = true, max(slack, direct(grid, aim, index))
+    aim.left, aim.right = min(aim.left, x), max(aim.right, x)
+    aim.top, aim.bottom = min(aim.top, y), max(aim.bottom, y)
   end
-  aim.goal, aim.listed, aim.arrivals, aim.slack = nil, listed, listed[1] and arrivals, slack
+  aim.slack = slack
 end
 
+local function count_of(set)
+  local count = 0
+  for _ in pairs(set) do
+    count = count + 1
+  end
+  return count
+end
+
+-- With a diagonal as costly as two straight steps, too many paths tie for jumps to be safe.
 local function can_jump(grid, request)
-  local is_even = grid.moves == "eight"
-    and grid.diagonal_cost == grids.DIAGONAL
-    and grid.costly_cells == 0
-  local has_options = request.heuristic or request.closest or request.within > 0
-  return is_even and not (grid.links or has_options) and grounds.is_plain(request.walker)
+  local has_diagonals = square.SIDES_NEEDED[grid.moves] and grid.diagonal_cost < 2 * grid.step_cost
+  return (grid.moves == "four" or has_diagonals)
+    and not (request.heuristic or request.is_survey)
+    and seams.are_few(grid)
 end
 
--- The search ends at `goal`, or else at any of the set `arrivals`. `refusal` is the status of one
--- that cannot begin.
+-- The search ends at any of the set `arrivals`. It takes `patience` cells before it jumps, or
+-- with none it never does. `refusal` is the status of one that cannot begin.
 local function take(grid, request, costs)
   local x, y, z = cells.position(grid, request.goal)
+  local ground = grounds.of(grid, request.walker, costs)
+  local listed = request.arrivals or goals.arrivals(ground, request.goal, request.within)
   local aim = {
-    goal = request.goal,
     x = x,
     y = y,
     z = z,
     heuristic = request.heuristic,
+    listed = listed,
+    arrivals = {},
     slack = 0,
-    is_jumping = can_jump(grid, request),
+    patience = false,
+    left = grid.width,
+    right = 1,
+    top = grid.height,
+    bottom = 1,
   }
-  if request.within > 0 or costs[request.goal] == 0 then
-    widen(grid, request, aim, costs)
-  end
+  take_arrivals(grid, aim)
   if grid.links then
     lower_ceiling(grid, aim)
   end
+  if can_jump(grid, request) then
+    local blocked = request.walker.blocked
+    local is_near = direct(grid, aim, request.start) <= NEAR * grid.step_cost
+    aim.patience = 1 + PATIENCE * ((is_near and 1 or 0) + (blocked and count_of(blocked) or 0))
+  end
   if
     costs[request.start] == 0
-    and not (
-      request.closest
-      and steps.leaving(grounds.of(grid, request.walker, costs), request.start, found) > 0
-    )
+    and not (request.closest and steps.leaving(ground, request.start, found) > 0)
   then
     aim.refusal = "start_blocked"
-  elseif not (aim.goal or aim.arrivals or request.closest) then
+  elseif not (listed[1] or request.is_survey) then
     aim.refusal = "goal_blocked"
   end
   return aim
 end
 
--- For `closest`: keeps the cell nearest the goal; among equals the cheapest, and then the first.
+-- For `closest`: the square of the distance to the goal, with layers one cell apart.
+local function gap(area, aim, x, y, z)
+  return topologies[area.moves].squared_gap(x, y, aim.x, aim.y) + (z - aim.z) * (z - aim.z)
+end
+
+-- Keeps the cell nearest the goal; among equals the cheapest, and then the first.
 local function note_if_nearest(grid, search, index, cost)
-  local aim, x, y, z = search.aim, cells.position(grid, index)
-  local gap = topologies[grid.moves].squared_gap(x, y, aim.x, aim.y) + (z - aim.z) * (z - aim.z)
+  local away, old = gap(grid, search.aim, cells.position(grid, index)), search.nearest
   if
-    not search.last
-    or gap < search.gap
-    or gap == search.gap and (cost < search.cost or cost == search.cost and index < search.last)
+    not old
+    or away < old.gap
+    or away == old.gap and (cost < old.cost or cost == old.cost and index < old.index)
   then
-    search.last, search.gap, search.cost = index, gap, cost
+    search.nearest = { index = index, gap = away, cost = cost }
   end
 end
 
-return { estimate = estimate, take = take, note_if_nearest = note_if_nearest }
+return {
+  estimate = estimate,
+  take = take,
+  gap = gap,
+  note_if_nearest = note_if_nearest,
+}
+end)()
+
+----------------------------------------------------------------------------------------------------
+modules["fast.luajit"] = (function()
+-- What shapes the loops of this folder.
+--
+-- LuaJIT compiles each way through a loop as a *trace* of its own, and again for each type of
+-- number that it meets. It unrolls short inner loops into more of them. After a hundred traces of
+-- one loop it gives up, and the ways that are left run ten times slower. So the hot loops here are
+-- flat, use look-ups or sums in place of branches, and keep their rare ways out of traces.
+
+-- A number that LuaJIT does not hold as an integer.
+local function float(number)
+  return number + 0.5 - 0.5
+end
+
+-- The reverse, for a whole number. On ARM, math.floor gives a float until it is compiled; a loop's
+-- counter is always an integer.
+local function integer(number)
+  local counted = math.floor(number)
+  for counter = counted, counted do
+    counted = counter
+  end
+  return counted
+end
+
+-- LuaJIT cannot compile the making of a closure, so no trace goes on from here.
+local function end_trace()
+  return function() end
+end
+
+return { float = float, integer = integer, end_trace = end_trace }
+end)()
+
+----------------------------------------------------------------------------------------------------
+modules["fast.buckets"] = (function()
+-- queue.lua with no heap: a stack for each key, as in Dial's algorithm (1969).
+--
+-- One *page* of keys is open at a time, and `tops` has a slot for each of them. The entries of any
+-- other page wait in one list. `skips` leads past a block of empty slots at once.
+--
+-- An entry is five numbers in `entries`: the entry below it, x, row, direction of arrival and slot.
+-- `spare` starts a chain of the spent ones, and then of those not yet used, whose x is 0.
+local luajit = modules["fast.luajit"]
+
+local BLOCK, ENTRY = 16, 5
+local MARGIN = 128 -- more entries than a cell can offer, except by links
+
+local function add_entries(open, more)
+  luajit.end_trace()
+  local entries = open.entries
+  for entry = #entries + 1, #entries + (2 * MARGIN + (more or 0)) * ENTRY, ENTRY do
+    entries[entry] = entry + ENTRY
+    for field = entry + 1, entry + ENTRY - 1 do
+      entries[field] = 0
+    end
+  end
+  open.sentinel = #entries - MARGIN * ENTRY + 2 -- an x that is 0 until few entries are left
+  return open.sentinel
+end
+
+local function new(least_size)
+  local size = least_size + -least_size % BLOCK
+  local open = { size = size, tops = {}, skips = {}, usual_skips = {}, entries = {} }
+  for slot = 1, size do
+    local skip = slot % BLOCK == 1 and BLOCK or 1
+    open.tops[slot], open.skips[slot], open.usual_skips[slot] = 0, skip, skip
+  end
+  open.tops[size + 1] = -1 -- ends a look for the next stack
+  add_entries(open)
+  return open
+end
+
+local function clear(open)
+  local entries, tops, entry = open.entries, open.tops, 1
+  while (entries[entry + 1] or 0) > 0 do
+    tops[entries[entry + 4]], entries[entry], entries[entry + 1] = 0, entry + ENTRY, 0
+    entry = entry + ENTRY
+  end
+  open.spare, open.slot, open.page, open.pages, open.is_behind = 1, 1, 0, {}, false
+end
+
+local function stack(entries, tops, skips, entry, slot)
+  entries[entry], entries[entry + 4] = tops[slot], slot
+  tops[slot], skips[slot - (slot - 1) % BLOCK] = entry, 1
+end
+
+local function push(open, slot, x, row, direction)
+  local entries, entry = open.entries, open.spare
+  open.spare, entries[entry + 1], entries[entry + 2], entries[entry + 3] =
+    entries[entry], x, row, direction
+  stack(entries, open.tops, open.skips, entry, slot)
+end
+
+-- For a key that is off the open page, or before the `slot` that the search has come to. Returns
+-- the slot from which to go on.
+local function put_elsewhere(open, entry, key, slot)
+  local pages = math.floor((key - 1) / open.size)
+  if pages == 0 then
+    stack(open.entries, open.tops, open.skips, entry, key)
+    return open.is_behind and slot or luajit.integer(key)
+  end
+  local page = open.page + pages
+  open.entries[entry], open.entries[entry + 4] = open.pages[page] or 0, key - pages * open.size
+  open.pages[page], open.is_behind = entry, open.is_behind or pages < 0
+  return pages < 0 and open.size + 1 or slot
+end
+
+-- Turns a chain round, and joins it to the top of another.
+local function reversed(entries, entry, onto)
+  while entry > 0 do
+    entries[entry], entry, onto = onto, entries[entry], entry
+  end
+  return onto
+end
+
+-- Only an estimate that is too high leads back to an earlier page.
+local function close_page(open)
+  local oldest_first = 0
+  for slot = 1, open.size do
+    oldest_first, open.tops[slot] = reversed(open.entries, open.tops[slot], oldest_first), 0
+  end
+  open.pages[open.page] = oldest_first > 0 and reversed(open.entries, oldest_first, 0) or nil
+end
+
+-- Opens the earliest page that has entries. Returns by how much the keys have moved, or nil.
+local function turn_page(open)
+  luajit.end_trace()
+  local page = math.huge
+  for number in pairs(open.pages) do
+    page = number < page and number or page
+  end
+  if page == math.huge then
+    return nil
+  elseif page < open.page then
+    close_page(open)
+  end
+  local entries, moved = open.entries, (page - open.page) * open.size
+  local entry = reversed(entries, open.pages[page], 0)
+  open.page, open.pages[page], open.is_behind = page, nil, false
+  while entry > 0 do
+    local following = entries[entry]
+    stack(entries, open.tops, open.skips, entry, entries[entry + 4])
+    entry = following
+  end
+  return moved
+end
+
+-- The first slot from this one that has a stack, or else the one after the last.
+local function next_slot(tops, skips, usual_skips, slot)
+  repeat
+    local skip = skips[slot]
+    skips[slot], slot = usual_skips[slot], slot + skip
+  until tops[slot] ~= 0
+  return slot
+end
+
+return {
+  MARGIN = MARGIN,
+  new = new,
+  clear = clear,
+  add_entries = add_entries,
+  BLOCK = BLOCK,
+  push = push,
+  put_elsewhere = put_elsewhere,
+  turn_page = turn_page,
+  next_slot = next_slot,
+}
+end)()
+
+----------------------------------------------------------------------------------------------------
+modules["fast.frontier"] = (function()
+-- The arrays of a search. They are small, so that none stalls a frame as it grows, and they are
+-- used again without being cleared.
+--
+-- best[row + 1][x + 1] is a cell's cost so far plus `base`, or base - 1 once it is taken. Each
+-- search's base is far below the last one's, so what that left behind reads as "no way found yet":
+-- it is at `ceiling` or above. Rows count on through the layers. The open list is in buckets.lua.
+local buckets = modules["fast.buckets"]
+local luajit = modules["fast.luajit"]
+
+local FAR, DENSE_SLOTS, SPARSE_SLOTS = 99999999999999, 16384, 1024
+-- On a larger grid, making every row at once would be a long wait.
+local MOST_PREPARED = 1100000
+
+-- One dense frontier serves a grid's searches in turn. It is not in the grid, so it is never saved.
+-- One that is in use is not here either, so a search that is cut short loses it.
+local spares = setmetatable({}, { __mode = "k" })
+-- The dense one that a job holds, while that job lasts. Other jobs use sparse ones meanwhile.
+local loans = setmetatable({}, { __mode = "kv" })
+
+local function new(grid, is_dense)
+  local frontier = {
+    is_dense = is_dense,
+    is_whole = false,
+    stride = grid.stride,
+    base = FAR,
+    ceiling = FAR,
+    best = {},
+    parents = {},
+    open = buckets.new(is_dense and math.min(DENSE_SLOTS, 4 * grid.slots) or SPARSE_SLOTS),
+  }
+  for row = 1, is_dense and grid.layers * (grid.height + 2) or 0 do
+    frontier.best[row], frontier.parents[row] = false, false
+  end
+  return frontier
+end
+
+local function new_row(frontier, place)
+  luajit.end_trace()
+  local best, parents = {}, {}
+  for slot = 1, frontier.is_dense and frontier.stride or 0 do
+    best[slot] = FAR
+  end
+  for x = 1, frontier.is_dense and frontier.stride - 2 or 0 do
+    parents[x] = 0
+  end
+  frontier.best[place], frontier.parents[place] = best, parents
+  return best
+end
+
+-- So that no later search has to wait for a row.
+local function make_whole(frontier)
+  for place = 1, frontier.is_whole and 0 or #frontier.best do
+    if not frontier.best[place] then
+      new_row(frontier, place)
+    end
+  end
+  frontier.is_whole = true
+end
+
+-- Of any route: every cell by the costliest step, and every link.
+local function highest_cost(grid)
+  return (grid.slots * 400 + (grid.links and grid.links.count * 10000 or 0)) * grid.step_cost
+end
+
+local function borrow(grid, will_pause)
+  local frontier, drop = spares[grid], highest_cost(grid)
+  if will_pause and loans[grid] then
+    frontier = new(grid, false)
+  else
+    spares[grid] = false
+    frontier = frontier and frontier.base > 2 * drop and frontier or new(grid, true)
+    loans[grid] = will_pause and frontier or loans[grid]
+  end
+  frontier.base, frontier.ceiling = frontier.base - drop, frontier.base - 1
+  if not will_pause and grid.slots <= MOST_PREPARED then
+    make_whole(frontier)
+  end
+  buckets.clear(frontier.open)
+  return frontier
+end
+
+local function has_reached(frontier, x, row)
+  local best = frontier.best[row + 1]
+  return best and (best[x + 1] or FAR) < frontier.ceiling
+end
+
+local function give_back(grid, frontier)
+  if loans[grid] == frontier then
+    loans[grid] = nil
+  end
+  spares[grid] = frontier.is_dense and frontier or spares[grid]
+end
+
+return {
+  FAR = FAR,
+  MOST_PREPARED = MOST_PREPARED,
+  new_row = new_row,
+  borrow = borrow,
+  has_reached = has_reached,
+  give_back = give_back,
+}
 end)()
 
 ----------------------------------------------------------------------------------------------------
 modules["paths.jump"] = (function()
 -- Jump point search (Harabor and Grastien, 2011): on even ground, only the cells where a path may
--- have to turn are offered. Unlike theirs, no corner is cut, and a diagonal run ends after 16
--- cells. Directions here are steps of the index: `across` is 1 or -1, and `down` is a row either
--- way.
+-- have to turn are offered. Unlike theirs, it serves every rule for corners, it leaves rough cells
+-- to A*, and no run is longer than 16 cells, or 511 if it is straight.
+--
+-- A way is two steps of the index: `across` is 1, -1 or 0, and `down` is a row either way, or 0.
+-- A *long* run is a diagonal one, or on a "four" grid a vertical one. Straight runs branch off it.
 local cells = modules["world.cells"]
 local square = modules["world.square"]
+local steps = modules["world.steps"]
 
-local abs, sign = math.abs, cells.sign
-local LONGEST_DIAGONAL = 16
+local abs, sign, SIDES_NEEDED = math.abs, cells.sign, square.SIDES_NEEDED
+local LONGEST_RUN, LONGEST_STRAIGHT = 16, 511
+local CUTS_CORNERS = { cut = true, squeeze = true }
 
--- The ways in which a cheapest path that came from `parent` may go on, each as {across, down}.
-local function directions(ground, cell, parent)
-  local stride, costs, ways = ground.area.stride, ground.costs, {}
-  local x, y = cells.position(ground.area, cell)
-  local parent_x, parent_y = cells.position(ground.area, parent)
-  local across, down = sign(x - parent_x), sign(y - parent_y) * stride
-  if cell == parent then
-    for direction = 1, 8 do
-      ways[direction] = { square.DX[direction], square.DY[direction] * stride }
-    end
-  elseif abs(x - parent_x) == abs(y - parent_y) then
-    ways = { { across, 0 }, { 0, down }, { across, down } }
-  else
-    local is_across = abs(x - parent_x) > abs(y - parent_y)
-    local ahead = is_across and across or down
-    ways[1] = is_across and { across, 0 } or { 0, down }
-    for _, side in ipairs(is_across and { stride, -stride } or { 1, -1 }) do
-      if costs[cell + side] > 0 and costs[cell - ahead + side] == 0 then
-        ways[#ways + 1] = is_across and { 0, side } or { side, 0 }
-        ways[#ways + 1] = is_across and { across, side } or { side, down }
+-- Beside other terrain or a link, it matters which way round a path goes.
+local function is_rough(ground, cell)
+  local costs, stride = ground.costs, ground.area.stride
+  for row = cell - stride, cell + stride, stride do
+    for near = row - 1, row + 1 do
+      if costs[near] > 0 and costs[near] ~= costs[cell] then
+        return true
       end
     end
+  end
+  return ground.links and (ground.links.into[cell] or steps.has_link_near(ground, cell))
+end
+
+-- Whether a wall at this side ends here, so that a path may turn round it.
+local function has_opening(ground, cell, ahead, side)
+  local beyond = cell + side + (CUTS_CORNERS[ground.area.moves] and ahead or 0)
+  return ground.costs[beyond] > 0 and ground.costs[beyond - ahead] == 0
+end
+
+-- The turns that a diagonal run may have to make, where corners can be cut.
+local function diagonal_turns(ground, cell, across, down, ways)
+  if CUTS_CORNERS[ground.area.moves] then
+    ways[#ways + 1] = has_opening(ground, cell, down, -across) and { -across, down } or nil
+    ways[#ways + 1] = has_opening(ground, cell, across, -down) and { across, -down } or nil
   end
   return ways
 end
 
--- Offers the first cell ahead that is the goal or has an opening at its side, if there is one.
-local function straight_run(ground, cell, ahead, goal, spent, found, count)
-  local costs, side = ground.costs, abs(ahead) == 1 and ground.area.stride or 1
-  while costs[cell + ahead] > 0 do
-    local behind = cell
-    cell, spent = cell + ahead, spent + ground.area.step_cost
-    if
-      cell == goal
-      or costs[cell + side] > costs[behind + side]
-      or costs[cell - side] > costs[behind - side]
-    then
-      found[count + 1], found[count + 2] = cell, spent
-      return count + 2
+-- The ways in which a cheapest path that came this way may go on. The straight ones are first.
+local function onward(ground, cell, across, down)
+  local moves, stride = ground.area.moves, ground.area.stride
+  if moves == "four" and down ~= 0 then
+    return { { 1, 0 }, { -1, 0 }, { 0, down } }
+  elseif across ~= 0 and down ~= 0 then
+    return diagonal_turns(
+      ground,
+      cell,
+      across,
+      down,
+      { { across, 0 }, { 0, down }, { across, down } }
+    )
+  end
+  local ways, diagonals = { { across, down } }, {}
+  for _, side in ipairs(down == 0 and { { 0, stride }, { 0, -stride } } or { { 1, 0 }, { -1, 0 } }) do
+    if has_opening(ground, cell, across + down, side[1] + side[2]) then
+      ways[#ways + 1] = not CUTS_CORNERS[moves] and side or nil
+      diagonals[#diagonals + 1] = moves ~= "four" and { across + side[1], down + side[2] } or nil
     end
   end
-  return count
+  ways[#ways + 1], ways[#ways + 2] = diagonals[1], diagonals[2]
+  return ways
 end
 
-local function diagonal_run(ground, cell, across, down, goal, found, count)
+local function can_step(ground, cell, across, down)
   local costs = ground.costs
-  for length = 1, LONGEST_DIAGONAL do
-    if costs[cell + across] == 0 or costs[cell + down] == 0 or costs[cell + across + down] == 0 then
-      break
-    end
-    local spent = length * ground.area.diagonal_cost
-    cell = cell + across + down
-    if cell == goal or length == LONGEST_DIAGONAL then
-      found[count + 1], found[count + 2] = cell, spent
-      return count + 2
-    end
-    count = straight_run(ground, cell, across, goal, spent, found, count)
-    count = straight_run(ground, cell, down, goal, spent, found, count)
-  end
-  return count
+  local sides = (costs[cell + across] > 0 and 1 or 0) + (costs[cell + down] > 0 and 1 or 0)
+  return costs[cell + across + down] > 0
+    and (across == 0 or sides >= SIDES_NEEDED[ground.area.moves])
 end
 
--- Lists the cells to offer from `cell`, each with the cost of getting there.
-local function jumps(ground, cell, parent, goal, found)
-  local count = 0
-  for _, way in ipairs(directions(ground, cell, parent)) do
-    if way[1] ~= 0 and way[2] ~= 0 then
-      count = diagonal_run(ground, cell, way[1], way[2], goal, found, count)
-    else
-      count = straight_run(ground, cell, way[1] + way[2], goal, 0, found, count)
+-- Offers the first cell ahead that is an arrival, has an opening or is rough, if there is one.
+local function straight_run(ground, aim, cell, ahead, spent, found)
+  local side = abs(ahead) == 1 and ground.area.stride or 1
+  local step = ground.area.step_cost * ground.costs[cell]
+  for length = 1, LONGEST_STRAIGHT do
+    cell = cell + ahead
+    if ground.costs[cell] == 0 then
+      return
+    elseif
+      length == LONGEST_STRAIGHT
+      or aim.arrivals[cell]
+      or has_opening(ground, cell, ahead, side)
+      or has_opening(ground, cell, ahead, -side)
+      or is_rough(ground, cell)
+    then
+      found[#found + 1], found[#found + 2] = cell, spent + length * step
+      return
     end
   end
-  return count
+end
+
+-- Whether a straight run from a long one could come to an arrival.
+local function is_level(area, aim, cell)
+  local x, y = cells.position(area, cell)
+  return y >= aim.top and y <= aim.bottom
+    or area.moves ~= "four" and x >= aim.left and x <= aim.right
+end
+
+local function long_run(ground, aim, cell, across, down, found)
+  local step = (across == 0 and 1 or ground.area.diagonal_cost) * ground.costs[cell]
+  for length = 1, LONGEST_RUN do
+    if not can_step(ground, cell, across, down) then
+      return
+    end
+    cell = cell + across + down
+    if
+      length == LONGEST_RUN
+      or is_level(ground.area, aim, cell)
+      or is_rough(ground, cell)
+      or diagonal_turns(ground, cell, across, down, {})[1]
+    then
+      found[#found + 1], found[#found + 2] = cell, length * step
+      return
+    end
+    straight_run(ground, aim, cell, across == 0 and 1 or across, length * step, found)
+    straight_run(ground, aim, cell, across == 0 and -1 or down, length * step, found)
+  end
+end
+
+-- The way of the last step from `parent`. A long run comes first, and then a straight one.
+local function arrival(area, cell, parent)
+  local x, y = cells.position(area, cell)
+  local parent_x, parent_y = cells.position(area, parent)
+  local wide, tall = abs(x - parent_x), abs(y - parent_y)
+  tall = area.moves == "four" and wide > 0 and 0 or tall
+  return wide >= tall and sign(x - parent_x) or 0,
+    tall >= wide and sign(y - parent_y) * area.stride or 0
+end
+
+-- The cells to offer from `cell`, each with the cost of getting there.
+local function jumps(ground, aim, cell, parent)
+  local found = {}
+  for _, way in ipairs(onward(ground, cell, arrival(ground.area, cell, parent))) do
+    if way[2] ~= 0 and (way[1] ~= 0 or ground.area.moves == "four") then
+      long_run(ground, aim, cell, way[1], way[2], found)
+    else
+      straight_run(ground, aim, cell, way[1] + way[2], 0, found)
+    end
+  end
+  return found
 end
 
 return {
-  LONGEST_DIAGONAL = LONGEST_DIAGONAL,
+  LONGEST_RUN = LONGEST_RUN,
+  LONGEST_STRAIGHT = LONGEST_STRAIGHT,
   EFFORT = 16, -- one cell's runs, in the units of a job's budget
+  is_rough = is_rough,
   jumps = jumps,
 }
 end)()
 
 ----------------------------------------------------------------------------------------------------
-modules["fast.jump"] = (function()
--- Jump point search with each straight run as one look-up in jump_table.lua, as in JPS+ (Harabor
--- and Grastien, 2014). Every cost here is 0 or 1, so costs can be added and multiplied in place of
--- a branch.
-local grids = modules["world.grid"]
-local plain = modules["paths.jump"]
+modules["paths.reach"] = (function()
+-- How far a search has looked, so that a job can tell whether an edit matters to it.
+--
+-- A box holds every cell that the search has taken. Its rows count on through the layers.
+local jump = modules["paths.jump"]
+
+local function place(area, cell)
+  local row = math.floor((cell - 1) / area.stride)
+  return cell - 1 - row * area.stride, row
+end
+
+local function new_box(area, cell)
+  local x, row = place(area, cell)
+  return { left = x, right = x, top = row, bottom = row }
+end
+
+local function widen(box, x, row)
+  if x < box.left then
+    box.left = x
+  elseif x > box.right then
+    box.right = x
+  end
+  if row < box.top then
+    box.top = row
+  elseif row > box.bottom then
+    box.bottom = row
+  end
+end
+
+-- The signed distance from `at` to a span that is `margin` longer at each end.
+local function gap(at, low, high, margin)
+  return math.max(low - margin - at, 0) + math.min(high + margin - at, 0)
+end
+
+-- A long run ends near the box, and a straight run goes on from there until it meets a wall.
+local function may_have_run_to(area, costs, box, cell)
+  local x, row = place(area, cell)
+  local across = gap(x, box.left, box.right, jump.LONGEST_RUN)
+  local down = gap(row, box.top, box.bottom, jump.LONGEST_RUN)
+  if across ~= 0 and down ~= 0 or down ~= 0 and area.moves == "four" then
+    return false
+  end
+  local step = (across + down > 0 and 1 or -1) * (down == 0 and 1 or area.stride)
+  for length = 1, math.abs(across + down) do
+    if costs[cell + length * step] == 0 then
+      return false
+    end
+  end
+  return true
+end
+
+return {
+  place = place,
+  new_box = new_box,
+  widen = widen,
+  may_have_run_to = may_have_run_to,
+}
+end)()
+
+----------------------------------------------------------------------------------------------------
+modules["fast.jump_rules"] = (function()
+-- What paths/jump.lua does at a cell, by the cell's pattern: a bit for each walkable cell of the
+-- 3 x 3 round it, or else ROUGH. From the highest, the bits go down each column in turn.
+--
+-- A cell's `ways` are the directions of three straight runs, with 0 for none; then those of its
+-- long runs; and then 0. `ends` is 1 where a straight run stops. `fates` says what a long run does.
 local square = modules["world.square"]
 
-local DX, DY, STRAIGHT, DIAGONAL = square.DX, square.DY, 70, grids.DIAGONAL
-local LONGEST_DIAGONAL = plain.LONGEST_DIAGONAL
-local NOWHERE = 0 -- the direction in which a search arrives at its start
+-- No walkable cell has the pattern ROUGH, whose middle bit is clear.
+local PATTERNS, ROUGH = 512, 1
+-- A fate of 1 is to go on. After the LAST cell, a run meets a wall.
+local STOP, LAST = 0, 2
 
--- The directions to run in, by the direction of arrival. A straight arrival has four lists: for
--- no opening, one at the first side (down or right), one at the second, and both.
-local AFTER_STRAIGHT = {
-  { { 1 }, { 1, 2, 5 }, { 1, 4, 8 }, { 1, 2, 5, 4, 8 } },
-  { { 2 }, { 2, 1, 5 }, { 2, 3, 6 }, { 2, 1, 5, 3, 6 } },
-  { { 3 }, { 3, 2, 6 }, { 3, 4, 7 }, { 3, 2, 6, 4, 7 } },
-  { { 4 }, { 4, 1, 8 }, { 4, 3, 7 }, { 4, 1, 8, 3, 7 } },
-}
-local AFTER_OTHER = {
-  [NOWHERE] = { 1, 2, 3, 4, 5, 6, 7, 8 },
-  [5] = { 1, 2, 5 },
-  [6] = { 3, 2, 6 },
-  [7] = { 3, 4, 7 },
-  [8] = { 1, 4, 8 },
-}
+local OPEN = { [0] = 0 } -- by a cell's cost
+for cost = 1, 200 do
+  OPEN[cost] = 1
+end
+-- Whether a diagonal step is legal, by one more than the number of its open side cells.
+local PASSES = { eight = { 0, 0, 1 }, cut = { 0, 1, 1 }, squeeze = { 1, 1, 1 } }
 
-local function directions(costs, stride, index, arrival)
-  local lists = AFTER_STRAIGHT[arrival]
-  if not lists then
-    return AFTER_OTHER[arrival]
-  end
-  local dx, dy = DX[arrival], DY[arrival]
-  local side, behind = dx * dx * stride + dy * dy, index - dx - dy * stride
-  local first = costs[index + side] * (1 - costs[behind + side])
-  local second = costs[index - side] * (1 - costs[behind - side])
-  return lists[1 + first + 2 * second]
+-- Here a step is dx + 3 * dy, and `open` holds 1 or 0 for the cell that each leads to.
+local DIRECTIONS, DX, DY = {}, {}, {}
+for direction = 0, 8 do
+  DX[direction], DY[direction] = square.DX[direction] or 0, square.DY[direction] or 0
+  DIRECTIONS[DX[direction] + 3 * DY[direction]] = direction
 end
 
--- A run in line with the goal stops there, if it gets that far.
-local function towards_goal(run, distance)
-  return distance > 0 and (distance <= run or distance <= -run) and distance or run
+-- Returns the place for the next.
+local function put(ways, place, step, is_wanted)
+  ways[place] = DIRECTIONS[step] * is_wanted
+  return place + is_wanted
 end
 
-local function diagonal_run(runs, stride, offers, count, index, direction, to_column, to_row)
-  local across, down = DX[direction], DY[direction] * stride
-  local sideways, vertical = 2 - across, 3 - DY[direction]
-  local backwards = 2 + across
-  local last = LONGEST_DIAGONAL
-  if to_column == to_row and to_row > 0 and to_row < last then
-    last = to_row
+local function after_straight(passes, open, ahead, side)
+  local ways, cuts = { DIRECTIONS[ahead], 0, 0, 0, 0, 0 }, passes and passes[2] or 0
+  local first = open[cuts * ahead + side] * (1 - open[cuts * ahead + side - ahead])
+  local second = open[cuts * ahead - side] * (1 - open[cuts * ahead - side - ahead])
+  put(ways, put(ways, passes and 2 or 4, side, first * (1 - cuts)), -side, second * (1 - cuts))
+  if passes then
+    local place =
+      put(ways, 4, ahead + side, first * open[ahead + side] * passes[open[ahead] + open[side] + 1])
+    put(
+      ways,
+      place,
+      ahead - side,
+      second * open[ahead - side] * passes[open[ahead] + open[-side] + 1]
+    )
   end
-  local slot = 4 * (index - 1)
-  local beside = runs[slot + sideways]
-  for length = 1, last do
-    index = index + across + down
-    slot = 4 * (index - 1)
-    -- One side is open if a run could start there. So are the other side and the cell itself, if a
-    -- run could come back.
-    if beside == 0 or runs[slot + backwards] == 0 then
-      break
-    elseif length == last then
-      offers[count + 1], offers[count + 2], offers[count + 3] = index, length * DIAGONAL, direction
-      return count + 3
-    end
-    beside = runs[slot + sideways]
-    local run = length == to_row and towards_goal(beside, to_column - length) or beside
-    if run > 0 then
-      offers[count + 1], offers[count + 2] =
-        index + run * across, length * DIAGONAL + run * STRAIGHT
-      offers[count + 3], count = sideways, count + 3
-    end
-    run = runs[slot + vertical]
-    run = length == to_column and towards_goal(run, to_row - length) or run
-    if run > 0 then
-      offers[count + 1], offers[count + 2] = index + run * down, length * DIAGONAL + run * STRAIGHT
-      offers[count + 3], count = vertical, count + 3
-    end
-  end
-  return count
+  return ways, math.max(first, second)
 end
 
--- Lists the cells to offer from `index`, three entries each: index, cost and direction of arrival.
--- The goal lies `across` and `down` from it. Returns the number of entries.
-local function jumps(grid, offers, index, arrival, across, down)
-  local runs, stride = grid.jumps.runs, grid.stride
-  local ways, count = directions(grid.costs, stride, index, arrival), 0
-  for i = 1, #ways do
-    local direction = ways[i]
-    local dx, dy = DX[direction], DY[direction]
-    if direction > 4 then
-      count = diagonal_run(runs, stride, offers, count, index, direction, across * dx, down * dy)
+local function after_vertical(open, down)
+  return { 1, 3, 0, DIRECTIONS[down] * open[down], 0 }, LAST - open[down]
+end
+
+local function after_diagonal(passes, open, across, down)
+  local ways = { DIRECTIONS[across], DIRECTIONS[down], 0, 0, 0, 0, 0 }
+  local goes_on = open[across + down] * passes[open[across] + open[down] + 1]
+  local first = passes[2] * open[down - across] * (1 - open[-across])
+  local second = passes[2] * open[across - down] * (1 - open[-down])
+  local place = put(ways, 4, across + down, goes_on)
+  place = put(ways, place, down - across, first * passes[open[down] + 1])
+  put(ways, place, across - down, second * passes[open[across] + 1])
+  return ways, (1 - first) * (1 - second) * (LAST - goes_on)
+end
+
+local function learn(rules, passes, opens, direction)
+  local across, down, ways, others = DX[direction], 3 * DY[direction], {}, {}
+  local is_long = direction > 4 or not passes and across == 0
+  for pattern = 0, PATTERNS - 1 do
+    if not is_long then
+      ways[pattern], others[pattern] =
+        after_straight(passes, opens[pattern], across + down, across == 0 and 1 or 3)
+    elseif passes then
+      ways[pattern], others[pattern] = after_diagonal(passes, opens[pattern], across, down)
     else
-      local run = runs[4 * (index - 1) + direction]
-      if across * dy + down * dx == 0 then
-        run = towards_goal(run, across * dx + down * dy)
-      end
-      if run > 0 then
-        offers[count + 1], offers[count + 2] = index + run * (dx + dy * stride), run * STRAIGHT
-        offers[count + 3], count = direction, count + 3
-      end
+      ways[pattern], others[pattern] = after_vertical(opens[pattern], down)
     end
+  end
+  others[ROUGH] = is_long and STOP or 1
+  rules.ways[direction], rules.fates[direction], rules.ends[direction] = ways, others, others
+end
+
+local function new(passes)
+  local rules, opens = { ways = {}, fates = {}, ends = {} }, {}
+  for pattern = 0, PATTERNS - 1 do
+    local open, rest = {}, pattern
+    for bit = 8, 0, -1 do
+      open[math.floor(bit / 3) - 1 + 3 * (bit % 3 - 1)], rest = OPEN[rest % 2], math.floor(rest / 2)
+    end
+    opens[pattern] = open
+  end
+  for direction = 1, passes and 8 or 4 do
+    learn(rules, passes, opens, direction)
+  end
+  return rules
+end
+
+local BY_MOVES = {}
+
+local function of(moves)
+  BY_MOVES[moves] = BY_MOVES[moves] or new(PASSES[moves])
+  return BY_MOVES[moves]
+end
+
+return {
+  OPEN = OPEN,
+  PASSES = PASSES,
+  PATTERNS = PATTERNS,
+  ROUGH = ROUGH,
+  LAST = LAST,
+  DIRECTIONS = DIRECTIONS,
+  DX = DX,
+  DY = DY,
+  -- The two straight runs that branch off a long one, by its direction.
+  FIRST_BRANCH = { 0, 1, 0, 1, 1, 3, 3, 1 },
+  SECOND_BRANCH = { 0, 3, 0, 3, 2, 2, 4, 4 },
+  of = of,
+}
+end)()
+
+----------------------------------------------------------------------------------------------------
+modules["fast.steps"] = (function()
+-- world/steps.lua for kernel.lua.
+--
+-- An *offer* is four numbers in `offers`: how far the cell is across and down, its cost so far, and
+-- its direction. The first eight are a cell's neighbours, and any others come after those.
+local frontiers = modules["fast.frontier"]
+local luajit = modules["fast.luajit"]
+local reach = modules["paths.reach"]
+local rules = modules["fast.jump_rules"]
+local square = modules["world.square"]
+local steps = modules["world.steps"]
+
+local max, min, new_row, OPEN = math.max, math.min, frontiers.new_row, rules.OPEN
+
+-- A wall weighs more than any route.
+local WEIGHTS = { [0] = frontiers.FAR }
+for cost = 1, #OPEN do
+  WEIGHTS[cost] = luajit.float(cost)
+end
+
+local FIRST_OTHER = 32
+local offers, found = {}, {}
+for direction = 1, 8 do
+  local at = 4 * direction - 4
+  offers[at + 1], offers[at + 2] = square.DX[direction], square.DY[direction]
+  offers[at + 3], offers[at + 4] = 0, direction
+end
+
+-- The places of offers: those of each set of neighbours, by its bits; and those of the others.
+local SETS, IN_TURN = {}, {}
+for bits = 0, 255 do
+  local places = {}
+  for direction = 1, 8 do
+    places[#places + 1] = math.floor(bits / 2 ^ (direction - 1)) % 2 == 1 and 4 * direction - 3
+      or nil
+  end
+  SETS[bits + 1] = places
+end
+
+local function make_room(count)
+  for i = #IN_TURN + 1, count do
+    IN_TURN[i] = FIRST_OTHER + 4 * i - 3
+    for field = IN_TURN[i], IN_TURN[i] + 3 do
+      offers[field] = 0
+    end
+  end
+end
+
+make_room(128)
+
+-- On squares with no link near, and a dense frontier. Returns the places of the offers that are
+-- better than what the frontier has. It has no branches, since LuaJIT compiles each way through a
+-- loop separately: min(max(old - total, 0), 1) is 1 for a better one, and else 0.
+local function list(frontier, costs, x, row, index, spent, base, diagonal, passes)
+  local best, stride = frontier.best, frontier.stride
+  local up, level = best[row] or new_row(frontier, row), best[row + 1]
+  local down = best[row + 2] or new_row(frontier, row + 2)
+  local right, left = costs[index + 1], costs[index - 1]
+  local below, above = costs[index + stride], costs[index - stride]
+  local a, b = spent + base * WEIGHTS[right], spent + base * WEIGHTS[below]
+  local c, d = spent + base * WEIGHTS[left], spent + base * WEIGHTS[above]
+  offers[3], offers[7], offers[11], offers[15] = a, b, c, d
+  local bits = min(max(level[x + 2] - a, 0), 1)
+    + min(max(down[x + 1] - b, 0), 1) * 2
+    + (min(max(level[x] - c, 0), 1) * 4 + min(max(up[x + 1] - d, 0), 1) * 8)
+  if passes then
+    right, left, below, above = OPEN[right] + 1, OPEN[left] + 1, OPEN[below], OPEN[above]
+    a = spent + diagonal * WEIGHTS[costs[index + stride + 1] * passes[right + below]]
+    b = spent + diagonal * WEIGHTS[costs[index + stride - 1] * passes[left + below]]
+    c = spent + diagonal * WEIGHTS[costs[index - stride - 1] * passes[left + above]]
+    d = spent + diagonal * WEIGHTS[costs[index - stride + 1] * passes[right + above]]
+    offers[19], offers[23], offers[27], offers[31] = a, b, c, d
+    bits = bits
+      + (min(max(down[x + 2] - a, 0), 1) * 16 + min(max(down[x] - b, 0), 1) * 32)
+      + (min(max(up[x] - c, 0), 1) * 64 + min(max(up[x + 2] - d, 0), 1) * 128)
+  end
+  return SETS[bits + 1]
+end
+
+-- On any ground. Returns the number of offers. A link's direction means nothing: its end is rough.
+local function list_any(ground, x, row, index, spent)
+  local count = math.floor(steps.leaving(ground, index, found) / 2)
+  make_room(count)
+  for i = 1, count do
+    local at, to_x, to_row = IN_TURN[i], reach.place(ground.area, found[2 * i - 1])
+    offers[at], offers[at + 1], offers[at + 2] = to_x - x, to_row - row, spent + found[2 * i]
+    offers[at + 3] = rules.DIRECTIONS[to_x - x + 3 * (to_row - row)] or 1
   end
   return count
 end
 
-return { NOWHERE = NOWHERE, jumps = jumps }
+return {
+  WEIGHTS = WEIGHTS,
+  IN_TURN = IN_TURN,
+  offers = offers,
+  list = list,
+  list_any = list_any,
+}
+end)()
+
+----------------------------------------------------------------------------------------------------
+modules["fast.astar"] = (function()
+-- kernel.lua again, for the commonest search that never jumps: to one goal on one layer of squares,
+-- with no links, the usual estimate and a dense frontier. With nothing else to allow for, these two
+-- loops take two thirds of the time.
+local buckets = modules["fast.buckets"]
+local frontiers = modules["fast.frontier"]
+local lists = modules["fast.steps"]
+local luajit = modules["fast.luajit"]
+local rules = modules["fast.jump_rules"]
+
+local abs, max, new_row, WEIGHTS = math.abs, math.max, frontiers.new_row, lists.WEIGHTS
+local offers, list, BLOCK = lists.offers, lists.list, buckets.BLOCK
+
+-- Returns the next spare entry.
+local function push(open, entries, tops, size, entry, key, x, row)
+  local spare = entries[entry]
+  entries[entry + 1], entries[entry + 2] = x, row
+  if key <= size then
+    entries[entry], entries[entry + 4], tops[key] = tops[key], key, entry
+  else
+    buckets.put_elsewhere(open, entry, key, 1)
+  end
+  return spare
+end
+
+-- Keys here are never far apart, so it looks at every slot and needs no `skips`.
+local function four_ways(grid, search, costs, budget)
+  local frontier, stride, goal_x, goal_y =
+    search.frontier, grid.stride, luajit.integer(search.aim.x), luajit.integer(search.aim.y)
+  local best, parents, base, open = frontier.best, frontier.parents, frontier.base, frontier.open
+  local tops, entries, size, goal =
+    open.tops, open.entries, open.size, luajit.integer(search.aim.listed[1])
+  local slot, spare, sentinel, origin = open.slot, open.spare, open.sentinel, search.origin
+  while budget > 0 do
+    local entry = tops[slot]
+    if entry == 0 then
+      slot = slot + 1
+    elseif entry < 0 then
+      break
+    else
+      local x, row = entries[entry + 1], entries[entry + 2]
+      local level, index = best[row + 1], row * stride + x + 1
+      if index == goal or entries[sentinel] > 0 then
+        break
+      end
+      local spent = level[x + 1]
+      tops[slot], entries[entry], spare, budget = entries[entry], spare, entry, budget - 1
+      if spent >= base then
+        local up, down =
+          best[row] or new_row(frontier, row), best[row + 2] or new_row(frontier, row + 2)
+        local across, vertical = x - goal_x, row - goal_y
+        local total = spent + WEIGHTS[costs[index + 1]]
+        level[x + 1] = base - 1
+        if total < level[x + 2] then
+          level[x + 2], parents[row + 1][x + 1] = total, index
+          spare = push(
+            open,
+            entries,
+            tops,
+            size,
+            spare,
+            total - origin + (abs(across + 1) + abs(vertical)),
+            x + 1,
+            row
+          )
+        end
+        total = spent + WEIGHTS[costs[index + stride]]
+        if total < down[x + 1] then
+          down[x + 1], parents[row + 2][x] = total, index
+          spare = push(
+            open,
+            entries,
+            tops,
+            size,
+            spare,
+            total - origin + (abs(across) + abs(vertical + 1)),
+            x,
+            row + 1
+          )
+        end
+        total = spent + WEIGHTS[costs[index - 1]]
+        if total < level[x] then
+          level[x], parents[row + 1][x - 1] = total, index
+          spare = push(
+            open,
+            entries,
+            tops,
+            size,
+            spare,
+            total - origin + (abs(across - 1) + abs(vertical)),
+            x - 1,
+            row
+          )
+        end
+        total = spent + WEIGHTS[costs[index - stride]]
+        if total < up[x + 1] then
+          up[x + 1], parents[row][x] = total, index
+          spare = push(
+            open,
+            entries,
+            tops,
+            size,
+            spare,
+            total - origin + (abs(across) + abs(vertical - 1)),
+            x,
+            row - 1
+          )
+        end
+      end
+    end
+  end
+  luajit.end_trace()
+  open.slot, open.spare = slot, spare
+  return budget
+end
+
+local function eight_ways(grid, search, costs, budget)
+  local frontier, stride, goal_x, goal_y =
+    search.frontier, grid.stride, luajit.integer(search.aim.x), luajit.integer(search.aim.y)
+  local best, parents, base, open = frontier.best, frontier.parents, frontier.base, frontier.open
+  local tops, skips, entries, size, goal =
+    open.tops, open.skips, open.entries, open.size, luajit.integer(search.aim.listed[1])
+  local slot, spare, sentinel, origin = open.slot, open.spare, open.sentinel, search.origin
+  local diagonal, passes = grid.diagonal_cost, rules.PASSES[grid.moves]
+  local per_step, per_long = diagonal - 70, 140 - diagonal
+  while budget > 0 do
+    local entry = tops[slot]
+    if entry == 0 then
+      slot = buckets.next_slot(tops, skips, open.usual_skips, slot)
+    elseif entry < 0 then
+      break
+    else
+      local x, row = entries[entry + 1], entries[entry + 2]
+      local level, index = best[row + 1], row * stride + x + 1
+      if index == goal or entries[sentinel] > 0 then
+        break
+      end
+      local spent = level[x + 1]
+      tops[slot], entries[entry], spare, budget = entries[entry], spare, entry, budget - 1
+      if spent >= base then
+        level[x + 1] = base - 1
+        local places = list(frontier, costs, x, row, index, spent, 70, diagonal, passes)
+        for i = 1, #places do
+          local at = places[i]
+          local to_x, to_row, total = x + offers[at], row + offers[at + 1], offers[at + 2]
+          local across, down = abs(to_x - goal_x), abs(to_row - goal_y)
+          local key = total - origin + (per_step * (across + down) + per_long * max(across, down))
+          best[to_row + 1][to_x + 1], parents[to_row + 1][to_x] = total, index
+          spare = push(open, entries, tops, size, spare, key, to_x, to_row)
+          if key <= size then
+            skips[key - (key - 1) % BLOCK] = 1
+          end
+        end
+      end
+    end
+  end
+  luajit.end_trace()
+  open.slot, open.spare = slot, spare
+  return budget
+end
+
+-- The loop that suits a search, if either does. Each returns what is left of the budget, and stops
+-- before the goal, the end of a page or the last spare entries. Those are left to kernel.lua.
+local function loop_for(grid, search)
+  local aim, usual = search.aim, grid.moves == "four" and "manhattan" or "diagonal"
+  if
+    not (aim.patience or grid.links or grid.layers > 1 or grid.moves == "hex")
+    and (aim.heuristic or usual) == usual
+    and aim.listed[1] == search.request.goal
+    and #aim.listed == 1
+    and search.frontier.is_dense
+  then
+    return grid.moves == "four" and four_ways or eight_ways
+  end
+end
+
+return { loop_for = loop_for }
+end)()
+
+----------------------------------------------------------------------------------------------------
+modules["fast.jump_lines"] = (function()
+-- Works out the patterns and straight runs along one row or column, for jump_table.lua. A column is
+-- a row on its side, and so are its patterns.
+local jump = modules["paths.jump"]
+local rules = modules["fast.jump_rules"]
+
+local OPEN, LONGEST = rules.OPEN, jump.LONGEST_STRAIGHT
+local RUNS = LONGEST + 1
+
+-- By the place of a cell in the line that was last read. Its pattern is one place further on.
+local patterns, opens, runs = {}, {}, {}
+
+local function read_patterns(costs, first, along, aside, count)
+  local pattern = 0
+  for at = 0, count + 1 do
+    local index = first + (at - 1) * along
+    local open = OPEN[costs[index]]
+    pattern = pattern % 64 * 8
+      + OPEN[costs[index - aside]] * 4
+      + open * 2
+      + OPEN[costs[index + aside]]
+    patterns[at], opens[at] = pattern, open
+  end
+end
+
+local function has_link_across(ground, index, aside)
+  for near = index - aside, index + ground.size * aside, aside do
+    if ground.links.out[near] then
+      return true
+    end
+  end
+  return ground.links.into[index]
+end
+
+-- Only the cells near a link, or near a change of cost, have to be asked.
+local function mark_rough(ground, first, along, aside, count)
+  local costs, usual = ground.costs, 1
+  for at = 1, count do
+    local index = first + (at - 1) * along
+    local a, b, c = costs[index - aside], costs[index], costs[index + aside]
+    local is_linked = ground.links and has_link_across(ground, index, aside)
+    if is_linked or a ~= usual * OPEN[a] or b ~= usual * OPEN[b] or c ~= usual * OPEN[c] then
+      usual = b > 0 and b or usual
+      for near = math.max(at - (is_linked and ground.size or 1), 1), math.min(at + 1, count) do
+        local is_open = opens[near] > 0 and patterns[near + 1] ~= rules.ROUGH
+        if is_open and jump.is_rough(ground, first + (near - 1) * along) then
+          patterns[near + 1] = rules.ROUGH
+        end
+      end
+    end
+  end
+end
+
+-- Adds `unit` times each cell's run towards the place `first`. `length` is how far the run from the
+-- next cell would go, and `is_live` is 1 if it would stop there, or 0 if it would meet a wall.
+local function add_runs(ends, first, last, way, unit, kept)
+  local length, is_live = 0, 0
+  for at = first, last, way do
+    local open, is_end = opens[at], ends[patterns[at + 1]]
+    runs[at] = (runs[at] or 0) * kept + length * is_live * unit
+    length, is_live =
+      open * (length - length * is_end + 1), open * (is_live + is_end - is_live * is_end)
+    if length >= LONGEST then
+      length, is_live = LONGEST, 1
+    end
+  end
+end
+
+-- Returns the patterns, and each cell's run forwards plus RUNS times its run backwards. Both lists
+-- last until the next call.
+local function read(ground, is_even, first, along, aside, count)
+  local ends = rules.of(ground.area.moves).ends
+  read_patterns(ground.costs, first, along, aside, count)
+  if not is_even then
+    mark_rough(ground, first, along, aside, count)
+  end
+  add_runs(ends[3], 1, count, 1, RUNS, 0)
+  add_runs(ends[1], count, 1, -1, 1, 1)
+  return patterns, runs
+end
+
+return { RUNS = RUNS, read = read }
+end)()
+
+----------------------------------------------------------------------------------------------------
+modules["fast.jump_table"] = (function()
+-- The jump distances of JPS+ (Harabor and Grastien, 2014), for straight runs alone.
+--
+-- A cell's entry is one number, since a search on a large map spends much of its time waiting for
+-- memory. It is the cell's pattern plus UNITS[direction] times each of its four runs. A run that
+-- only meets a wall is 0.
+--
+-- A row gives the patterns and the runs across, and a column gives the runs down and up. Each such
+-- *line* is made when a run needs it, and dropped when an edit comes near. A row's entries are in
+-- `rows` if it is made, and else in `unmade`; never in both, since a serializer would part them.
+-- `columns` says which columns are made. Rows and columns count on through the layers.
+local cells = modules["world.cells"]
+local grounds = modules["world.ground"]
+local lines = modules["fast.jump_lines"]
+local luajit = modules["fast.luajit"]
+local rules = modules["fast.jump_rules"]
+
+local PATTERNS, RUNS = rules.PATTERNS, lines.RUNS
+local UNITS = { PATTERNS, PATTERNS * RUNS ^ 2, PATTERNS * RUNS, PATTERNS * RUNS ^ 3 }
+local VERTICAL = luajit.float(UNITS[2])
+
+-- entry * SCALES[direction] % RUNS is a run and a fraction. Direction 0 has no run.
+local SCALES = {}
+for direction = 0, 4 do
+  SCALES[direction] = 1 / (UNITS[direction] or UNITS[4] * RUNS)
+end
+
+local function filled(count, value)
+  local list = {}
+  for i = 1, count do
+    list[i] = value
+  end
+  return list
+end
+
+-- A "four" grid has no use for columns. `present` counts each layer's first rows that have entries.
+local function new(grid)
+  local row_count = grid.layers * (grid.height + 2)
+  return {
+    unmade = filled(row_count, false),
+    present = filled(grid.layers, 0),
+    rows = filled(row_count, false),
+    columns = filled(grid.layers * grid.width, grid.moves == "four"),
+  }
+end
+
+local function drop_lines(jumps, grid, near)
+  for _, index in ipairs(near) do
+    local x, y, z = cells.position(grid, index)
+    local row = (z - 1) * (grid.height + 2) + y
+    jumps.unmade[row] = jumps.rows[row] or jumps.unmade[row]
+    jumps.rows[row] = false
+    jumps.columns[(z - 1) * grid.width + x] = grid.moves == "four"
+  end
+end
+
+-- To the table, a change in the `blocked` cells is a run of edits. It keeps them as a list.
+local function set_blocked(jumps, grid, walker)
+  local changed, listed = cells.copy_of(walker.blocked or {}), {}
+  for index in pairs(changed) do
+    listed[#listed + 1] = index
+  end
+  for _, index in ipairs(jumps.blocked or {}) do
+    changed[index] = not changed[index] or nil
+  end
+  for index in pairs(changed) do
+    drop_lines(jumps, grid, grounds.near_edit(grid, walker, index))
+  end
+  table.sort(listed)
+  jumps.blocked = listed[1] and listed
+end
+
+local function entries_of(jumps, area, row)
+  if not (jumps.rows[row] or jumps.unmade[row]) then
+    jumps.unmade[row] = filled(area.width, luajit.float(0))
+  end
+  return jumps.rows[row] or jumps.unmade[row]
+end
+
+local function add_row(jumps, ground, is_even, row)
+  local area = ground.area
+  local entries, first = entries_of(jumps, area, row), row * area.stride + 2
+  local patterns, runs = lines.read(ground, is_even, first, 1, area.stride, area.width)
+  for x = 1, area.width do
+    entries[x] = entries[x] - entries[x] % VERTICAL + runs[x] * PATTERNS + patterns[x + 1]
+  end
+  jumps.rows[row] = entries
+  jumps.unmade[row] = false
+end
+
+local function add_column(jumps, ground, is_even, layer, x)
+  local area, rows, unmade = ground.area, jumps.rows, jumps.unmade
+  local above = layer * (area.height + 2)
+  local _, runs =
+    lines.read(ground, is_even, (above + 1) * area.stride + x + 1, area.stride, 1, area.height)
+  for y = 1, area.height do
+    local entries = rows[above + y] or unmade[above + y]
+    entries[x] = entries[x] % VERTICAL + runs[y] * VERTICAL
+  end
+  jumps.columns[layer * area.width + x] = true
+end
+
+-- Makes a row, or with a minus a column; or else room for a row that the column passes. Returns the
+-- effort, and whether the line is now made.
+local function add_line(jumps, ground, walker, line)
+  local area = ground.area
+  local is_even = grounds.is_even(area, walker) and not area.links
+  if line > 0 then
+    add_row(jumps, ground, is_even, luajit.integer(line))
+    return math.ceil(area.width / 2), true
+  end
+  local layer = luajit.integer((-line - 1) / area.width)
+  local present = jumps.present[layer + 1]
+  if present < area.height then
+    entries_of(jumps, area, layer * (area.height + 2) + present + 1)
+    jumps.present[layer + 1] = present + 1
+    return math.ceil(area.width / 8), false
+  end
+  add_column(jumps, ground, is_even, layer, -line - layer * area.width)
+  return math.ceil(area.height / 2), true
+end
+
+local function add_all_lines(jumps, ground, walker)
+  local height = ground.area.height
+  for row = 1, #jumps.rows do
+    if (row - 1) % (height + 2) < height and not jumps.rows[row] then
+      add_line(jumps, ground, walker, row)
+    end
+  end
+  for column = 1, #jumps.columns do
+    while not jumps.columns[column] do
+      add_line(jumps, ground, walker, -column)
+    end
+  end
+end
+
+-- A cell's entry, as it would be if the table knew of the arrivals. `ways` are the cell's.
+local function with_arrivals(ground, aim, entry, x, y, index, ways)
+  luajit.end_trace()
+  for place = 1, 3 do
+    local direction = ways[place]
+    local dx, dy, costs = rules.DX[direction], rules.DY[direction], ground.costs
+    if
+      dx ~= 0 and y >= aim.top and y <= aim.bottom or dy ~= 0 and x >= aim.left and x <= aim.right
+    then
+      local ahead, run = dx + dy * ground.area.stride, math.floor(entry / UNITS[direction] % RUNS)
+      local last = dx > 0 and aim.right - x
+        or dx < 0 and x - aim.left
+        or dy > 0 and aim.bottom - y
+        or y - aim.top
+      for length = 1, math.min(last, run > 0 and run or RUNS - 1) do
+        if costs[index + length * ahead] == 0 then
+          break
+        elseif aim.arrivals[index + length * ahead] then
+          entry = entry + (length - run) * UNITS[direction]
+          break
+        end
+      end
+    end
+  end
+  return entry
+end
+
+return {
+  RUNS = RUNS,
+  SCALES = SCALES,
+  new = new,
+  drop_lines = drop_lines,
+  set_blocked = set_blocked,
+  add_line = add_line,
+  add_all_lines = add_all_lines,
+  with_arrivals = with_arrivals,
+}
+end)()
+
+----------------------------------------------------------------------------------------------------
+modules["fast.kernel"] = (function()
+-- The loop of paths/search.lua and the runs of paths/jump.lua, for any search on a frontier.
+--
+-- It is one flat loop that does one small thing a turn, and keeps its state in locals; luajit.lua
+-- says why. A cell's slot in the open list is its cost so far plus its estimate, less `origin`.
+local aims = modules["paths.aim"]
+local buckets = modules["fast.buckets"]
+local frontiers = modules["fast.frontier"]
+local grounds = modules["world.ground"]
+local jump = modules["paths.jump"]
+local jump_table = modules["fast.jump_table"]
+local lists = modules["fast.steps"]
+local luajit = modules["fast.luajit"]
+local reach = modules["paths.reach"]
+local rules = modules["fast.jump_rules"]
+local steps = modules["world.steps"]
+
+local integer = luajit.integer
+local abs, floor, max, min = math.abs, math.floor, math.max, math.min
+local FAR, new_row, BLOCK = frontiers.FAR, frontiers.new_row, buckets.BLOCK
+local IN_TURN, offers, DX, DY = lists.IN_TURN, lists.offers, rules.DX, rules.DY
+local PATTERNS, ROUGH, LAST = rules.PATTERNS, rules.ROUGH, rules.LAST
+local FIRST_BRANCH, SECOND_BRANCH = rules.FIRST_BRANCH, rules.SECOND_BRANCH
+local RUNS, SCALES, LONGEST_RUN = jump_table.RUNS, jump_table.SCALES, jump.LONGEST_RUN
+local NEVER, NO_WAYS, FIRST = 2000000000, { 0 }, IN_TURN[1]
+
+-- By a run's length: that as an integer, and the number of offers that it makes.
+local WHOLE, COUNTS = { [0] = 0 }, { [0] = 0 }
+for length = 1, RUNS - 1 do
+  WHOLE[length], COUNTS[length] = length, 1
+end
+
+-- An estimate on squares weighs the sum of the two axis distances, and the longer of them.
+local function estimate_weights(grid, heuristic)
+  if heuristic == "none" then
+    return 0, 0
+  elseif heuristic == "manhattan" or grid.moves == "four" and not heuristic then
+    return grid.step_cost, 0
+  end
+  local extra = grid.moves == "four" and 0 or grid.diagonal_cost - grid.step_cost
+  return extra, grid.step_cost - extra
+end
+
+-- A long run's length, if it is level with the arrivals from `a` steps on to `b`, or the reverse.
+local function steps_to_level(a, b)
+  local first = max(min(a, b), 1)
+  return min(first + LONGEST_RUN * max(first - max(a, b), 0), LONGEST_RUN)
+end
+
+-- The offer is always written, and then counted or not.
+local function list_straight(count, runs, direction, spent, step)
+  local length, at = runs * SCALES[direction] % RUNS, IN_TURN[count + 1]
+  length = WHOLE[length - length % 1]
+  offers[at], offers[at + 1] = length * DX[direction], length * DY[direction]
+  offers[at + 2], offers[at + 3] = spent + length * step, direction
+  return count + COUNTS[length]
+end
+
+-- Takes cells until the search has its `status`. Returns what is left of the budget, and any line
+-- that the table of jumps lacks: a row's number, or a column's with a minus. The cell that needed
+-- that line is put back. To offer its first few again does no harm.
+local function run(grid, search, ground, jumps, budget)
+  local aim, frontier, costs, stride = search.aim, search.frontier, ground.costs, grid.stride
+  local best, parents, base, open = frontier.best, frontier.parents, frontier.base, frontier.open
+  local tops, skips, entries, size = open.tops, open.skips, open.entries, open.size
+  local slot, spare, sentinel, origin = open.slot, open.spare, open.sentinel, search.origin
+  local goal_x, goal_y, slack, ceiling =
+    integer(aim.x), integer(aim.y), integer(aim.slack), integer(aim.ceiling or NEVER)
+  local left, right, top, bottom =
+    integer(aim.left), integer(aim.right), integer(aim.top), integer(aim.bottom)
+  local spread = max(goal_x - left, right - goal_x, goal_y - top, bottom - goal_y)
+  local per_step, per_long = estimate_weights(grid, aim.heuristic)
+  local step_cost, passes = grid.step_cost, rules.PASSES[grid.moves]
+  local long_cost, own = passes and grid.diagonal_cost or 1, aim.patience and rules.of(grid.moves)
+  local patience, rows, columns, box = search.patience, jumps.rows, jumps.columns, search.box
+  local is_flat, is_lowered = grid.layers == 1 and grid.moves ~= "hex", slack > 0 or ceiling < NEVER
+  local can_list, is_even =
+    frontier.is_dense and grid.moves ~= "hex", grounds.is_even(grid, search.request.walker)
+  -- The cell that was taken last, its offers, and its ways on.
+  local x, y, row, before, index, arrival, spent = 0, 0, 0, 0, 0, 1, base
+  local places, made, count = IN_TURN, 0, 0
+  local ways, way, step, long_step = NO_WAYS, 1, step_cost, long_cost
+  -- The long run in progress.
+  local direction, dx, dy, length, last, first, second, fates = 0, 0, 0, 0, 0, 0, 0, NO_WAYS
+  local limit, is_survey, lacking = base + search.limit, search.request.is_survey, nil
+  budget = integer(budget)
+  while true do
+    if made < count then
+      made = made + 1
+      local at = places[made]
+      local to_x, to_row, total = x + offers[at], row + offers[at + 1], offers[at + 2]
+      local line = best[to_row + 1] or new_row(frontier, to_row + 1)
+      if total < (line[to_x + 1] or FAR) then
+        line[to_x + 1], parents[to_row + 1][to_x] = total, index
+        local guess
+        if is_flat then
+          local across, down = abs(to_x - goal_x), abs(to_row - goal_y)
+          guess = per_step * (across + down) + per_long * max(across, down)
+          guess = is_lowered and min(max(guess - slack, 0), ceiling) or guess
+        else
+          guess = aims.estimate(grid, aim, to_row * stride + to_x + 1)
+        end
+        local key, entry = total - origin + guess, spare
+        spare, entries[entry + 1] = entries[entry], to_x
+        entries[entry + 2], entries[entry + 3] = to_row, offers[at + 3]
+        if key >= slot and key <= size then
+          entries[entry], entries[entry + 4] = tops[key], key
+          tops[key], skips[key - (key - 1) % BLOCK] = entry, 1
+        else
+          slot = buckets.put_elsewhere(open, entry, key, slot)
+        end
+      end
+    elseif length < last then
+      length = length + 1
+      local across, down = length * dx, length * dy
+      local line = rows[row + down]
+      if not (line and columns[before + x + across]) then
+        lacking = line and -(before + x + across) or row + down
+        break
+      end
+      local runs = line[x + across]
+      local fate = fates[runs % PATTERNS]
+      made, count = 0, 0
+      if fate * (last - length) == 0 then
+        offers[FIRST], offers[FIRST + 1] = across, down
+        offers[FIRST + 2], offers[FIRST + 3] = spent + length * long_step, direction
+        count, last = 1, 0
+      else
+        local far = runs * SCALES[first] % RUNS
+        if far >= 1 then
+          far, count = WHOLE[far - far % 1], 1
+          offers[FIRST], offers[FIRST + 1] = across + far * DX[first], down
+          offers[FIRST + 2], offers[FIRST + 3] = spent + length * long_step + far * step, first
+        end
+        far = runs * SCALES[second] % RUNS
+        if far >= 1 then
+          far, count = WHOLE[far - far % 1], count + 1
+          local at = IN_TURN[count]
+          offers[at], offers[at + 1] = across + far * DX[second], down + far * DY[second]
+          offers[at + 2], offers[at + 3] = spent + length * long_step + far * step, second
+        end
+        last = last * (LAST - fate)
+      end
+    elseif ways[way] > 0 then
+      direction, way, length, last, budget = ways[way], way + 1, 0, LONGEST_RUN, budget - 4
+      dx, dy, fates = DX[direction], DY[direction], own.fates[direction]
+      first, second = FIRST_BRANCH[direction], SECOND_BRANCH[direction]
+      local across, down = (goal_x - x) * dx, (goal_y - y) * dy
+      -- Most runs are far from level with any arrival, or lead away.
+      if
+        min((across + spread) * (across - spread - last), (down + spread) * (down - spread - last))
+        < 0
+      then
+        last = min(
+          steps_to_level((left - x) * dx, (right - x) * dx),
+          steps_to_level((top - y) * dy, (bottom - y) * dy)
+        )
+      end
+    else
+      local entry = tops[slot]
+      if budget <= 0 then
+        break
+      elseif entry == 0 then
+        slot = buckets.next_slot(tops, skips, open.usual_skips, slot)
+        if slot <= size and slot + origin > limit then
+          search.status = "too_costly"
+          break
+        end
+      elseif entry < 0 then
+        local moved = buckets.turn_page(open)
+        if not moved then
+          search.status = "unreachable"
+          break
+        end
+        slot, origin = 1, origin + moved
+      else
+        x, row, arrival = entries[entry + 1], entries[entry + 2], entries[entry + 3]
+        local level = best[row + 1]
+        y, index, spent = row, row * stride + x + 1, level[x + 1]
+        tops[slot], entries[entry], spare, budget = entries[entry], spare, entry, budget - 1
+        if spent >= base then
+          level[x + 1], patience = base - 1, patience - 1
+          -- At an arrival, the estimate is 0.
+          if spent - origin == slot and aim.arrivals[index] then
+            search.status, search.last, search.cost = "found", index, floor(spent - base)
+            break
+          elseif entries[sentinel] > 0 then
+            sentinel = buckets.add_entries(open)
+          end
+          if box then
+            reach.widen(box, x, row)
+          elseif is_survey and costs[index] > 0 then
+            aims.note_if_nearest(grid, search, index, spent - base)
+          end
+          local runs = ROUGH
+          if patience < 0 then
+            if not is_flat then
+              local layer = floor(row / (grid.height + 2))
+              y, before = row - layer * (grid.height + 2), layer * grid.width
+            end
+            if not (rows[row] and columns[before + x]) then
+              lacking = rows[row] and -(before + x) or row
+              break
+            end
+            runs = rows[row][x]
+          end
+          places, made = IN_TURN, 0
+          if runs % PATTERNS ~= ROUGH then
+            ways, way = own.ways[arrival][runs % PATTERNS], 4
+            if not is_even then
+              step, long_step = costs[index] * step_cost, costs[index] * long_cost
+            end
+            if (y - top) * (bottom - y) >= 0 or (x - left) * (right - x) >= 0 then
+              runs = jump_table.with_arrivals(ground, aim, runs, x, y, index, ways)
+            end
+            count = list_straight(0, runs, ways[1], spent, step)
+            count = list_straight(count, runs, ways[2], spent, step)
+            count = list_straight(count, runs, ways[3], spent, step)
+          elseif can_list and not (grid.links and steps.has_links(ground, index, true)) then
+            places = lists.list(frontier, costs, x, row, index, spent, step_cost, long_cost, passes)
+            count = #places
+          else
+            count = lists.list_any(ground, x, row, index, spent)
+            sentinel = count < buckets.MARGIN and sentinel or buckets.add_entries(open, count)
+          end
+        end
+      end
+    end
+  end
+  luajit.end_trace()
+  open.slot, open.spare, search.origin, search.patience = slot, spare, origin, patience
+  if lacking then
+    best[row + 1][x + 1] = spent
+    buckets.push(open, slot, x, row, arrival)
+  end
+  return budget, lacking
+end
+
+local function begin(grid, search)
+  local frontier, start = search.frontier, search.request.start
+  local x, row = reach.place(grid, start)
+  local best = frontier.best[row + 1] or new_row(frontier, row + 1)
+  best[x + 1], frontier.parents[row + 1][x] = frontier.base, start
+  search.origin = frontier.base + aims.estimate(grid, search.aim, start) - 1
+  buckets.push(frontier.open, 1, integer(x), integer(row), 1)
+end
+
+return { NEVER = NEVER, begin = begin, run = run }
+end)()
+
+----------------------------------------------------------------------------------------------------
+modules["fast.regions"] = (function()
+-- Connected components in a union-find (Galler and Fischer, 1964), to answer "unreachable" at once.
+-- They take no account of links.
+--
+-- Cells with different labels are certainly apart; cells with one label may be. So a new wall needs
+-- no work, an opened cell merges its neighbours' labels, and a region gets a label of its own only
+-- when a search has failed in it. Labels from `exact_from` up are newer than any edit. A wall has
+-- 0.
+local cells = modules["world.cells"]
+local square = modules["world.square"]
+
+local DX, DY = square.DX, square.DY
+-- Any other diagonal step has an open side cell to go round by.
+local DIRECTION_COUNTS = { four = 4, eight = 4, cut = 4, squeeze = 8, hex = 6 }
+
+-- A hexagon's last two neighbours are on the side to which its row is shifted.
+local function neighbour(area, index, direction)
+  if direction > 4 and area.moves == "hex" then
+    local _, y = cells.position(area, index)
+    return index + (y % 2 == 0 and 1 or -1) + (direction == 5 and area.stride or -area.stride)
+  end
+  return index + DX[direction] + DY[direction] * area.stride
+end
+
+local function label_at(regions, index)
+  local merged, label = regions.merged, regions.labels[index]
+  while label > 0 and merged[label] ~= label do
+    merged[label] = merged[merged[label]]
+    label = merged[label]
+  end
+  return label
+end
+
+local function are_apart(regions, a, b)
+  return label_at(regions, a) ~= label_at(regions, b)
+end
+
+-- As it was when the region got its label, or else 0.
+local function size(regions, index)
+  return regions.sizes[label_at(regions, index)]
+end
+
+-- Takes a cell that may have been opened or closed.
+local function update(area, regions, index, cost)
+  if cost == 0 then
+    regions.exact_from = regions.labels[index] > 0 and #regions.merged + 1 or regions.exact_from
+    regions.labels[index] = 0
+  elseif regions.labels[index] == 0 then
+    local joint
+    for direction = 1, DIRECTION_COUNTS[area.moves] do
+      local label = label_at(regions, neighbour(area, index, direction))
+      if label > 0 then
+        joint = joint or label
+        regions.merged[label] = joint
+      end
+    end
+    regions.labels[index], regions.exact_from = joint or 1, #regions.merged + 1
+  end
+end
+
+local function new(area, costs)
+  local labels = {}
+  for index = 1, area.slots do
+    labels[index] = costs[index] > 0 and 1 or 0
+  end
+  return { labels = labels, merged = { 1 }, sizes = { 0 }, exact_from = 2 }
+end
+
+-- Gives the region of `start` a label of its own. Returns the regions, which may be new.
+local function separate(area, costs, regions, start)
+  -- Labels are never given back, so begin afresh before they outweigh the map.
+  if not regions or #regions.merged > area.slots / 8 then
+    regions = new(area, costs)
+  elseif regions.labels[start] >= regions.exact_from then
+    return regions
+  end
+  local labels, label = regions.labels, #regions.merged + 1
+  regions.merged[label], labels[start] = label, label
+  local wave, count, next_wave, total = { start }, 1, {}, 1
+  while count > 0 do
+    local found = 0
+    for direction = 1, DIRECTION_COUNTS[area.moves] do
+      local is_slanted = direction > 4 and area.moves == "hex"
+      local offset = neighbour(area, start, direction) - start
+      for i = 1, count do
+        local index = is_slanted and neighbour(area, wave[i], direction) or wave[i] + offset
+        if labels[index] ~= label and labels[index] > 0 then
+          found = found + 1
+          labels[index], next_wave[found] = label, index
+        end
+      end
+    end
+    wave, count, next_wave, total = next_wave, found, wave, total + found
+  end
+  regions.sizes[label] = total
+  return regions
+end
+
+return { are_apart = are_apart, size = size, update = update, separate = separate }
+end)()
+
+----------------------------------------------------------------------------------------------------
+modules["fast.terrain"] = (function()
+-- What a grid remembers for each kind of walker: its costs, its table of jumps, and its regions.
+--
+-- It is plain data in the grid, since it decides how many slices a job takes. A terrain learns of
+-- edits from the grid's log when it is next used.
+local edits = modules["world.edits"]
+local frontiers = modules["fast.frontier"]
+local grounds = modules["world.ground"]
+local jump_table = modules["fast.jump_table"]
+local regions = modules["fast.regions"]
+
+-- A fifth kind takes the place of one that has missed IDLE uses. Until then it goes without.
+local MOST_KINDS, IDLE = 4, 200
+
+-- `blocked` is for one call alone, so it makes no new kind.
+local function key_of(walker)
+  if walker.size == 1 and walker.wall_cost == 0 and not walker.costs then
+    return ""
+  end
+  local parts = {}
+  for byte, cost in pairs(walker.costs or parts) do
+    parts[#parts + 1] = byte * 128 + cost
+  end
+  table.sort(parts)
+  return string.format("%d %d %s", walker.size, walker.wall_cost, table.concat(parts, " "))
+end
+
+local function unblocked(walker)
+  return { size = walker.size, wall_cost = walker.wall_cost, costs = walker.costs }
+end
+
+-- It is worked out whole once searches have done `debt` units of work without that.
+local function new(grid, key, debt)
+  return { key = key, stamp = grid.stamp, used = 0, debt = debt }
+end
+
+local function take_edits(grid, terrain, walker, edited)
+  local costs, known = grounds.costs_for(grid, unblocked(walker)), terrain.regions
+  -- They are off the terrain while they change, so an error thrown into this call spoils nothing.
+  terrain.regions = nil
+  for _, centre in ipairs(edited) do
+    local near = grounds.near_edit(grid, walker, centre)
+    if terrain.jumps then
+      jump_table.drop_lines(terrain.jumps, grid, near)
+    end
+    for _, index in ipairs(near) do
+      if terrain.costs then
+        terrain.costs[index] = costs[index]
+      end
+      if known then
+        regions.update(grid, known, index, costs[index])
+      end
+    end
+  end
+  terrain.regions, terrain.stamp = known, grid.stamp
+end
+
+-- Returns it up to date, or else a new one.
+local function renewed(grid, terrain, walker)
+  if terrain.stamp ~= grid.stamp then
+    local edited = edits.since(grid, terrain.stamp, walker)
+    if not edited then
+      return new(grid, terrain.key, grid.slots)
+    end
+    take_edits(grid, terrain, walker, edited)
+  end
+  return terrain
+end
+
+-- The walker's terrain, and whether the grid keeps it. `own` is one that it did not keep.
+local function find(grid, walker, own)
+  local key, kept, latest, idlest, place = key_of(walker), grid.terrains or {}, 0, 1, nil
+  for i = 1, #kept do
+    latest = kept[i].used > latest and kept[i].used or latest
+    idlest = kept[i].used < kept[idlest].used and i or idlest
+    place = kept[i].key == key and i or place
+  end
+  local terrain = place and kept[place] or own
+  terrain = terrain and renewed(grid, terrain, walker)
+    or new(grid, key, #kept < MOST_KINDS and 0 or grid.slots)
+  place = place or #kept < MOST_KINDS and #kept + 1 or kept[idlest].used < latest - IDLE and idlest
+  if place then
+    terrain.used, kept[place], grid.terrains = latest + 1, terrain, kept
+  else
+    kept[idlest].used = kept[idlest].used - 1
+  end
+  return terrain, place and true
+end
+
+local function costs_of(grid, terrain, walker)
+  if walker.blocked or terrain.key ~= "" and not terrain.costs then
+    return grounds.costs_for(grid, walker)
+  end
+  return terrain.costs or grid.costs
+end
+
+-- Its table of jumps, which from now on takes this walker's `blocked` cells for walls.
+local function jumps_of(grid, terrain, walker)
+  terrain.jumps = terrain.jumps or jump_table.new(grid)
+  jump_table.set_blocked(terrain.jumps, grid, walker)
+  return terrain.jumps
+end
+
+-- Works it out whole, so that no later path has to wait.
+local function prepare(grid, terrain, walker, will_jump)
+  if terrain.debt > 0 or grid.slots > frontiers.MOST_PREPARED then
+    return
+  end
+  if terrain.key ~= "" and not terrain.costs then
+    terrain.costs = grounds.all_costs(grid, unblocked(walker))
+  end
+  if will_jump and not terrain.has_all_lines then
+    walker = unblocked(walker)
+    local ground = grounds.of(grid, walker, costs_of(grid, terrain, walker))
+    jump_table.add_all_lines(jumps_of(grid, terrain, walker), ground, walker)
+    terrain.has_all_lines = true
+  end
+end
+
+local function separate(grid, terrain, costs, start)
+  local known = terrain.regions
+  terrain.regions = nil
+  terrain.regions = regions.separate(grid, costs, known, start)
+end
+
+return {
+  find = find,
+  costs_of = costs_of,
+  jumps_of = jumps_of,
+  prepare = prepare,
+  separate = separate,
+}
 end)()
 
 ----------------------------------------------------------------------------------------------------
 modules["fast.search"] = (function()
--- paths/search.lua, for one layer of squares with no links. Its trick is the usual generation
--- count, folded into the costs, so that no array is ever cleared.
---
--- `best` holds each cell's cost so far plus the search's `base`, or base - 1 once the cell is
--- taken. Each search's base is far below the last one's, so what that left behind reads as "no way
--- found yet".
+-- paths/search.lua, on the arrays of frontier.lua and the tables of terrain.lua. This file gets
+-- those ready, and the loops are in kernel.lua and astar.lua.
 local aims = modules["paths.aim"]
-local jump = modules["fast.jump"]
+local astar = modules["fast.astar"]
+local frontiers = modules["fast.frontier"]
+local grounds = modules["world.ground"]
 local jump_table = modules["fast.jump_table"]
-local plain_jump = modules["paths.jump"]
-local queues = modules["queue"]
+local kernel = modules["fast.kernel"]
+local reach = modules["paths.reach"]
 local regions = modules["fast.regions"]
-local square = modules["world.square"]
+local terrains = modules["fast.terrain"]
 
-local DX, DY, abs, floor, max = square.DX, square.DY, math.abs, math.floor, math.max
-local ABOVE_ANY_COST, FIRST_BASE = 200000000000, 9000000000000000
-local JUMP_EFFORT, NEAR_KEYS = plain_jump.EFFORT, 32768
-local push, pop = queues.push, queues.pop
-
-local offers = {}
+local NO_TABLE = { rows = {}, columns = {} }
 
 local function suits(grid)
-  return grid.layers == 1 and not grid.links and grid.moves ~= "hex" and grid.moves ~= "none"
+  return grid.moves ~= "none"
 end
 
--- Not kept in the grid, so they are never saved with it, and go when it goes. One that is in use is
--- not here either, so a search that is cut short loses it.
-local scratches = setmetatable({}, { __mode = "k" })
+-- The regions that hold for a search, if any do.
+local function regions_for(grid, terrain, costs, request)
+  return not grid.links and costs[request.start] > 0 and terrain.regions
+end
 
-local function borrow(grid)
-  local scratch = scratches[grid]
-  scratches[grid] = false
-  if not scratch or scratch.base < ABOVE_ANY_COST then
-    scratch = {
-      best = {},
-      parents = {},
-      queue = queues.new(math.min(grid.slots, NEAR_KEYS)),
-      base = FIRST_BASE,
-    }
-    for index = 1, grid.slots do
-      scratch.best[index], scratch.parents[index] = FIRST_BASE, 0
+local function is_known_apart(known, request, aim)
+  for i = 1, #aim.listed do
+    if not regions.are_apart(known, request.start, aim.listed[i]) then
+      return false
     end
   end
-  scratch.base = scratch.base - ABOVE_ANY_COST
-  queues.clear(scratch.queue)
-  return scratch
+  return not request.is_survey
 end
 
--- Every estimate weighs the longer and the shorter axis distance.
-local function estimate_weights(grid, heuristic)
-  local four = grid.moves == "four"
-  if heuristic == "none" then
-    return 0, 0
-  elseif heuristic == "manhattan" or (four and not heuristic) then
-    return grid.step_cost, grid.step_cost
-  end
-  return grid.step_cost, four and 0 or grid.diagonal_cost - grid.step_cost
-end
-
-local function estimate(search, stride, index)
-  local x = (index - 1) % stride
-  local across, down = abs(x - search.goal_x), abs((index - 1 - x) / stride - search.goal_y)
-  local long = max(across, down)
-  local guess = long * search.per_long + (across + down - long) * search.per_short - search.slack
-  return guess > 0 and guess or 0
-end
-
--- Regions hold for any walker who can go nowhere that the usual one cannot.
-local function is_known_apart(grid, request, aim)
-  return grid.regions
-    and aim.goal
-    and not (request.closest or request.walker.costs)
-    and regions.are_apart(grid, request.start, aim.goal)
-end
-
--- A search that will be paused needs arrays of its own.
-local function start(grid, request, aim, will_pause)
-  if is_known_apart(grid, request, aim) then
-    return { aim = aim, status = "unreachable" }
-  end
-  local scratch = will_pause
-      and { best = {}, parents = {}, queue = queues.new(), base = ABOVE_ANY_COST }
-    or borrow(grid)
-  local per_long, per_short = estimate_weights(grid, request.heuristic)
+local function start(grid, request, will_pause)
+  local terrain, is_kept = terrains.find(grid, request.walker)
+  local costs = terrains.costs_of(grid, terrain, request.walker)
+  local aim = aims.take(grid, request, costs)
+  local known = regions_for(grid, terrain, costs, request)
   local search = {
-    is_fast = true,
+    method = "fast",
     request = request,
     aim = aim,
-    scratch = not will_pause and scratch,
-    best = scratch.best,
-    parents = scratch.parents,
-    base = scratch.base,
-    queue = scratch.queue,
-    goal_x = aim.x,
-    goal_y = aim.y,
-    slack = aim.slack,
-    per_long = per_long,
-    per_short = per_short,
-    key_base = 0,
-    status = false,
-    last = false,
+    status = aim.refusal or known and is_known_apart(known, request, aim) and "unreachable",
+    will_pause = will_pause,
+    own_terrain = not is_kept and terrain,
+    patience = aim.patience or kernel.NEVER,
+    limit = frontiers.FAR,
+    box = will_pause and aim.patience and reach.new_box(grid, request.start),
+    frontier = false,
+    origin = 0,
     has_jumped = false,
   }
-  search.best[request.start], search.parents[request.start] = search.base, request.start
-  -- Keys count from 1 at the start, so most are near ones.
-  search.key_base = search.base + estimate(search, grid.stride, request.start) - 1
-  push(search.queue, 1, request.start, jump.NOWHERE)
+  if not (will_pause or aim.refusal) then
+    terrains.prepare(grid, terrain, request.walker, aim.patience)
+  end
+  if not search.status then
+    search.frontier = frontiers.borrow(grid, will_pause)
+    kernel.begin(grid, search)
+  end
   return search
 end
 
--- Lists each legal step in `offers`, as jump.jumps does. Returns the number of entries.
-local function neighbours(grid, costs, index)
-  local count, needed = 0, square.SIDES_NEEDED[grid.moves]
-  for direction = 1, needed and 8 or 4 do
-    local across, down = DX[direction], DY[direction] * grid.stride
-    local cost = costs[index + across + down]
-    if direction <= 4 then
-      cost = cost * grid.step_cost
-    elseif
-      (costs[index + across] > 0 and 1 or 0) + (costs[index + down] > 0 and 1 or 0) >= needed
-    then
-      cost = cost * grid.diagonal_cost
+-- Makes a line of the table of jumps, and returns the effort. One that the search has made before
+-- is free, or else a job whose lines were dropped every frame might never end.
+local function add_line(search, ground, jumps, line)
+  local effort, is_made = jump_table.add_line(jumps, ground, search.request.walker, line)
+  search.lines = search.lines or {}
+  effort = search.lines[line] and 0 or effort
+  search.lines[line] = search.lines[line] or is_made
+  return effort
+end
+
+local function take_cells(grid, search, terrain, ground, budget)
+  local walker, loop = search.request.walker, astar.loop_for(grid, search)
+  -- Its `blocked` cells go into the table only if it comes to jump.
+  local jumps = not walker.blocked and terrain.jumps and not terrain.jumps.blocked and terrain.jumps
+  while budget > 0 and not search.status do
+    local lacking
+    if loop then
+      budget = loop(grid, search, ground.costs, budget)
+      budget = budget > 0 and budget - 1 + kernel.run(grid, search, ground, NO_TABLE, 1) or budget
     else
-      cost = 0
+      budget, lacking = kernel.run(grid, search, ground, jumps or NO_TABLE, budget)
     end
-    if cost > 0 then
-      offers[count + 1], offers[count + 2] = index + across + down, cost
-      offers[count + 3], count = direction, count + 3
-    end
-  end
-  return count
-end
-
--- Listing offers first and taking them in one place keeps LuaJIT's traces few and short.
-local function take_offers(search, stride, from, spent, count)
-  local best = search.best
-  for i = 1, count, 3 do
-    local index, total = offers[i], spent + offers[i + 1]
-    if total < (best[index] or FIRST_BASE) then
-      best[index], search.parents[index] = total, from
-      push(
-        search.queue,
-        total - search.key_base + estimate(search, stride, index),
-        index,
-        offers[i + 2]
-      )
-    end
-  end
-end
-
--- Takes cells until the search has its `status`. Returns what is left of the budget.
-local function explore(grid, search, costs, budget)
-  local queue, best, base, aim = search.queue, search.best, search.base, search.aim
-  local goal, arrivals, is_jumping, closest =
-    aim.goal, aim.arrivals, aim.is_jumping, search.request.closest
-  if is_jumping and not jump_table.is_ready(grid) then
-    budget = jump_table.build(grid, budget)
-  end
-  while budget > 0 do
-    if queue.count == 0 then
-      search.status = search.last and "partial" or "unreachable"
-      break
-    end
-    local index, _, arrival = pop(queue)
-    local spent = best[index]
-    budget = budget - (is_jumping and JUMP_EFFORT or 1)
-    if index == goal or arrivals and arrivals[index] then
-      search.status, search.last, search.cost = "found", index, spent - base
-      break
-    elseif spent >= base then
-      best[index] = base - 1
-      local count
-      if is_jumping then
-        local x = (index - 1) % grid.stride
-        local y = floor((index - 1) / grid.stride)
-        count = jump.jumps(grid, offers, index, arrival, search.goal_x - x, search.goal_y - y)
-        search.has_jumped = true
-      else
-        count = neighbours(grid, costs, index)
-      end
-      take_offers(search, grid.stride, index, spent, count)
-      if closest and costs[index] > 0 then
-        aims.note_if_nearest(grid, search, index, spent - base)
-      end
+    if lacking and jumps then
+      budget = budget - add_line(search, ground, jumps, lacking)
+    elseif lacking then
+      jumps, budget = terrains.jumps_of(grid, terrain, walker), budget + 1
     end
   end
   return budget
 end
 
--- After a search that was never paused.
-local function finish(grid, search)
-  local walker = search.request.walker
-  scratches[grid] = search.scratch
+-- Takes cells until the search has its `status`. Returns what is left of the budget.
+local function explore(grid, search, budget)
+  local request, walker = search.request, search.request.walker
+  local terrain, is_kept = terrains.find(grid, walker, search.own_terrain)
+  local ground = grounds.of(grid, walker, terrains.costs_of(grid, terrain, walker))
+  local effort = search.will_pause and getmetatable(ground.costs) and grounds.effort(walker) or 1
+  local allowed = math.ceil(budget / effort)
+  local spent = allowed - take_cells(grid, search, terrain, ground, allowed)
+  search.own_terrain = not (is_kept or search.status) and terrain
+  search.has_jumped, terrain.debt = search.patience < 0, math.max(terrain.debt - spent, 0)
   if
     search.status == "unreachable"
-    and walker.size == 1
-    and not (walker.costs or walker.blocked)
+    and is_kept
+    and not (search.will_pause or grid.links or walker.blocked)
+    and ground.costs[request.start] > 0
   then
-    regions.separate(grid, search.request.start)
+    terrains.separate(grid, terrain, ground.costs, request.start)
+  end
+  return budget - spent * effort
+end
+
+local function parent(search, index)
+  local x, row = reach.place(search.frontier, index)
+  return search.frontier.parents[row + 1][x]
+end
+
+-- A search that has given its frontier back may have reached anything.
+local function has_reached(search, index)
+  local frontier = search.frontier
+  return not frontier or frontiers.has_reached(frontier, reach.place(frontier, index))
+end
+
+local function release(grid, search)
+  local frontier = search.frontier
+  if frontier then
+    search.frontier = false
+    frontiers.give_back(grid, frontier)
   end
 end
 
-return { suits = suits, start = start, explore = explore, finish = finish }
+return {
+  suits = suits,
+  regions_for = regions_for,
+  start = start,
+  explore = explore,
+  parent = parent,
+  has_reached = has_reached,
+  release = release,
+}
 end)()
 
 ----------------------------------------------------------------------------------------------------
@@ -3290,13 +4642,9 @@ local function suits(grid, request)
     and not (has_own_costs and costliest(grid, request.walker) > COSTLIEST)
 end
 
-local function is_uniform(grid, walker)
-  return grid.costly_cells == 0 and walker.wall_cost == 0 and not walker.costs
-end
-
 -- Above any heat that the grid can have, with room for a flee map's doubling.
 local function far_for(grid, request)
-  local most = is_uniform(grid, request.walker) and 1 or costliest(grid, request.walker)
+  local most = grounds.is_even(grid, request.walker) and 1 or costliest(grid, request.walker)
   local longest = grid.slots * most * (grid.moves == "four" and 1 or grid.diagonal_cost)
   return not request.values and 3 * longest < SMALL_FAR and SMALL_FAR or LARGE_FAR
 end
@@ -3330,7 +4678,7 @@ local function start(grid, request, heat, will_pause)
   local dense, was_dense = not request.is_limited, heat.is_dense
   local fill = resume(maps.begin(heat, grid, request), will_pause)
   fill.unprepared, fill.unseeded = dense and grid.slots or 0, #request.cells
-  fill.is_uniform = is_uniform(grid, request.walker)
+  fill.is_uniform = grounds.is_even(grid, request.walker)
   -- Four ways, a cell makes one offer to all. Taken in order of that offer, the first is the best.
   fill.is_flood = dense and grid.moves == "four" and not (request.values or request.outward)
   heat.is_fast, heat.is_dense, heat.far = true, dense, far_for(grid, request)
@@ -3772,75 +5120,218 @@ return {
 end)()
 
 ----------------------------------------------------------------------------------------------------
-modules["paths.search"] = (function()
--- A* (Hart, Nilsson and Raphael, 1968), which jump point search shares. fast/search.lua gives the
--- same results sooner, on the grids that it suits.
+modules["fast.nearest"] = (function()
+-- A short cut for the survey of `closest`. It looks outwards from the goal for the nearest cells
+-- that may be within reach, and then searches for the cheapest of those. If it has to look too far,
+-- or they are out of reach after all, it ends with no `nearest`, and the survey is made.
 local aims = modules["paths.aim"]
-local grounds = modules["world.ground"]
-local jump = modules["paths.jump"]
-local queues = modules["queue"]
-local steps = modules["world.steps"]
+local cells = modules["world.cells"]
+local regions = modules["fast.regions"]
+local searches = modules["fast.search"]
+local terrains = modules["fast.terrain"]
 
-local found = {}
+local max, min = math.max, math.min
+-- It looks at this many cells, and then some for each cell that the survey is known to take.
+local FEWEST_LOOKS, LOOKS_PER_CELL = 1000, 8
 
-local function start(_, request, aim)
-  local search =
-    { request = request, aim = aim, best = {}, parents = {}, taken = {}, queue = queues.new() }
-  search.best[request.start], search.parents[request.start] = 0, request.start
-  queues.push(search.queue, 0, request.start)
-  return search
+local function start(grid, request, will_pause)
+  local x, y, z = cells.position(grid, request.goal)
+  return {
+    method = "nearest",
+    request = request,
+    will_pause = will_pause,
+    aim = { x = x, y = y, z = z },
+    ring = 0,
+    looks = 0,
+    gap = false,
+    found = {},
+  }
 end
 
-local function offers(ground, search, cell)
-  if search.aim.is_jumping then
-    search.has_jumped = true
-    return jump.jumps(ground, cell, search.parents[cell], search.aim.goal, found)
-  end
-  return steps.leaving(ground, cell, found)
-end
-
--- Takes cells until the search has its `status`. Returns what is left of the budget.
-local function explore(grid, search, costs, budget)
-  local aim, best, queue = search.aim, search.best, search.queue
-  local ground = grounds.of(grid, search.request.walker, costs)
-  while budget > 0 and not search.status do
-    if queue.count == 0 then
-      search.status = search.last and "partial" or "unreachable"
-      break
-    end
-    local cell = queues.pop(queue)
-    budget = budget - (aim.is_jumping and jump.EFFORT or 1)
-    if cell == aim.goal or aim.arrivals and aim.arrivals[cell] then
-      search.status, search.last, search.cost = "found", cell, best[cell]
-    elseif not search.taken[cell] then
-      search.taken[cell] = true
-      if search.request.closest and costs[cell] > 0 then
-        aims.note_if_nearest(grid, search, cell, best[cell])
-      end
-      for i = 1, offers(ground, search, cell), 2 do
-        local to, total = found[i], best[cell] + found[i + 1]
-        if not search.taken[to] and total < (best[to] or math.huge) then
-          best[to], search.parents[to] = total, cell
-          queues.push(queue, total + aims.estimate(grid, aim, to), to)
+-- One ring round the goal, or with several layers one shell. Returns the number of its cells.
+local function look_at_ring(grid, guess, costs, known)
+  local aim, ring, count = guess.aim, guess.ring, 0
+  for z = max(aim.z - ring, 1), min(aim.z + ring, grid.layers) do
+    for y = max(aim.y - ring, 1), min(aim.y + ring, grid.height) do
+      local is_face = math.abs(z - aim.z) == ring or math.abs(y - aim.y) == ring
+      local before = (z - 1) * grid.plane + y * grid.stride + 1
+      for x = aim.x - ring, aim.x + ring, is_face and 1 or 2 * ring do
+        local index = before + x
+        count = count + 1
+        if
+          x >= 1
+          and x <= grid.width
+          and costs[index] > 0
+          and not (known and regions.are_apart(known, guess.request.start, index))
+        then
+          local gap = aims.gap(grid, aim, x, y, z)
+          if not guess.gap or gap < guess.gap then
+            guess.gap, guess.found = gap, {}
+          end
+          guess.found[#guess.found + 1] = gap == guess.gap and index or nil
         end
       end
+    end
+  end
+  return count
+end
+
+local function look(grid, guess, budget)
+  local request = guess.request
+  local terrain = terrains.find(grid, request.walker)
+  local costs = terrains.costs_of(grid, terrain, request.walker)
+  local known = searches.regions_for(grid, terrain, costs, request)
+  local most = FEWEST_LOOKS + (known and LOOKS_PER_CELL * regions.size(known, request.start) or 0)
+  -- The nearest hexagon of a ring has three quarters of the ring's number squared.
+  while not guess.gap or 3 * guess.ring * guess.ring <= 4 * guess.gap do
+    if budget <= 0 then
+      return budget
+    elseif guess.looks > most then
+      guess.status = "unreachable"
+      return budget
+    end
+    local count = look_at_ring(grid, guess, costs, known) + 1
+    guess.ring, guess.looks, budget = guess.ring + 1, guess.looks + count, budget - count
+  end
+  table.sort(guess.found)
+  local wanted = cells.copy_of(request)
+  wanted.arrivals, wanted.is_survey = guess.found, false
+  guess.search = searches.start(grid, wanted, guess.will_pause)
+  return budget
+end
+
+-- Until it has its `status`. Returns what is left of the budget.
+local function explore(grid, guess, budget)
+  budget = guess.search and budget or look(grid, guess, budget)
+  local search = guess.search
+  while search and not guess.status do
+    budget = search.status and budget or searches.explore(grid, search, budget)
+    if not search.status then
+      break
+    end
+    local old = guess.nearest
+    local is_cheapest = search.status == "found" and (not old or search.cost == old.cost)
+    if is_cheapest and (not old or search.last < old.index) then
+      guess.nearest = { index = search.last, cost = search.cost }
+    end
+    -- One that is earlier in reading order may be as cheap.
+    if is_cheapest and guess.nearest.index > guess.found[1] then
+      search.status, search.limit = false, search.cost
+    else
+      guess.status = "unreachable"
     end
   end
   return budget
 end
 
-return { start = start, explore = explore }
+local function release(grid, guess)
+  if guess.search then
+    searches.release(grid, guess.search)
+  end
+end
+
+return { start = start, explore = explore, release = release }
+end)()
+
+----------------------------------------------------------------------------------------------------
+modules["paths.search"] = (function()
+-- A* (Hart, Nilsson and Raphael, 1968), which jumps where it can. fast/search.lua gives the same
+-- results sooner, on the grids that it suits.
+local aims = modules["paths.aim"]
+local grounds = modules["world.ground"]
+local jump = modules["paths.jump"]
+local queues = modules["queue"]
+local reach = modules["paths.reach"]
+local steps = modules["world.steps"]
+
+local found = {}
+
+local function start(grid, request)
+  local aim = aims.take(grid, request, grounds.costs_for(grid, request.walker))
+  local search = {
+    method = "plain",
+    request = request,
+    aim = aim,
+    status = aim.refusal,
+    best = { [request.start] = 0 },
+    parents = { [request.start] = request.start },
+    taken = {},
+    taken_count = 0,
+    queue = queues.new(),
+    box = reach.new_box(grid, request.start),
+  }
+  queues.push(search.queue, 0, request.start)
+  return search
+end
+
+-- A list of cells and costs, its length, and the effort that it took.
+local function offers(ground, search, cell)
+  local patience = search.aim.patience
+  if patience and search.taken_count > patience and not jump.is_rough(ground, cell) then
+    local jumps = jump.jumps(ground, search.aim, cell, search.parents[cell])
+    search.has_jumped = true
+    return jumps, #jumps, jump.EFFORT
+  end
+  return found, steps.leaving(ground, cell, found), 1
+end
+
+local function take(ground, search, cell)
+  local best, listed, count, effort = search.best, offers(ground, search, cell)
+  for i = 1, count, 2 do
+    local to, total = listed[i], best[cell] + listed[i + 1]
+    if not search.taken[to] and total < (best[to] or math.huge) then
+      best[to], search.parents[to] = total, cell
+      queues.push(search.queue, total + aims.estimate(ground.area, search.aim, to), to)
+    end
+  end
+  return effort
+end
+
+-- Takes cells until the search has its `status`. Returns what is left of the budget.
+local function explore(grid, search, budget)
+  local walker = search.request.walker
+  local ground = grounds.of(grid, walker, grounds.costs_for(grid, walker))
+  while budget > 0 do
+    if search.queue.count == 0 then
+      search.status = "unreachable"
+      break
+    end
+    local cell = queues.pop(search.queue)
+    if search.aim.arrivals[cell] then
+      search.status, search.last, search.cost = "found", cell, search.best[cell]
+      break
+    elseif not search.taken[cell] then
+      search.taken[cell], search.taken_count = true, search.taken_count + 1
+      reach.widen(search.box, reach.place(grid, cell))
+      if search.request.is_survey and ground.costs[cell] > 0 then
+        aims.note_if_nearest(grid, search, cell, search.best[cell])
+      end
+      budget = budget - take(ground, search, cell) * grounds.effort(walker)
+    end
+  end
+  return budget
+end
+
+local function parent(search, cell)
+  return search.parents[cell]
+end
+
+local function has_reached(search, cell)
+  return search.best[cell]
+end
+
+return { start = start, explore = explore, parent = parent, has_reached = has_reached }
 end)()
 
 ----------------------------------------------------------------------------------------------------
 modules["paths.path"] = (function()
 -- Cheapest paths.
-local aims = modules["paths.aim"]
 local arguments = modules["arguments"]
 local cells = modules["world.cells"]
 local fast = modules["fast.search"]
 local goals = modules["world.goals"]
 local grounds = modules["world.ground"]
+local nearest = modules["fast.nearest"]
 local plain = modules["paths.search"]
 local route = modules["paths.route"]
 
@@ -3850,6 +5341,7 @@ local route = modules["paths.route"]
 ---@field within? integer stop this many steps from the goal, which may itself be blocked
 
 local NO_LIMIT = arguments.NO_LIMIT
+local METHODS = { plain = plain, fast = fast, nearest = nearest }
 local check_heuristic = arguments.choice({ "manhattan", "diagonal", "none" })
 local OPTIONS = grounds.with_options({
   heuristic = arguments.unless_moves(
@@ -3878,31 +5370,77 @@ local function request_of(grid, start, goal, options)
   }
 end
 
-local function start(grid, request, costs, will_pause)
-  local aim = aims.take(grid, request, costs)
-  if aim.refusal then
-    return { aim = aim, status = aim.refusal }
-  end
-  return (fast.suits(grid) and fast or plain).start(grid, request, aim, will_pause)
+local function start(grid, request, will_pause)
+  return (fast.suits(grid) and fast or plain).start(grid, request, will_pause)
 end
 
--- Returns the path, or nil if the budget ran out first. Each call that returns one makes it anew.
-local function work(grid, search, costs, budget)
-  if not search.status then
-    budget = (search.is_fast and fast or plain).explore(grid, search, costs, budget)
+local function changed(request, changes)
+  local copy = cells.copy_of(request)
+  for name, value in pairs(changes) do
+    copy[name] = value
   end
-  if not search.status then
-    return nil
-  elseif not search.last then
+  return copy
+end
+
+-- With `closest`, a search that fails is followed by a survey for the nearest cell, and then by a
+-- search for that.
+local function follow_up(grid, request, search, will_pause)
+  if search.nearest then
+    local changes = { goal = search.nearest.index, within = 0, is_partial = true }
+    return start(grid, changed(request, changes), will_pause)
+  elseif request.closest and search.status ~= "found" and search.status ~= "start_blocked" then
+    local survey = changed(request, { arrivals = {}, heuristic = false, is_survey = true })
+    if fast.suits(grid) and search.method ~= "nearest" then
+      return nearest.start(grid, survey, will_pause)
+    end
+    return start(grid, survey, will_pause)
+  end
+end
+
+local function release(grid, search)
+  if search.method ~= "plain" then
+    METHODS[search.method].release(grid, search)
+  end
+end
+
+-- Each call that returns a path makes it anew.
+local function path_of(grid, search, budget)
+  if search.status ~= "found" then
     return route.failed(search.status)
   end
-  search.trail = search.trail or route.new_trail(search.last, search.aim.is_jumping)
-  local laid =
-    route.trace(grid, search.parents, search.trail, search.is_traced and NO_LIMIT or budget)
-  if laid then
-    search.trail, search.is_traced = nil, true
-    return { status = search.status, cells = laid, cost = search.cost }
+  local trail = search.trail or route.new_trail(search.last, search.has_jumped)
+  local laid = route.trace(grid, METHODS[search.method].parent, search, trail, budget)
+  search.trail = laid and route.rewound(trail) or trail
+  local status = search.request.is_partial and "partial" or "found"
+  return laid and { status = status, cells = laid, cost = search.cost }
+end
+
+-- Returns the latest search, and the path unless the budget ran out first.
+local function work(grid, request, search, budget, will_pause)
+  while not search.is_last do
+    if not search.status and budget <= 0 then
+      return search, nil
+    end
+    budget = search.status and budget or METHODS[search.method].explore(grid, search, budget)
+    if not search.status then
+      return search, nil
+    elseif search.status ~= "found" then
+      release(grid, search)
+    end
+    local following = follow_up(grid, request, search, will_pause)
+    search.is_last = not following
+    search = following or search
   end
+  local path = path_of(grid, search, search.is_done and NO_LIMIT or math.max(budget, 0))
+  if path then
+    search.is_done = true
+    release(grid, search)
+  end
+  return search, path
+end
+
+local function has_reached(search, cell)
+  return METHODS[search.method].has_reached(search, cell)
 end
 
 ---A cheapest path from `start` to `goal`.
@@ -3914,12 +5452,7 @@ end
 local function find_path(grid, first, goal, options)
   arguments.refuse(check_request(grid, first, goal, options))
   local request = request_of(grid, first, goal, options)
-  local costs = grounds.costs_for(grid, request.walker)
-  local search = start(grid, request, costs, false)
-  local path = work(grid, search, costs, NO_LIMIT)
-  if search.is_fast then
-    fast.finish(grid, search)
-  end
+  local _, path = work(grid, request, start(grid, request, false), NO_LIMIT, false)
   return path
 end
 
@@ -3928,6 +5461,8 @@ return {
   request_of = request_of,
   start = start,
   work = work,
+  release = release,
+  has_reached = has_reached,
   find_path = find_path,
 }
 end)()
@@ -4100,12 +5635,12 @@ local aims = modules["paths.aim"]
 local arguments = modules["arguments"]
 local cells = modules["world.cells"]
 local edits = modules["world.edits"]
-local fast = modules["fast.search"]
 local grids = modules["world.grid"]
 local grounds = modules["world.ground"]
 local heats = modules["heat.heat"]
 local maps = modules["heat.map"]
 local paths = modules["paths.path"]
+local reach = modules["paths.reach"]
 local repairs = modules["heat.repair"]
 
 ---A paused search, in plain data.
@@ -4147,34 +5682,36 @@ local function begin_heat_map(grid, goals, options)
   return new(grid, heats.request_of(grid, goals, options), false)
 end
 
-local function ends_of(aim)
-  return aim.goal or table.concat(aim.listed, " ")
+local function is_same_aim(old, now)
+  return table.concat(old.listed, " ") == table.concat(now.listed, " ")
+    and old.ceiling == now.ceiling
+    and old.patience == now.patience
 end
 
-local function is_same_aim(old, new_aim)
-  return ends_of(old) == ends_of(new_aim)
-    and old.ceiling == new_aim.ceiling
-    and old.is_jumping == new_aim.is_jumping
+local function has_seen(grid, costs, search, cell)
+  for _, link in ipairs(grid.links and grid.links.into[cell] or {}) do
+    if paths.has_reached(search, link.from) then
+      return true
+    end
+  end
+  return paths.has_reached(search, cell)
+    or search.has_jumped and reach.may_have_run_to(grid, costs, search.box, cell)
 end
 
 -- Whether the search, begun now, would have done all that it has done.
 local function is_undisturbed(grid, request, search, edited)
-  -- A jump may have passed any cell.
-  if not search.best or search.has_jumped or search.is_fast and not fast.suits(grid) then
-    return false
-  elseif
-    not is_same_aim(search.aim, aims.take(grid, request, grounds.costs_for(grid, request.walker)))
+  local costs = grounds.costs_for(grid, request.walker)
+  if
+    search.aim.refusal
+    or search.request.is_survey
+    or search.request.is_partial
+    or not is_same_aim(search.aim, aims.take(grid, request, costs))
   then
     return false
   end
   for _, centre in ipairs(edited) do
     for _, cell in ipairs(grounds.near_edit(grid, request.walker, centre)) do
-      for _, link in ipairs(grid.links and grid.links.into[cell] or {}) do
-        if search.best[link.from] then
-          return false
-        end
-      end
-      if search.best[cell] then
+      if has_seen(grid, costs, search, cell) then
         return false
       end
     end
@@ -4186,11 +5723,10 @@ end
 local function advance_path(grid, job, search, edited, budget)
   local request = job.request
   if search and #edited > 0 and not is_undisturbed(grid, request, search, edited) then
+    paths.release(grid, search)
     search, job.setbacks = nil, job.setbacks + 1
   end
-  local costs = grounds.costs_for(grid, request.walker)
-  search = search or paths.start(grid, request, costs, true)
-  return search, paths.work(grid, search, costs, math.ceil(budget / grounds.effort(request.walker)))
+  return paths.work(grid, request, search or paths.start(grid, request, true), budget, true)
 end
 
 local function advance_heat(grid, job, state, edited, budget)
@@ -4238,8 +5774,9 @@ local function advance(grid, job, budget)
       or check_budget("budget", budget)
   )
   -- The state is out of the job while it changes, so an error thrown into this call spoils nothing.
-  local state, edited = job.state, job.state and edits.since(grid, job.stamp, job.request.walker)
-  job.state = nil
+  local state, edited =
+    job.progress, job.progress and edits.since(grid, job.stamp, job.request.walker)
+  job.progress = nil
   if state and not edited then
     state, job.setbacks = nil, job.setbacks + 1
   end
@@ -4254,7 +5791,7 @@ local function advance(grid, job, budget)
     budget
   )
   job.stamp, job.setbacks = grid.stamp, result and 0 or job.setbacks
-  job.state = state
+  job.progress = state
   return result or nil
 end
 

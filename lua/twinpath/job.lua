@@ -6,12 +6,12 @@ local aims = require("twinpath.paths.aim")
 local arguments = require("twinpath.arguments")
 local cells = require("twinpath.world.cells")
 local edits = require("twinpath.world.edits")
-local fast = require("twinpath.fast.search")
 local grids = require("twinpath.world.grid")
 local grounds = require("twinpath.world.ground")
 local heats = require("twinpath.heat.heat")
 local maps = require("twinpath.heat.map")
 local paths = require("twinpath.paths.path")
+local reach = require("twinpath.paths.reach")
 local repairs = require("twinpath.heat.repair")
 
 ---A paused search, in plain data.
@@ -53,34 +53,36 @@ local function begin_heat_map(grid, goals, options)
   return new(grid, heats.request_of(grid, goals, options), false)
 end
 
-local function ends_of(aim)
-  return aim.goal or table.concat(aim.listed, " ")
+local function is_same_aim(old, now)
+  return table.concat(old.listed, " ") == table.concat(now.listed, " ")
+    and old.ceiling == now.ceiling
+    and old.patience == now.patience
 end
 
-local function is_same_aim(old, new_aim)
-  return ends_of(old) == ends_of(new_aim)
-    and old.ceiling == new_aim.ceiling
-    and old.is_jumping == new_aim.is_jumping
+local function has_seen(grid, costs, search, cell)
+  for _, link in ipairs(grid.links and grid.links.into[cell] or {}) do
+    if paths.has_reached(search, link.from) then
+      return true
+    end
+  end
+  return paths.has_reached(search, cell)
+    or search.has_jumped and reach.may_have_run_to(grid, costs, search.box, cell)
 end
 
 -- Whether the search, begun now, would have done all that it has done.
 local function is_undisturbed(grid, request, search, edited)
-  -- A jump may have passed any cell.
-  if not search.best or search.has_jumped or search.is_fast and not fast.suits(grid) then
-    return false
-  elseif
-    not is_same_aim(search.aim, aims.take(grid, request, grounds.costs_for(grid, request.walker)))
+  local costs = grounds.costs_for(grid, request.walker)
+  if
+    search.aim.refusal
+    or search.request.is_survey
+    or search.request.is_partial
+    or not is_same_aim(search.aim, aims.take(grid, request, costs))
   then
     return false
   end
   for _, centre in ipairs(edited) do
     for _, cell in ipairs(grounds.near_edit(grid, request.walker, centre)) do
-      for _, link in ipairs(grid.links and grid.links.into[cell] or {}) do
-        if search.best[link.from] then
-          return false
-        end
-      end
-      if search.best[cell] then
+      if has_seen(grid, costs, search, cell) then
         return false
       end
     end
@@ -92,11 +94,10 @@ end
 local function advance_path(grid, job, search, edited, budget)
   local request = job.request
   if search and #edited > 0 and not is_undisturbed(grid, request, search, edited) then
+    paths.release(grid, search)
     search, job.setbacks = nil, job.setbacks + 1
   end
-  local costs = grounds.costs_for(grid, request.walker)
-  search = search or paths.start(grid, request, costs, true)
-  return search, paths.work(grid, search, costs, math.ceil(budget / grounds.effort(request.walker)))
+  return paths.work(grid, request, search or paths.start(grid, request, true), budget, true)
 end
 
 local function advance_heat(grid, job, state, edited, budget)
@@ -144,8 +145,9 @@ local function advance(grid, job, budget)
       or check_budget("budget", budget)
   )
   -- The state is out of the job while it changes, so an error thrown into this call spoils nothing.
-  local state, edited = job.state, job.state and edits.since(grid, job.stamp, job.request.walker)
-  job.state = nil
+  local state, edited =
+    job.progress, job.progress and edits.since(grid, job.stamp, job.request.walker)
+  job.progress = nil
   if state and not edited then
     state, job.setbacks = nil, job.setbacks + 1
   end
@@ -160,7 +162,7 @@ local function advance(grid, job, budget)
     budget
   )
   job.stamp, job.setbacks = grid.stamp, result and 0 or job.setbacks
-  job.state = state
+  job.progress = state
   return result or nil
 end
 

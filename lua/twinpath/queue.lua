@@ -5,38 +5,8 @@
 
 local floor = math.floor
 
--- Keys from 1 to `near` get a place in the array part of `tops`, which spares them the hashing.
-local function new(near)
-  local tops = {}
-  for key = 1, near or 0 do
-    tops[key] = false
-  end
-  return {
-    keys = {},
-    count = 0,
-    tops = tops,
-    near = near or 0,
-    items = {},
-    tags = {},
-    below = {},
-    used = 0,
-    spare = 0,
-  }
-end
-
-local function drop_stack(queue, key)
-  if key >= 1 and key <= queue.near then
-    queue.tops[key] = false
-  else
-    queue.tops[key] = nil
-  end
-end
-
-local function clear(queue)
-  for at = 1, queue.count do
-    drop_stack(queue, queue.keys[at])
-  end
-  queue.count, queue.used, queue.spare = 0, 0, 0
+local function new()
+  return { keys = {}, count = 0, tops = {}, items = {}, below = {}, used = 0, spare = 0 }
 end
 
 local function add_key(queue, key)
@@ -68,7 +38,7 @@ local function drop_least_key(queue)
   keys[at] = key
 end
 
-local function push(queue, key, item, tag)
+local function push(queue, key, item)
   local entry, below, top = queue.spare, queue.below, queue.tops[key]
   if entry > 0 then
     queue.spare = below[entry]
@@ -77,24 +47,23 @@ local function push(queue, key, item, tag)
     queue.used = entry
   end
   queue.items[entry], below[entry], queue.tops[key] = item, top or 0, entry
-  queue.tags[entry] = tag
   if not top then
     add_key(queue, key)
   end
 end
 
--- The next item, its key and its tag. The queue must not be empty: its `count` is above 0.
+-- The next item and its key. The queue must not be empty: its `count` is above 0.
 local function pop(queue)
   local key, tops, below = queue.keys[1], queue.tops, queue.below
   local entry = tops[key]
   if below[entry] > 0 then
     tops[key] = below[entry]
   else
-    drop_stack(queue, key)
+    tops[key] = nil
     drop_least_key(queue)
   end
   below[entry], queue.spare = queue.spare, entry
-  return queue.items[entry], key, queue.tags[entry]
+  return queue.items[entry], key
 end
 
-return { new = new, clear = clear, push = push, pop = pop }
+return { new = new, push = push, pop = pop }

@@ -49,13 +49,9 @@ local function suits(grid, request)
     and not (has_own_costs and costliest(grid, request.walker) > COSTLIEST)
 end
 
-local function is_uniform(grid, walker)
-  return grid.costly_cells == 0 and walker.wall_cost == 0 and not walker.costs
-end
-
 -- Above any heat that the grid can have, with room for a flee map's doubling.
 local function far_for(grid, request)
-  local most = is_uniform(grid, request.walker) and 1 or costliest(grid, request.walker)
+  local most = grounds.is_even(grid, request.walker) and 1 or costliest(grid, request.walker)
   local longest = grid.slots * most * (grid.moves == "four" and 1 or grid.diagonal_cost)
   return not request.values and 3 * longest < SMALL_FAR and SMALL_FAR or LARGE_FAR
 end
@@ -89,7 +85,7 @@ local function start(grid, request, heat, will_pause)
   local dense, was_dense = not request.is_limited, heat.is_dense
   local fill = resume(maps.begin(heat, grid, request), will_pause)
   fill.unprepared, fill.unseeded = dense and grid.slots or 0, #request.cells
-  fill.is_uniform = is_uniform(grid, request.walker)
+  fill.is_uniform = grounds.is_even(grid, request.walker)
   -- Four ways, a cell makes one offer to all. Taken in order of that offer, the first is the best.
   fill.is_flood = dense and grid.moves == "four" and not (request.values or request.outward)
   heat.is_fast, heat.is_dense, heat.far = true, dense, far_for(grid, request)

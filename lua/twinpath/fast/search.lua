@@ -1,203 +1,141 @@
--- paths/search.lua, for one layer of squares with no links. Its trick is the usual generation
--- count, folded into the costs, so that no array is ever cleared.
---
--- `best` holds each cell's cost so far plus the search's `base`, or base - 1 once the cell is
--- taken. Each search's base is far below the last one's, so what that left behind reads as "no way
--- found yet".
+-- paths/search.lua, on the arrays of frontier.lua and the tables of terrain.lua. This file gets
+-- those ready, and the loops are in kernel.lua and astar.lua.
 local aims = require("twinpath.paths.aim")
-local jump = require("twinpath.fast.jump")
+local astar = require("twinpath.fast.astar")
+local frontiers = require("twinpath.fast.frontier")
+local grounds = require("twinpath.world.ground")
 local jump_table = require("twinpath.fast.jump_table")
-local plain_jump = require("twinpath.paths.jump")
-local queues = require("twinpath.queue")
+local kernel = require("twinpath.fast.kernel")
+local reach = require("twinpath.paths.reach")
 local regions = require("twinpath.fast.regions")
-local square = require("twinpath.world.square")
+local terrains = require("twinpath.fast.terrain")
 
-local DX, DY, abs, floor, max = square.DX, square.DY, math.abs, math.floor, math.max
-local ABOVE_ANY_COST, FIRST_BASE = 200000000000, 9000000000000000
-local JUMP_EFFORT, NEAR_KEYS = plain_jump.EFFORT, 32768
-local push, pop = queues.push, queues.pop
-
-local offers = {}
+local NO_TABLE = { rows = {}, columns = {} }
 
 local function suits(grid)
-  return grid.layers == 1 and not grid.links and grid.moves ~= "hex" and grid.moves ~= "none"
+  return grid.moves ~= "none"
 end
 
--- Not kept in the grid, so they are never saved with it, and go when it goes. One that is in use is
--- not here either, so a search that is cut short loses it.
-local scratches = setmetatable({}, { __mode = "k" })
+-- The regions that hold for a search, if any do.
+local function regions_for(grid, terrain, costs, request)
+  return not grid.links and costs[request.start] > 0 and terrain.regions
+end
 
-local function borrow(grid)
-  local scratch = scratches[grid]
-  scratches[grid] = false
-  if not scratch or scratch.base < ABOVE_ANY_COST then
-    scratch = {
-      best = {},
-      parents = {},
-      queue = queues.new(math.min(grid.slots, NEAR_KEYS)),
-      base = FIRST_BASE,
-    }
-    for index = 1, grid.slots do
-      scratch.best[index], scratch.parents[index] = FIRST_BASE, 0
+local function is_known_apart(known, request, aim)
+  for i = 1, #aim.listed do
+    if not regions.are_apart(known, request.start, aim.listed[i]) then
+      return false
     end
   end
-  scratch.base = scratch.base - ABOVE_ANY_COST
-  queues.clear(scratch.queue)
-  return scratch
+  return not request.is_survey
 end
 
--- Every estimate weighs the longer and the shorter axis distance.
-local function estimate_weights(grid, heuristic)
-  local four = grid.moves == "four"
-  if heuristic == "none" then
-    return 0, 0
-  elseif heuristic == "manhattan" or (four and not heuristic) then
-    return grid.step_cost, grid.step_cost
-  end
-  return grid.step_cost, four and 0 or grid.diagonal_cost - grid.step_cost
-end
-
-local function estimate(search, stride, index)
-  local x = (index - 1) % stride
-  local across, down = abs(x - search.goal_x), abs((index - 1 - x) / stride - search.goal_y)
-  local long = max(across, down)
-  local guess = long * search.per_long + (across + down - long) * search.per_short - search.slack
-  return guess > 0 and guess or 0
-end
-
--- Regions hold for any walker who can go nowhere that the usual one cannot.
-local function is_known_apart(grid, request, aim)
-  return grid.regions
-    and aim.goal
-    and not (request.closest or request.walker.costs)
-    and regions.are_apart(grid, request.start, aim.goal)
-end
-
--- A search that will be paused needs arrays of its own.
-local function start(grid, request, aim, will_pause)
-  if is_known_apart(grid, request, aim) then
-    return { aim = aim, status = "unreachable" }
-  end
-  local scratch = will_pause
-      and { best = {}, parents = {}, queue = queues.new(), base = ABOVE_ANY_COST }
-    or borrow(grid)
-  local per_long, per_short = estimate_weights(grid, request.heuristic)
+local function start(grid, request, will_pause)
+  local terrain, is_kept = terrains.find(grid, request.walker)
+  local costs = terrains.costs_of(grid, terrain, request.walker)
+  local aim = aims.take(grid, request, costs)
+  local known = regions_for(grid, terrain, costs, request)
   local search = {
-    is_fast = true,
+    method = "fast",
     request = request,
     aim = aim,
-    scratch = not will_pause and scratch,
-    best = scratch.best,
-    parents = scratch.parents,
-    base = scratch.base,
-    queue = scratch.queue,
-    goal_x = aim.x,
-    goal_y = aim.y,
-    slack = aim.slack,
-    per_long = per_long,
-    per_short = per_short,
-    key_base = 0,
-    status = false,
-    last = false,
+    status = aim.refusal or known and is_known_apart(known, request, aim) and "unreachable",
+    will_pause = will_pause,
+    own_terrain = not is_kept and terrain,
+    patience = aim.patience or kernel.NEVER,
+    limit = frontiers.FAR,
+    box = will_pause and aim.patience and reach.new_box(grid, request.start),
+    frontier = false,
+    origin = 0,
     has_jumped = false,
   }
-  search.best[request.start], search.parents[request.start] = search.base, request.start
-  -- Keys count from 1 at the start, so most are near ones.
-  search.key_base = search.base + estimate(search, grid.stride, request.start) - 1
-  push(search.queue, 1, request.start, jump.NOWHERE)
+  if not (will_pause or aim.refusal) then
+    terrains.prepare(grid, terrain, request.walker, aim.patience)
+  end
+  if not search.status then
+    search.frontier = frontiers.borrow(grid, will_pause)
+    kernel.begin(grid, search)
+  end
   return search
 end
 
--- Lists each legal step in `offers`, as jump.jumps does. Returns the number of entries.
-local function neighbours(grid, costs, index)
-  local count, needed = 0, square.SIDES_NEEDED[grid.moves]
-  for direction = 1, needed and 8 or 4 do
-    local across, down = DX[direction], DY[direction] * grid.stride
-    local cost = costs[index + across + down]
-    if direction <= 4 then
-      cost = cost * grid.step_cost
-    elseif
-      (costs[index + across] > 0 and 1 or 0) + (costs[index + down] > 0 and 1 or 0) >= needed
-    then
-      cost = cost * grid.diagonal_cost
+-- Makes a line of the table of jumps, and returns the effort. One that the search has made before
+-- is free, or else a job whose lines were dropped every frame might never end.
+local function add_line(search, ground, jumps, line)
+  local effort, is_made = jump_table.add_line(jumps, ground, search.request.walker, line)
+  search.lines = search.lines or {}
+  effort = search.lines[line] and 0 or effort
+  search.lines[line] = search.lines[line] or is_made
+  return effort
+end
+
+local function take_cells(grid, search, terrain, ground, budget)
+  local walker, loop = search.request.walker, astar.loop_for(grid, search)
+  -- Its `blocked` cells go into the table only if it comes to jump.
+  local jumps = not walker.blocked and terrain.jumps and not terrain.jumps.blocked and terrain.jumps
+  while budget > 0 and not search.status do
+    local lacking
+    if loop then
+      budget = loop(grid, search, ground.costs, budget)
+      budget = budget > 0 and budget - 1 + kernel.run(grid, search, ground, NO_TABLE, 1) or budget
     else
-      cost = 0
+      budget, lacking = kernel.run(grid, search, ground, jumps or NO_TABLE, budget)
     end
-    if cost > 0 then
-      offers[count + 1], offers[count + 2] = index + across + down, cost
-      offers[count + 3], count = direction, count + 3
-    end
-  end
-  return count
-end
-
--- Listing offers first and taking them in one place keeps LuaJIT's traces few and short.
-local function take_offers(search, stride, from, spent, count)
-  local best = search.best
-  for i = 1, count, 3 do
-    local index, total = offers[i], spent + offers[i + 1]
-    if total < (best[index] or FIRST_BASE) then
-      best[index], search.parents[index] = total, from
-      push(
-        search.queue,
-        total - search.key_base + estimate(search, stride, index),
-        index,
-        offers[i + 2]
-      )
-    end
-  end
-end
-
--- Takes cells until the search has its `status`. Returns what is left of the budget.
-local function explore(grid, search, costs, budget)
-  local queue, best, base, aim = search.queue, search.best, search.base, search.aim
-  local goal, arrivals, is_jumping, closest =
-    aim.goal, aim.arrivals, aim.is_jumping, search.request.closest
-  if is_jumping and not jump_table.is_ready(grid) then
-    budget = jump_table.build(grid, budget)
-  end
-  while budget > 0 do
-    if queue.count == 0 then
-      search.status = search.last and "partial" or "unreachable"
-      break
-    end
-    local index, _, arrival = pop(queue)
-    local spent = best[index]
-    budget = budget - (is_jumping and JUMP_EFFORT or 1)
-    if index == goal or arrivals and arrivals[index] then
-      search.status, search.last, search.cost = "found", index, spent - base
-      break
-    elseif spent >= base then
-      best[index] = base - 1
-      local count
-      if is_jumping then
-        local x = (index - 1) % grid.stride
-        local y = floor((index - 1) / grid.stride)
-        count = jump.jumps(grid, offers, index, arrival, search.goal_x - x, search.goal_y - y)
-        search.has_jumped = true
-      else
-        count = neighbours(grid, costs, index)
-      end
-      take_offers(search, grid.stride, index, spent, count)
-      if closest and costs[index] > 0 then
-        aims.note_if_nearest(grid, search, index, spent - base)
-      end
+    if lacking and jumps then
+      budget = budget - add_line(search, ground, jumps, lacking)
+    elseif lacking then
+      jumps, budget = terrains.jumps_of(grid, terrain, walker), budget + 1
     end
   end
   return budget
 end
 
--- After a search that was never paused.
-local function finish(grid, search)
-  local walker = search.request.walker
-  scratches[grid] = search.scratch
+-- Takes cells until the search has its `status`. Returns what is left of the budget.
+local function explore(grid, search, budget)
+  local request, walker = search.request, search.request.walker
+  local terrain, is_kept = terrains.find(grid, walker, search.own_terrain)
+  local ground = grounds.of(grid, walker, terrains.costs_of(grid, terrain, walker))
+  local effort = search.will_pause and getmetatable(ground.costs) and grounds.effort(walker) or 1
+  local allowed = math.ceil(budget / effort)
+  local spent = allowed - take_cells(grid, search, terrain, ground, allowed)
+  search.own_terrain = not (is_kept or search.status) and terrain
+  search.has_jumped, terrain.debt = search.patience < 0, math.max(terrain.debt - spent, 0)
   if
     search.status == "unreachable"
-    and walker.size == 1
-    and not (walker.costs or walker.blocked)
+    and is_kept
+    and not (search.will_pause or grid.links or walker.blocked)
+    and ground.costs[request.start] > 0
   then
-    regions.separate(grid, search.request.start)
+    terrains.separate(grid, terrain, ground.costs, request.start)
+  end
+  return budget - spent * effort
+end
+
+local function parent(search, index)
+  local x, row = reach.place(search.frontier, index)
+  return search.frontier.parents[row + 1][x]
+end
+
+-- A search that has given its frontier back may have reached anything.
+local function has_reached(search, index)
+  local frontier = search.frontier
+  return not frontier or frontiers.has_reached(frontier, reach.place(frontier, index))
+end
+
+local function release(grid, search)
+  local frontier = search.frontier
+  if frontier then
+    search.frontier = false
+    frontiers.give_back(grid, frontier)
   end
 end
 
-return { suits = suits, start = start, explore = explore, finish = finish }
+return {
+  suits = suits,
+  regions_for = regions_for,
+  start = start,
+  explore = explore,
+  parent = parent,
+  has_reached = has_reached,
+  release = release,
+}

@@ -2,12 +2,16 @@
 local cells = require("twinpath.world.cells")
 local goals = require("twinpath.world.goals")
 local grounds = require("twinpath.world.ground")
-local grids = require("twinpath.world.grid")
+local seams = require("twinpath.world.seams")
+local square = require("twinpath.world.square")
 local steps = require("twinpath.world.steps")
 local topologies = require("twinpath.world.topology")
 
 local MOST_SHORTCUTS = 256
-local found = {}
+-- Jumps need a look along whole rows, which a short search is better without. So a search first
+-- takes PATIENCE cells if its goal is within NEAR steps, and as many for each `blocked` cell.
+local NEAR, PATIENCE = 16, 64
+local max, min, found = math.max, math.min, {}
 
 -- As on an empty grid, less `slack`: how far from the goal a walker may have arrived.
 local function direct(area, aim, index)
@@ -15,7 +19,7 @@ local function direct(area, aim, index)
     return 0
   end
   local x, y = cells.position(area, index)
-  return math.max(
+  return max(
     0,
     topologies[area.moves].estimate(area, x, y, aim.x, aim.y, aim.heuristic) - aim.slack
   )
@@ -24,7 +28,7 @@ end
 -- A teleporter could be anywhere, so no guess is above `ceiling`: the best that one would leave.
 local function estimate(area, aim, index)
   local guess = direct(area, aim, index)
-  return aim.ceiling and math.min(guess, aim.ceiling) or guess
+  return aim.ceiling and min(guess, aim.ceiling) or guess
 end
 
 -- Among very many shortcuts one is near anyway, and looking at each would slow every short path.
@@ -36,73 +40,100 @@ local function lower_ceiling(grid, aim)
   for _, list in pairs(grid.links.shortcuts) do
     for _, link in ipairs(list) do
       local onwards = link.cost * grid.step_cost + direct(grid, aim, link.to)
-      aim.ceiling = math.min(onwards, aim.ceiling or onwards)
+      aim.ceiling = min(onwards, aim.ceiling or onwards)
     end
   end
 end
 
-local function widen(grid, request, aim, costs)
-  local listed =
-    goals.arrivals(grounds.of(grid, request.walker, costs), request.goal, request.within)
-  local arrivals, slack = {}, 0
-  for _, index in ipairs(listed) do
-    arrivals[index], slack = true, math.max(slack, direct(grid, aim, index))
+-- Their set, the box round them, and the `slack` that they need.
+local function take_arrivals(grid, aim)
+  local slack = 0
+  for i = 1, #aim.listed do
+    local index = aim.listed[i]
+    local x, y = cells.position(grid, index)
+    aim.arrivals[index], slack = true, max(slack, direct(grid, aim, index))
+    aim.left, aim.right = min(aim.left, x), max(aim.right, x)
+    aim.top, aim.bottom = min(aim.top, y), max(aim.bottom, y)
   end
-  aim.goal, aim.listed, aim.arrivals, aim.slack = nil, listed, listed[1] and arrivals, slack
+  aim.slack = slack
 end
 
+local function count_of(set)
+  local count = 0
+  for _ in pairs(set) do
+    count = count + 1
+  end
+  return count
+end
+
+-- With a diagonal as costly as two straight steps, too many paths tie for jumps to be safe.
 local function can_jump(grid, request)
-  local is_even = grid.moves == "eight"
-    and grid.diagonal_cost == grids.DIAGONAL
-    and grid.costly_cells == 0
-  local has_options = request.heuristic or request.closest or request.within > 0
-  return is_even and not (grid.links or has_options) and grounds.is_plain(request.walker)
+  local has_diagonals = square.SIDES_NEEDED[grid.moves] and grid.diagonal_cost < 2 * grid.step_cost
+  return (grid.moves == "four" or has_diagonals)
+    and not (request.heuristic or request.is_survey)
+    and seams.are_few(grid)
 end
 
--- The search ends at `goal`, or else at any of the set `arrivals`. `refusal` is the status of one
--- that cannot begin.
+-- The search ends at any of the set `arrivals`. It takes `patience` cells before it jumps, or
+-- with none it never does. `refusal` is the status of one that cannot begin.
 local function take(grid, request, costs)
   local x, y, z = cells.position(grid, request.goal)
+  local ground = grounds.of(grid, request.walker, costs)
+  local listed = request.arrivals or goals.arrivals(ground, request.goal, request.within)
   local aim = {
-    goal = request.goal,
     x = x,
     y = y,
     z = z,
     heuristic = request.heuristic,
+    listed = listed,
+    arrivals = {},
     slack = 0,
-    is_jumping = can_jump(grid, request),
+    patience = false,
+    left = grid.width,
+    right = 1,
+    top = grid.height,
+    bottom = 1,
   }
-  if request.within > 0 or costs[request.goal] == 0 then
-    widen(grid, request, aim, costs)
-  end
+  take_arrivals(grid, aim)
   if grid.links then
     lower_ceiling(grid, aim)
   end
+  if can_jump(grid, request) then
+    local blocked = request.walker.blocked
+    local is_near = direct(grid, aim, request.start) <= NEAR * grid.step_cost
+    aim.patience = 1 + PATIENCE * ((is_near and 1 or 0) + (blocked and count_of(blocked) or 0))
+  end
   if
     costs[request.start] == 0
-    and not (
-      request.closest
-      and steps.leaving(grounds.of(grid, request.walker, costs), request.start, found) > 0
-    )
+    and not (request.closest and steps.leaving(ground, request.start, found) > 0)
   then
     aim.refusal = "start_blocked"
-  elseif not (aim.goal or aim.arrivals or request.closest) then
+  elseif not (listed[1] or request.is_survey) then
     aim.refusal = "goal_blocked"
   end
   return aim
 end
 
--- For `closest`: keeps the cell nearest the goal; among equals the cheapest, and then the first.
+-- For `closest`: the square of the distance to the goal, with layers one cell apart.
+local function gap(area, aim, x, y, z)
+  return topologies[area.moves].squared_gap(x, y, aim.x, aim.y) + (z - aim.z) * (z - aim.z)
+end
+
+-- Keeps the cell nearest the goal; among equals the cheapest, and then the first.
 local function note_if_nearest(grid, search, index, cost)
-  local aim, x, y, z = search.aim, cells.position(grid, index)
-  local gap = topologies[grid.moves].squared_gap(x, y, aim.x, aim.y) + (z - aim.z) * (z - aim.z)
+  local away, old = gap(grid, search.aim, cells.position(grid, index)), search.nearest
   if
-    not search.last
-    or gap < search.gap
-    or gap == search.gap and (cost < search.cost or cost == search.cost and index < search.last)
+    not old
+    or away < old.gap
+    or away == old.gap and (cost < old.cost or cost == old.cost and index < old.index)
   then
-    search.last, search.gap, search.cost = index, gap, cost
+    search.nearest = { index = index, gap = away, cost = cost }
   end
 end
 
-return { estimate = estimate, take = take, note_if_nearest = note_if_nearest }
+return {
+  estimate = estimate,
+  take = take,
+  gap = gap,
+  note_if_nearest = note_if_nearest,
+}

@@ -116,7 +116,7 @@ local function escape(grid, trap, goal, record)
   local parents, frontier = { [trap] = trap }, { trap }
   for _, index in ipairs(frontier) do
     if manhattan(grid, index, goal) < record then
-      return route.trace(grid, parents, route.new_trail(index), arguments.NO_LIMIT)
+      return route.trace(grid, rawget, parents, route.new_trail(index), arguments.NO_LIMIT)
     end
     for direction = 1, 8 do
       local to = neighbour(grid, index, direction)

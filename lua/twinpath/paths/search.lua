@@ -1,57 +1,86 @@
--- A* (Hart, Nilsson and Raphael, 1968), which jump point search shares. fast/search.lua gives the
--- same results sooner, on the grids that it suits.
+-- A* (Hart, Nilsson and Raphael, 1968), which jumps where it can. fast/search.lua gives the same
+-- results sooner, on the grids that it suits.
 local aims = require("twinpath.paths.aim")
 local grounds = require("twinpath.world.ground")
 local jump = require("twinpath.paths.jump")
 local queues = require("twinpath.queue")
+local reach = require("twinpath.paths.reach")
 local steps = require("twinpath.world.steps")
 
 local found = {}
 
-local function start(_, request, aim)
-  local search =
-    { request = request, aim = aim, best = {}, parents = {}, taken = {}, queue = queues.new() }
-  search.best[request.start], search.parents[request.start] = 0, request.start
+local function start(grid, request)
+  local aim = aims.take(grid, request, grounds.costs_for(grid, request.walker))
+  local search = {
+    method = "plain",
+    request = request,
+    aim = aim,
+    status = aim.refusal,
+    best = { [request.start] = 0 },
+    parents = { [request.start] = request.start },
+    taken = {},
+    taken_count = 0,
+    queue = queues.new(),
+    box = reach.new_box(grid, request.start),
+  }
   queues.push(search.queue, 0, request.start)
   return search
 end
 
+-- A list of cells and costs, its length, and the effort that it took.
 local function offers(ground, search, cell)
-  if search.aim.is_jumping then
+  local patience = search.aim.patience
+  if patience and search.taken_count > patience and not jump.is_rough(ground, cell) then
+    local jumps = jump.jumps(ground, search.aim, cell, search.parents[cell])
     search.has_jumped = true
-    return jump.jumps(ground, cell, search.parents[cell], search.aim.goal, found)
+    return jumps, #jumps, jump.EFFORT
   end
-  return steps.leaving(ground, cell, found)
+  return found, steps.leaving(ground, cell, found), 1
+end
+
+local function take(ground, search, cell)
+  local best, listed, count, effort = search.best, offers(ground, search, cell)
+  for i = 1, count, 2 do
+    local to, total = listed[i], best[cell] + listed[i + 1]
+    if not search.taken[to] and total < (best[to] or math.huge) then
+      best[to], search.parents[to] = total, cell
+      queues.push(search.queue, total + aims.estimate(ground.area, search.aim, to), to)
+    end
+  end
+  return effort
 end
 
 -- Takes cells until the search has its `status`. Returns what is left of the budget.
-local function explore(grid, search, costs, budget)
-  local aim, best, queue = search.aim, search.best, search.queue
-  local ground = grounds.of(grid, search.request.walker, costs)
-  while budget > 0 and not search.status do
-    if queue.count == 0 then
-      search.status = search.last and "partial" or "unreachable"
+local function explore(grid, search, budget)
+  local walker = search.request.walker
+  local ground = grounds.of(grid, walker, grounds.costs_for(grid, walker))
+  while budget > 0 do
+    if search.queue.count == 0 then
+      search.status = "unreachable"
       break
     end
-    local cell = queues.pop(queue)
-    budget = budget - (aim.is_jumping and jump.EFFORT or 1)
-    if cell == aim.goal or aim.arrivals and aim.arrivals[cell] then
-      search.status, search.last, search.cost = "found", cell, best[cell]
+    local cell = queues.pop(search.queue)
+    if search.aim.arrivals[cell] then
+      search.status, search.last, search.cost = "found", cell, search.best[cell]
+      break
     elseif not search.taken[cell] then
-      search.taken[cell] = true
-      if search.request.closest and costs[cell] > 0 then
-        aims.note_if_nearest(grid, search, cell, best[cell])
+      search.taken[cell], search.taken_count = true, search.taken_count + 1
+      reach.widen(search.box, reach.place(grid, cell))
+      if search.request.is_survey and ground.costs[cell] > 0 then
+        aims.note_if_nearest(grid, search, cell, search.best[cell])
       end
-      for i = 1, offers(ground, search, cell), 2 do
-        local to, total = found[i], best[cell] + found[i + 1]
-        if not search.taken[to] and total < (best[to] or math.huge) then
-          best[to], search.parents[to] = total, cell
-          queues.push(queue, total + aims.estimate(grid, aim, to), to)
-        end
-      end
+      budget = budget - take(ground, search, cell) * grounds.effort(walker)
     end
   end
   return budget
 end
 
-return { start = start, explore = explore }
+local function parent(search, cell)
+  return search.parents[cell]
+end
+
+local function has_reached(search, cell)
+  return search.best[cell]
+end
+
+return { start = start, explore = explore, parent = parent, has_reached = has_reached }

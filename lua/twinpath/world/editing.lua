@@ -3,10 +3,9 @@ local arguments = require("twinpath.arguments")
 local cells = require("twinpath.world.cells")
 local edits = require("twinpath.world.edits")
 local grids = require("twinpath.world.grid")
-local jump_table = require("twinpath.fast.jump_table")
 local links = require("twinpath.world.links")
 local marks = require("twinpath.world.marks")
-local regions = require("twinpath.fast.regions")
+local seams = require("twinpath.world.seams")
 
 local index_of, problem, refuse = cells.index_of, arguments.problem, arguments.refuse
 local MAX_LINKS, MAX_LINK_COST, LONGEST_TAG = 1000000, 10000, 200
@@ -35,13 +34,8 @@ local function write_mark(grid, index, mark)
   edits.record(grid, index, code, new == old)
   if new ~= old then
     grid.costly_cells = grid.costly_cells + (new > 1 and 1 or 0) - (old > 1 and 1 or 0)
+    seams.note_edit(grid, index, old, new)
     grid.frozen = nil
-  end
-  if old == 0 and new > 0 then
-    regions.join(grid, index)
-  end
-  if (old == 0) ~= (new == 0) then
-    jump_table.update(grid, index)
   end
   grid.is_mid_edit = nil
 end

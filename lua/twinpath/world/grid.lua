@@ -3,6 +3,7 @@ local arguments = require("twinpath.arguments")
 local edits = require("twinpath.world.edits")
 local links = require("twinpath.world.links")
 local marks = require("twinpath.world.marks")
+local seams = require("twinpath.world.seams")
 local square = require("twinpath.world.square")
 
 local MAX_CELLS = arguments.MAX_CELLS
@@ -50,14 +51,18 @@ local function check_size(name, width, height, layers)
 end
 
 -- An error thrown into an edit, such as a host's timeout, leaves it half done. Each cell's mark and
--- each link out of a cell is always whole, so all the rest is worked out again from those.
+-- each link out of a cell is always whole, so all the rest is worked out again from those. So
+-- it is in a saved grid that has no count of seams.
 local function mend(grid)
   local _, costs = marks.tables(grid.legend)
-  grid.costly_cells, grid.jumps, grid.regions, grid.frozen = 0, nil, nil, nil
+  grid.is_mid_edit, grid.terrains, grid.frozen = true, nil, nil
+  grid.costly_cells, grid.walkable_cells = 0, 0
   for index = 1, grid.slots do
     grid.costs[index] = costs[grid.marks[index] % marks.CLEAR]
     grid.costly_cells = grid.costly_cells + (grid.costs[index] > 1 and 1 or 0)
+    grid.walkable_cells = grid.walkable_cells + math.min(grid.costs[index], 1)
   end
+  seams.count(grid)
   local rebuilt = links.rebuilt(grid, grid.links)
   grid.links = rebuilt.count > 0 and rebuilt or nil
   edits.begin(grid, grid.stamp)
@@ -66,7 +71,7 @@ end
 
 local function check(grid)
   local message = is_grid("grid", grid) or grid.links and arguments.number_keys("grid", grid.links)
-  if not message and grid.is_mid_edit then
+  if not message and (grid.is_mid_edit or not grid.seams) then
     mend(grid)
   end
   return message
@@ -97,7 +102,10 @@ local function build(layers, moves, legend, diagonal_cost)
   local width, height, has_diagonals =
     #layers[1][1], #layers[1], square.SIDES_NEEDED[moves or "four"]
   local code_by_byte, cost_by_byte = marks.tables(legend)
-  local codes, costs, index, costly_cells, byte = {}, {}, 0, 0, string.byte
+  local codes, costs, tally, index, byte = {}, {}, {}, 0, string.byte
+  for mark = 0, marks.CLEAR - 1 do
+    tally[mark] = 0
+  end
   for _, rows in ipairs(layers) do
     for y = 0, height + 1 do
       local row = rows[y] or ""
@@ -105,11 +113,14 @@ local function build(layers, moves, legend, diagonal_cost)
         local mark = byte(row, x) or marks.BORDER
         index = index + 1
         codes[index], costs[index] = code_by_byte[mark], cost_by_byte[mark]
-        if costs[index] > 1 then
-          costly_cells = costly_cells + 1
-        end
+        tally[mark] = tally[mark] + 1
       end
     end
+  end
+  local costly_cells, walkable_cells = 0, 0
+  for mark, cost in pairs(cost_by_byte) do
+    costly_cells = costly_cells + (cost > 1 and tally[mark] or 0)
+    walkable_cells = walkable_cells + (cost > 0 and tally[mark] or 0)
   end
   local grid = {
     kind = KIND,
@@ -118,7 +129,7 @@ local function build(layers, moves, legend, diagonal_cost)
     layers = #layers,
     moves = moves or "four",
     step_cost = has_diagonals and STRAIGHT or 1,
-    diagonal_cost = math.floor(diagonal_cost or DIAGONAL),
+    diagonal_cost = diagonal_cost and math.floor(diagonal_cost) or DIAGONAL,
     stride = width + 2,
     plane = (width + 2) * (height + 2),
     slots = index,
@@ -126,7 +137,9 @@ local function build(layers, moves, legend, diagonal_cost)
     marks = codes,
     costs = costs,
     costly_cells = costly_cells,
+    walkable_cells = walkable_cells,
   }
+  seams.count(grid)
   local own_costs = {}
   for i, mark in ipairs(marks.sorted(legend)) do
     own_costs[i] = byte(mark) * 128 + legend[mark].cost

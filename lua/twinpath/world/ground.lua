@@ -36,11 +36,11 @@ local function own_costs(grid, walker)
   if not (by_mark or blocked) then
     return grid.costs
   end
-  return lazily(function(known, index)
-    known[index] = blocked and blocked[index] and 0
-      or by_mark and by_mark[grid.marks[index] % CLEAR]
-      or grid.costs[index]
-    return known[index]
+  local codes, usual = grid.marks, grid.costs
+  return lazily(function(_, index)
+    return blocked and blocked[index] and 0
+      or by_mark and by_mark[codes[index] % CLEAR]
+      or usual[index]
   end)
 end
 
@@ -102,6 +102,11 @@ local function is_plain(walker)
   return walker.size == 1 and walker.wall_cost == 0 and not (walker.costs or walker.blocked)
 end
 
+-- Whether every cell that this walker can stand on costs 1.
+local function is_even(grid, walker)
+  return grid.costly_cells == 0 and walker.wall_cost == 0 and not walker.costs
+end
+
 local function costs_for(grid, walker)
   local own, size, wall_cost = own_costs(grid, walker), walker.size, walker.wall_cost
   if size == 1 and wall_cost == 0 then
@@ -118,6 +123,16 @@ local function costs_for(grid, walker)
     known[index] = cost
     return cost
   end)
+end
+
+-- The same as a plain list, which is quicker to make whole.
+local function all_costs(grid, walker)
+  local lazy, costs = costs_for(grid, walker), {}
+  local work_out = getmetatable(lazy).__index
+  for index = 1, grid.slots do
+    costs[index] = grid.marks[index] == BORDER and 0 or work_out(costs, index)
+  end
+  return costs
 end
 
 -- What steps.lua takes. `source` is a grid, or a heat map with the links as they were.
@@ -178,7 +193,9 @@ return {
   lazily = lazily,
   remembered = remembered,
   is_plain = is_plain,
+  is_even = is_even,
   costs_for = costs_for,
+  all_costs = all_costs,
   of = of,
   near_edit = near_edit,
   effort = effort,

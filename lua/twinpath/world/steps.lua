@@ -41,9 +41,8 @@ end
 -- If not, all the natural steps to and from this cell stand.
 local function has_link_near(ground, index)
   local out, stride = ground.links.out, ground.area.stride
-  local after = ground.links.fences > 0 and ground.size or 1
-  for row = index - stride, index + after * stride, stride do
-    for near = row - 1, row + after do
+  for row = index - stride, index + ground.size * stride, stride do
+    for near = row - 1, row + ground.size do
       if out[near] then
         return true
       end
@@ -51,9 +50,16 @@ local function has_link_near(ground, index)
   end
 end
 
+-- Whether any step from this cell, or else into it, is not just the topology's.
+local function has_links(ground, index, is_leaving)
+  local linked = ground.links
+  return (is_leaving and linked.out or linked.into)[index]
+    or linked.fences > 0 and has_link_near(ground, index)
+end
+
 local function listed(ground, index, found, is_leaving)
   local area, costs, linked, count = ground.area, ground.costs, ground.links, 0
-  local minds_links = linked and has_link_near(ground, index)
+  local minds_links = linked and has_links(ground, index, is_leaving)
   for i = 1, topologies[area.moves].steps(area, costs, index, found), 2 do
     local other = found[i]
     local to = is_leaving and other or index
@@ -77,4 +83,10 @@ local function leaving(ground, index, found)
   return listed(ground, index, found, true)
 end
 
-return { listed = listed, leaving = leaving, crosses = crosses }
+return {
+  listed = listed,
+  leaving = leaving,
+  crosses = crosses,
+  has_link_near = has_link_near,
+  has_links = has_links,
+}

@@ -19,8 +19,7 @@ from twinpath.reference.heat.map import HeatMap
 from twinpath.reference.heat.repair import Repair
 from twinpath.reference.paths import aim as aims
 from twinpath.reference.paths import path as paths
-from twinpath.reference.paths import route
-from twinpath.reference.paths import search as searches
+from twinpath.reference.paths import reach, route
 from twinpath.reference.paths.route import Path
 from twinpath.reference.paths.search import Search
 from twinpath.reference.world import grid as grids
@@ -96,15 +95,16 @@ def begin_heat_map(
 
 def is_undisturbed(grid: Grid, search: Search, edited: list[int]) -> bool:
     """Whether the search, begun now, would have done all that it has done."""
-    walker = search.request.walker
-    if search.aim.is_jumping and search.taken:  # a jump may have passed any cell
+    request, ground = search.request, grounds.of(grid, search.request.walker)
+    if request.is_survey or request.is_partial or search.aim != aims.take(grid, request, ground):
         return False
-    if search.aim != aims.take(grid, search.request, grounds.of(grid, walker)):
-        return False
+    box = reach.box_round(ground, search.taken) if search.has_jumped else None
     for centre in edited:
-        for cell in grounds.near_edit(grid, walker, centre):
+        for cell in grounds.near_edit(grid, request.walker, centre):
             linked = (link.start for link in grid.links.into.get(cell, ()))
             if not search.best.keys().isdisjoint([cell, *linked]):
+                return False
+            if box and reach.may_have_run_to(ground, box, cell):
                 return False
     return True
 
@@ -116,10 +116,7 @@ def advance_path(
     search = state if isinstance(state, Search) else None
     if search and edited and not is_undisturbed(grid, search, edited):
         search, job.setbacks = None, job.setbacks + 1
-    ground = grounds.of(grid, request.walker)
-    search = search or paths.start_search(grid, request, ground)
-    searches.explore(ground, search, budget)
-    return search, paths.result_of(grid, search) if search.status else None
+    return paths.work(grid, request, search, budget)
 
 
 def advance_heat(

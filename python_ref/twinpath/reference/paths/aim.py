@@ -1,15 +1,20 @@
 """What a search aims at, and how it guesses the cost from a cell to there."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-from twinpath.reference.world import goals, steps
+from twinpath.reference.world import goals, seams, steps
+from twinpath.reference.world import ground as grounds
 from twinpath.reference.world.cells import XY, Area, xy
-from twinpath.reference.world.grid import DIAGONAL, Grid
+from twinpath.reference.world.grid import Grid
 from twinpath.reference.world.ground import Walker
+from twinpath.reference.world.square import SIDES_NEEDED
 from twinpath.reference.world.steps import Ground
 from twinpath.reference.world.topology import TOPOLOGIES
 
 MOST_SHORTCUTS = 256
+NEAR, PATIENCE = 16, 64
+"""Jumps need a look along whole rows, which a short search is better without. So a search first
+takes PATIENCE cells if its goal is within NEAR steps, and as many for each `blocked` cell."""
 
 
 @dataclass(frozen=True)
@@ -20,6 +25,10 @@ class Request:
     heuristic: str | None
     closest: bool
     within: int
+    is_survey: bool = False
+    """For `closest`: it takes every cell within reach, and keeps the nearest to the goal."""
+    is_partial: bool = False
+    """Its goal is the cell that a survey found."""
 
 
 @dataclass
@@ -28,7 +37,12 @@ class Aim:
     arrivals: set[int]
     """The search ends at any of these."""
     heuristic: str | None
-    is_jumping: bool
+    columns: range = range(0)
+    rows: range = range(0)
+    """Those of the box round the arrivals."""
+    patience: int | None = None
+    """It takes this many cells before it jumps. With None, it never does."""
+    may_be_rough: bool = field(default=True, compare=False)
     slack: int = 0
     ceiling: int | None = None
     refusal: str | None = None
@@ -60,21 +74,36 @@ def ceiling_for(grid: Grid, aim: Aim) -> int | None:
 
 
 def can_jump(grid: Grid, request: Request) -> bool:
-    is_even = grid.moves == "eight" and grid.diagonal_cost == DIAGONAL and grid.costly_cells == 0
-    has_options = request.heuristic or request.closest or request.within
-    return is_even and not (grid.links or has_options) and request.walker == Walker()
+    """With a diagonal as costly as two straight steps, too many paths tie for jumps to be safe."""
+    has_diagonals = grid.moves in SIDES_NEEDED and grid.diagonal_cost < 2 * grid.step_cost
+    return (
+        (grid.moves == "four" or has_diagonals)
+        and not (request.heuristic or request.is_survey)
+        and seams.are_few(grid.seams, len(grid.links), grid.walkable_cells)
+    )
+
+
+def plan_jumps(grid: Grid, request: Request, aim: Aim) -> None:
+    walker = request.walker
+    columns, rows = zip(*(xy(grid, index) for index in aim.arrivals), strict=True)
+    aim.columns, aim.rows = range(min(columns), max(columns) + 1), range(min(rows), max(rows) + 1)
+    is_near = direct(grid, aim, request.start) <= NEAR * grid.step_cost
+    aim.patience = 1 + PATIENCE * (is_near + len(walker.blocked))
+    aim.may_be_rough = not grounds.is_even(grid, walker) or bool(grid.links)
 
 
 def take(grid: Grid, request: Request, ground: Ground) -> Aim:
-    arrivals = set(goals.arrivals(ground, request.goal, request.within))
-    aim = Aim(xy(grid, request.goal), arrivals, request.heuristic, can_jump(grid, request))
+    arrivals = [] if request.is_survey else goals.arrivals(ground, request.goal, request.within)
+    aim = Aim(xy(grid, request.goal), set(arrivals), request.heuristic)
     aim.slack = max((direct(grid, aim, index) for index in arrivals), default=0)
     aim.ceiling = ceiling_for(grid, aim)
+    if arrivals and can_jump(grid, request):
+        plan_jumps(grid, request, aim)
     if not ground.costs[request.start] and not (
         request.closest and any(steps.leaving(ground, request.start))
     ):
         aim.refusal = "start_blocked"
-    elif not (arrivals or request.closest):
+    elif not (arrivals or request.is_survey):
         aim.refusal = "goal_blocked"
     return aim
 

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable
+from dataclasses import replace
 
 from twinpath.reference import arguments
 from twinpath.reference.arguments import Place
@@ -41,14 +42,37 @@ def start_search(grid: Grid, request: Request, ground: Ground) -> Search:
     return searches.start(request, aims.take(grid, request, ground))
 
 
-def result_of(grid: Grid, search: Search) -> Path:
-    """Of a search that has its status. Each call makes the path anew."""
+def follow_up(request: Request, search: Search) -> Request | None:
+    """With `closest`, a search that fails is followed by a survey, and that by one more search."""
+    if search.nearest:
+        return replace(request, goal=search.nearest[-1], within=0, is_partial=True)
+    if request.closest and search.status not in ("found", "start_blocked"):
+        return replace(request, heuristic=None, is_survey=True)
+    return None
+
+
+def path_of(grid: Grid, search: Search) -> Path:
     if search.last is None:
         return Path(str(search.status))
-    laid = route.trace(grid, search.parents, search.last, search.aim.is_jumping)
-    return Path(
-        str(search.status), [cells.cell_at(grid, i) for i in laid], search.best[search.last]
-    )
+    laid = route.trace(grid, search.parents, search.last, search.has_jumped)
+    status = "partial" if search.request.is_partial else "found"
+    return Path(status, [cells.cell_at(grid, i) for i in laid], search.best[search.last])
+
+
+def work(
+    grid: Grid, request: Request, search: Search | None, budget: float
+) -> tuple[Search, Path | None]:
+    """Returns the latest search, and the path unless the budget ran out first."""
+    ground = grounds.of(grid, request.walker)
+    search = search or start_search(grid, request, ground)
+    while True:
+        budget = searches.explore(ground, search, budget)
+        if not search.status:
+            return search, None
+        following = follow_up(request, search)
+        if not following:
+            return search, path_of(grid, search)
+        search = start_search(grid, following, ground)
 
 
 def find_path(
@@ -73,7 +97,6 @@ def find_path(
     first, last = route.check_ends(grid, start, goal)
     walker = grounds.walker_of(grid, size, wall_cost, costs, blocked, first)
     request = request_of(grid, first, last, walker, heuristic, closest, within)
-    ground = grounds.of(grid, walker)
-    search = start_search(grid, request, ground)
-    searches.explore(ground, search, math.inf)
-    return result_of(grid, search)
+    _, path = work(grid, request, None, math.inf)
+    assert path
+    return path

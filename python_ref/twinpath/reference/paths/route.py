@@ -27,7 +27,7 @@ def check_ends(grid: Grid, start: Place, goal: Place) -> tuple[int, int]:
 def trace(grid: Grid, parents: Mapping[int, int], last: int, has_jumps: bool = False) -> list[int]:
     """The cells from a search's start, which is its own parent, to `last`.
 
-    With `has_jumps`, a cell's parent may be many steps away.
+    With `has_jumps`, a cell's parent may be many steps away: a long run, and then a straight one.
     """
     turns = [last]
     while parents[turns[-1]] != turns[-1]:
@@ -36,7 +36,10 @@ def trace(grid: Grid, parents: Mapping[int, int], last: int, has_jumps: bool = F
         return turns[::-1]
     laid = [turns.pop()]
     for to in reversed(turns):
+        if grid.links.find(laid[-1], to):
+            laid.append(to)
         while laid[-1] != to:
             (x, y), (to_x, to_y) = xy(grid, laid[-1]), xy(grid, to)
-            laid.append(laid[-1] + sign(to_x - x) + sign(to_y - y) * grid.stride)
+            across = 0 if grid.moves == "four" and y != to_y else sign(to_x - x)
+            laid.append(laid[-1] + across + sign(to_y - y) * grid.stride)
     return laid

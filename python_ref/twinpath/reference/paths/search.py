@@ -1,4 +1,4 @@
-"""A* (Hart, Nilsson and Raphael, 1968), which jump point search shares."""
+"""A* (Hart, Nilsson and Raphael, 1968), which jumps where it can."""
 
 import math
 from collections.abc import Iterator
@@ -23,7 +23,11 @@ class Search:
     queue: Queue = field(default_factory=Queue)
     last: int | None = None
     nearest: tuple[int, int, int] | None = None
-    """For `closest`: the cell nearest the goal; among equals the cheapest, and then the first."""
+    """Of a survey: the cell nearest the goal; among equals the cheapest, and then the first."""
+
+    @property
+    def has_jumped(self) -> bool:
+        return self.aim.patience is not None and len(self.taken) > self.aim.patience
 
 
 def start(request: Request, aim: Aim) -> Search:
@@ -34,17 +38,17 @@ def start(request: Request, aim: Aim) -> Search:
 
 
 def offers(ground: Ground, search: Search, cell: int) -> Iterator[tuple[int, int]]:
-    if search.aim.is_jumping:
-        return jump.jumps(ground, cell, search.parents[cell], search.request.goal)
+    if search.has_jumped and not jump.is_rough(ground, cell):
+        return jump.jumps(ground, search.aim, cell, search.parents[cell])
     return steps.leaving(ground, cell)
 
 
-def explore(ground: Ground, search: Search, budget: float) -> None:
-    """Takes cells until the search has its `status`, or the budget is spent."""
+def explore(ground: Ground, search: Search, budget: float) -> float:
+    """Takes cells until the search has its `status`. Returns what is left of the budget."""
     aim, best, queue = search.aim, search.best, search.queue
     while budget > 0 and not search.status:
         if not queue:
-            search.status = "unreachable" if search.last is None else "partial"
+            search.status = "unreachable"
             break
         cell, _ = queue.pop()
         budget -= 1
@@ -52,12 +56,12 @@ def explore(ground: Ground, search: Search, budget: float) -> None:
             search.status, search.last = "found", cell
         elif cell not in search.taken:
             search.taken.add(cell)
-            if search.request.closest and ground.costs[cell]:
+            if search.request.is_survey and ground.costs[cell]:
                 rank = aims.gap(ground.area, search.request, cell), best[cell], cell
                 search.nearest = min(search.nearest or rank, rank)
-                search.last = search.nearest[-1]
             for to, cost in offers(ground, search, cell):
                 total = best[cell] + cost
                 if to not in search.taken and total < best.get(to, math.inf):
                     best[to], search.parents[to] = total, cell
                     queue.push(total + aims.estimate(ground.area, aim, to), to)
+    return budget

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from twinpath.reference import arguments
 from twinpath.reference.arguments import Place, problem
 from twinpath.reference.world import grid as grids
-from twinpath.reference.world import links, marks
+from twinpath.reference.world import links, marks, seams
 from twinpath.reference.world.cells import index_of
 from twinpath.reference.world.grid import Grid
 from twinpath.reference.world.links import Edge
@@ -34,6 +34,9 @@ def write_mark(grid: Grid, index: int, mark: str) -> None:
     grid.log.record(index, ord(mark), new == old)
     grid.marks[index], grid.costs[index] = mark, new
     grid.costly_cells += (new > 1) - (old > 1)
+    grid.walkable_cells += (new > 0) - (old > 0)
+    before, after = (seams.round_cell(grid.costs, grid.stride, index, cost) for cost in (old, new))
+    grid.seams += after - before
 
 
 def set_cell(grid: Grid, cell: Place, mark: str) -> None:

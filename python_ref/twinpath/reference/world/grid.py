@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from twinpath.reference import arguments
 from twinpath.reference.arguments import MAX_CELLS
-from twinpath.reference.world import marks
+from twinpath.reference.world import marks, seams
 from twinpath.reference.world.cells import Area
 from twinpath.reference.world.edits import Log
 from twinpath.reference.world.links import Links
@@ -25,6 +25,8 @@ class Grid(Area):
     marks: list[str] = field(repr=False)
     costs: list[int] = field(repr=False)
     costly_cells: int = field(repr=False)
+    walkable_cells: int = field(repr=False)
+    seams: int = field(repr=False)
     links: Links = field(repr=False)
     log: Log = field(repr=False, compare=False)
 
@@ -89,6 +91,8 @@ def build(layers: list[list[str]], moves: str, legend: Meanings, diagonal_cost: 
         marks=list(text),
         costs=costs,
         costly_cells=len(costs) - costs.count(0) - costs.count(1),
+        walkable_cells=len(costs) - costs.count(0),
+        seams=seams.count(costs, width + 2),
         links=Links(),
         log=Log(f"{diagonal_cost} {sorted(legend.items())} {text}"),
     )

@@ -95,6 +95,11 @@ def is_beside_wall(grid: Grid, costs: Costs, index: int, size: int) -> bool:
     return any(not costs[near] and grid.marks[near] != BORDER for near in nearby)
 
 
+def is_even(grid: Grid, walker: Walker) -> bool:
+    """Whether every cell that this walker can stand on costs 1."""
+    return not (grid.costly_cells or walker.wall_cost or walker.costs)
+
+
 def costs_for(grid: Grid, walker: Walker) -> Costs:
     own, size, wall_cost = own_costs(grid, walker), walker.size, walker.wall_cost
     if size == 1 and wall_cost == 0:

@@ -52,11 +52,13 @@ def change(area: Area, links: Links, start: int, to: int, link: Edge | None) -> 
     """A cell's list may be a heat map's too, so it is replaced and never changed."""
     old = links.by_ends.pop((start, to), None)
     for lists, index in ((links.out, start), (links.into, to)):
-        listed = lists[index] = list(lists.get(index, ()))
+        listed = list(lists.pop(index, ()))
         if old:
             listed.remove(old)
         if link:
             insort(listed, link)
+        if listed:
+            lists[index] = listed
     if old:
         links.shortcuts.discard(old)
         links.fences -= old.cost == 0

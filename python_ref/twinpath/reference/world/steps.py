@@ -48,21 +48,26 @@ def is_natural(ground: Ground, start: int, to: int) -> bool:
 def has_link_near(ground: Ground, index: int) -> bool:
     """If not, all the natural steps to and from this cell stand."""
     starts, stride = ground.links.out.keys(), ground.area.stride
-    after = ground.size if ground.links.fences else 1
-    rows = range(index - stride, index + (after + 1) * stride, stride)
-    return any(not starts.isdisjoint(range(row - 1, row + after + 1)) for row in rows)
+    rows = range(index - stride, index + (ground.size + 1) * stride, stride)
+    return any(not starts.isdisjoint(range(row - 1, row + ground.size + 1)) for row in rows)
+
+
+def has_links(ground: Ground, index: int, is_leaving: bool) -> bool:
+    """Whether any step from this cell, or else into it, is not just the topology's."""
+    links = ground.links
+    is_end = index in (links.out if is_leaving else links.into)
+    return is_end or (links.fences > 0 and has_link_near(ground, index))
 
 
 def listed(ground: Ground, index: int, is_leaving: bool) -> Iterator[tuple[int, int]]:
     """The cell at the other end of each step from `index`, or into it, and the step's cost."""
     area, costs, links, _ = ground
-    has_links = bool(links.by_ends)
-    minds_links = has_links and has_link_near(ground, index)
+    minds_links = bool(links.by_ends) and has_links(ground, index, is_leaving)
     for other, base in TOPOLOGIES[area.moves].steps(area, costs, index):
         to = other if is_leaving else index
         if not minds_links or is_natural(ground, index if is_leaving else other, to):
             yield other, base * costs[to]
-    for link in (links.out if is_leaving else links.into).get(index, ()) if has_links else ():
+    for link in (links.out if is_leaving else links.into).get(index, ()) if minds_links else ():
         if link.cost and costs[link.start] and costs[link.to]:
             yield link.to if is_leaving else link.start, link.cost * area.step_cost
 

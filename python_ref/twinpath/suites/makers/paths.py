@@ -3,7 +3,7 @@
 import re
 
 from twinpath.harness.subject.subjects import Input
-from twinpath.reference.paths.jump import LONGEST_DIAGONAL
+from twinpath.reference.paths.jump import LONGEST_RUN
 from twinpath.suites.families import Level
 from twinpath.suites.makers.options import arrival, walker
 from twinpath.suites.scenes import Scene
@@ -25,10 +25,10 @@ def path_to_smooth(scene: Scene) -> Input:
 
 def long_jump(scene: Scene) -> Input:
     """Ends about one whole diagonal run apart on open ground, which few scenes have room for."""
-    rng, side = scene.rng, LONGEST_DIAGONAL + 5
+    rng, side = scene.rng, LONGEST_RUN + 5
     level = Level(side, side, rng)
     level.sprinkle(rng.choice([0, 0.005, 0.02]), "#")
-    axes = [(0, LONGEST_DIAGONAL + rng.choice([-1, 0, 0, 0, 1, 3, 4])) for _ in "xy"]
+    axes = [(0, LONGEST_RUN + rng.choice([-1, 0, 0, 0, 1, 3, 4])) for _ in "xy"]
     start, goal = zip(*(rng.sample(axis, 2) for axis in axes), strict=True)
     return {"text": level.text, "moves": "eight", "start": start, "goal": goal, "options": {}}
 
