@@ -2529,6 +2529,669 @@ return { check_within = check_within, arrivals = arrivals }
 end)()
 
 ----------------------------------------------------------------------------------------------------
+modules["heat.sources"] = (function()
+-- The cells from which a heat map spreads.
+local goals = modules["world.goals"]
+
+-- Adds the arrivals of the request's goal `number` to `starts`, which holds each cell's least
+-- starting value. Returns them.
+local function add(ground, request, number, starts)
+  local value = request.values and request.values[number] or 0
+  local arrivals = goals.arrivals(ground, request.cells[number], request.within)
+  for i = 1, #arrivals do
+    starts[arrivals[i]] = math.min(value, starts[arrivals[i]] or value)
+  end
+  return arrivals
+end
+
+return { add = add }
+end)()
+
+----------------------------------------------------------------------------------------------------
+modules["fast.sweep"] = (function()
+-- The inner loops of fill.lua, unrolled: the cells from `first` to `last` of a wave make offers to
+-- their neighbours. Each loop lists the cells that accepted in `found`, after `count`, and returns
+-- the new count. The first serves every map; the others are faster ways for the common ones.
+local square = modules["world.square"]
+
+local near = {}
+
+local function any(heat, costs, wave, first, last, found, count)
+  local values, request = heat.values, heat.request
+  for i = first, last do
+    local from = wave[i]
+    heat.costs[from] = costs[from]
+    for at = 1, square.steps(heat, costs, from, near), 2 do
+      local to = near[at]
+      local offer = values[from] + near[at + 1] * costs[request.outward and to or from]
+      values[to] = values[to] or heat.far
+      if offer < values[to] and offer <= request.max_cost then
+        count = count + 1
+        values[to], found[count] = offer, to
+      end
+    end
+  end
+  return count
+end
+
+-- For a wave whose offers are all `offer`, when the first offer to a cell is its best.
+local function flood(heat, offer, wave, first, last, found, count)
+  local values, stride, far = heat.values, heat.stride, heat.far
+  for i = first, last do
+    local from = wave[i]
+    local to = from + 1
+    if values[to] == far then
+      count = count + 1
+      values[to], found[count] = offer, to
+    end
+    to = from - 1
+    if values[to] == far then
+      count = count + 1
+      values[to], found[count] = offer, to
+    end
+    to = from + stride
+    if values[to] == far then
+      count = count + 1
+      values[to], found[count] = offer, to
+    end
+    to = from - stride
+    if values[to] == far then
+      count = count + 1
+      values[to], found[count] = offer, to
+    end
+  end
+  return count
+end
+
+-- For an inward map with a value in every cell. A wall's value is below any offer.
+-- `costs` is false where all are 1.
+local function straight(heat, costs, wave, first, last, found, count)
+  local values, stride, base = heat.values, heat.stride, heat.step_cost
+  for i = first, last do
+    local from = wave[i]
+    local offer, to = values[from] + (costs and base * costs[from] or base), from + 1
+    if offer < values[to] then
+      count = count + 1
+      values[to], found[count] = offer, to
+    end
+    to = from - 1
+    if offer < values[to] then
+      count = count + 1
+      values[to], found[count] = offer, to
+    end
+    to = from + stride
+    if offer < values[to] then
+      count = count + 1
+      values[to], found[count] = offer, to
+    end
+    to = from - stride
+    if offer < values[to] then
+      count = count + 1
+      values[to], found[count] = offer, to
+    end
+  end
+  return count
+end
+
+local function sides_open(a, b, wall)
+  return (a > wall and 1 or 0) + (b > wall and 1 or 0)
+end
+
+-- The same for the two diagonals that go `down` by a row, or up if that is negative.
+local function diagonal(heat, costs, wave, first, last, found, count, down)
+  local values, wall, needed = heat.values, -heat.far, square.SIDES_NEEDED[heat.moves]
+  local base = heat.diagonal_cost
+  for i = first, last do
+    local from = wave[i]
+    local offer, row = values[from] + (costs and base * costs[from] or base), from + down
+    if offer < values[row + 1] and sides_open(values[row], values[from + 1], wall) >= needed then
+      count = count + 1
+      values[row + 1], found[count] = offer, row + 1
+    end
+    if offer < values[row - 1] and sides_open(values[row], values[from - 1], wall) >= needed then
+      count = count + 1
+      values[row - 1], found[count] = offer, row - 1
+    end
+  end
+  return count
+end
+
+return { any = any, flood = flood, straight = straight, diagonal = diagonal }
+end)()
+
+----------------------------------------------------------------------------------------------------
+modules["fast.fill"] = (function()
+-- heat/fill.lua, for one layer of squares with no links. It is Dial's algorithm (1969), with
+-- Dinitz's buckets that are one step wide (1978).
+--
+-- Cells wait in a ring of buckets. No cell of a bucket can improve another, so a whole bucket
+-- spreads as one wave, in any order. Heat is unique, so the order never shows in a result. Goals
+-- may start at any heat, so they wait in a queue until they are due.
+local grounds = modules["world.ground"]
+local maps = modules["heat.map"]
+local queues = modules["queue"]
+local sources = modules["heat.sources"]
+local sweep = modules["fast.sweep"]
+
+local floor = math.floor
+
+-- The costliest step spans fewer buckets than the ring has. That allows 4 for a flee map's threat.
+local RING, COSTLIEST = 256, 120
+
+-- A dense map, which is one with no `max_cost`, has a value for every cell. The first of these two
+-- serves as its `far` where it can: LuaJIT on ARM is much faster with 32-bit numbers.
+local SMALL_FAR, LARGE_FAR = 2000000000, maps.FAR
+
+-- A cell's first value, by its cost. A look-up is faster than a branch that cannot be predicted.
+local FIRST_VALUES = {}
+for _, far in ipairs({ SMALL_FAR, LARGE_FAR }) do
+  FIRST_VALUES[far] = { [0] = -far }
+  for cost = 1, COSTLIEST do
+    FIRST_VALUES[far][cost] = far
+  end
+end
+
+local found = {}
+
+-- Of any cell that the grid could come to hold.
+local function costliest(grid, walker)
+  local most = 9
+  for _, entry in pairs(grid.legend or {}) do
+    most = math.max(most, entry.cost)
+  end
+  for _, cost in pairs(walker.costs or {}) do
+    most = math.max(most, cost)
+  end
+  return most + walker.wall_cost
+end
+
+local function suits(grid, request)
+  local has_own_costs = grid.legend or request.walker.costs
+  return grid.layers == 1
+    and not grid.links
+    and grid.moves ~= "hex"
+    and grid.moves ~= "none"
+    and not (has_own_costs and costliest(grid, request.walker) > COSTLIEST)
+end
+
+-- Above any heat that the grid can have, with room for a flee map's doubling.
+local function far_for(grid, request)
+  local most = grounds.is_even(grid, request.walker) and 1 or costliest(grid, request.walker)
+  local longest = grid.slots * most * (grid.moves == "four" and 1 or grid.diagonal_cost)
+  return not request.values and 3 * longest < SMALL_FAR and SMALL_FAR or LARGE_FAR
+end
+
+local function can_resume(grid, heat)
+  return suits(grid, heat.request) and far_for(grid, heat.request) <= heat.far
+end
+
+-- The state of a fill that has nothing to prepare and no cell waiting.
+local function resume(heat, will_pause)
+  local ring = {}
+  for slot = 1, RING do
+    ring[slot] = false
+  end
+  return {
+    heat = heat,
+    will_pause = will_pause,
+    unprepared = 0,
+    unseeded = 0,
+    seeds = queues.new(),
+    ring = ring,
+    waiting = 0,
+    level = 0,
+    wave = { count = 0 },
+    spare = {},
+  }
+end
+
+-- `heat` is the table to fill. Its array is used again, unless it must start empty.
+local function start(grid, request, heat, will_pause)
+  local dense, was_dense = not request.is_limited, heat.is_dense
+  local fill = resume(maps.begin(heat, grid, request), will_pause)
+  fill.unprepared, fill.unseeded = dense and grid.slots or 0, #request.cells
+  fill.is_uniform = grounds.is_even(grid, request.walker)
+  -- Four ways, a cell makes one offer to all. Taken in order of that offer, the first is the best.
+  fill.is_flood = dense and grid.moves == "four" and not (request.values or request.outward)
+  heat.is_fast, heat.is_dense, heat.far = true, dense, far_for(grid, request)
+  heat.values = dense and was_dense and heat.values or {}
+  -- The terrain as it was is in `costs`, or else in `frozen`, or else 1. Maps made between two
+  -- edits share one frozen copy of the grid's costs, and nothing ever writes to it.
+  local frozen = dense and grounds.is_plain(request.walker) and grid.frozen
+  fill.must_freeze = dense and not fill.is_uniform and not frozen
+  fill.has_frozen, heat.frozen = frozen and true or fill.must_freeze, frozen or {}
+  return fill
+end
+
+-- A fill that pauses must keep to the terrain that it has read, whatever is edited meanwhile.
+local function costs_of(grid, fill)
+  local heat = fill.heat
+  if fill.has_frozen then
+    return heat.frozen
+  elseif fill.will_pause and heat.is_dense then
+    return maps.ground_of(heat).costs
+  end
+  local costs = grounds.costs_for(grid, heat.request.walker)
+  return fill.will_pause and grounds.remembered(heat.costs, costs) or costs
+end
+
+local function new_bucket(fill, slot)
+  fill.ring[slot] = table.remove(fill.spare) or { count = 0 }
+  return fill.ring[slot]
+end
+
+local function offer(fill, costs, index, value)
+  local heat = fill.heat
+  heat.values[index] = heat.values[index] or heat.far
+  if value < heat.values[index] and value <= heat.request.max_cost then
+    heat.values[index] = value
+    queues.push(fill.seeds, fill.is_flood and costs[index] or floor(value / heat.step_cost), index)
+  end
+end
+
+local function affordable(count, effort, budget)
+  return count * effort <= budget and count or math.ceil(budget / effort)
+end
+
+local function prepare(grid, fill, budget)
+  local heat, walker = fill.heat, fill.heat.request.walker
+  local is_copied = fill.has_frozen and not fill.must_freeze
+  local costs = is_copied and heat.frozen or grounds.costs_for(grid, walker)
+  local effort = grounds.effort(walker)
+  local count = affordable(fill.unprepared, effort, budget)
+  local values, frozen, first_values = heat.values, heat.frozen, FIRST_VALUES[heat.far]
+  local first = grid.slots - fill.unprepared + 1
+  for index = first, first + count - 1 do
+    values[index] = first_values[costs[index]]
+  end
+  for index = first, fill.must_freeze and first + count - 1 or 0 do
+    frozen[index] = costs[index]
+  end
+  fill.unprepared = fill.unprepared - count
+  if
+    fill.must_freeze
+    and fill.unprepared == 0
+    and heat.stamp == grid.stamp
+    and grounds.is_plain(walker)
+  then
+    grid.frozen = frozen
+  end
+  return budget - count * effort
+end
+
+local function seed(fill, costs, budget)
+  local heat = fill.heat
+  local ground = grounds.of(heat, heat.request.walker, costs)
+  while budget > 0 and fill.unseeded > 0 do
+    local arrivals = sources.add(ground, heat.request, fill.unseeded, heat.goals)
+    for i = 1, #arrivals do
+      offer(fill, costs, arrivals[i], heat.goals[arrivals[i]])
+    end
+    fill.unseeded, budget = fill.unseeded - 1, budget - math.max(#arrivals, 1)
+  end
+  return budget
+end
+
+-- Puts each cell of `found` in the bucket (keys[index] + shift) / width.
+local function file(fill, count, keys, shift, width)
+  local ring = fill.ring
+  for i = 1, count do
+    local index = found[i]
+    local slot = floor((keys[index] + shift) / width) % RING + 1
+    local bucket = ring[slot] or new_bucket(fill, slot)
+    local size = bucket.count + 1
+    bucket.count, bucket[size] = size, index
+  end
+  fill.waiting = fill.waiting + count
+end
+
+local function spread_diagonally(fill, costs, first, last, count)
+  local heat, wave = fill.heat, fill.wave
+  if heat.moves ~= "four" then
+    count = sweep.diagonal(heat, costs, wave, first, last, found, count, heat.stride)
+    count = sweep.diagonal(heat, costs, wave, first, last, found, count, -heat.stride)
+  end
+  file(fill, count, heat.values, 0, heat.step_cost)
+end
+
+-- On even ground every straight step lands in the next bucket, so it needs no filing.
+local function spread_evenly(fill, first, last)
+  local heat, wave, slot = fill.heat, fill.wave, (fill.level + 1) % RING + 1
+  local bucket = fill.ring[slot] or new_bucket(fill, slot)
+  local before = bucket.count
+  if fill.is_flood then
+    bucket.count = sweep.flood(heat, fill.level, wave, first, last, bucket, before)
+  else
+    bucket.count = sweep.straight(heat, false, wave, first, last, bucket, before)
+  end
+  fill.waiting = fill.waiting + bucket.count - before
+  if heat.moves ~= "four" then
+    spread_diagonally(fill, false, first, last, 0)
+  end
+end
+
+local function spread(fill, costs, first, last)
+  local heat, wave = fill.heat, fill.wave
+  if heat.request.outward or not heat.is_dense then
+    file(fill, sweep.any(heat, costs, wave, first, last, found, 0), heat.values, 0, heat.step_cost)
+  elseif fill.is_uniform then
+    spread_evenly(fill, first, last)
+  elseif fill.is_flood then
+    file(fill, sweep.flood(heat, fill.level, wave, first, last, found, 0), costs, fill.level, 1)
+  else
+    local count = sweep.straight(heat, costs, wave, first, last, found, 0)
+    spread_diagonally(fill, costs, first, last, count)
+  end
+end
+
+-- A cell whose heat has since fallen into an earlier bucket has spread from there already.
+local function drop_stale(wave, values, least)
+  local count = 0
+  for i = 1, wave.count do
+    local index = wave[i]
+    if values[index] >= least then
+      count = count + 1
+      wave[count] = index
+    end
+  end
+  wave.count = count
+end
+
+local function next_wave(fill)
+  fill.level = fill.waiting > 0 and fill.level + 1 or fill.seeds.keys[1]
+  local slot = fill.level % RING + 1
+  local wave = fill.ring[slot]
+  if wave then
+    fill.spare[#fill.spare + 1], fill.ring[slot] = fill.wave, false
+    fill.wave, fill.waiting = wave, fill.waiting - wave.count
+    if not (fill.is_uniform or fill.is_flood) then
+      drop_stale(wave, fill.heat.values, fill.level * fill.heat.step_cost)
+    end
+  end
+end
+
+local function is_seed_due(fill)
+  return fill.seeds.count > 0 and fill.seeds.keys[1] == fill.level
+end
+
+local function sow(fill, budget)
+  local wave = fill.wave
+  while wave.count < budget and is_seed_due(fill) do
+    wave.count = wave.count + 1
+    wave[wave.count] = queues.pop(fill.seeds)
+  end
+end
+
+-- Spreads heat until the fill `is_done`. Returns what is left of the budget.
+local function work(grid, fill, costs, budget)
+  budget = fill.unprepared > 0 and prepare(grid, fill, budget) or budget
+  budget = fill.unprepared > 0 and 0 or fill.unseeded > 0 and seed(fill, costs, budget) or budget
+  local effort = fill.heat.is_dense and 1 or grounds.effort(fill.heat.request.walker)
+  while budget > 0 do
+    local last = fill.wave.count
+    if last > 0 then
+      local count = affordable(last, effort, budget)
+      spread(fill, costs, last - count + 1, last)
+      fill.wave.count, budget = last - count, budget - count * effort
+    elseif is_seed_due(fill) then
+      sow(fill, budget)
+    elseif fill.waiting > 0 or fill.seeds.count > 0 then
+      next_wave(fill)
+    else
+      fill.is_done = true
+      break
+    end
+  end
+  return budget
+end
+
+return {
+  suits = suits,
+  can_resume = can_resume,
+  resume = resume,
+  start = start,
+  costs_of = costs_of,
+  offer = offer,
+  work = work,
+}
+end)()
+
+----------------------------------------------------------------------------------------------------
+modules["heat.fill"] = (function()
+-- Dijkstra's algorithm (1959), which fills a heat map outwards from its goals. fast/fill.lua gives
+-- the same results sooner, on the grids that it suits.
+--
+-- A fill reads each cell's terrain once and keeps it. So one that is paused while the grid is
+-- edited still ends as the true map of some terrain, which a repair can then bring up to date.
+local grounds = modules["world.ground"]
+local maps = modules["heat.map"]
+local queues = modules["queue"]
+local sources = modules["heat.sources"]
+local steps = modules["world.steps"]
+
+local found = {}
+
+-- A fill that has no cell waiting.
+local function resume(heat)
+  return { heat = heat, unseeded = 0, queue = queues.new() }
+end
+
+local function start(grid, request, heat)
+  local fill = resume(maps.begin(heat, grid, request))
+  heat.values, fill.unseeded = {}, #request.cells
+  return fill
+end
+
+local function costs_of(grid, fill)
+  return grounds.remembered(fill.heat.costs, grounds.costs_for(grid, fill.heat.request.walker))
+end
+
+local function offer(fill, _, cell, value)
+  local heat = fill.heat
+  if
+    value <= heat.request.max_cost
+    and not (maps.has_heat(heat, cell) and heat.values[cell] <= value)
+  then
+    heat.values[cell] = value
+    queues.push(fill.queue, value, cell)
+  end
+end
+
+-- Spreads heat until the fill `is_done`. Returns what is left of the budget.
+local function work(_, fill, costs, budget)
+  local heat, request = fill.heat, fill.heat.request
+  local ground, effort = grounds.of(heat, request.walker, costs), grounds.effort(request.walker)
+  while budget > 0 and fill.unseeded > 0 do
+    for _, cell in ipairs(sources.add(ground, request, fill.unseeded, heat.goals)) do
+      offer(fill, costs, cell, heat.goals[cell])
+      budget = budget - effort
+    end
+    fill.unseeded, budget = fill.unseeded - 1, budget - 1
+  end
+  while budget > 0 and fill.queue.count > 0 do
+    local cell, value = queues.pop(fill.queue)
+    budget = budget - effort
+    if value == heat.values[cell] then
+      for i = 1, steps.listed(ground, cell, found, request.outward), 2 do
+        offer(fill, costs, found[i], value + found[i + 1])
+      end
+    end
+  end
+  fill.is_done = fill.unseeded == 0 and fill.queue.count == 0
+  return budget
+end
+
+return { resume = resume, start = start, costs_of = costs_of, offer = offer, work = work }
+end)()
+
+----------------------------------------------------------------------------------------------------
+modules["heat.heat"] = (function()
+-- Making heat maps: the cost of walking from every cell to the nearest goal.
+local arguments = modules["arguments"]
+local cells = modules["world.cells"]
+local fast = modules["fast.fill"]
+local goals = modules["world.goals"]
+local grids = modules["world.grid"]
+local grounds = modules["world.ground"]
+local maps = modules["heat.map"]
+local plain = modules["heat.fill"]
+
+local NO_LIMIT, floor = arguments.NO_LIMIT, math.floor
+
+local FLEE_FACTOR = 2
+-- More than the two extra steps of going round, so that a runner passes beside a threat.
+local THREAT_COST = 4
+local BLOCKED_ELSEWHERE = {
+  __index = function()
+    return 0
+  end,
+}
+
+---@class twinpath.HeatOptions: twinpath.WalkerOptions
+---@field start_values? integer[] one for each goal; 0 by default
+---@field max_cost? integer cells that cost more get no heat, and are not visited
+---@field outward? boolean measure the cost from the goals, not to them
+---@field within? integer every cell this many steps from a goal is one too
+---@field reuse? twinpath.HeatMap a map to overwrite and return; not for `begin_heat_map`
+
+local check_start_value = arguments.whole(-1000000000, 1000000000)
+local check_max_cost = arguments.whole(0, 1000000000000)
+
+local function check_list(name, values)
+  return arguments.items(name, values, "a list of whole numbers")
+end
+
+local function check_reuse(name, heat, grid)
+  return maps.check_any(name, heat) or grids.check_fits(name, heat, grid)
+end
+
+local function option_rules(reuse)
+  return grounds.with_options({
+    start_values = check_list,
+    max_cost = check_max_cost,
+    outward = arguments.flag,
+    within = goals.check_within,
+    reuse = reuse,
+  })
+end
+
+local OPTIONS, JOB_OPTIONS = option_rules(check_reuse), option_rules(nil)
+local FLEE_OPTIONS =
+  grounds.with_options({ max_cost = check_max_cost, within = goals.check_within })
+
+local function check_start_values(values, targets)
+  if #values ~= #targets then
+    return arguments.problem("start_values", "as many values as goals, " .. #targets, #values)
+  end
+  for i, value in ipairs(values) do
+    if check_start_value("", value) then
+      return check_start_value("start_values[" .. i .. "]", value)
+    end
+  end
+end
+
+local function check_request(grid, targets, options, rules)
+  return grids.check(grid)
+    or arguments.cells("goals", targets, grid)
+    or arguments.options(options, rules, grid)
+    or options and options.start_values and check_start_values(options.start_values, targets)
+end
+
+-- Everything that a heat map was asked for with, so that it can be made again.
+local function request_of(grid, targets, options)
+  options = options or arguments.NO_OPTIONS
+  local request = {
+    cells = {},
+    values = options.start_values and {},
+    walker = grounds.walker_of(grid, options),
+    max_cost = options.max_cost or maps.FAR - 1,
+    is_limited = options.max_cost ~= nil,
+    outward = options.outward,
+    within = floor(options.within or 0),
+  }
+  for i, goal in ipairs(targets) do
+    request.cells[i] = cells.index_of(grid, goal)
+    if request.values then
+      request.values[i] = floor(options.start_values[i])
+    end
+  end
+  return request
+end
+
+local function method_of(heat)
+  return heat.is_fast and fast or plain
+end
+
+local function start(grid, request, heat, will_pause)
+  return (fast.suits(grid, request) and fast or plain).start(grid, request, heat, will_pause)
+end
+
+local function filled(grid, request, heat)
+  local fill = start(grid, request, heat, false)
+  local method = method_of(heat)
+  method.work(grid, fill, method.costs_of(grid, fill), NO_LIMIT)
+  heat.is_whole = true
+  return heat
+end
+
+---The cost of walking from each cell to the nearest goal.
+---@param grid twinpath.Grid
+---@param targets twinpath.Cell[] the goals
+---@param options? twinpath.HeatOptions
+---@return twinpath.HeatMap
+local function heat_map(grid, targets, options)
+  arguments.refuse(check_request(grid, targets, options, OPTIONS))
+  return filled(grid, request_of(grid, targets, options), options and options.reuse or {})
+end
+
+---A heat map that falls towards safety, even where the way there leads past a threat. The idea is
+---Brian Walker's, from "The Incredible Power of Dijkstra Maps".
+---@param grid twinpath.Grid
+---@param threats twinpath.Cell[]
+---@param options? twinpath.WalkerOptions|{max_cost?: integer, within?: integer}
+---@return twinpath.HeatMap
+local function flee_map(grid, threats, options)
+  arguments.refuse(
+    grids.check(grid)
+      or arguments.cells("threats", threats, grid)
+      or arguments.options(options, FLEE_OPTIONS, grid)
+  )
+  local request = request_of(grid, threats, options)
+  request.outward = true
+  local heat = filled(grid, request, {})
+  local method, values, costs = method_of(heat), heat.values, {}
+  local fill = method.resume(heat)
+  -- Every cell is a goal, and the farther from a threat, the better its starting value. Heat is
+  -- unique, so the order of pairs cannot show.
+  for cell, distance in pairs(values) do
+    local is_reached = maps.has_heat(heat, cell)
+    costs[cell] = is_reached and maps.terrain(heat, cell) + (heat.goals[cell] and THREAT_COST or 0)
+      or 0
+    values[cell] = is_reached and heat.far or -heat.far
+    if is_reached then
+      method.offer(fill, costs, cell, 0 - FLEE_FACTOR * distance)
+    end
+  end
+  request.outward, request.is_flee = false, true
+  heat.threats, heat.goals = heat.goals, {}
+  method.work(grid, fill, setmetatable(costs, BLOCKED_ELSEWHERE), NO_LIMIT)
+  heat.costs = setmetatable(costs, nil)
+  return heat
+end
+
+return {
+  JOB_OPTIONS = JOB_OPTIONS,
+  check_request = check_request,
+  request_of = request_of,
+  method_of = method_of,
+  start = start,
+  filled = filled,
+  heat_map = heat_map,
+  flee_map = flee_map,
+}
+end)()
+
+----------------------------------------------------------------------------------------------------
 modules["paths.aim"] = (function()
 -- What a search aims at, and how it guesses the cost from a cell to there.
 local cells = modules["world.cells"]
@@ -3003,7 +3666,8 @@ local function onward(ground, cell, across, down)
     )
   end
   local ways, diagonals = { { across, down } }, {}
-  for _, side in ipairs(down == 0 and { { 0, stride }, { 0, -stride } } or { { 1, 0 }, { -1, 0 } }) do
+  local sides = down == 0 and { { 0, stride }, { 0, -stride } } or { { 1, 0 }, { -1, 0 } }
+  for _, side in ipairs(sides) do
     if has_opening(ground, cell, across + down, side[1] + side[2]) then
       ways[#ways + 1] = not CUTS_CORNERS[moves] and side or nil
       diagonals[#diagonals + 1] = moves ~= "four" and { across + side[1], down + side[2] } or nil
@@ -4455,667 +5119,6 @@ return {
   parent = parent,
   has_reached = has_reached,
   release = release,
-}
-end)()
-
-----------------------------------------------------------------------------------------------------
-modules["heat.sources"] = (function()
--- The cells from which a heat map spreads.
-local goals = modules["world.goals"]
-
--- Adds the arrivals of the request's goal `number` to `starts`, which holds each cell's least
--- starting value. Returns them.
-local function add(ground, request, number, starts)
-  local value = request.values and request.values[number] or 0
-  local arrivals = goals.arrivals(ground, request.cells[number], request.within)
-  for i = 1, #arrivals do
-    starts[arrivals[i]] = math.min(value, starts[arrivals[i]] or value)
-  end
-  return arrivals
-end
-
-return { add = add }
-end)()
-
-----------------------------------------------------------------------------------------------------
-modules["fast.sweep"] = (function()
--- The inner loops of fill.lua, unrolled: the cells from `first` to `last` of a wave make offers to
--- their neighbours. Each loop lists the cells that accepted in `found`, after `count`, and returns
--- the new count. The first serves every map; the others are faster ways for the common ones.
-local square = modules["world.square"]
-
-local near = {}
-
-local function any(heat, costs, wave, first, last, found, count)
-  local values, request = heat.values, heat.request
-  for i = first, last do
-    local from = wave[i]
-    heat.costs[from] = costs[from]
-    for at = 1, square.steps(heat, costs, from, near), 2 do
-      local to = near[at]
-      local offer = values[from] + near[at + 1] * costs[request.outward and to or from]
-      values[to] = values[to] or heat.far
-      if offer < values[to] and offer <= request.max_cost then
-        count = count + 1
-        values[to], found[count] = offer, to
-      end
-    end
-  end
-  return count
-end
-
--- For a wave whose offers are all `offer`, when the first offer to a cell is its best.
-local function flood(heat, offer, wave, first, last, found, count)
-  local values, stride, far = heat.values, heat.stride, heat.far
-  for i = first, last do
-    local from = wave[i]
-    local to = from + 1
-    if values[to] == far then
-      count = count + 1
-      values[to], found[count] = offer, to
-    end
-    to = from - 1
-    if values[to] == far then
-      count = count + 1
-      values[to], found[count] = offer, to
-    end
-    to = from + stride
-    if values[to] == far then
-      count = count + 1
-      values[to], found[count] = offer, to
-    end
-    to = from - stride
-    if values[to] == far then
-      count = count + 1
-      values[to], found[count] = offer, to
-    end
-  end
-  return count
-end
-
--- For an inward map with a value in every cell. A wall's value is below any offer.
--- `costs` is false where all are 1.
-local function straight(heat, costs, wave, first, last, found, count)
-  local values, stride, base = heat.values, heat.stride, heat.step_cost
-  for i = first, last do
-    local from = wave[i]
-    local offer, to = values[from] + (costs and base * costs[from] or base), from + 1
-    if offer < values[to] then
-      count = count + 1
-      values[to], found[count] = offer, to
-    end
-    to = from - 1
-    if offer < values[to] then
-      count = count + 1
-      values[to], found[count] = offer, to
-    end
-    to = from + stride
-    if offer < values[to] then
-      count = count + 1
-      values[to], found[count] = offer, to
-    end
-    to = from - stride
-    if offer < values[to] then
-      count = count + 1
-      values[to], found[count] = offer, to
-    end
-  end
-  return count
-end
-
-local function sides_open(a, b, wall)
-  return (a > wall and 1 or 0) + (b > wall and 1 or 0)
-end
-
--- The same for the two diagonals that go `down` by a row, or up if that is negative.
-local function diagonal(heat, costs, wave, first, last, found, count, down)
-  local values, wall, needed = heat.values, -heat.far, square.SIDES_NEEDED[heat.moves]
-  local base = heat.diagonal_cost
-  for i = first, last do
-    local from = wave[i]
-    local offer, row = values[from] + (costs and base * costs[from] or base), from + down
-    if offer < values[row + 1] and sides_open(values[row], values[from + 1], wall) >= needed then
-      count = count + 1
-      values[row + 1], found[count] = offer, row + 1
-    end
-    if offer < values[row - 1] and sides_open(values[row], values[from - 1], wall) >= needed then
-      count = count + 1
-      values[row - 1], found[count] = offer, row - 1
-    end
-  end
-  return count
-end
-
-return { any = any, flood = flood, straight = straight, diagonal = diagonal }
-end)()
-
-----------------------------------------------------------------------------------------------------
-modules["fast.fill"] = (function()
--- heat/fill.lua, for one layer of squares with no links. It is Dial's algorithm (1969), with
--- Dinitz's buckets that are one step wide (1978).
---
--- Cells wait in a ring of buckets. No cell of a bucket can improve another, so a whole bucket
--- spreads as one wave, in any order. Heat is unique, so the order never shows in a result. Goals
--- may start at any heat, so they wait in a queue until they are due.
-local grounds = modules["world.ground"]
-local maps = modules["heat.map"]
-local queues = modules["queue"]
-local searches = modules["fast.search"]
-local sources = modules["heat.sources"]
-local sweep = modules["fast.sweep"]
-
-local floor = math.floor
-
--- The costliest step spans fewer buckets than the ring has. That allows 4 for a flee map's threat.
-local RING, COSTLIEST = 256, 120
-
--- A dense map, which is one with no `max_cost`, has a value for every cell. The first of these two
--- serves as its `far` where it can: LuaJIT on ARM is much faster with 32-bit numbers.
-local SMALL_FAR, LARGE_FAR = 2000000000, maps.FAR
-
--- A cell's first value, by its cost. A look-up is faster than a branch that cannot be predicted.
-local FIRST_VALUES = {}
-for _, far in ipairs({ SMALL_FAR, LARGE_FAR }) do
-  FIRST_VALUES[far] = { [0] = -far }
-  for cost = 1, COSTLIEST do
-    FIRST_VALUES[far][cost] = far
-  end
-end
-
-local found = {}
-
--- Of any cell that the grid could come to hold.
-local function costliest(grid, walker)
-  local most = 9
-  for _, entry in pairs(grid.legend or {}) do
-    most = math.max(most, entry.cost)
-  end
-  for _, cost in pairs(walker.costs or {}) do
-    most = math.max(most, cost)
-  end
-  return most + walker.wall_cost
-end
-
-local function suits(grid, request)
-  local has_own_costs = grid.legend or request.walker.costs
-  return searches.suits(grid)
-    and not (has_own_costs and costliest(grid, request.walker) > COSTLIEST)
-end
-
--- Above any heat that the grid can have, with room for a flee map's doubling.
-local function far_for(grid, request)
-  local most = grounds.is_even(grid, request.walker) and 1 or costliest(grid, request.walker)
-  local longest = grid.slots * most * (grid.moves == "four" and 1 or grid.diagonal_cost)
-  return not request.values and 3 * longest < SMALL_FAR and SMALL_FAR or LARGE_FAR
-end
-
-local function can_resume(grid, heat)
-  return suits(grid, heat.request) and far_for(grid, heat.request) <= heat.far
-end
-
--- The state of a fill that has nothing to prepare and no cell waiting.
-local function resume(heat, will_pause)
-  local ring = {}
-  for slot = 1, RING do
-    ring[slot] = false
-  end
-  return {
-    heat = heat,
-    will_pause = will_pause,
-    unprepared = 0,
-    unseeded = 0,
-    seeds = queues.new(),
-    ring = ring,
-    waiting = 0,
-    level = 0,
-    wave = { count = 0 },
-    spare = {},
-  }
-end
-
--- `heat` is the table to fill. Its array is used again, unless it must start empty.
-local function start(grid, request, heat, will_pause)
-  local dense, was_dense = not request.is_limited, heat.is_dense
-  local fill = resume(maps.begin(heat, grid, request), will_pause)
-  fill.unprepared, fill.unseeded = dense and grid.slots or 0, #request.cells
-  fill.is_uniform = grounds.is_even(grid, request.walker)
-  -- Four ways, a cell makes one offer to all. Taken in order of that offer, the first is the best.
-  fill.is_flood = dense and grid.moves == "four" and not (request.values or request.outward)
-  heat.is_fast, heat.is_dense, heat.far = true, dense, far_for(grid, request)
-  heat.values = dense and was_dense and heat.values or {}
-  -- The terrain as it was is in `costs`, or else in `frozen`, or else 1. Maps made between two
-  -- edits share one frozen copy of the grid's costs, and nothing ever writes to it.
-  local frozen = dense and grounds.is_plain(request.walker) and grid.frozen
-  fill.must_freeze = dense and not fill.is_uniform and not frozen
-  fill.has_frozen, heat.frozen = frozen and true or fill.must_freeze, frozen or {}
-  return fill
-end
-
--- A fill that pauses must keep to the terrain that it has read, whatever is edited meanwhile.
-local function costs_of(grid, fill)
-  local heat = fill.heat
-  if fill.has_frozen then
-    return heat.frozen
-  elseif fill.will_pause and heat.is_dense then
-    return maps.ground_of(heat).costs
-  end
-  local costs = grounds.costs_for(grid, heat.request.walker)
-  return fill.will_pause and grounds.remembered(heat.costs, costs) or costs
-end
-
-local function new_bucket(fill, slot)
-  fill.ring[slot] = table.remove(fill.spare) or { count = 0 }
-  return fill.ring[slot]
-end
-
-local function offer(fill, costs, index, value)
-  local heat = fill.heat
-  heat.values[index] = heat.values[index] or heat.far
-  if value < heat.values[index] and value <= heat.request.max_cost then
-    heat.values[index] = value
-    queues.push(fill.seeds, fill.is_flood and costs[index] or floor(value / heat.step_cost), index)
-  end
-end
-
-local function affordable(count, effort, budget)
-  return count * effort <= budget and count or math.ceil(budget / effort)
-end
-
-local function prepare(grid, fill, budget)
-  local heat, walker = fill.heat, fill.heat.request.walker
-  local is_copied = fill.has_frozen and not fill.must_freeze
-  local costs = is_copied and heat.frozen or grounds.costs_for(grid, walker)
-  local effort = grounds.effort(walker)
-  local count = affordable(fill.unprepared, effort, budget)
-  local values, frozen, first_values = heat.values, heat.frozen, FIRST_VALUES[heat.far]
-  local first = grid.slots - fill.unprepared + 1
-  for index = first, first + count - 1 do
-    values[index] = first_values[costs[index]]
-  end
-  for index = first, fill.must_freeze and first + count - 1 or 0 do
-    frozen[index] = costs[index]
-  end
-  fill.unprepared = fill.unprepared - count
-  if
-    fill.must_freeze
-    and fill.unprepared == 0
-    and heat.stamp == grid.stamp
-    and grounds.is_plain(walker)
-  then
-    grid.frozen = frozen
-  end
-  return budget - count * effort
-end
-
-local function seed(fill, costs, budget)
-  local heat = fill.heat
-  local ground = grounds.of(heat, heat.request.walker, costs)
-  while budget > 0 and fill.unseeded > 0 do
-    local arrivals = sources.add(ground, heat.request, fill.unseeded, heat.goals)
-    for i = 1, #arrivals do
-      offer(fill, costs, arrivals[i], heat.goals[arrivals[i]])
-    end
-    fill.unseeded, budget = fill.unseeded - 1, budget - math.max(#arrivals, 1)
-  end
-  return budget
-end
-
--- Puts each cell of `found` in the bucket (keys[index] + shift) / width.
-local function file(fill, count, keys, shift, width)
-  local ring = fill.ring
-  for i = 1, count do
-    local index = found[i]
-    local slot = floor((keys[index] + shift) / width) % RING + 1
-    local bucket = ring[slot] or new_bucket(fill, slot)
-    local size = bucket.count + 1
-    bucket.count, bucket[size] = size, index
-  end
-  fill.waiting = fill.waiting + count
-end
-
-local function spread_diagonally(fill, costs, first, last, count)
-  local heat, wave = fill.heat, fill.wave
-  if heat.moves ~= "four" then
-    count = sweep.diagonal(heat, costs, wave, first, last, found, count, heat.stride)
-    count = sweep.diagonal(heat, costs, wave, first, last, found, count, -heat.stride)
-  end
-  file(fill, count, heat.values, 0, heat.step_cost)
-end
-
--- On even ground every straight step lands in the next bucket, so it needs no filing.
-local function spread_evenly(fill, first, last)
-  local heat, wave, slot = fill.heat, fill.wave, (fill.level + 1) % RING + 1
-  local bucket = fill.ring[slot] or new_bucket(fill, slot)
-  local before = bucket.count
-  if fill.is_flood then
-    bucket.count = sweep.flood(heat, fill.level, wave, first, last, bucket, before)
-  else
-    bucket.count = sweep.straight(heat, false, wave, first, last, bucket, before)
-  end
-  fill.waiting = fill.waiting + bucket.count - before
-  if heat.moves ~= "four" then
-    spread_diagonally(fill, false, first, last, 0)
-  end
-end
-
-local function spread(fill, costs, first, last)
-  local heat, wave = fill.heat, fill.wave
-  if heat.request.outward or not heat.is_dense then
-    file(fill, sweep.any(heat, costs, wave, first, last, found, 0), heat.values, 0, heat.step_cost)
-  elseif fill.is_uniform then
-    spread_evenly(fill, first, last)
-  elseif fill.is_flood then
-    file(fill, sweep.flood(heat, fill.level, wave, first, last, found, 0), costs, fill.level, 1)
-  else
-    local count = sweep.straight(heat, costs, wave, first, last, found, 0)
-    spread_diagonally(fill, costs, first, last, count)
-  end
-end
-
--- A cell whose heat has since fallen into an earlier bucket has spread from there already.
-local function drop_stale(wave, values, least)
-  local count = 0
-  for i = 1, wave.count do
-    local index = wave[i]
-    if values[index] >= least then
-      count = count + 1
-      wave[count] = index
-    end
-  end
-  wave.count = count
-end
-
-local function next_wave(fill)
-  fill.level = fill.waiting > 0 and fill.level + 1 or fill.seeds.keys[1]
-  local slot = fill.level % RING + 1
-  local wave = fill.ring[slot]
-  if wave then
-    fill.spare[#fill.spare + 1], fill.ring[slot] = fill.wave, false
-    fill.wave, fill.waiting = wave, fill.waiting - wave.count
-    if not (fill.is_uniform or fill.is_flood) then
-      drop_stale(wave, fill.heat.values, fill.level * fill.heat.step_cost)
-    end
-  end
-end
-
-local function is_seed_due(fill)
-  return fill.seeds.count > 0 and fill.seeds.keys[1] == fill.level
-end
-
-local function sow(fill, budget)
-  local wave = fill.wave
-  while wave.count < budget and is_seed_due(fill) do
-    wave.count = wave.count + 1
-    wave[wave.count] = queues.pop(fill.seeds)
-  end
-end
-
--- Spreads heat until the fill `is_done`. Returns what is left of the budget.
-local function work(grid, fill, costs, budget)
-  budget = fill.unprepared > 0 and prepare(grid, fill, budget) or budget
-  budget = fill.unprepared > 0 and 0 or fill.unseeded > 0 and seed(fill, costs, budget) or budget
-  local effort = fill.heat.is_dense and 1 or grounds.effort(fill.heat.request.walker)
-  while budget > 0 do
-    local last = fill.wave.count
-    if last > 0 then
-      local count = affordable(last, effort, budget)
-      spread(fill, costs, last - count + 1, last)
-      fill.wave.count, budget = last - count, budget - count * effort
-    elseif is_seed_due(fill) then
-      sow(fill, budget)
-    elseif fill.waiting > 0 or fill.seeds.count > 0 then
-      next_wave(fill)
-    else
-      fill.is_done = true
-      break
-    end
-  end
-  return budget
-end
-
-return {
-  suits = suits,
-  can_resume = can_resume,
-  resume = resume,
-  start = start,
-  costs_of = costs_of,
-  offer = offer,
-  work = work,
-}
-end)()
-
-----------------------------------------------------------------------------------------------------
-modules["heat.fill"] = (function()
--- Dijkstra's algorithm (1959), which fills a heat map outwards from its goals. fast/fill.lua gives
--- the same results sooner, on the grids that it suits.
---
--- A fill reads each cell's terrain once and keeps it. So one that is paused while the grid is
--- edited still ends as the true map of some terrain, which a repair can then bring up to date.
-local grounds = modules["world.ground"]
-local maps = modules["heat.map"]
-local queues = modules["queue"]
-local sources = modules["heat.sources"]
-local steps = modules["world.steps"]
-
-local found = {}
-
--- A fill that has no cell waiting.
-local function resume(heat)
-  return { heat = heat, unseeded = 0, queue = queues.new() }
-end
-
-local function start(grid, request, heat)
-  local fill = resume(maps.begin(heat, grid, request))
-  heat.values, fill.unseeded = {}, #request.cells
-  return fill
-end
-
-local function costs_of(grid, fill)
-  return grounds.remembered(fill.heat.costs, grounds.costs_for(grid, fill.heat.request.walker))
-end
-
-local function offer(fill, _, cell, value)
-  local heat = fill.heat
-  if
-    value <= heat.request.max_cost
-    and not (maps.has_heat(heat, cell) and heat.values[cell] <= value)
-  then
-    heat.values[cell] = value
-    queues.push(fill.queue, value, cell)
-  end
-end
-
--- Spreads heat until the fill `is_done`. Returns what is left of the budget.
-local function work(_, fill, costs, budget)
-  local heat, request = fill.heat, fill.heat.request
-  local ground, effort = grounds.of(heat, request.walker, costs), grounds.effort(request.walker)
-  while budget > 0 and fill.unseeded > 0 do
-    for _, cell in ipairs(sources.add(ground, request, fill.unseeded, heat.goals)) do
-      offer(fill, costs, cell, heat.goals[cell])
-      budget = budget - effort
-    end
-    fill.unseeded, budget = fill.unseeded - 1, budget - 1
-  end
-  while budget > 0 and fill.queue.count > 0 do
-    local cell, value = queues.pop(fill.queue)
-    budget = budget - effort
-    if value == heat.values[cell] then
-      for i = 1, steps.listed(ground, cell, found, request.outward), 2 do
-        offer(fill, costs, found[i], value + found[i + 1])
-      end
-    end
-  end
-  fill.is_done = fill.unseeded == 0 and fill.queue.count == 0
-  return budget
-end
-
-return { resume = resume, start = start, costs_of = costs_of, offer = offer, work = work }
-end)()
-
-----------------------------------------------------------------------------------------------------
-modules["heat.heat"] = (function()
--- Making heat maps: the cost of walking from every cell to the nearest goal.
-local arguments = modules["arguments"]
-local cells = modules["world.cells"]
-local fast = modules["fast.fill"]
-local goals = modules["world.goals"]
-local grids = modules["world.grid"]
-local grounds = modules["world.ground"]
-local maps = modules["heat.map"]
-local plain = modules["heat.fill"]
-
-local NO_LIMIT, floor = arguments.NO_LIMIT, math.floor
-
-local FLEE_FACTOR = 2
--- More than the two extra steps of going round, so that a runner passes beside a threat.
-local THREAT_COST = 4
-local BLOCKED_ELSEWHERE = {
-  __index = function()
-    return 0
-  end,
-}
-
----@class twinpath.HeatOptions: twinpath.WalkerOptions
----@field start_values? integer[] one for each goal; 0 by default
----@field max_cost? integer cells that cost more get no heat, and are not visited
----@field outward? boolean measure the cost from the goals, not to them
----@field within? integer every cell this many steps from a goal is one too
----@field reuse? twinpath.HeatMap a map to overwrite and return; not for `begin_heat_map`
-
-local check_start_value = arguments.whole(-1000000000, 1000000000)
-local check_max_cost = arguments.whole(0, 1000000000000)
-
-local function check_list(name, values)
-  return arguments.items(name, values, "a list of whole numbers")
-end
-
-local function check_reuse(name, heat, grid)
-  return maps.check_any(name, heat) or grids.check_fits(name, heat, grid)
-end
-
-local function option_rules(reuse)
-  return grounds.with_options({
-    start_values = check_list,
-    max_cost = check_max_cost,
-    outward = arguments.flag,
-    within = goals.check_within,
-    reuse = reuse,
-  })
-end
-
-local OPTIONS, JOB_OPTIONS = option_rules(check_reuse), option_rules(nil)
-local FLEE_OPTIONS =
-  grounds.with_options({ max_cost = check_max_cost, within = goals.check_within })
-
-local function check_start_values(values, targets)
-  if #values ~= #targets then
-    return arguments.problem("start_values", "as many values as goals, " .. #targets, #values)
-  end
-  for i, value in ipairs(values) do
-    if check_start_value("", value) then
-      return check_start_value("start_values[" .. i .. "]", value)
-    end
-  end
-end
-
-local function check_request(grid, targets, options, rules)
-  return grids.check(grid)
-    or arguments.cells("goals", targets, grid)
-    or arguments.options(options, rules, grid)
-    or options and options.start_values and check_start_values(options.start_values, targets)
-end
-
--- Everything that a heat map was asked for with, so that it can be made again.
-local function request_of(grid, targets, options)
-  options = options or arguments.NO_OPTIONS
-  local request = {
-    cells = {},
-    values = options.start_values and {},
-    walker = grounds.walker_of(grid, options),
-    max_cost = options.max_cost or maps.FAR - 1,
-    is_limited = options.max_cost ~= nil,
-    outward = options.outward,
-    within = floor(options.within or 0),
-  }
-  for i, goal in ipairs(targets) do
-    request.cells[i] = cells.index_of(grid, goal)
-    if request.values then
-      request.values[i] = floor(options.start_values[i])
-    end
-  end
-  return request
-end
-
-local function method_of(heat)
-  return heat.is_fast and fast or plain
-end
-
-local function start(grid, request, heat, will_pause)
-  return (fast.suits(grid, request) and fast or plain).start(grid, request, heat, will_pause)
-end
-
-local function filled(grid, request, heat)
-  local fill = start(grid, request, heat, false)
-  local method = method_of(heat)
-  method.work(grid, fill, method.costs_of(grid, fill), NO_LIMIT)
-  heat.is_whole = true
-  return heat
-end
-
----The cost of walking from each cell to the nearest goal.
----@param grid twinpath.Grid
----@param targets twinpath.Cell[] the goals
----@param options? twinpath.HeatOptions
----@return twinpath.HeatMap
-local function heat_map(grid, targets, options)
-  arguments.refuse(check_request(grid, targets, options, OPTIONS))
-  return filled(grid, request_of(grid, targets, options), options and options.reuse or {})
-end
-
----A heat map that falls towards safety, even where the way there leads past a threat. The idea is
----Brian Walker's, from "The Incredible Power of Dijkstra Maps".
----@param grid twinpath.Grid
----@param threats twinpath.Cell[]
----@param options? twinpath.WalkerOptions|{max_cost?: integer, within?: integer}
----@return twinpath.HeatMap
-local function flee_map(grid, threats, options)
-  arguments.refuse(
-    grids.check(grid)
-      or arguments.cells("threats", threats, grid)
-      or arguments.options(options, FLEE_OPTIONS, grid)
-  )
-  local request = request_of(grid, threats, options)
-  request.outward = true
-  local heat = filled(grid, request, {})
-  local method, values, costs = method_of(heat), heat.values, {}
-  local fill = method.resume(heat)
-  -- Every cell is a goal, and the farther from a threat, the better its starting value. Heat is
-  -- unique, so the order of pairs cannot show.
-  for cell, distance in pairs(values) do
-    local is_reached = maps.has_heat(heat, cell)
-    costs[cell] = is_reached and maps.terrain(heat, cell) + (heat.goals[cell] and THREAT_COST or 0)
-      or 0
-    values[cell] = is_reached and heat.far or -heat.far
-    if is_reached then
-      method.offer(fill, costs, cell, 0 - FLEE_FACTOR * distance)
-    end
-  end
-  request.outward, request.is_flee = false, true
-  heat.threats, heat.goals = heat.goals, {}
-  method.work(grid, fill, setmetatable(costs, BLOCKED_ELSEWHERE), NO_LIMIT)
-  heat.costs = setmetatable(costs, nil)
-  return heat
-end
-
-return {
-  JOB_OPTIONS = JOB_OPTIONS,
-  check_request = check_request,
-  request_of = request_of,
-  method_of = method_of,
-  start = start,
-  filled = filled,
-  heat_map = heat_map,
-  flee_map = flee_map,
 }
 end)()
 

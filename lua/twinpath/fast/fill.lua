@@ -7,7 +7,6 @@
 local grounds = require("twinpath.world.ground")
 local maps = require("twinpath.heat.map")
 local queues = require("twinpath.queue")
-local searches = require("twinpath.fast.search")
 local sources = require("twinpath.heat.sources")
 local sweep = require("twinpath.fast.sweep")
 
@@ -45,7 +44,10 @@ end
 
 local function suits(grid, request)
   local has_own_costs = grid.legend or request.walker.costs
-  return searches.suits(grid)
+  return grid.layers == 1
+    and not grid.links
+    and grid.moves ~= "hex"
+    and grid.moves ~= "none"
     and not (has_own_costs and costliest(grid, request.walker) > COSTLIEST)
 end
 

@@ -55,7 +55,8 @@ local function onward(ground, cell, across, down)
     )
   end
   local ways, diagonals = { { across, down } }, {}
-  for _, side in ipairs(down == 0 and { { 0, stride }, { 0, -stride } } or { { 1, 0 }, { -1, 0 } }) do
+  local sides = down == 0 and { { 0, stride }, { 0, -stride } } or { { 1, 0 }, { -1, 0 } }
+  for _, side in ipairs(sides) do
     if has_opening(ground, cell, across + down, side[1] + side[2]) then
       ways[#ways + 1] = not CUTS_CORNERS[moves] and side or nil
       diagonals[#diagonals + 1] = moves ~= "four" and { across + side[1], down + side[2] } or nil
