@@ -1772,8 +1772,14 @@ modules["fast.descent"] = (function()
 -- Steps on a heat map that fast/fill.lua made. Its values tell the walls, so no terrain is built.
 local maps = modules["heat.map"]
 local square = modules["world.square"]
+local topologies = modules["world.topology"]
 
 local DX, DY, SIDES_NEEDED = square.DX, square.DY, square.SIDES_NEEDED
+local NO_LINKS = {}
+
+local function suits(heat)
+  return heat.is_fast and not heat.links and heat.moves ~= "hex"
+end
 
 local function has_sides(heat, from, direction)
   local values, wall = heat.values, -heat.far
@@ -1820,23 +1826,39 @@ local function neighbours(heat, index, listed, unwanted)
   return count
 end
 
--- A dense map has a value for every cell, so those with heat are found by spreading from its goals.
+-- A dense map has a value for every cell, so those with heat are found by spreading from its goals:
+-- to each cell that touches one, and along links both ways.
 local function heated(heat)
-  local listed, is_listed, near = {}, {}, {}
-  for index in pairs(heat.request.is_flee and heat.threats or heat.goals) do
-    if maps.has_heat(heat, index) then
+  local listed, is_listed, touching = {}, {}, topologies[heat.moves].touching
+  local function add(index)
+    if not is_listed[index] and maps.has_heat(heat, index) then
       listed[#listed + 1], is_listed[index] = index, true
     end
   end
+  for index in pairs(heat.request.is_flee and heat.threats or heat.goals) do
+    add(index)
+  end
   for _, from in ipairs(listed) do
-    for i = 1, neighbours(heat, from, near, is_listed) do
-      listed[#listed + 1], is_listed[near[i]] = near[i], true
+    for _, index in ipairs(touching(heat, from)) do
+      add(index)
+    end
+    for _, link in ipairs(heat.links and heat.links.out[from] or NO_LINKS) do
+      add(link.to)
+    end
+    for _, link in ipairs(heat.links and heat.links.into[from] or NO_LINKS) do
+      add(link.from)
     end
   end
   return listed
 end
 
-return { downhill = downhill, neighbours = neighbours, heated = heated }
+return {
+  suits = suits,
+  has_sides = has_sides,
+  downhill = downhill,
+  neighbours = neighbours,
+  heated = heated,
+}
 end)()
 
 ----------------------------------------------------------------------------------------------------
@@ -1956,7 +1978,7 @@ end
 -- cooler ones that comes nearest. On an outward map the way down is the way that came here,
 -- backwards.
 local function downhill(heat, cell)
-  if heat.is_fast then
+  if fast.suits(heat) then
     return fast.downhill(heat, cell)
   end
   local values, best = heat.values, nil
@@ -1978,7 +2000,7 @@ end
 
 -- Lists the cells with heat that are one step on. Returns their number.
 local function neighbours(heat, cell, listed)
-  if heat.is_fast then
+  if fast.suits(heat) then
     return fast.neighbours(heat, cell, listed)
   end
   local count = 0
@@ -2044,7 +2066,7 @@ end
 ---@return twinpath.Cell?
 local function next_step(heat, cell, options)
   refuse(check(heat, cell) or arguments.options(options, STEP_OPTIONS))
-  local choose = options and options.away and uphill or heat.is_fast and fast.downhill or downhill
+  local choose = options and options.away and uphill or downhill
   local to = choose(heat, index_of(heat, cell))
   return to and cells.cell_at(heat, to)
 end
@@ -2075,11 +2097,262 @@ return {
 end)()
 
 ----------------------------------------------------------------------------------------------------
+modules["fast.luajit"] = (function()
+-- What shapes the loops of this folder.
+--
+-- LuaJIT compiles each way through a loop as a *trace* of its own, and again for each type of
+-- number that it meets. It unrolls short inner loops into more of them. After a hundred traces of
+-- one loop it gives up, and the ways that are left run ten times slower. So the hot loops here are
+-- flat, use look-ups or sums in place of branches, and keep their rare ways out of traces.
+
+-- A number that LuaJIT does not hold as an integer.
+local function float(number)
+  return number + 0.5 - 0.5
+end
+
+-- The reverse, for a whole number. On ARM, math.floor gives a float until it is compiled; a loop's
+-- counter is always an integer.
+local function integer(number)
+  local counted = math.floor(number)
+  for counter = counted, counted do
+    counted = counter
+  end
+  return counted
+end
+
+-- LuaJIT cannot compile the making of a closure, so no trace goes on from here.
+local function end_trace()
+  return function() end
+end
+
+return { float = float, integer = integer, end_trace = end_trace }
+end)()
+
+----------------------------------------------------------------------------------------------------
+modules["fast.crowd"] = (function()
+-- heat/crowd.lua, for many walkers of size 1 on one layer of squares, with nothing `blocked`.
+--
+-- Nearly all of a tick goes on the searches of those who are held up. Here one array of marks tells
+-- at once whether a cell is occupied or already searched, and is never cleared: each search's mark
+-- is above the last, and an occupied cell's is above them all. A route that is barred stays so for
+-- the rest of the tick, so it is followed only once.
+local descent = modules["fast.descent"]
+local luajit = modules["fast.luajit"]
+local square = modules["world.square"]
+
+local DX, DY, has_sides = square.DX, square.DY, descent.has_sides
+-- Fewer walkers than this allows would not repay an array of marks.
+local CELLS_PER_WALKER = 500
+-- A heat below this, times a number of walkers, is exact.
+local GREATEST_FAR = 2000000000
+
+-- These are kept between calls so that a tick makes no garbage.
+local marks, last_mark, turns, places, queue, first_steps = {}, 0, {}, {}, {}, {}
+local downs, held_up, is_barred, crossed = {}, {}, {}, {}
+-- `crossed` names a 2 x 2 block by the sum of the two ends of a diagonal step across it.
+local SETS = { downs, held_up, is_barred, crossed }
+local heat, values, stride, reach, is_level -- of the call in progress
+
+local function suits(map, walkers, blocked)
+  return descent.suits(map)
+    and map.is_dense
+    and map.layers == 1
+    and map.far <= GREATEST_FAR
+    and map.request.walker.size == 1
+    and not (blocked and blocked[1])
+    and #walkers * CELLS_PER_WALKER >= map.plane
+end
+
+-- On `is_level` ground, the way down is the first neighbour that is cooler by one.
+local function step_down(index)
+  local to, cooler = index, values[index] - 1
+  if not is_level then
+    to = descent.downhill(heat, index) or index
+  elseif heat.goals[index] then
+    to = index
+  elseif values[index + 1] == cooler then
+    to = index + 1
+  elseif values[index + stride] == cooler then
+    to = index + stride
+  elseif values[index - 1] == cooler then
+    to = index - 1
+  elseif values[index - stride] == cooler then
+    to = index - stride
+  end
+  downs[index] = to
+  return to
+end
+
+local function route_ahead(start)
+  local index, known, held = start, downs, held_up
+  for steps = 0, reach - 1 do
+    local step = known[index] or step_down(index)
+    if step == index then
+      return values[index], steps
+    elseif held[step] then
+      is_barred[start] = true
+      return nil
+    end
+    index = step
+  end
+  return values[index], reach
+end
+
+local function is_diagonal(from, to)
+  local gap = to - from
+  return gap * gap ~= 1 and gap * gap ~= stride * stride
+end
+
+local function list_diagonals(from, first, mark, count)
+  for direction = 5, 8 do
+    local to = from + DX[direction] + DY[direction] * stride
+    if marks[to] < mark and not crossed[from + to] and has_sides(heat, from, direction) then
+      count = count + 1
+      marks[to], queue[count], first_steps[count] = mark, to, first or to
+    end
+  end
+  return count
+end
+
+-- Each cell is listed when the search first touches it, and judged when its turn comes.
+local function way_round(start, mark)
+  local own_marks, own_values, cells, firsts, barred = marks, values, queue, first_steps, is_barred
+  local far, down, has_diagonals = heat.far, stride, heat.moves ~= "four"
+  local best, best_value, best_steps, done, count = start, own_values[start], 0, 0, 1
+  own_marks[start], cells[1], firsts[1], barred[start] = mark, start, false, true
+  for distance = 0, reach do
+    local last, goes_on = count, distance < reach
+    for i = done + 1, last do
+      local from = cells[i]
+      local value, steps = own_values[from], distance
+      if not barred[from] and value < far and value > -far then
+        local ahead, length = route_ahead(from)
+        if ahead then
+          value, steps = ahead, distance + length
+        end
+      end
+      if value <= best_value and value > -far and (value < best_value or steps < best_steps) then
+        best, best_value, best_steps = firsts[i], value, steps
+      end
+      if goes_on and barred[from] then
+        local first = firsts[i]
+        local to = from + 1
+        if own_marks[to] < mark then
+          count = count + 1
+          own_marks[to] = mark
+          cells[count] = to
+          firsts[count] = first or to
+        end
+        to = from + down
+        if own_marks[to] < mark then
+          count = count + 1
+          own_marks[to] = mark
+          cells[count] = to
+          firsts[count] = first or to
+        end
+        to = from - 1
+        if own_marks[to] < mark then
+          count = count + 1
+          own_marks[to] = mark
+          cells[count] = to
+          firsts[count] = first or to
+        end
+        to = from - down
+        if own_marks[to] < mark then
+          count = count + 1
+          own_marks[to] = mark
+          cells[count] = to
+          firsts[count] = first or to
+        end
+        if has_diagonals then
+          count = list_diagonals(from, first, mark, count)
+        end
+      end
+    end
+    done = last
+  end
+  return best
+end
+
+local function choose(index, mark, occupied)
+  local step = downs[index] or step_down(index)
+  if step ~= index then
+    local is_free = marks[step] < occupied
+      and not (crossed[index + step] and is_diagonal(index, step))
+    if is_free and not is_barred[index] and route_ahead(index) then
+      return step
+    end
+    local was_barred = is_barred[index]
+    step = way_round(index, mark)
+    is_barred[index] = was_barred
+  end
+  held_up[step] = true
+  return step
+end
+
+local function prepare(map, map_reach, count)
+  for i = 1, #SETS do
+    local set = SETS[i]
+    for key in pairs(set) do
+      set[key] = nil
+    end
+  end
+  for index = #marks + 1, map.plane do
+    marks[index] = 0
+  end
+  for i = #turns, count + 1, -1 do
+    turns[i] = nil
+  end
+  heat, values, stride, reach = map, map.values, map.stride, map_reach
+  is_level = map.moves == "four" and not (map.frozen[1] or next(map.costs))
+end
+
+-- Returns where each walker is after the tick; or nil and the number of one that has no room.
+local function step_crowd(map, walkers, map_reach)
+  local count, first_mark, far = #walkers, last_mark, map.far
+  local occupied = first_mark + count + 1
+  last_mark = occupied
+  prepare(map, map_reach, count)
+  for i = 1, count do
+    local index = luajit.integer(walkers[i].y * stride + walkers[i].x + 1)
+    if marks[index] == occupied then
+      return nil, i
+    end
+    -- One number sorts by heat and then by place in the list, with no function to compare two.
+    local value = values[index]
+    marks[index], places[i], turns[i] =
+      occupied, index, (value > -far and value or far) * count + i - 1
+  end
+  table.sort(turns)
+  local moved = {}
+  for turn = 1, count do
+    local i = turns[turn] % count + 1
+    local from = places[i]
+    marks[from] = 0
+    local to = choose(from, first_mark + turn, occupied)
+    marks[to], places[i] = occupied, to
+    if to ~= from and is_diagonal(from, to) then
+      crossed[from + to] = true
+    end
+  end
+  for i = 1, count do
+    local y = math.floor((places[i] - 1) / stride)
+    moved[i] = { x = places[i] - 1 - y * stride, y = y }
+  end
+  heat, values = nil, nil
+  return moved
+end
+
+return { suits = suits, step_crowd = step_crowd }
+end)()
+
+----------------------------------------------------------------------------------------------------
 modules["heat.crowd"] = (function()
 -- Many walkers on one heat map.
 local arguments = modules["arguments"]
 local cells = modules["world.cells"]
 local descent = modules["heat.descent"]
+local fast_crowd = modules["fast.crowd"]
 local fast = modules["fast.descent"]
 local maps = modules["heat.map"]
 local square = modules["world.square"]
@@ -2204,6 +2477,10 @@ local function goes_first(a, b)
   return ranks[a] < ranks[b] or (ranks[a] == ranks[b] and a < b)
 end
 
+local function no_room(walkers, i)
+  return problem("cells[" .. i .. "]", "room of its own", walkers[i])
+end
+
 local function line_up(heat, walkers)
   for i = 1, #SETS do
     for key in pairs(SETS[i]) do
@@ -2215,12 +2492,12 @@ local function line_up(heat, walkers)
   end
   size, reach, sides_needed =
     heat.request.walker.size, REACH[heat.moves], square.SIDES_NEEDED[heat.moves]
-  downhill, neighbours =
-    (heat.is_fast and fast or descent).downhill, (heat.is_fast and fast or descent).neighbours
+  local method = fast.suits(heat) and fast or descent
+  downhill, neighbours = method.downhill, method.neighbours
   for i = 1, #walkers do
     local index = cells.index_of(heat, walkers[i])
     if occupied[index] then
-      return problem("cells[" .. i .. "]", "room of its own", walkers[i])
+      return no_room(walkers, i)
     end
     count(occupied, heat, index, 1)
     places[i], turns[i] = index, i
@@ -2248,8 +2525,13 @@ local function step_crowd(heat, walkers, options)
       or heat.links and heat.request.outward and OUTWARD_LINKS
       or arguments.cells("cells", walkers, heat)
       or arguments.options(options, OPTIONS, heat)
-      or line_up(heat, walkers)
   )
+  if fast_crowd.suits(heat, walkers, options and options.blocked) then
+    local moved, crowded = fast_crowd.step_crowd(heat, walkers, REACH[heat.moves])
+    arguments.refuse(crowded and no_room(walkers, crowded))
+    return moved
+  end
+  arguments.refuse(line_up(heat, walkers))
   put_up_walls(heat, options and options.blocked)
   -- Those nearest a goal go first, and so make room for those behind.
   table.sort(turns, goes_first)
@@ -2553,21 +2835,31 @@ modules["fast.sweep"] = (function()
 -- their neighbours. Each loop lists the cells that accepted in `found`, after `count`, and returns
 -- the new count. The first serves every map; the others are faster ways for the common ones.
 local square = modules["world.square"]
+local topologies = modules["world.topology"]
 
 local near = {}
 
+-- What `any` keeps of the terrain round a cell, for one that spreads some other way.
+local function note_terrain(heat, costs, from)
+  heat.costs[from] = costs[from]
+  for at = 1, topologies[heat.moves].steps(heat, costs, from, near), 2 do
+    heat.values[near[at]] = heat.values[near[at]] or heat.far
+  end
+end
+
 local function any(heat, costs, wave, first, last, found, count)
-  local values, request = heat.values, heat.request
+  local values, request, steps = heat.values, heat.request, topologies[heat.moves].steps
   for i = first, last do
     local from = wave[i]
     heat.costs[from] = costs[from]
-    for at = 1, square.steps(heat, costs, from, near), 2 do
+    for at = 1, steps(heat, costs, from, near), 2 do
       local to = near[at]
       local offer = values[from] + near[at + 1] * costs[request.outward and to or from]
       values[to] = values[to] or heat.far
       if offer < values[to] and offer <= request.max_cost then
         count = count + 1
-        values[to], found[count] = offer, to
+        values[to] = offer
+        found[count] = to
       end
     end
   end
@@ -2582,25 +2874,41 @@ local function flood(heat, offer, wave, first, last, found, count)
     local to = from + 1
     if values[to] == far then
       count = count + 1
-      values[to], found[count] = offer, to
+      values[to] = offer
+      found[count] = to
     end
     to = from - 1
     if values[to] == far then
       count = count + 1
-      values[to], found[count] = offer, to
+      values[to] = offer
+      found[count] = to
     end
     to = from + stride
     if values[to] == far then
       count = count + 1
-      values[to], found[count] = offer, to
+      values[to] = offer
+      found[count] = to
     end
     to = from - stride
     if values[to] == far then
       count = count + 1
-      values[to], found[count] = offer, to
+      values[to] = offer
+      found[count] = to
     end
   end
   return count
+end
+
+-- `flood` for wave after wave, on even ground, until one has fewer than one cell or more than the
+-- budget. Returns that wave, the spare one, the level and what is left of the budget.
+local function flood_on(heat, level, wave, spare, budget)
+  local count, last_level = wave.count, heat.request.max_cost
+  while count > 0 and count <= budget and level <= last_level do
+    budget, count = budget - count, flood(heat, level, wave, 1, count, spare, 0)
+    wave, spare, level = spare, wave, level + 1
+  end
+  wave.count, spare.count = count, 0
+  return wave, spare, level, budget
 end
 
 -- For an inward map with a value in every cell. A wall's value is below any offer.
@@ -2612,29 +2920,29 @@ local function straight(heat, costs, wave, first, last, found, count)
     local offer, to = values[from] + (costs and base * costs[from] or base), from + 1
     if offer < values[to] then
       count = count + 1
-      values[to], found[count] = offer, to
+      values[to] = offer
+      found[count] = to
     end
     to = from - 1
     if offer < values[to] then
       count = count + 1
-      values[to], found[count] = offer, to
+      values[to] = offer
+      found[count] = to
     end
     to = from + stride
     if offer < values[to] then
       count = count + 1
-      values[to], found[count] = offer, to
+      values[to] = offer
+      found[count] = to
     end
     to = from - stride
     if offer < values[to] then
       count = count + 1
-      values[to], found[count] = offer, to
+      values[to] = offer
+      found[count] = to
     end
   end
   return count
-end
-
-local function sides_open(a, b, wall)
-  return (a > wall and 1 or 0) + (b > wall and 1 or 0)
 end
 
 -- The same for the two diagonals that go `down` by a row, or up if that is negative.
@@ -2644,41 +2952,82 @@ local function diagonal(heat, costs, wave, first, last, found, count, down)
   for i = first, last do
     local from = wave[i]
     local offer, row = values[from] + (costs and base * costs[from] or base), from + down
-    if offer < values[row + 1] and sides_open(values[row], values[from + 1], wall) >= needed then
+    if
+      offer < values[row + 1]
+      and (values[row] > wall and 1 or 0) + (values[from + 1] > wall and 1 or 0) >= needed
+    then
       count = count + 1
-      values[row + 1], found[count] = offer, row + 1
+      values[row + 1] = offer
+      found[count] = row + 1
     end
-    if offer < values[row - 1] and sides_open(values[row], values[from - 1], wall) >= needed then
+    if
+      offer < values[row - 1]
+      and (values[row] > wall and 1 or 0) + (values[from - 1] > wall and 1 or 0) >= needed
+    then
       count = count + 1
-      values[row - 1], found[count] = offer, row - 1
+      values[row - 1] = offer
+      found[count] = row - 1
     end
   end
   return count
 end
 
-return { any = any, flood = flood, straight = straight, diagonal = diagonal }
+-- A hexagon has the four straight neighbours of a square, and these two on the side to which its
+-- row is shifted.
+local function slanted(heat, costs, wave, first, last, found, count)
+  local values, stride, plane = heat.values, heat.stride, heat.plane
+  for i = first, last do
+    local from = wave[i]
+    local beside = from + 1 - math.floor((from - 1) % plane / stride) % 2 * 2
+    local offer, to = values[from] + (costs and costs[from] or 1), beside + stride
+    if offer < values[to] then
+      count = count + 1
+      values[to] = offer
+      found[count] = to
+    end
+    to = beside - stride
+    if offer < values[to] then
+      count = count + 1
+      values[to] = offer
+      found[count] = to
+    end
+  end
+  return count
+end
+
+return {
+  note_terrain = note_terrain,
+  slanted = slanted,
+  any = any,
+  flood = flood,
+  flood_on = flood_on,
+  straight = straight,
+  diagonal = diagonal,
+}
 end)()
 
 ----------------------------------------------------------------------------------------------------
 modules["fast.fill"] = (function()
--- heat/fill.lua, for one layer of squares with no links. It is Dial's algorithm (1969), with
--- Dinitz's buckets that are one step wide (1978).
+-- heat/fill.lua, for every grid that has steps besides its links. It is Dial's algorithm (1969),
+-- with Dinitz's buckets that are one step wide (1978).
 --
 -- Cells wait in a ring of buckets. No cell of a bucket can improve another, so a whole bucket
 -- spreads as one wave, in any order. Heat is unique, so the order never shows in a result. Goals
--- may start at any heat, so they wait in a queue until they are due.
+-- may start at any heat, and links may cost anything, so those wait in a queue until they are due.
 local grounds = modules["world.ground"]
+local luajit = modules["fast.luajit"]
 local maps = modules["heat.map"]
 local queues = modules["queue"]
 local sources = modules["heat.sources"]
+local steps = modules["world.steps"]
 local sweep = modules["fast.sweep"]
 
-local floor = math.floor
+local floor, integer = math.floor, luajit.integer
 
 -- The costliest step spans fewer buckets than the ring has. That allows 4 for a flee map's threat.
 local RING, COSTLIEST = 256, 120
 
--- A dense map, which is one with no `max_cost`, has a value for every cell. The first of these two
+-- A dense map has a value for every cell. The first of these two
 -- serves as its `far` where it can: LuaJIT on ARM is much faster with 32-bit numbers.
 local SMALL_FAR, LARGE_FAR = 2000000000, maps.FAR
 
@@ -2690,6 +3039,8 @@ for _, far in ipairs({ SMALL_FAR, LARGE_FAR }) do
     FIRST_VALUES[far][cost] = far
   end
 end
+
+local SPARSE_EFFORT = 8 -- for a cell of a sparse map, against one of a dense map
 
 local found = {}
 
@@ -2707,10 +3058,7 @@ end
 
 local function suits(grid, request)
   local has_own_costs = grid.legend or request.walker.costs
-  return grid.layers == 1
-    and not grid.links
-    and grid.moves ~= "hex"
-    and grid.moves ~= "none"
+  return grid.moves ~= "none"
     and not (has_own_costs and costliest(grid, request.walker) > COSTLIEST)
 end
 
@@ -2719,6 +3067,21 @@ local function far_for(grid, request)
   local most = grounds.is_even(grid, request.walker) and 1 or costliest(grid, request.walker)
   local longest = grid.slots * most * (grid.moves == "four" and 1 or grid.diagonal_cost)
   return not request.values and 3 * longest < SMALL_FAR and SMALL_FAR or LARGE_FAR
+end
+
+-- Whether `max_cost` leaves so much within reach that a dense map is quicker than a sparse one.
+local function is_far_reaching(grid, request)
+  local lowest = 0
+  for _, value in ipairs(request.values or {}) do
+    lowest = value < lowest and value or lowest
+  end
+  local radius = (request.max_cost - lowest) / grid.step_cost + request.within
+  return SPARSE_EFFORT * 2 * radius * radius * #request.cells >= grid.slots
+end
+
+-- On even ground, a step costs the same both ways.
+local function is_outward(fill)
+  return fill.heat.request.outward and not fill.is_uniform
 end
 
 local function can_resume(grid, heat)
@@ -2747,12 +3110,14 @@ end
 
 -- `heat` is the table to fill. Its array is used again, unless it must start empty.
 local function start(grid, request, heat, will_pause)
-  local dense, was_dense = not request.is_limited, heat.is_dense
+  local dense, was_dense = is_far_reaching(grid, request), heat.is_dense
   local fill = resume(maps.begin(heat, grid, request), will_pause)
   fill.unprepared, fill.unseeded = dense and grid.slots or 0, #request.cells
   fill.is_uniform = grounds.is_even(grid, request.walker)
   -- Four ways, a cell makes one offer to all. Taken in order of that offer, the first is the best.
-  fill.is_flood = dense and grid.moves == "four" and not (request.values or request.outward)
+  fill.is_flood = dense
+    and grid.moves == "four"
+    and not (request.values or grid.links or is_outward(fill))
   heat.is_fast, heat.is_dense, heat.far = true, dense, far_for(grid, request)
   heat.values = dense and was_dense and heat.values or {}
   -- The terrain as it was is in `costs`, or else in `frozen`, or else 1. Maps made between two
@@ -2847,7 +3212,9 @@ end
 
 local function spread_diagonally(fill, costs, first, last, count)
   local heat, wave = fill.heat, fill.wave
-  if heat.moves ~= "four" then
+  if heat.moves == "hex" then
+    count = sweep.slanted(heat, costs, wave, first, last, found, count)
+  elseif heat.moves ~= "four" then
     count = sweep.diagonal(heat, costs, wave, first, last, found, count, heat.stride)
     count = sweep.diagonal(heat, costs, wave, first, last, found, count, -heat.stride)
   end
@@ -2870,9 +3237,32 @@ local function spread_evenly(fill, first, last)
   end
 end
 
+-- Spreads from the cells whose steps a link or a fence changes, and takes them out of the wave.
+-- Returns the wave's new `last`.
+local function spread_by_links(fill, costs, first, last)
+  local heat, wave, kept = fill.heat, fill.wave, first - 1
+  local ground, outward = grounds.of(heat, heat.request.walker, costs), heat.request.outward
+  for i = first, last do
+    local from = wave[i]
+    if steps.has_links(ground, from, outward) then
+      sweep.note_terrain(heat, costs, from)
+      for at = 1, steps.listed(ground, from, found, outward), 2 do
+        offer(fill, costs, found[at], heat.values[from] + found[at + 1])
+      end
+    else
+      kept = kept + 1
+      wave[kept] = from
+    end
+  end
+  return kept
+end
+
 local function spread(fill, costs, first, last)
   local heat, wave = fill.heat, fill.wave
-  if heat.request.outward or not heat.is_dense then
+  last = heat.links and spread_by_links(fill, costs, first, last) or last
+  if fill.is_flood and fill.level > heat.request.max_cost then
+    return
+  elseif is_outward(fill) or not heat.is_dense then
     file(fill, sweep.any(heat, costs, wave, first, last, found, 0), heat.values, 0, heat.step_cost)
   elseif fill.is_uniform then
     spread_evenly(fill, first, last)
@@ -2897,15 +3287,34 @@ local function drop_stale(wave, values, least)
   wave.count = count
 end
 
+-- The sweeps of a dense map take no notice of `max_cost`, so what they offered above it goes here.
+local function drop_too_hot(wave, heat)
+  local count, values = 0, heat.values
+  for i = 1, wave.count do
+    local index = wave[i]
+    if values[index] > heat.request.max_cost then
+      values[index] = heat.far
+    else
+      count = count + 1
+      wave[count] = index
+    end
+  end
+  wave.count = count
+end
+
 local function next_wave(fill)
-  fill.level = fill.waiting > 0 and fill.level + 1 or fill.seeds.keys[1]
+  local heat = fill.heat
+  fill.level = fill.waiting > 0 and fill.level + 1 or integer(fill.seeds.keys[1])
   local slot = fill.level % RING + 1
   local wave = fill.ring[slot]
   if wave then
     fill.spare[#fill.spare + 1], fill.ring[slot] = fill.wave, false
     fill.wave, fill.waiting = wave, fill.waiting - wave.count
     if not (fill.is_uniform or fill.is_flood) then
-      drop_stale(wave, fill.heat.values, fill.level * fill.heat.step_cost)
+      drop_stale(wave, heat.values, fill.level * heat.step_cost)
+    end
+    if not fill.is_flood and (fill.level + 1) * heat.step_cost > heat.request.max_cost then
+      drop_too_hot(wave, heat)
     end
   end
 end
@@ -2918,8 +3327,16 @@ local function sow(fill, budget)
   local wave = fill.wave
   while wave.count < budget and is_seed_due(fill) do
     wave.count = wave.count + 1
-    wave[wave.count] = queues.pop(fill.seeds)
+    wave[wave.count] = integer((queues.pop(fill.seeds)))
   end
+end
+
+-- Then each wave leads to the next, and no other bucket is needed.
+local function is_only_wave(fill)
+  return fill.is_flood
+    and fill.is_uniform
+    and fill.waiting + fill.seeds.count == 0
+    and fill.level <= fill.heat.request.max_cost
 end
 
 -- Spreads heat until the fill `is_done`. Returns what is left of the budget.
@@ -2929,7 +3346,12 @@ local function work(grid, fill, costs, budget)
   local effort = fill.heat.is_dense and 1 or grounds.effort(fill.heat.request.walker)
   while budget > 0 do
     local last = fill.wave.count
-    if last > 0 then
+    if last > 0 and last <= budget and is_only_wave(fill) then
+      local spare = table.remove(fill.spare) or {}
+      fill.wave, spare, fill.level, budget =
+        sweep.flood_on(fill.heat, fill.level, fill.wave, spare, budget)
+      fill.spare[#fill.spare + 1] = spare
+    elseif last > 0 then
       local count = affordable(last, effort, budget)
       spread(fill, costs, last - count + 1, last)
       fill.wave.count, budget = last - count, budget - count * effort
@@ -3105,7 +3527,6 @@ local function request_of(grid, targets, options)
     values = options.start_values and {},
     walker = grounds.walker_of(grid, options),
     max_cost = options.max_cost or maps.FAR - 1,
-    is_limited = options.max_cost ~= nil,
     outward = options.outward,
     within = floor(options.within or 0),
   }
@@ -3332,38 +3753,6 @@ return {
   gap = gap,
   note_if_nearest = note_if_nearest,
 }
-end)()
-
-----------------------------------------------------------------------------------------------------
-modules["fast.luajit"] = (function()
--- What shapes the loops of this folder.
---
--- LuaJIT compiles each way through a loop as a *trace* of its own, and again for each type of
--- number that it meets. It unrolls short inner loops into more of them. After a hundred traces of
--- one loop it gives up, and the ways that are left run ten times slower. So the hot loops here are
--- flat, use look-ups or sums in place of branches, and keep their rare ways out of traces.
-
--- A number that LuaJIT does not hold as an integer.
-local function float(number)
-  return number + 0.5 - 0.5
-end
-
--- The reverse, for a whole number. On ARM, math.floor gives a float until it is compiled; a loop's
--- counter is always an integer.
-local function integer(number)
-  local counted = math.floor(number)
-  for counter = counted, counted do
-    counted = counter
-  end
-  return counted
-end
-
--- LuaJIT cannot compile the making of a closure, so no trace goes on from here.
-local function end_trace()
-  return function() end
-end
-
-return { float = float, integer = integer, end_trace = end_trace }
 end)()
 
 ----------------------------------------------------------------------------------------------------
@@ -6236,6 +6625,12 @@ local function has_link(ground, from, to)
   return links.find(ground.links, from, to)
 end
 
+local function is_straight(area, before, previous, cell)
+  local squared_gap, x, y = topologies[area.moves].squared_gap, cells.position(area, cell)
+  return squared_gap(x, y, cells.position(area, before))
+    == 4 * squared_gap(x, y, cells.position(area, previous))
+end
+
 local function waypoints_of(ground, path)
   local area, costs = ground.area, ground.costs
   local is_clear = topologies[area.moves].is_clear
@@ -6244,15 +6639,17 @@ local function waypoints_of(ground, path)
       return steps.crosses(ground, from, to, has_link)
     end
   local waypoints, cheapest = { path[1] }, path[2] and costs[path[2]]
+  -- Whether the path has gone straight since the last waypoint, and been found clear so far.
+  local has_run_clear = false
   for i = 3, #path do
-    local before, previous, cell = path[i - 2], path[i - 1], path[i]
+    local before, previous, cell, last = path[i - 2], path[i - 1], path[i], waypoints[#waypoints]
     local is_link_end = is_barred
       and (has_link(ground, before, previous) or has_link(ground, previous, cell))
-    cheapest = math.min(cheapest, costs[cell])
-    if
-      is_link_end or not is_clear(area, waypoints[#waypoints], cell, costs, cheapest, is_barred)
-    then
-      waypoints[#waypoints + 1], cheapest = previous, costs[cell]
+    local goes_on = (has_run_clear or before == last) and is_straight(area, before, previous, cell)
+    local from = has_run_clear and goes_on and costs[cell] >= cheapest and previous or last
+    cheapest, has_run_clear = math.min(cheapest, costs[cell]), goes_on
+    if is_link_end or not is_clear(area, from, cell, costs, cheapest, is_barred) then
+      waypoints[#waypoints + 1], cheapest, has_run_clear = previous, costs[cell], false
     end
   end
   waypoints[#waypoints + 1] = #path > 1 and path[#path] or nil
@@ -6698,133 +7095,292 @@ end)()
 
 ----------------------------------------------------------------------------------------------------
 modules["fast.shadows"] = (function()
--- sight/view.lua on squares, by Björn Bergström's shadow casting (2001), done a ring at a time. It
--- gives exactly the cells that lines would.
+-- sight/view.lua on squares, by Björn Bergström's shadow casting (2001). It gives exactly the cells
+-- that lines would. It goes an octant at a time, and files each cell under its ring.
 --
 -- In one octant, a cell at depth d and offset o stops the lines whose slope lies between
 -- (o - 1/2) / d and (o + 1/2) / d. A line and its reverse round halves opposite ways, so a cell is
 -- seen when its own slope lies in a lit span or on its edge. Equal fractions divide to equal
 -- doubles, so slopes compare exactly.
 local cells = modules["world.cells"]
+local luajit = modules["fast.luajit"]
 local marks = modules["world.marks"]
 local ray = modules["fast.ray"]
 local square = modules["world.square"]
 
 local BORDER, CLEAR, DX, DY = marks.BORDER, marks.CLEAR, square.DX, square.DY
-local floor, min, max = math.floor, math.min, math.max
+local integer = luajit.integer
+-- Less than the gap between any two slopes, times a depth; and more than their rounding.
+local NUDGE = 0.0000001
+-- Each offset as an integer.
+local WHOLE = {}
+for offset = 0, 1001 do
+  WHOLE[offset] = offset
+end
 
 -- Each octant's direction of depth, and of offset.
 local AHEAD = { 1, 1, 2, 2, 3, 3, 4, 4 }
 local ASIDE = { 2, 4, 1, 3, 2, 4, 1, 3 }
--- The directions of the cells that one is in front of: by octant, and straight ahead by direction.
-local BEHIND = { 5, 8, 5, 6, 6, 7, 8, 7 }
-local BEHIND_AXIS = { { 1, 5, 8 }, { 2, 5, 6 }, { 3, 6, 7 }, { 4, 7, 8 } }
+-- The directions of the cells that one is in front of: for the eye, and along each axis.
+local ALL_WAYS = { 1, 2, 3, 4, 5, 6, 7, 8, straights = 4 }
+local BEHIND_AXIS = {
+  { 1, 5, 8, straights = 1 },
+  { 2, 5, 6, straights = 1 },
+  { 3, 6, 7, straights = 1 },
+  { 4, 7, 8, straights = 1 },
+}
+-- A cell between two octants belongs to the earlier. These are how far in from its axis, and from
+-- its diagonal, an octant's own cells begin.
+local OFF_AXIS, OFF_DIAGONAL = { 0, 1, 0, 1, 0, 1, 0, 1 }, { 0, 0, 1, 0, 1, 0, 1, 1 }
 
 -- Kept between calls, for speed. `listed` covers the rows in range, and holds the number of the
--- last call that listed each wall. A list of spans has three entries each: octant, low and high.
-local listed, call, offsets, SPAN_LISTS = {}, 0, {}, { {}, {} }
--- The call in progress: its result, eye and squared radius, where `listed` begins, and its spans.
-local seen, eye_x, eye_y, limit, shift, spans, next_spans
+-- last call that listed each wall. By depth, `edges` holds the greatest offset in range, and
+-- `counts` the number of cells filed. `waiting` has three entries for each span: depth, low and
+-- high.
+local listed, call, offsets, edges, counts, waiting = {}, 0, {}, {}, {}, {}
+-- By each list that is used again, the rings of cells that were made for it.
+local rings_of = setmetatable({}, { __mode = "k" })
+-- Any other view is filed here and then copied, if it has no more rings than this.
+local shared_rings, MOST_SHARED = {}, 50
+-- Of the call in progress: its squared radius, and where `listed` begins.
+local limit, shift = -1, 0
 
-local function list_if_wall(codes, index, x, y, direction, count)
-  local wall = index + offsets[direction]
-  if codes[wall] < CLEAR and codes[wall] ~= BORDER then
-    x, y = x + DX[direction], y + DY[direction]
-    if (x - eye_x) * (x - eye_x) + (y - eye_y) * (y - eye_y) <= limit then
-      seen[count + 1], listed[wall - shift] = { x = x, y = y }, call
-      return count + 1
+local function new_cell(ring, place)
+  ring[place] = { x = 0, y = 0 }
+  return ring[place]
+end
+
+-- Files those of a cell's neighbours that are walls in range. The cell is `depth` along an axis.
+local function file_walls(codes, ring, count, index, x, y, depth, directions)
+  local edge = edges[depth + 1]
+  for i = 1, edge > 0 and #directions or edge == 0 and directions.straights or 0 do
+    local direction = directions[i]
+    local wall = index + offsets[direction]
+    if codes[wall] < CLEAR and codes[wall] ~= BORDER then
+      count = count + 1
+      local cell = ring[count] or new_cell(ring, count)
+      cell.x = x + DX[direction]
+      cell.y = y + DY[direction]
+      listed[wall - shift] = call
     end
   end
   return count
 end
 
--- Takes one span across one depth. Lists what it sees, and puts what stays lit in `next_spans`.
-local function cast(codes, eye, depth, edge, at, count, span_count)
-  local octant, low, high = spans[at], spans[at + 1], spans[at + 2]
-  local forward, side = AHEAD[octant], ASIDE[octant]
+-- Puts a span off until the lower ones of the same depth, which lie from `place` up, are done.
+local function put_off(place, top, depth, low, high)
+  for at = top, place + 1, -1 do
+    waiting[at + 3] = waiting[at]
+  end
+  waiting[place + 1], waiting[place + 2], waiting[place + 3] = depth, low, high
+  return top + 3
+end
+
+-- Follows one span outwards at a time, the lowest first. Lua 5.1 is quickest with one assignment a
+-- line, and with locals.
+local function cast(codes, rings, octant, eye, eye_x, eye_y)
+  local forward, side, clear, nudge, done, this_call, done_shift =
+    AHEAD[octant], ASIDE[octant], CLEAR, NUDGE, listed, call, shift
   local ahead, aside, side_x, side_y = offsets[forward], offsets[side], DX[side], DY[side]
-  local row, row_x, row_y =
-    eye + depth * ahead, eye_x + depth * DX[forward], eye_y + depth * DY[forward]
-  -- A cell between two octants belongs to the earlier.
-  local own_first, own_last = 1 - octant % 2, side > forward and depth or depth - 1
-  -- A wall just before the span can still shade it, through a crack.
-  local first, last = floor(low * depth - 0.5), floor(high * depth + 0.5)
-  for offset = first > 0 and first or 0, last < edge and last or edge do
-    local index, slope = row + offset * aside, offset / depth
-    local is_lit = slope >= low and slope <= high and offset >= own_first and offset <= own_last
-    local code = codes[index]
-    if code >= CLEAR then
-      if is_lit then
-        local x, y = row_x + offset * side_x, row_y + offset * side_y
-        count = count + 1
-        seen[count] = { x = x, y = y }
-        if offset == 0 then
-          for i = 1, 3 do
-            count = list_if_wall(codes, index, x, y, BEHIND_AXIS[forward][i], count)
+  local ahead_x, ahead_y, behind, before = DX[forward], DY[forward], ahead + aside, aside - ahead
+  local off_axis, off_diagonal, own_edges, own_counts =
+    OFF_AXIS[octant], OFF_DIAGONAL[octant], edges, counts
+  local behind_x, behind_y = ahead_x + side_x, ahead_y + side_y
+  -- Just outside 0 to 1, so that every slope is a float.
+  local depth, low, high, top = 1, -0.0001, 1.0001, 0
+  while true do
+    local edge = own_edges[depth]
+    if edge >= 0 then
+      local next_low, next_high
+      local place = top
+      local ring = rings[depth]
+      local count = own_counts[depth]
+      local near = low * depth - nudge
+      local far = high * depth + nudge
+      -- A wall just before the span can still shade it, through a crack.
+      local first = 0
+      if near >= 1.5 then
+        first = near - 0.5
+        first = WHOLE[first - first % 1]
+      elseif near < off_axis then
+        near = off_axis
+      end
+      local last = far + 0.5
+      if last < edge then
+        edge = WHOLE[last - last % 1]
+      elseif far > depth - off_diagonal then
+        far = depth - off_diagonal
+      end
+      local index = eye + depth * ahead + first * aside
+      local x = eye_x + depth * ahead_x + first * side_x
+      local y = eye_y + depth * ahead_y + first * side_y
+      for offset = first, edge do
+        if codes[index] >= clear then
+          if offset >= near and offset <= far then
+            count = count + 1
+            local cell = ring[count] or new_cell(ring, count)
+            cell.x = x
+            cell.y = y
+            if offset == 0 then
+              local wall = index + ahead
+              if
+                codes[wall] < clear
+                or codes[wall + aside] < clear
+                or codes[wall - aside] < clear
+              then
+                count = file_walls(codes, ring, count, index, x, y, depth, BEHIND_AXIS[forward])
+              end
+            elseif
+              codes[index + behind] < clear
+              and offset < own_edges[depth + 1]
+              and codes[index + behind] ~= BORDER
+            then
+              count = count + 1
+              local wall = ring[count] or new_cell(ring, count)
+              wall.x = x + behind_x
+              wall.y = y + behind_y
+              done[index + behind - done_shift] = this_call
+            end
           end
-        elseif codes[index + ahead + aside] < CLEAR then
-          count = list_if_wall(codes, index, x, y, BEHIND[octant], count)
+        else
+          if
+            done[index - done_shift] ~= this_call
+            and offset >= near
+            and offset <= far
+            and codes[index] ~= BORDER
+          then
+            count = count + 1
+            local wall = ring[count] or new_cell(ring, count)
+            wall.x = x
+            wall.y = y
+          end
+          local from = (offset - 0.5) / depth
+          if low < from then
+            from = from < high and from or high
+            if next_low then
+              top = put_off(place, top, depth + 1, low, from)
+            else
+              next_low = low
+              next_high = from
+            end
+          end
+          -- With the cell behind and beside it, this wall makes a crack that no line passes.
+          local to = (offset + 0.5)
+            / ((codes[index + before] or BORDER) < clear and depth - 1 or depth)
+          if to > low then
+            low = to
+            if to >= high then
+              break
+            end
+            near = to * depth - nudge
+          end
         end
+        index = index + aside
+        x = x + side_x
+        y = y + side_y
+      end
+      own_counts[depth] = count
+      if next_low then
+        if low < high then
+          top = put_off(place, top, depth + 1, low, high)
+        end
+        low = next_low
+        high = next_high
       end
     else
-      if is_lit and code ~= BORDER and listed[index - shift] ~= call then
-        count = count + 1
-        seen[count] = { x = row_x + offset * side_x, y = row_y + offset * side_y }
-      end
-      local from = (offset - 0.5) / depth
-      if low < from then
-        next_spans[span_count + 1], next_spans[span_count + 2] = octant, low
-        next_spans[span_count + 3], span_count = from < high and from or high, span_count + 3
-      end
-      -- With the cell behind and beside it, this wall makes a crack that no line passes.
-      local is_crack = (codes[index - ahead + aside] or BORDER) < CLEAR
-      local to = (offset + 0.5) / (is_crack and depth - 1 or depth)
-      if to >= high then
-        return count, span_count
-      end
-      low = to > low and to or low
+      low = high
     end
-  end
-  next_spans[span_count + 1], next_spans[span_count + 2] = octant, low
-  next_spans[span_count + 3] = high
-  return count, span_count + 3
-end
-
-local function look(codes, eye)
-  spans, next_spans = SPAN_LISTS[1], SPAN_LISTS[2]
-  for octant = 1, 8 do
-    -- Just outside 0 to 1, since LuaJIT would compile everything again for whole numbers.
-    spans[3 * octant - 2], spans[3 * octant - 1], spans[3 * octant] = octant, -0.0001, 1.0001
-  end
-  local count, span_count, depth = 1, 24, 1
-  seen[1] = { x = eye_x, y = eye_y }
-  for direction = 1, 8 do
-    count = list_if_wall(codes, eye, eye_x, eye_y, direction, count)
-  end
-  while span_count > 0 and depth * depth <= limit do
-    local edge, still_lit = min(floor(math.sqrt(limit - depth * depth)), depth), 0
-    for at = 1, span_count, 3 do
-      count, still_lit = cast(codes, eye, depth, edge, at, count, still_lit)
+    if low < high then
+      depth = depth + 1
+    elseif top > 0 then
+      depth, low, high, top = waiting[top - 2], waiting[top - 1], waiting[top], top - 3
+    else
+      return
     end
-    spans, next_spans, span_count, depth = next_spans, spans, still_lit, depth + 1
   end
 end
 
-local function view(grid, eye, radius)
-  local reach, x, y, z = floor(radius), cells.position(grid, eye)
+local function prepare(grid, y, z, radius, reach)
+  local squared = integer(radius * radius)
   for direction = 1, 8 do
     offsets[direction] = DX[direction] + DY[direction] * grid.stride
   end
-  for slot = #listed + 1, min((2 * reach + 3) * grid.stride, grid.plane) do
+  for slot = #listed + 1, math.min((2 * reach + 3) * grid.stride, grid.plane) do
     listed[slot] = 0
   end
-  call, eye_x, eye_y, seen = call + 1, x, y, {}
-  limit, shift = floor(radius * radius), (z - 1) * grid.plane + max(y - reach - 1, 0) * grid.stride
-  look(grid.marks, eye)
-  for i = 1, grid.layers > 1 and #seen or 0 do
-    seen[i].z = z
+  if squared ~= limit then
+    limit = -1
+    for depth = 1, integer(radius) + 2 do
+      local room = squared - depth * depth
+      edges[depth] = room < 0 and -1 or math.min(integer(math.sqrt(room)), depth)
+    end
+    limit = squared
+  end
+  for depth = 1, reach do
+    counts[depth] = 0
+  end
+  call, shift = call + 1, integer((z - 1) * grid.plane + math.max(y - reach - 1, 0) * grid.stride)
+end
+
+-- Files the cells in view, and returns any z that they need. The eye's own ring is rings[0].
+local function look(grid, rings, eye, radius, reach)
+  local x, y, z = cells.position(grid, eye)
+  eye, x, y = integer(eye), integer(x), integer(y)
+  prepare(grid, y, z, radius, reach)
+  for depth = rings[0] and #rings + 1 or 0, reach do
+    rings[depth] = {}
+  end
+  local own = rings[0][1] or new_cell(rings[0], 1)
+  own.x, own.y = x, y
+  counts[0] = file_walls(grid.marks, rings[0], 1, eye, x, y, 0, ALL_WAYS)
+  for octant = 1, 8 do
+    cast(grid.marks, rings, octant, eye, x, y)
+  end
+  return grid.layers > 1 and z or nil
+end
+
+local function copied(rings, reach, z)
+  local seen, total = {}, 0
+  for depth = 0, reach do
+    local ring = rings[depth]
+    for i = 1, counts[depth] do
+      seen[total + i] = z and { x = ring[i].x, y = ring[i].y, z = z }
+        or { x = ring[i].x, y = ring[i].y }
+    end
+    total = total + counts[depth]
   end
   return seen
+end
+
+local function refilled(seen, rings, reach, z)
+  local total = 0
+  for depth = 0, reach do
+    local ring, count = rings[depth], counts[depth]
+    for i = 1, count do
+      seen[total + i] = ring[i]
+    end
+    total = total + count
+  end
+  for at = #seen, total + 1, -1 do
+    seen[at] = nil
+  end
+  rings.has_layers = rings.has_layers or z
+  for at = 1, rings.has_layers and total or 0 do
+    seen[at].z = z
+  end
+  return seen
+end
+
+-- With `reuse`, it fills that list, and writes to no cell but those that it made for that.
+local function view(grid, eye, radius, reuse)
+  local reach = integer(math.min(radius, math.max(grid.width, grid.height)))
+  if reuse then
+    local rings = rings_of[reuse] or {}
+    rings_of[reuse] = rings
+    return refilled(reuse, rings, reach, look(grid, rings, eye, radius, reach))
+  end
+  local rings = reach <= MOST_SHARED and shared_rings or {}
+  return copied(rings, reach, look(grid, rings, eye, radius, reach))
 end
 
 return { suits = ray.suits, view = view }
@@ -6843,10 +7399,20 @@ local sight = modules["sight.sight"]
 local topologies = modules["world.topology"]
 
 local check_radius = arguments.number(0, 1000)
+local OPTIONS = {}
 
-local function view(grid, eye, radius)
+function OPTIONS.reuse(name, list)
+  if type(list) ~= "table" or next(list) and type(list[1]) ~= "table" then
+    return arguments.problem(name, "a list of cells, or an empty one", list)
+  end
+end
+
+local function view(grid, eye, radius, reuse)
   local topology, eye_x, eye_y = topologies[grid.moves], cells.position(grid, eye)
-  local in_range, order, seen = {}, {}, {}
+  local in_range, order, seen = {}, {}, reuse or {}
+  for i = #seen, 1, -1 do
+    seen[i] = nil
+  end
   for _, cell in ipairs(cells.around(grid, eye, math.floor(radius), math.floor(radius))) do
     local x, y = cells.position(grid, cell)
     if topology.is_in_range(eye_x, eye_y, x, y, radius) then
@@ -6882,12 +7448,17 @@ end
 ---@param grid twinpath.Grid
 ---@param cell twinpath.Cell
 ---@param radius number in cells; on hexagons, in steps
+---@param options? {reuse?: twinpath.Cell[]} a list to overwrite and return, with the cells in it
 ---@return twinpath.Cell[]
-local function field_of_view(grid, cell, radius)
+local function field_of_view(grid, cell, radius, options)
   arguments.refuse(
-    grids.check(grid) or arguments.cell("cell", cell, grid) or check_radius("radius", radius)
+    grids.check(grid)
+      or arguments.cell("cell", cell, grid)
+      or check_radius("radius", radius)
+      or arguments.options(options, OPTIONS)
   )
-  return (fast.suits(grid) and fast.view or view)(grid, cells.index_of(grid, cell), radius)
+  local look = fast.suits(grid) and fast.view or view
+  return look(grid, cells.index_of(grid, cell), radius, options and options.reuse)
 end
 
 return { field_of_view = field_of_view }

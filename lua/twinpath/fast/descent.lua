@@ -1,8 +1,14 @@
 -- Steps on a heat map that fast/fill.lua made. Its values tell the walls, so no terrain is built.
 local maps = require("twinpath.heat.map")
 local square = require("twinpath.world.square")
+local topologies = require("twinpath.world.topology")
 
 local DX, DY, SIDES_NEEDED = square.DX, square.DY, square.SIDES_NEEDED
+local NO_LINKS = {}
+
+local function suits(heat)
+  return heat.is_fast and not heat.links and heat.moves ~= "hex"
+end
 
 local function has_sides(heat, from, direction)
   local values, wall = heat.values, -heat.far
@@ -49,20 +55,36 @@ local function neighbours(heat, index, listed, unwanted)
   return count
 end
 
--- A dense map has a value for every cell, so those with heat are found by spreading from its goals.
+-- A dense map has a value for every cell, so those with heat are found by spreading from its goals:
+-- to each cell that touches one, and along links both ways.
 local function heated(heat)
-  local listed, is_listed, near = {}, {}, {}
-  for index in pairs(heat.request.is_flee and heat.threats or heat.goals) do
-    if maps.has_heat(heat, index) then
+  local listed, is_listed, touching = {}, {}, topologies[heat.moves].touching
+  local function add(index)
+    if not is_listed[index] and maps.has_heat(heat, index) then
       listed[#listed + 1], is_listed[index] = index, true
     end
   end
+  for index in pairs(heat.request.is_flee and heat.threats or heat.goals) do
+    add(index)
+  end
   for _, from in ipairs(listed) do
-    for i = 1, neighbours(heat, from, near, is_listed) do
-      listed[#listed + 1], is_listed[near[i]] = near[i], true
+    for _, index in ipairs(touching(heat, from)) do
+      add(index)
+    end
+    for _, link in ipairs(heat.links and heat.links.out[from] or NO_LINKS) do
+      add(link.to)
+    end
+    for _, link in ipairs(heat.links and heat.links.into[from] or NO_LINKS) do
+      add(link.from)
     end
   end
   return listed
 end
 
-return { downhill = downhill, neighbours = neighbours, heated = heated }
+return {
+  suits = suits,
+  has_sides = has_sides,
+  downhill = downhill,
+  neighbours = neighbours,
+  heated = heated,
+}

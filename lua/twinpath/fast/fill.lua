@@ -1,21 +1,23 @@
--- heat/fill.lua, for one layer of squares with no links. It is Dial's algorithm (1969), with
--- Dinitz's buckets that are one step wide (1978).
+-- heat/fill.lua, for every grid that has steps besides its links. It is Dial's algorithm (1969),
+-- with Dinitz's buckets that are one step wide (1978).
 --
 -- Cells wait in a ring of buckets. No cell of a bucket can improve another, so a whole bucket
 -- spreads as one wave, in any order. Heat is unique, so the order never shows in a result. Goals
--- may start at any heat, so they wait in a queue until they are due.
+-- may start at any heat, and links may cost anything, so those wait in a queue until they are due.
 local grounds = require("twinpath.world.ground")
+local luajit = require("twinpath.fast.luajit")
 local maps = require("twinpath.heat.map")
 local queues = require("twinpath.queue")
 local sources = require("twinpath.heat.sources")
+local steps = require("twinpath.world.steps")
 local sweep = require("twinpath.fast.sweep")
 
-local floor = math.floor
+local floor, integer = math.floor, luajit.integer
 
 -- The costliest step spans fewer buckets than the ring has. That allows 4 for a flee map's threat.
 local RING, COSTLIEST = 256, 120
 
--- A dense map, which is one with no `max_cost`, has a value for every cell. The first of these two
+-- A dense map has a value for every cell. The first of these two
 -- serves as its `far` where it can: LuaJIT on ARM is much faster with 32-bit numbers.
 local SMALL_FAR, LARGE_FAR = 2000000000, maps.FAR
 
@@ -27,6 +29,8 @@ for _, far in ipairs({ SMALL_FAR, LARGE_FAR }) do
     FIRST_VALUES[far][cost] = far
   end
 end
+
+local SPARSE_EFFORT = 8 -- for a cell of a sparse map, against one of a dense map
 
 local found = {}
 
@@ -44,10 +48,7 @@ end
 
 local function suits(grid, request)
   local has_own_costs = grid.legend or request.walker.costs
-  return grid.layers == 1
-    and not grid.links
-    and grid.moves ~= "hex"
-    and grid.moves ~= "none"
+  return grid.moves ~= "none"
     and not (has_own_costs and costliest(grid, request.walker) > COSTLIEST)
 end
 
@@ -56,6 +57,21 @@ local function far_for(grid, request)
   local most = grounds.is_even(grid, request.walker) and 1 or costliest(grid, request.walker)
   local longest = grid.slots * most * (grid.moves == "four" and 1 or grid.diagonal_cost)
   return not request.values and 3 * longest < SMALL_FAR and SMALL_FAR or LARGE_FAR
+end
+
+-- Whether `max_cost` leaves so much within reach that a dense map is quicker than a sparse one.
+local function is_far_reaching(grid, request)
+  local lowest = 0
+  for _, value in ipairs(request.values or {}) do
+    lowest = value < lowest and value or lowest
+  end
+  local radius = (request.max_cost - lowest) / grid.step_cost + request.within
+  return SPARSE_EFFORT * 2 * radius * radius * #request.cells >= grid.slots
+end
+
+-- On even ground, a step costs the same both ways.
+local function is_outward(fill)
+  return fill.heat.request.outward and not fill.is_uniform
 end
 
 local function can_resume(grid, heat)
@@ -84,12 +100,14 @@ end
 
 -- `heat` is the table to fill. Its array is used again, unless it must start empty.
 local function start(grid, request, heat, will_pause)
-  local dense, was_dense = not request.is_limited, heat.is_dense
+  local dense, was_dense = is_far_reaching(grid, request), heat.is_dense
   local fill = resume(maps.begin(heat, grid, request), will_pause)
   fill.unprepared, fill.unseeded = dense and grid.slots or 0, #request.cells
   fill.is_uniform = grounds.is_even(grid, request.walker)
   -- Four ways, a cell makes one offer to all. Taken in order of that offer, the first is the best.
-  fill.is_flood = dense and grid.moves == "four" and not (request.values or request.outward)
+  fill.is_flood = dense
+    and grid.moves == "four"
+    and not (request.values or grid.links or is_outward(fill))
   heat.is_fast, heat.is_dense, heat.far = true, dense, far_for(grid, request)
   heat.values = dense and was_dense and heat.values or {}
   -- The terrain as it was is in `costs`, or else in `frozen`, or else 1. Maps made between two
@@ -184,7 +202,9 @@ end
 
 local function spread_diagonally(fill, costs, first, last, count)
   local heat, wave = fill.heat, fill.wave
-  if heat.moves ~= "four" then
+  if heat.moves == "hex" then
+    count = sweep.slanted(heat, costs, wave, first, last, found, count)
+  elseif heat.moves ~= "four" then
     count = sweep.diagonal(heat, costs, wave, first, last, found, count, heat.stride)
     count = sweep.diagonal(heat, costs, wave, first, last, found, count, -heat.stride)
   end
@@ -207,9 +227,32 @@ local function spread_evenly(fill, first, last)
   end
 end
 
+-- Spreads from the cells whose steps a link or a fence changes, and takes them out of the wave.
+-- Returns the wave's new `last`.
+local function spread_by_links(fill, costs, first, last)
+  local heat, wave, kept = fill.heat, fill.wave, first - 1
+  local ground, outward = grounds.of(heat, heat.request.walker, costs), heat.request.outward
+  for i = first, last do
+    local from = wave[i]
+    if steps.has_links(ground, from, outward) then
+      sweep.note_terrain(heat, costs, from)
+      for at = 1, steps.listed(ground, from, found, outward), 2 do
+        offer(fill, costs, found[at], heat.values[from] + found[at + 1])
+      end
+    else
+      kept = kept + 1
+      wave[kept] = from
+    end
+  end
+  return kept
+end
+
 local function spread(fill, costs, first, last)
   local heat, wave = fill.heat, fill.wave
-  if heat.request.outward or not heat.is_dense then
+  last = heat.links and spread_by_links(fill, costs, first, last) or last
+  if fill.is_flood and fill.level > heat.request.max_cost then
+    return
+  elseif is_outward(fill) or not heat.is_dense then
     file(fill, sweep.any(heat, costs, wave, first, last, found, 0), heat.values, 0, heat.step_cost)
   elseif fill.is_uniform then
     spread_evenly(fill, first, last)
@@ -234,15 +277,34 @@ local function drop_stale(wave, values, least)
   wave.count = count
 end
 
+-- The sweeps of a dense map take no notice of `max_cost`, so what they offered above it goes here.
+local function drop_too_hot(wave, heat)
+  local count, values = 0, heat.values
+  for i = 1, wave.count do
+    local index = wave[i]
+    if values[index] > heat.request.max_cost then
+      values[index] = heat.far
+    else
+      count = count + 1
+      wave[count] = index
+    end
+  end
+  wave.count = count
+end
+
 local function next_wave(fill)
-  fill.level = fill.waiting > 0 and fill.level + 1 or fill.seeds.keys[1]
+  local heat = fill.heat
+  fill.level = fill.waiting > 0 and fill.level + 1 or integer(fill.seeds.keys[1])
   local slot = fill.level % RING + 1
   local wave = fill.ring[slot]
   if wave then
     fill.spare[#fill.spare + 1], fill.ring[slot] = fill.wave, false
     fill.wave, fill.waiting = wave, fill.waiting - wave.count
     if not (fill.is_uniform or fill.is_flood) then
-      drop_stale(wave, fill.heat.values, fill.level * fill.heat.step_cost)
+      drop_stale(wave, heat.values, fill.level * heat.step_cost)
+    end
+    if not fill.is_flood and (fill.level + 1) * heat.step_cost > heat.request.max_cost then
+      drop_too_hot(wave, heat)
     end
   end
 end
@@ -255,8 +317,16 @@ local function sow(fill, budget)
   local wave = fill.wave
   while wave.count < budget and is_seed_due(fill) do
     wave.count = wave.count + 1
-    wave[wave.count] = queues.pop(fill.seeds)
+    wave[wave.count] = integer((queues.pop(fill.seeds)))
   end
+end
+
+-- Then each wave leads to the next, and no other bucket is needed.
+local function is_only_wave(fill)
+  return fill.is_flood
+    and fill.is_uniform
+    and fill.waiting + fill.seeds.count == 0
+    and fill.level <= fill.heat.request.max_cost
 end
 
 -- Spreads heat until the fill `is_done`. Returns what is left of the budget.
@@ -266,7 +336,12 @@ local function work(grid, fill, costs, budget)
   local effort = fill.heat.is_dense and 1 or grounds.effort(fill.heat.request.walker)
   while budget > 0 do
     local last = fill.wave.count
-    if last > 0 then
+    if last > 0 and last <= budget and is_only_wave(fill) then
+      local spare = table.remove(fill.spare) or {}
+      fill.wave, spare, fill.level, budget =
+        sweep.flood_on(fill.heat, fill.level, fill.wave, spare, budget)
+      fill.spare[#fill.spare + 1] = spare
+    elseif last > 0 then
       local count = affordable(last, effort, budget)
       spread(fill, costs, last - count + 1, last)
       fill.wave.count, budget = last - count, budget - count * effort

@@ -2,6 +2,7 @@
 local arguments = require("twinpath.arguments")
 local cells = require("twinpath.world.cells")
 local descent = require("twinpath.heat.descent")
+local fast_crowd = require("twinpath.fast.crowd")
 local fast = require("twinpath.fast.descent")
 local maps = require("twinpath.heat.map")
 local square = require("twinpath.world.square")
@@ -126,6 +127,10 @@ local function goes_first(a, b)
   return ranks[a] < ranks[b] or (ranks[a] == ranks[b] and a < b)
 end
 
+local function no_room(walkers, i)
+  return problem("cells[" .. i .. "]", "room of its own", walkers[i])
+end
+
 local function line_up(heat, walkers)
   for i = 1, #SETS do
     for key in pairs(SETS[i]) do
@@ -137,12 +142,12 @@ local function line_up(heat, walkers)
   end
   size, reach, sides_needed =
     heat.request.walker.size, REACH[heat.moves], square.SIDES_NEEDED[heat.moves]
-  downhill, neighbours =
-    (heat.is_fast and fast or descent).downhill, (heat.is_fast and fast or descent).neighbours
+  local method = fast.suits(heat) and fast or descent
+  downhill, neighbours = method.downhill, method.neighbours
   for i = 1, #walkers do
     local index = cells.index_of(heat, walkers[i])
     if occupied[index] then
-      return problem("cells[" .. i .. "]", "room of its own", walkers[i])
+      return no_room(walkers, i)
     end
     count(occupied, heat, index, 1)
     places[i], turns[i] = index, i
@@ -170,8 +175,13 @@ local function step_crowd(heat, walkers, options)
       or heat.links and heat.request.outward and OUTWARD_LINKS
       or arguments.cells("cells", walkers, heat)
       or arguments.options(options, OPTIONS, heat)
-      or line_up(heat, walkers)
   )
+  if fast_crowd.suits(heat, walkers, options and options.blocked) then
+    local moved, crowded = fast_crowd.step_crowd(heat, walkers, REACH[heat.moves])
+    arguments.refuse(crowded and no_room(walkers, crowded))
+    return moved
+  end
+  arguments.refuse(line_up(heat, walkers))
   put_up_walls(heat, options and options.blocked)
   -- Those nearest a goal go first, and so make room for those behind.
   table.sort(turns, goes_first)

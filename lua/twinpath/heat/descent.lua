@@ -17,7 +17,7 @@ end
 -- cooler ones that comes nearest. On an outward map the way down is the way that came here,
 -- backwards.
 local function downhill(heat, cell)
-  if heat.is_fast then
+  if fast.suits(heat) then
     return fast.downhill(heat, cell)
   end
   local values, best = heat.values, nil
@@ -39,7 +39,7 @@ end
 
 -- Lists the cells with heat that are one step on. Returns their number.
 local function neighbours(heat, cell, listed)
-  if heat.is_fast then
+  if fast.suits(heat) then
     return fast.neighbours(heat, cell, listed)
   end
   local count = 0
@@ -105,7 +105,7 @@ end
 ---@return twinpath.Cell?
 local function next_step(heat, cell, options)
   refuse(check(heat, cell) or arguments.options(options, STEP_OPTIONS))
-  local choose = options and options.away and uphill or heat.is_fast and fast.downhill or downhill
+  local choose = options and options.away and uphill or downhill
   local to = choose(heat, index_of(heat, cell))
   return to and cells.cell_at(heat, to)
 end

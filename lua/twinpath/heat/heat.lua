@@ -77,7 +77,6 @@ local function request_of(grid, targets, options)
     values = options.start_values and {},
     walker = grounds.walker_of(grid, options),
     max_cost = options.max_cost or maps.FAR - 1,
-    is_limited = options.max_cost ~= nil,
     outward = options.outward,
     within = floor(options.within or 0),
   }

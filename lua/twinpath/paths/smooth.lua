@@ -34,6 +34,12 @@ local function has_link(ground, from, to)
   return links.find(ground.links, from, to)
 end
 
+local function is_straight(area, before, previous, cell)
+  local squared_gap, x, y = topologies[area.moves].squared_gap, cells.position(area, cell)
+  return squared_gap(x, y, cells.position(area, before))
+    == 4 * squared_gap(x, y, cells.position(area, previous))
+end
+
 local function waypoints_of(ground, path)
   local area, costs = ground.area, ground.costs
   local is_clear = topologies[area.moves].is_clear
@@ -42,15 +48,17 @@ local function waypoints_of(ground, path)
       return steps.crosses(ground, from, to, has_link)
     end
   local waypoints, cheapest = { path[1] }, path[2] and costs[path[2]]
+  -- Whether the path has gone straight since the last waypoint, and been found clear so far.
+  local has_run_clear = false
   for i = 3, #path do
-    local before, previous, cell = path[i - 2], path[i - 1], path[i]
+    local before, previous, cell, last = path[i - 2], path[i - 1], path[i], waypoints[#waypoints]
     local is_link_end = is_barred
       and (has_link(ground, before, previous) or has_link(ground, previous, cell))
-    cheapest = math.min(cheapest, costs[cell])
-    if
-      is_link_end or not is_clear(area, waypoints[#waypoints], cell, costs, cheapest, is_barred)
-    then
-      waypoints[#waypoints + 1], cheapest = previous, costs[cell]
+    local goes_on = (has_run_clear or before == last) and is_straight(area, before, previous, cell)
+    local from = has_run_clear and goes_on and costs[cell] >= cheapest and previous or last
+    cheapest, has_run_clear = math.min(cheapest, costs[cell]), goes_on
+    if is_link_end or not is_clear(area, from, cell, costs, cheapest, is_barred) then
+      waypoints[#waypoints + 1], cheapest, has_run_clear = previous, costs[cell], false
     end
   end
   waypoints[#waypoints + 1] = #path > 1 and path[#path] or nil

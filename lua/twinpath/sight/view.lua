@@ -9,10 +9,20 @@ local sight = require("twinpath.sight.sight")
 local topologies = require("twinpath.world.topology")
 
 local check_radius = arguments.number(0, 1000)
+local OPTIONS = {}
 
-local function view(grid, eye, radius)
+function OPTIONS.reuse(name, list)
+  if type(list) ~= "table" or next(list) and type(list[1]) ~= "table" then
+    return arguments.problem(name, "a list of cells, or an empty one", list)
+  end
+end
+
+local function view(grid, eye, radius, reuse)
   local topology, eye_x, eye_y = topologies[grid.moves], cells.position(grid, eye)
-  local in_range, order, seen = {}, {}, {}
+  local in_range, order, seen = {}, {}, reuse or {}
+  for i = #seen, 1, -1 do
+    seen[i] = nil
+  end
   for _, cell in ipairs(cells.around(grid, eye, math.floor(radius), math.floor(radius))) do
     local x, y = cells.position(grid, cell)
     if topology.is_in_range(eye_x, eye_y, x, y, radius) then
@@ -48,12 +58,17 @@ end
 ---@param grid twinpath.Grid
 ---@param cell twinpath.Cell
 ---@param radius number in cells; on hexagons, in steps
+---@param options? {reuse?: twinpath.Cell[]} a list to overwrite and return, with the cells in it
 ---@return twinpath.Cell[]
-local function field_of_view(grid, cell, radius)
+local function field_of_view(grid, cell, radius, options)
   arguments.refuse(
-    grids.check(grid) or arguments.cell("cell", cell, grid) or check_radius("radius", radius)
+    grids.check(grid)
+      or arguments.cell("cell", cell, grid)
+      or check_radius("radius", radius)
+      or arguments.options(options, OPTIONS)
   )
-  return (fast.suits(grid) and fast.view or view)(grid, cells.index_of(grid, cell), radius)
+  local look = fast.suits(grid) and fast.view or view
+  return look(grid, cells.index_of(grid, cell), radius, options and options.reuse)
 end
 
 return { field_of_view = field_of_view }

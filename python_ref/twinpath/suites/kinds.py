@@ -144,6 +144,7 @@ START_VALUES = Kind(
 )
 FILL = {"start_values": START_VALUES, "outward": FLAG, **LIMIT}
 SIGHT = {"mode": choice("symmetric", "classic")}
+VIEW = {"reuse": Kind(["<view>"], [5, "a", True, [7], {"x": 1}, "<grid>", "<heat>"])}
 CROWD = Kind([[], [(0, 0), (1, 1)]], [*CELLS.wrong, [(0, 0), (1, 0), (0, 0)]])
 WALK = Kind(
     [[], [(0, 0)], [(0, 0), (1.0, 0), (0, 0)], [(1, 1), (1, 0)]],

@@ -20,6 +20,7 @@ LINKED = "twinpath world 2\n....\n....\n....\nlink 1,1,1 2,1,1 blocked"
 STAND_INS: dict[str, Callable[[Script, Result], Result]] = {
     "<grid>": lambda tp, grid: grid,
     "<heat>": lambda tp, grid: tp.heat_map(grid, [(0, 0)]),
+    "<view>": lambda tp, grid: tp.field_of_view(grid, (0, 0), 2),
     "<job>": lambda tp, grid: tp.begin_path(grid, (0, 0), (3, 2)),
     "<flee map>": lambda tp, grid: tp.flee_map(grid, [(0, 0)]),
     "<heat for size 2>": lambda tp, grid: tp.heat_map(grid, [(2, 0)], size=2),

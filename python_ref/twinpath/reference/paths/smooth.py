@@ -7,7 +7,7 @@ from twinpath.reference.arguments import Place
 from twinpath.reference.world import grid as grids
 from twinpath.reference.world import ground as grounds
 from twinpath.reference.world import steps
-from twinpath.reference.world.cells import cell_at, index_of
+from twinpath.reference.world.cells import Area, cell_at, index_of, xy
 from twinpath.reference.world.grid import Grid
 from twinpath.reference.world.ground import OwnCosts
 from twinpath.reference.world.steps import Ground
@@ -29,6 +29,11 @@ def has_link(ground: Ground, start: int, to: int) -> bool:
     return ground.links.find(start, to) is not None
 
 
+def is_straight(area: Area, before: int, previous: int, cell: int) -> bool:
+    squared_gap, end = TOPOLOGIES[area.moves].squared_gap, xy(area, cell)
+    return squared_gap(end, xy(area, before)) == 4 * squared_gap(end, xy(area, previous))
+
+
 def waypoints_of(ground: Ground, path: list[int]) -> list[int]:
     area, costs = ground.area, ground.costs
     is_clear = TOPOLOGIES[area.moves].is_clear
@@ -37,12 +42,17 @@ def waypoints_of(ground: Ground, path: list[int]) -> list[int]:
         return bool(ground.links) and steps.crosses(ground, start, to, has_link)
 
     waypoints, cheapest = path[:1], costs[path[1]] if len(path) > 1 else 0
+    # Whether the path has gone straight since the last waypoint, and been found clear so far.
+    has_run_clear = False
     for before, previous, cell in zip(path, path[1:], path[2:], strict=False):
         is_link_end = has_link(ground, before, previous) or has_link(ground, previous, cell)
-        cheapest = min(cheapest, costs[cell])
-        if is_link_end or not is_clear(area, waypoints[-1], cell, costs, cheapest, is_barred):
+        last = waypoints[-1]
+        goes_on = (has_run_clear or before == last) and is_straight(area, before, previous, cell)
+        start = previous if has_run_clear and goes_on and costs[cell] >= cheapest else last
+        cheapest, has_run_clear = min(cheapest, costs[cell]), goes_on
+        if is_link_end or not is_clear(area, start, cell, costs, cheapest, is_barred):
             waypoints.append(previous)
-            cheapest = costs[cell]
+            cheapest, has_run_clear = costs[cell], False
     return waypoints + path[1:][-1:]
 
 

@@ -30,8 +30,18 @@ def view(grid: Grid, eye: int, radius: float) -> list[int]:
     return seen
 
 
-def field_of_view(grid: Grid, cell: Place, radius: float) -> list[Place]:
+def check_reuse(given: object) -> list[Place]:
+    if not isinstance(given, list) or (given and not isinstance(given[0], tuple | list)):
+        raise TypeError(arguments.problem("reuse", "a list of cells, or an empty one", given))
+    return given
+
+
+def field_of_view(
+    grid: Grid, cell: Place, radius: float, *, reuse: list[Place] | None = None
+) -> list[Place]:
     r"""The cells in range that `cell` sees, nearest ring first, and the walls that face it.
+
+    `reuse` is a list to overwrite and return.
 
     >>> from twinpath import parse_grid
     >>> field_of_view(parse_grid("..#."), (0, 0), 9)
@@ -39,4 +49,6 @@ def field_of_view(grid: Grid, cell: Place, radius: float) -> list[Place]:
     """
     eye = index_of(grid, arguments.cell("cell", cell, grids.check(grid)))
     radius = arguments.number("radius", radius, 0, MAX_RADIUS)
-    return [cell_at(grid, index) for index in view(grid, eye, radius)]
+    seen = [] if reuse is None else check_reuse(reuse)
+    seen[:] = [cell_at(grid, index) for index in view(grid, eye, radius)]
+    return seen

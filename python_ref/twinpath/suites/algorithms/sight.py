@@ -1,5 +1,6 @@
 """Lines, and what is seen along them."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from twinpath.reference.arguments import Place
@@ -38,7 +39,18 @@ def sight_blocker(
 
 
 @algorithm(
-    makers.viewpoint, [GRID, CELL, kinds.number(0, 1000)], {}, holds.view_is_what_sight_reaches
+    makers.viewpoint,
+    [GRID, CELL, kinds.number(0, 1000)],
+    kinds.VIEW,
+    holds.view_is_what_sight_reaches,
 )
-def field_of_view(tp: Script, text: str, moves: str, cell: Place, radius: float) -> Any:
-    return tp.field_of_view(tp.parse_grid(text, moves=moves), cell, radius)
+def field_of_view(
+    tp: Script, text: str, moves: str, cell: Place, radius: float, earlier: Sequence[float] = ()
+) -> Any:
+    """The view is written over one of each `earlier` radius."""
+    grid = tp.parse_grid(text, moves=moves)
+    options: Options = {}
+    for other in earlier:
+        options = {"reuse": tp.field_of_view(grid, cell, other, **options)}
+    seen = tp.field_of_view(grid, cell, radius, **options)
+    return options.get("reuse", seen)

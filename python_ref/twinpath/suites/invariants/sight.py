@@ -61,7 +61,7 @@ def fronts(moves: str, eye: Place, wall: Place) -> list[Place]:
 
 
 def view_is_what_sight_reaches(
-    result: list[Place], text: str, moves: str, cell: Place, radius: float
+    result: list[Place], text: str, moves: str, cell: Place, radius: float, **_: object
 ) -> None:
     """Asked from the far end, so that this does not repeat the reference's own rays."""
     grid, world, listed = tp.parse_grid(text, moves=moves), World.read(text, moves), set(result)

@@ -26,4 +26,6 @@ def viewpoint(scene: Scene) -> Input:
     radius = scene.rng.choice(
         [0, 1, 1.5, 2, 3, 4.3, 5, 5, 7, 8, 10, 10, 13, 20 if scene.width > 50 else 1000]
     )
-    return scene.on_map(cell=scene.cell() if scene.chance(0.8) else scene.anywhere(), radius=radius)
+    cell = scene.cell() if scene.chance(0.8) else scene.anywhere()
+    earlier = scene.several(lambda: scene.rng.choice([0, 2, 6]), 1, 2)
+    return scene.on_map(cell=cell, radius=radius, **scene.some_of(0.3, earlier=earlier))
