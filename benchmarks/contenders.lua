@@ -1,7 +1,35 @@
--- Each contender prepares a map from its text, and returns the function to time. Cells are from 1.
-local tp, peers = ...
+-- Each contender takes a table, and returns some numbers. The first is usually the milliseconds for
+-- each of the queries `timed`, in one pass. Cells are from 1.
+local tp, clock, warming_seconds = ...
 
 local contenders = {}
+
+-- The garbage of preparing is not the pass's to collect. Its own is. (Luau has no call for this.)
+local function settle()
+  pcall(collectgarbage)
+end
+
+local function one_pass(call, given)
+  local began, turn = clock(), 0
+  while clock() - began < warming_seconds do
+    call(given.warming[turn % #given.warming + 1])
+    turn = turn + 1
+  end
+  settle()
+  began = clock()
+  for _, query in ipairs(given.timed) do
+    call(query)
+  end
+  return (clock() - began) * 1000 / #given.timed
+end
+
+local function cell(query, at)
+  return { x = query[at], y = query[at + 1], z = query[at + 4] }
+end
+
+local function grid_of(given)
+  return tp.parse_grid(given.text, { moves = given.moves })
+end
 
 local function matrix(text)
   local rows = {}
@@ -15,70 +43,81 @@ local function matrix(text)
   return rows
 end
 
-local function load_peer(folder, name)
-  package.path = peers .. "/" .. folder .. "/?.lua;" .. package.path
+local function load_peer(given, folder, name)
+  package.path = given.peers .. "/" .. folder .. "/?.lua;" .. package.path
   return require(name)
 end
 
-local function length(cells, x, y)
-  local sum = 0
-  for i = 2, #cells do
-    sum = sum + math.sqrt((cells[i][x] - cells[i - 1][x]) ^ 2 + (cells[i][y] - cells[i - 1][y]) ^ 2)
+-- The time, and then the length of each timed path.
+local function with_lengths(find, x, y, given)
+  local numbers = { one_pass(find, given) }
+  for i, query in ipairs(given.has_lengths and given.timed or {}) do
+    local cells, sum = find(query), 0
+    for at = 2, #cells do
+      sum = sum + math.sqrt((cells[at][x] - cells[at - 1][x]) ^ 2 + (cells[at][y] - cells[at - 1][y]) ^ 2)
+    end
+    numbers[i + 1] = sum
   end
-  return sum
+  return table.concat(numbers, " ")
 end
 
--- A path finder's second function measures its last answer, outside the timing.
-function contenders.path(text, moves)
-  local grid = tp.parse_grid(text, { moves = moves })
-  local path
-  return function(ax, ay, bx, by)
-    path = tp.find_path(grid, { x = ax, y = ay }, { x = bx, y = by })
-  end, function()
-    return length(path.cells, "x", "y")
-  end
+local function finish(grid, job, budget)
+  local result
+  repeat
+    result = tp.advance(grid, job, budget)
+  until result
+  return result
 end
 
-function contenders.jumper(text, method)
-  local grid = load_peer("Jumper", "jumper.grid")(matrix(text:gsub("~", "#")))
-  local finder = require("jumper.pathfinder")(grid, method, ".")
+-- With a `budget`, as a job.
+function contenders.path(given)
+  local grid, options, budget = grid_of(given), given.options, given.budget
+  return with_lengths(function(query)
+    local start, goal = cell(query, 1), cell(query, 3)
+    return budget and finish(grid, tp.begin_path(grid, start, goal, options), budget).cells
+      or tp.find_path(grid, start, goal, options).cells
+  end, "x", "y", given)
+end
+
+function contenders.jumper(given)
+  local grid = load_peer(given, "Jumper", "jumper.grid")(matrix((given.text:gsub("~", "#"))))
+  local finder = require("jumper.pathfinder")(grid, given.method, ".")
   finder:setHeuristic("CARDINTCARD")
-  local path
-  return function(ax, ay, bx, by)
-    path = finder:getPath(ax, ay, bx, by)
-  end, function()
-    return path and length(path._nodes, "_x", "_y") or math.huge
-  end
+  return with_lengths(function(query)
+    return finder:getPath(query[1], query[2], query[3], query[4])._nodes
+  end, "_x", "_y", given)
 end
 
-function contenders.heat(text, moves, reuses)
-  local grid, options = tp.parse_grid(text, { moves = moves }), {}
-  return function(x, y)
-    local heat = tp.heat_map(grid, { { x = x, y = y } }, options)
-    options.reuse = reuses and heat or nil
-  end
+function contenders.heat(given)
+  local grid, options, budget = grid_of(given), given.options or {}, given.budget
+  return one_pass(function(query)
+    local goals = { cell(query, 1) }
+    local heat = budget and finish(grid, tp.begin_heat_map(grid, goals, options), budget)
+      or tp.heat_map(grid, goals, options)
+    options.reuse = given.reuses and heat or nil
+  end, given)
 end
 
-function contenders.rot_heat(text)
-  local rot, rows = load_peer("rotLove/src", "rot"), matrix(text)
+function contenders.rot_heat(given)
+  local rot, rows = load_peer(given, "rotLove/src", "rot"), matrix(given.text)
   local function passable(x, y)
     return rows[y] and rows[y][x] == "."
   end
-  return function(x, y)
-    rot.Path.DijkstraMap(x, y, passable, { topology = 4 }):_rebuild()
-  end
+  return one_pass(function(query)
+    rot.Path.DijkstraMap(query[1], query[2], passable, { topology = 4 }):_rebuild()
+  end, given)
 end
 
-function contenders.view(text)
-  local grid = tp.parse_grid(text)
-  return function(x, y)
-    return #tp.field_of_view(grid, { x = x, y = y }, 20)
-  end
+function contenders.view(given)
+  local grid, options = grid_of(given), given.reuses and { reuse = {} } or nil
+  return one_pass(function(query)
+    tp.field_of_view(grid, cell(query, 1), given.radius, options)
+  end, given)
 end
 
-function contenders.rot_view(text, method)
-  local rows = matrix(text)
-  local view = load_peer("rotLove/src", "rot").FOV[method](function(_, x, y)
+function contenders.rot_view(given)
+  local rows = matrix(given.text)
+  local view = load_peer(given, "rotLove/src", "rot").FOV[given.method](function(_, x, y)
     local mark = rows[y] and rows[y][x]
     return mark and mark ~= "#"
   end)
@@ -87,33 +126,96 @@ function contenders.rot_view(text, method)
     count = count + 1
     cells[count] = { x = x, y = y }
   end
-  return function(x, y)
+  return one_pass(function(query)
     cells, count = {}, 0
-    view:compute(x, y, 20, collect)
+    view:compute(query[1], query[2], given.radius, collect)
     return #cells
-  end
+  end, given)
 end
 
-function contenders.repair(text, moves, x, y)
-  local grid = tp.parse_grid(text, { moves = moves })
-  local heat = tp.heat_map(grid, { { x = x, y = y } })
-  return function(edit_x, edit_y)
-    local cell = { x = edit_x, y = edit_y }
-    tp.set_cell(grid, cell, tp.get_cell(grid, cell) == "." and "#" or ".")
-    tp.repair_heat_map(grid, heat)
+-- Each query is a path to find first, and then to smooth.
+function contenders.smooth(given)
+  local grid, paths = grid_of(given), {}
+  for _, queries in ipairs({ given.warming, given.timed }) do
+    for _, query in ipairs(queries) do
+      paths[query] = tp.find_path(grid, cell(query, 1), cell(query, 3)).cells
+    end
   end
+  return one_pass(function(query)
+    tp.smooth_path(grid, paths[query])
+  end, given)
+end
+
+function contenders.repair(given)
+  local grid = grid_of(given)
+  local heat = tp.heat_map(grid, { cell(given.goal, 1) })
+  return one_pass(function(query)
+    local edited = cell(query, 1)
+    tp.set_cell(grid, edited, tp.get_cell(grid, edited) == "." and "#" or ".")
+    tp.repair_heat_map(grid, heat)
+  end, given)
 end
 
 -- One frame: a new heat map to where the player now is, and a tick of the whole crowd.
-function contenders.chase(text, moves, spots)
-  local grid, crowd, options = tp.parse_grid(text, { moves = moves }), {}, {}
-  for x, y in spots:gmatch("(%d+),(%d+)") do
-    crowd[#crowd + 1] = { x = tonumber(x), y = tonumber(y) }
+function contenders.chase(given)
+  local grid, crowd, options = grid_of(given), {}, {}
+  for i, spot in ipairs(given.spots) do
+    crowd[i] = { x = spot[1] + 1, y = spot[2] + 1 }
   end
-  return function(x, y)
-    options.reuse = tp.heat_map(grid, { { x = x, y = y } }, options)
+  return one_pass(function(query)
+    options.reuse = tp.heat_map(grid, { cell(query, 1) }, options)
     crowd = tp.step_crowd(options.reuse, crowd)
+  end, given)
+end
+
+-- Of the second of two jobs: its mean slice and its largest, in milliseconds.
+function contenders.slices(given)
+  local grid, total, largest, count = grid_of(given), 0, 0, 0
+  for _, query in ipairs({ given.warming[1], given.timed[1] }) do
+    local job = given.is_path and tp.begin_path(grid, cell(query, 1), cell(query, 3))
+      or tp.begin_heat_map(grid, { cell(query, 1) })
+    total, largest, count = 0, 0, 0
+    settle()
+    repeat
+      local began = clock()
+      local result = tp.advance(grid, job, given.budget)
+      local spent = (clock() - began) * 1000
+      total, largest, count = total + spent, math.max(largest, spent), count + 1
+    until result
   end
+  return total / count, largest
+end
+
+-- Milliseconds to make the grid, and then for its first path.
+function contenders.first_path(given)
+  local began, grid = clock(), grid_of(given)
+  local made = clock()
+  tp.find_path(grid, cell(given.timed[1], 1), cell(given.timed[1], 3))
+  return (made - began) * 1000, (clock() - made) * 1000
+end
+
+-- Bytes a cell: a grid; with a heat map; with every path cache; and with those of many walkers.
+function contenders.memory(given)
+  local function used()
+    collectgarbage()
+    collectgarbage()
+    return collectgarbage("count") * 1024 / given.side ^ 2
+  end
+  local before, grid = used(), grid_of(given)
+  local bare = used() - before
+  local middle, corner = { x = given.side / 2, y = given.side / 2 }, { x = 1, y = 1 }
+  tp.block_rect(grid, 0, 0, 4, 4)
+  tp.block_rect(grid, 0, 0, 2, 2, { mark = "." })
+  tp.block_rect(grid, middle.x - 1, middle.y - 1, 2, 2, { mark = "." })
+  local kept = { grid, tp.heat_map(grid, { middle }) }
+  local with_heat = used() - before
+  kept[2] = nil
+  assert(tp.find_path(grid, middle, corner).status == "unreachable")
+  local with_paths = used() - before
+  for cost = 1, 8 do
+    tp.find_path(grid, middle, corner, { size = 2, costs = { ["~"] = cost } })
+  end
+  return bare, with_heat, with_paths, used() - before, #kept
 end
 
 return contenders

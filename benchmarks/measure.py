@@ -1,11 +1,9 @@
-"""Timing, and the maps and Lua runtimes to time on."""
+"""Timing as a game pays, and the maps to time on."""
 
-import importlib
-import itertools
+import json
 import random
-import statistics
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -13,88 +11,112 @@ from typing import Any
 import numpy as np
 
 import twinpath as tp
+from twinpath.bridge import engines
 from twinpath.bridge.bundle import bundle
 from twinpath.maps.load import load_map
 from twinpath.maps.movingai import Scenario, read_scenarios
 
-ENGINES = ("luajit", "lua51")
-ENOUGH_SECONDS, MOST_PASSES = 0.5, 15
+ENGINES = ("luajit", "lua51", "luau")
+WARMING_SECONDS, PATCH = 0.15, 8
+MEGABYTES = 4000
 
 Query = tuple[int, ...]
+Row = list[str | float]
 
 
 @dataclass(frozen=True)
-class Timing:
-    first: float
-    median: float
-    """Milliseconds: the median over the queries of each query's median."""
+class Queries:
+    timed: Sequence[Query]
+    warming: Sequence[Query]
+    """Others, so that the timed ones are met for the first time."""
+
+    def first(self, count: int) -> "Queries":
+        return Queries(self.timed[:count], self.warming)
 
 
-def milliseconds(call: Callable[..., object], *arguments: object) -> float:
-    began = time.perf_counter()
-    call(*arguments)
-    return (time.perf_counter() - began) * 1000
-
-
-def timed(call: Callable[..., object], queries: Sequence[Query]) -> Timing:
-    """After the first call, half a second of warming, and then at least one whole pass."""
-    first, began = milliseconds(call, *queries[0]), time.monotonic()
-    for query in itertools.cycle(queries):
-        if time.monotonic() - began > ENOUGH_SECONDS:
-            break
+def one_pass(call: Callable[..., object], queries: Queries) -> float:
+    """Milliseconds of processor time for each query."""
+    began, warming = time.thread_time(), iter(queries.warming)
+    while time.thread_time() - began < WARMING_SECONDS and (query := next(warming, None)):
         call(*query)
-    passes: list[list[float]] = []
-    began = time.monotonic()
-    while not passes or (len(passes) < MOST_PASSES and time.monotonic() - began < ENOUGH_SECONDS):
-        passes.append([milliseconds(call, *query) for query in queries])
-    return Timing(first, statistics.median(map(statistics.median, zip(*passes, strict=True))))
+    began = time.thread_time()
+    for query in queries.timed:
+        call(*query)
+    return (time.thread_time() - began) * 1000 / len(queries.timed)
 
 
-def from_one(queries: Sequence[Query]) -> list[Query]:
-    return [tuple(part + 1 for part in query) for query in queries]
+def literal(value: object) -> str:
+    if isinstance(value, Mapping):
+        return "{" + ",".join(f"[{literal(k)}]={literal(v)}" for k, v in value.items()) + "}"
+    if isinstance(value, list | tuple):
+        return "{" + ",".join(map(literal, value)) + "}"
+    return json.dumps(value)
 
 
-def runtime(engine: str) -> tuple[Any, Any]:
-    """A fresh Lua, and the library loaded in it."""
-    lupa = importlib.import_module(f"lupa.{engine.replace('jit', 'jit21')}")
-    lua = lupa.LuaRuntime(unpack_returned_tuples=True)
-    return lua, lua.execute(bundle())
+def in_lua(engine: str, name: str, **given: object) -> list[float]:
+    """Calls a function of contenders.lua in a fresh runtime, which gives some numbers."""
+    contenders = Path(__file__).with_name("contenders.lua").read_text(encoding="utf-8")
+    source = f"""
+        local ask = ...
+        local tp = (function() {bundle()} end)()
+        local function clock() return tonumber(ask("")) end
+        local contenders = (function(...) {contenders} end)(tp, clock, {WARMING_SECONDS})
+        return function() return table.concat({{ contenders.{name}({literal(given)}) }}, " ") end
+    """
+
+    def clock(_: bytes) -> bytes:
+        return str(time.thread_time()).encode()
+
+    run = engines.ENGINES[engine].start(source.encode(), clock, MEGABYTES)
+    return [float(number) for number in run(b"").split()]
 
 
-def contender(engine: str, peers: Path | None, name: str, *setup: object) -> tuple[Any, float]:
-    """What a function of contenders.lua returns, and the milliseconds it took to prepare."""
-    lua, library = runtime(engine)
-    source = Path(__file__).with_name("contenders.lua").read_text(encoding="utf-8")
-    make, began = lua.execute(source, library, str(peers))[name], time.perf_counter()
-    return make(*setup), (time.perf_counter() - began) * 1000
+def lua_pass(engine: str, name: str, queries: Queries, **given: Any) -> list[float]:
+    """The same, for a contender that times one pass. Its first number is that of `one_pass`."""
+    timed, warming = ([[n + 1 for n in q] for q in each] for each in vars(queries).values())
+    return in_lua(engine, name, timed=timed, warming=warming, **given)
 
 
-def lua_median(engine: str, peers: Path | None, queries: Sequence[Query], *call: Any) -> float:
-    made, _ = contender(engine, peers, *call)
-    return timed(made[0] if isinstance(made, tuple) else made, from_one(queries)).median
+def lua_time(engine: str, name: str, queries: Queries, **given: Any) -> float:
+    return lua_pass(engine, name, queries, **given)[0]
+
+
+def with_patches(text: str) -> str:
+    """The map with square patches of terrain that cost 1, 2 or 4."""
+    rng, marks = random.Random(0), dict[tuple[int, int], str]()
+    return "\n".join(
+        "".join(
+            marks.setdefault((x // PATCH, y // PATCH), rng.choice(".24")) if mark == "." else mark
+            for x, mark in enumerate(row)
+        )
+        for y, row in enumerate(text.split("\n"))
+    )
 
 
 class Map:
     def __init__(self, path: Path) -> None:
         self.name, self.grid = path.stem, load_map(path, moves="eight")
         self.text = tp.grid_text(self.grid)
+        self.patchy = with_patches(self.text)
         self.open = np.array([[mark == "." for mark in row] for row in self.text.split("\n")])
         listed = read_scenarios(path.with_name(path.name + ".scen"))
         self.scenarios = [s for s in listed if self.open[s.start[::-1]] and self.open[s.goal[::-1]]]
+        random.Random(0).shuffle(self.scenarios)
 
     def sample(self, count: int) -> list[Scenario]:
-        """Evenly spaced from the shortest route to the longest."""
-        ordered = sorted(self.scenarios, key=lambda scenario: scenario.length)
-        return [ordered[(2 * i + 1) * len(ordered) // (2 * count)] for i in range(count)]
+        """No more than three quarters of them, to leave some for warming up."""
+        return self.scenarios[: min(count, len(self.scenarios) * 3 // 4)]
 
-    def weighted(self) -> str:
-        """The map with a random terrain cost, 1 to 9, on every open cell."""
-        rng = random.Random(0)
-        return "".join(rng.choice("123456789") if mark == "." else mark for mark in self.text)
+    def routes(self, count: int) -> Queries:
+        ends = [(*s.start, *s.goal) for s in self.scenarios]
+        return Queries(ends[: len(self.sample(count))], ends[len(self.sample(count)) :])
+
+    def goals(self, count: int) -> Queries:
+        return Queries(*([route[2:] for route in each] for each in vars(self.routes(count)).values()))
 
 
 def figure(value: float) -> str:
-    return f"{value:,.0f}" if value >= 100 else f"{value:.3g}"
+    return f"{value:,.0f}" if value >= 100 else f"{value:.{3 if value >= 10 else 2}g}"
 
 
 def table(header: Sequence[str], rows: Sequence[Sequence[str | float]]) -> str:
