@@ -54,7 +54,8 @@ local function with_lengths(find, x, y, given)
   for i, query in ipairs(given.has_lengths and given.timed or {}) do
     local cells, sum = find(query), 0
     for at = 2, #cells do
-      sum = sum + math.sqrt((cells[at][x] - cells[at - 1][x]) ^ 2 + (cells[at][y] - cells[at - 1][y]) ^ 2)
+      sum = sum
+        + math.sqrt((cells[at][x] - cells[at - 1][x]) ^ 2 + (cells[at][y] - cells[at - 1][y]) ^ 2)
     end
     numbers[i + 1] = sum
   end

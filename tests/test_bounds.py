@@ -119,6 +119,7 @@ def test_an_edit_does_not_rebuild_the_caches():
     [
         ("tp.line_of_sight(grid, a, b)", ""),
         ("tp.heat_at(heat, a)", ""),
+        ("tp.field_of_view(grid, a, 9, options) tp.field_of_view(grid, b, 3, options)", ""),
         (
             "crowd = tp.step_crowd(heat, crowd)",
             "local t = {} for i = 1, 200 do t[i] = at(i, i) end",
@@ -128,7 +129,7 @@ def test_an_edit_does_not_rebuild_the_caches():
 def test_per_frame_calls_make_no_garbage_beyond_their_results(work, result_alone):
     made, result = lua(f"""
         local grid, a, b, crowd = sealed(64, "eight"), at(9, 9), at(60, 40), {{}}
-        local heat = tp.heat_map(grid, {{ b }})
+        local heat, options = tp.heat_map(grid, {{ b }}), {{ reuse = {{}} }}
         for i = 0, 199 do crowd[i + 1] = at(i % 20 + 10, math.floor(i / 20) + 10) end
         local function garbage(work)
           collectgarbage("stop")
@@ -153,7 +154,7 @@ def test_memory_at_512_by_512():
         return heat_only, used() - before, grid
     """)[:2]
     assert heat_only < 65
-    assert everything <= 300
+    assert everything <= 200
 
 
 def test_costs_are_exact_on_the_longest_costliest_route_at_the_size_limit():
@@ -189,10 +190,10 @@ def test_a_repair_that_brings_the_first_costly_cell_to_a_large_map():
 
 def test_search_arrays_stay_right_when_their_bases_run_out():
     assert lua("""
-        local grid, a, b = tp.parse_grid(".9."), at(1, 1), at(3, 1)
-        for _ = 1, 45500 do
+        local grid, a, b = tp.make_grid(600, 600, { moves = "eight" }), at(1, 1), at(3, 1)
+        for _ = 1, 5200 do
           local there, back = tp.find_path(grid, a, b), tp.find_path(grid, b, a)
-          if there.cost ~= 10 or back.cost ~= 10 then return false end
+          if there.cost ~= 140 or back.cost ~= 140 then return false end
         end
         return true
     """)

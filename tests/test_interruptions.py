@@ -65,6 +65,7 @@ end
     "work",
     [
         "tp.find_path(grid, at(1, 1), at(6, 4))",
+        "tp.find_path(grid, at(1, 1), at(4, 4), { closest = true, blocked = { at(1, 3) } })",
         'tp.set_cell(grid, at(4, 2), ".")',
         "tp.set_link(grid, at(3, 1), at(5, 1)) tp.clear_link(grid, at(3, 1), at(5, 1))",
         "tp.repair_heat_map(grid, heat)",
@@ -159,3 +160,101 @@ def test_a_job_ends_though_a_cell_is_edited_every_frame(twin, moves, door):
     heat, fresh = result_of(twin.begin_heat_map(grid, [ends[0]])), twin.heat_map(grid, [ends[0]])
     for cell in (door, ends[1], (39, 1), (21, 21)):
         assert twin.follow(heat, cell) == twin.follow(fresh, cell)
+
+
+@pytest.mark.parametrize("moves", ["four", "eight"])
+def test_a_job_that_jumps_goes_on_past_an_edit_that_it_cannot_have_seen(twin, moves):
+    def frames(door):
+        grid = twin.make_grid(120, 60, moves=moves)
+        for x in range(4, 60, 8):
+            twin.block_rect(grid, x, x % 16 // 4, 1, 22)
+        twin.block_rect(grid, 64, 0, 1, 60)
+        twin.block_rect(grid, 0, 24, 64, 1)
+        twin.find_path(grid, (0, 0), (63, 23))
+        job = twin.begin_path(grid, (0, 0), (63, 23))
+        for frame in range(1000):
+            if door:
+                twin.set_cell(grid, door, "#."[frame % 2])
+            if twin.advance(grid, job, 3) is not None:
+                return frame
+        raise AssertionError("it never ends")
+
+    assert frames(None) > 3
+    assert frames((119, 59)) == frames(None)
+
+
+SAVED = """
+local function saved(value)
+  if type(value) ~= "table" then return value end
+  local copy = {}
+  for key, item in pairs(value) do copy[key] = saved(item) end
+  return copy
+end
+"""
+
+
+@pytest.mark.parametrize("mark", [".", "4"])
+def test_a_player_who_joins_stays_in_step(mark):
+    """Jobs end on the same tick in a saved copy, which has none of the arrays that are reused."""
+    ticks, joined = run_lua(
+        TOOLS
+        + SAVED
+        + """
+        local grid = tp.make_grid(60, 40, { moves = "eight" })
+        for x = 3, 55, 4 do
+          tp.block_rect(grid, x, x % 8, 1, 34, { mark = x % 3 == 0 and "#" or ... })
+        end
+        local function ticks_for(world)
+          local ends, jobs = {}, {}
+          for i = 1, 3 do
+            jobs[i] = tp.begin_path(world, at(1, i), at(58, 20), { closest = true, size = i })
+          end
+          for tick = 1, 2000 do
+            for i, job in ipairs(jobs) do
+              ends[i] = ends[i] or tp.advance(world, job, 40) and tick
+            end
+          end
+          return table.concat(ends, " ")
+        end
+        tp.find_path(grid, at(1, 1), at(60, 40))
+        local abandoned, copy = tp.begin_path(grid, at(1, 1), at(60, 1)), nil
+        tp.advance(grid, abandoned, 5)
+        copy = saved(grid)
+        return ticks_for(grid), ticks_for(copy), abandoned and nil
+        """,
+        mark,
+    )[:2]
+    assert ticks == joined
+    assert len(ticks.split()) == 3
+
+
+def test_a_grid_saved_with_no_count_of_seams_is_counted_again():
+    assert run_lua(
+        TOOLS
+        + """
+        local grid = tp.parse_grid(".9.\\n...")
+        grid.seams, grid.walkable_cells = nil, nil
+        tp.set_cell(grid, at(2, 2), "2")
+        return tp.find_path(grid, at(1, 1), at(3, 1)).cost, grid.seams, grid.walkable_cells
+        """
+    ) == (5, 5, 6)
+
+
+def test_a_view_is_written_over_the_list_that_it_is_given(twin):
+    grid = grid_of(twin, "...../..#../.....")
+    seen = twin.field_of_view(grid, (0, 0), 9, reuse=[])
+    assert seen == twin.field_of_view(grid, (0, 0), 9)
+    assert twin.field_of_view(grid, (4, 2), 1, reuse=seen) == [(4, 2), (3, 2), (4, 1)]
+
+
+def test_a_reused_view_changes_no_cell_of_the_users_own():
+    assert run_lua(
+        TOOLS
+        + """
+        local grid, mine = tp.make_grid(3, 1), at(9, 9)
+        local seen = tp.field_of_view(grid, at(1, 1), 5, { reuse = {} })
+        seen[1], seen[2], seen[4] = mine, mine, mine
+        local again = tp.field_of_view(grid, at(3, 1), 5, { reuse = seen })
+        return again == seen, words(again), words({ mine })
+        """
+    ) == (True, "3,1 2,1 1,1", "9,9")

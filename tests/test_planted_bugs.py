@@ -11,8 +11,8 @@ from twinpath.suites import builtin
 BUGS = {
     "swapped tie in the open list": (
         "find_path",
-        "for i = 1, count, 3 do",
-        "for i = count - 2, 1, -3 do",
+        "for i = 1, #places do",
+        "for i = #places, 1, -1 do",
     ),
     "swapped tie in a climb": (
         "climb_path",
@@ -24,18 +24,26 @@ BUGS = {
         "values[near[i]] > values[best]",
         "values[near[i]] > values[cell] and values[near[i]] >= values[best]",
     ),
-    "swapped tie in a crowd": ("step_crowd", "and a < b)", "and a > b)"),
+    "swapped tie in a crowd": (
+        "step_crowd",
+        "(value < best_value or steps < best_steps)",
+        "(value < best_value or steps <= best_steps)",
+    ),
     "off by one in a rectangle": (
         "block_rect",
         "math.floor(low) + 1",
         "math.floor(low)",
     ),
     "off by one in max_cost": ("heat_map", "offer <= request.max_cost", "offer < request.max_cost"),
-    "off by one in a radius": ("field_of_view", "depth * depth <= limit", "depth * depth < limit"),
+    "off by one in a radius": ("field_of_view", "room < 0 and -1", "room <= 0 and -1"),
     "a cut corner": ("find_path", "eight = 2", "eight = 1"),
-    "a cut corner in a jump": ("find_path", "beside == 0 or runs", "runs"),
+    "a cut corner in a jump": (
+        "find_path",
+        "open[across + down] * passes[open[across] + open[down] + 1]",
+        "open[across + down]",
+    ),
     "a wrong diagonal cost": ("heat_map", "= 70, 99", "= 70, 98"),
-    "a missed opening": ("find_path", "first + 2 * second", "first"),
+    "a missed opening": ("find_path", "return ways, math.max(first, second)", "return ways, first"),
     "sight through a crack": ("line_of_sight", "if not is_classic and codes", "if false and codes"),
     "one-way sight": (
         "line_of_sight",
@@ -43,10 +51,27 @@ BUGS = {
         "index",
     ),
     "halves rounded back": ("line", "tall + length)", "tall + length - 1)"),
-    "a stale jump table": ("set_cell", "    jump_table.update(grid, index)\n", ""),
-    "a miscount of costly cells": ("set_cell", "(new > 1 and 1 or 0)", "(new > 1 and 2 or 0)"),
-    "a missed run after a long diagonal": ("find_path", "[6] = { 3, 2, 6 }", "[6] = { 3, 3, 6 }"),
-    "stale regions": ("set_cell", "    regions.join(grid, index)\n", ""),
+    "a stale jump table": (
+        "set_cell",
+        "      jump_table.drop_lines(terrain.jumps, grid, near)\n",
+        "",
+    ),
+    "a miscount of costly cells": ("set_cell", "(new > 1 and 1 or 0)", "(new > 9 and 1 or 0)"),
+    "a missed branch of a diagonal": ("find_path", "3, 2, 2, 4, 4 }", "3, 2, 4, 4, 4 }"),
+    "a jump over other terrain": ("find_path", "along, at - 1, math.min", "along, at, math.min"),
+    "a walker's stale costs": ("set_cell", "terrain.costs[index] = costs[index]", ""),
+    "a miscount of seams": (
+        "set_cell",
+        "+ round(grid, index, new)",
+        "+ 9 * round(grid, index, new)",
+    ),
+    "the wrong one of two nearest cells": ("find_path", "search.last < old.index", "false"),
+    "a view that keeps its old tail": (
+        "field_of_view",
+        "for at = #seen, total + 1, -1",
+        "for at = 0, 1, -1",
+    ),
+    "stale regions": ("set_cell", "        regions.update(grid, known, index, costs[index])\n", ""),
     "a stale copy of the terrain": ("set_cell", "  grid.frozen = nil\n", ""),
     "a heat map that is no snapshot": (
         "next_step",
@@ -70,8 +95,16 @@ BUGS = {
     "smoothing that skips a link": ("smooth_path", "is_link_end or not", "not"),
     "hexagons shifted the other way": ("heat_map", "return (y - 1) % 2", "return y % 2"),
     "links that a heat map shares": ("follow", "grid.links.is_lent = true", ""),
-    "a job that misses an edit by a link": ("advance", "search.best[link.from]", "false"),
-    "a job that forgets its jumps": ("begin_path", " or search.has_jumped", ""),
+    "a job that misses an edit by a link": (
+        "advance",
+        "paths.has_reached(search, link.from)",
+        "false",
+    ),
+    "a job that forgets its jumps": (
+        "begin_path",
+        "or search.has_jumped and reach",
+        "or false and reach",
+    ),
     "a fraction accepted": ("refusals", " and value % 1 == 0", ""),
     "an error at the wrong line": ("refusals", "error(message, 3)", "error(message, 2)"),
     "a leaked global": ("line_of_sight", "local drift = 0", "drift = 0"),
@@ -80,8 +113,8 @@ BUGS = {
         "local has_own_diagonal = ",
         "local has_own_diagonal = os.time() and ",
     ),
-    "an endless loop": ("find_path", "keys[at], at = keys[parent], parent", "keys[at] = key"),
-    "runaway memory": ("heat_cells", "near, is_listed) do", "near) do"),
+    "an endless loop": ("heat_map", "keys[at], at = keys[parent], parent", "keys[at] = key"),
+    "runaway memory": ("heat_cells", "not is_listed[index] and maps", "maps"),
 }
 
 

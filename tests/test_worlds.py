@@ -148,5 +148,5 @@ def test_the_plain_lua_gives_what_the_fast_does(name, pool):
     plain, count = re.subn(r"function suits\(.*\)\n", r"\g<0>do return false end\n", bundle())
     port = replace(builtin.library_port(), chunk=Chunk("twinpath.lua", plain.encode()))
     (pair,) = (each for each in builtin.builtin_pairs(port) if each.name == name)
-    assert count == 3
+    assert count == 5
     assert not check_pair(pair.with_settings(cases=150), pool, ["lua54"]).failures

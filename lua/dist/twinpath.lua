@@ -3664,6 +3664,7 @@ end
 -- Their set, the box round them, and the `slack` that they need.
 local function take_arrivals(grid, aim)
   local slack = 0
+  aim.arrivals, aim.left, aim.right, aim.top, aim.bottom = {}, grid.width, 1, grid.height, 1
   for i = 1, #aim.listed do
     local index = aim.listed[i]
     local x, y = cells.position(grid, index)
@@ -3702,21 +3703,26 @@ local function take(grid, request, costs)
     z = z,
     heuristic = request.heuristic,
     listed = listed,
-    arrivals = {},
+    arrivals = { [request.goal] = true },
+    left = x,
+    right = x,
+    top = y,
+    bottom = y,
     slack = 0,
+    first_guess = 0,
     patience = false,
-    left = grid.width,
-    right = 1,
-    top = grid.height,
-    bottom = 1,
   }
-  take_arrivals(grid, aim)
+  if listed[1] ~= request.goal or listed[2] then
+    take_arrivals(grid, aim)
+  end
   if grid.links then
     lower_ceiling(grid, aim)
   end
+  local guess = direct(grid, aim, request.start)
+  aim.first_guess = aim.ceiling and min(guess, aim.ceiling) or guess
   if can_jump(grid, request) then
     local blocked = request.walker.blocked
-    local is_near = direct(grid, aim, request.start) <= NEAR * grid.step_cost
+    local is_near = guess <= NEAR * grid.step_cost
     aim.patience = 1 + PATIENCE * ((is_near and 1 or 0) + (blocked and count_of(blocked) or 0))
   end
   if
@@ -3783,24 +3789,34 @@ local function add_entries(open, more)
 end
 
 local function new(least_size)
-  local size = least_size + -least_size % BLOCK
-  local open = { size = size, tops = {}, skips = {}, usual_skips = {}, entries = {} }
+  local size, tops, skips = least_size + -least_size % BLOCK, {}, {}
   for slot = 1, size do
-    local skip = slot % BLOCK == 1 and BLOCK or 1
-    open.tops[slot], open.skips[slot], open.usual_skips[slot] = 0, skip, skip
+    tops[slot] = 0
+    skips[slot] = 1
   end
-  open.tops[size + 1] = -1 -- ends a look for the next stack
+  tops[size + 1] = -1 -- ends a look for the next stack
+  local open = { size = size, tops = tops, skips = skips, entries = {}, pages = {}, slot = size }
   add_entries(open)
   return open
 end
 
+local function mark_empty(skips, last)
+  for slot = 1, last, BLOCK do
+    skips[slot] = BLOCK
+  end
+end
+
 local function clear(open)
-  local entries, tops, entry = open.entries, open.tops, 1
+  local entries, tops, skips, entry = open.entries, open.tops, open.skips, 1
+  mark_empty(skips, math.min(open.slot, open.size))
   while (entries[entry + 1] or 0) > 0 do
-    tops[entries[entry + 4]], entries[entry], entries[entry + 1] = 0, entry + ENTRY, 0
+    local slot = entries[entry + 4]
+    tops[slot], skips[slot - (slot - 1) % BLOCK] = 0, BLOCK
+    entries[entry], entries[entry + 1] = entry + ENTRY, 0
     entry = entry + ENTRY
   end
-  open.spare, open.slot, open.page, open.pages, open.is_behind = 1, 1, 0, {}, false
+  open.spare, open.slot, open.page, open.is_behind = 1, 1, 0, false
+  open.pages = next(open.pages) and {} or open.pages
 end
 
 local function stack(entries, tops, skips, entry, slot)
@@ -3858,6 +3874,7 @@ local function turn_page(open)
   elseif page < open.page then
     close_page(open)
   end
+  mark_empty(open.skips, open.size)
   local entries, moved = open.entries, (page - open.page) * open.size
   local entry = reversed(entries, open.pages[page], 0)
   open.page, open.pages[page], open.is_behind = page, nil, false
@@ -3870,10 +3887,9 @@ local function turn_page(open)
 end
 
 -- The first slot from this one that has a stack, or else the one after the last.
-local function next_slot(tops, skips, usual_skips, slot)
+local function next_slot(tops, skips, slot)
   repeat
-    local skip = skips[slot]
-    skips[slot], slot = usual_skips[slot], slot + skip
+    slot = slot + skips[slot]
   until tops[slot] ~= 0
   return slot
 end
@@ -3884,6 +3900,7 @@ return {
   clear = clear,
   add_entries = add_entries,
   BLOCK = BLOCK,
+  ENTRY = ENTRY,
   push = push,
   put_elsewhere = put_elsewhere,
   turn_page = turn_page,
@@ -3902,7 +3919,9 @@ modules["fast.frontier"] = (function()
 local buckets = modules["fast.buckets"]
 local luajit = modules["fast.luajit"]
 
-local FAR, DENSE_SLOTS, SPARSE_SLOTS = 99999999999999, 16384, 1024
+local FAR = 99999999999999
+-- The slots of its open list. Each is just under a power of two, to which Lua rounds an array.
+local SPARSE_SLOTS, DENSE_SLOTS, WHOLE_SLOTS = 496, 2032, 16368
 -- On a larger grid, making every row at once would be a long wait.
 local MOST_PREPARED = 1100000
 
@@ -3921,7 +3940,7 @@ local function new(grid, is_dense)
     ceiling = FAR,
     best = {},
     parents = {},
-    open = buckets.new(is_dense and math.min(DENSE_SLOTS, 4 * grid.slots) or SPARSE_SLOTS),
+    open = buckets.new(math.min(is_dense and DENSE_SLOTS or SPARSE_SLOTS, 4 * grid.slots)),
   }
   for row = 1, is_dense and grid.layers * (grid.height + 2) or 0 do
     frontier.best[row], frontier.parents[row] = false, false
@@ -3943,8 +3962,9 @@ local function new_row(frontier, place)
 end
 
 -- So that no later search has to wait for a row.
-local function make_whole(frontier)
-  for place = 1, frontier.is_whole and 0 or #frontier.best do
+local function make_whole(grid, frontier)
+  frontier.open = buckets.new(math.min(WHOLE_SLOTS, 4 * grid.slots))
+  for place = 1, #frontier.best do
     if not frontier.best[place] then
       new_row(frontier, place)
     end
@@ -3967,8 +3987,8 @@ local function borrow(grid, will_pause)
     loans[grid] = will_pause and frontier or loans[grid]
   end
   frontier.base, frontier.ceiling = frontier.base - drop, frontier.base - 1
-  if not will_pause and grid.slots <= MOST_PREPARED then
-    make_whole(frontier)
+  if not (will_pause or frontier.is_whole) and grid.slots <= MOST_PREPARED then
+    make_whole(grid, frontier)
   end
   buckets.clear(frontier.open)
   return frontier
@@ -4315,8 +4335,11 @@ end
 
 local BY_MOVES = {}
 
+-- Nil for moves that never jump.
 local function of(moves)
-  BY_MOVES[moves] = BY_MOVES[moves] or new(PASSES[moves])
+  if not BY_MOVES[moves] and (moves == "four" or PASSES[moves]) then
+    BY_MOVES[moves] = new(PASSES[moves])
+  end
   return BY_MOVES[moves]
 end
 
@@ -4439,13 +4462,14 @@ end)()
 
 ----------------------------------------------------------------------------------------------------
 modules["fast.astar"] = (function()
--- kernel.lua again, for the commonest search that never jumps: to one goal on one layer of squares,
--- with no links, the usual estimate and a dense frontier. With nothing else to allow for, these two
--- loops take two thirds of the time.
+-- kernel.lua again, for the commonest search while it does not jump: to one goal on one layer of
+-- squares, with no links, the usual estimate and a dense frontier. With nothing else to allow for,
+-- these two loops take two thirds of the time.
 local buckets = modules["fast.buckets"]
 local frontiers = modules["fast.frontier"]
 local lists = modules["fast.steps"]
 local luajit = modules["fast.luajit"]
+local reach = modules["paths.reach"]
 local rules = modules["fast.jump_rules"]
 
 local abs, max, new_row, WEIGHTS = math.abs, math.max, frontiers.new_row, lists.WEIGHTS
@@ -4463,6 +4487,10 @@ local function push(open, entries, tops, size, entry, key, x, row)
   return spare
 end
 
+local function finish(search, goal, spent)
+  search.status, search.last, search.cost = "found", goal, math.floor(spent - search.frontier.base)
+end
+
 -- Keys here are never far apart, so it looks at every slot and needs no `skips`.
 local function four_ways(grid, search, costs, budget)
   local frontier, stride, goal_x, goal_y =
@@ -4471,6 +4499,7 @@ local function four_ways(grid, search, costs, budget)
   local tops, entries, size, goal =
     open.tops, open.entries, open.size, luajit.integer(search.aim.listed[1])
   local slot, spare, sentinel, origin = open.slot, open.spare, open.sentinel, search.origin
+  local taken = 0
   while budget > 0 do
     local entry = tops[slot]
     if entry == 0 then
@@ -4480,7 +4509,10 @@ local function four_ways(grid, search, costs, budget)
     else
       local x, row = entries[entry + 1], entries[entry + 2]
       local level, index = best[row + 1], row * stride + x + 1
-      if index == goal or entries[sentinel] > 0 then
+      if index == goal then
+        finish(search, index, level[x + 1])
+        break
+      elseif entries[sentinel] > 0 then
         break
       end
       local spent = level[x + 1]
@@ -4490,7 +4522,7 @@ local function four_ways(grid, search, costs, budget)
           best[row] or new_row(frontier, row), best[row + 2] or new_row(frontier, row + 2)
         local across, vertical = x - goal_x, row - goal_y
         local total = spent + WEIGHTS[costs[index + 1]]
-        level[x + 1] = base - 1
+        level[x + 1], taken = base - 1, taken + 1
         if total < level[x + 2] then
           level[x + 2], parents[row + 1][x + 1] = total, index
           spare = push(
@@ -4550,8 +4582,8 @@ local function four_ways(grid, search, costs, budget)
     end
   end
   luajit.end_trace()
-  open.slot, open.spare = slot, spare
-  return budget
+  open.slot, open.spare, search.patience = slot, spare, search.patience - taken
+  return search.status and budget - 1 or budget
 end
 
 local function eight_ways(grid, search, costs, budget)
@@ -4563,22 +4595,26 @@ local function eight_ways(grid, search, costs, budget)
   local slot, spare, sentinel, origin = open.slot, open.spare, open.sentinel, search.origin
   local diagonal, passes = grid.diagonal_cost, rules.PASSES[grid.moves]
   local per_step, per_long = diagonal - 70, 140 - diagonal
+  local taken = 0
   while budget > 0 do
     local entry = tops[slot]
     if entry == 0 then
-      slot = buckets.next_slot(tops, skips, open.usual_skips, slot)
+      slot = buckets.next_slot(tops, skips, slot)
     elseif entry < 0 then
       break
     else
       local x, row = entries[entry + 1], entries[entry + 2]
       local level, index = best[row + 1], row * stride + x + 1
-      if index == goal or entries[sentinel] > 0 then
+      if index == goal then
+        finish(search, index, level[x + 1])
+        break
+      elseif entries[sentinel] > 0 then
         break
       end
       local spent = level[x + 1]
       tops[slot], entries[entry], spare, budget = entries[entry], spare, entry, budget - 1
       if spent >= base then
-        level[x + 1] = base - 1
+        level[x + 1], taken = base - 1, taken + 1
         local places = list(frontier, costs, x, row, index, spent, 70, diagonal, passes)
         for i = 1, #places do
           local at = places[i]
@@ -4595,36 +4631,48 @@ local function eight_ways(grid, search, costs, budget)
     end
   end
   luajit.end_trace()
-  open.slot, open.spare = slot, spare
-  return budget
+  open.slot, open.spare, search.patience = slot, spare, search.patience - taken
+  return search.status and budget - 1 or budget
 end
 
--- The loop that suits a search, if either does. Each returns what is left of the budget, and stops
--- before the goal, the end of a page or the last spare entries. Those are left to kernel.lua.
+-- The loop that suits a search until it jumps, if either does. Each returns what is left of the
+-- budget, and leaves the end of a page and the last spare entries to kernel.lua.
 local function loop_for(grid, search)
   local aim, usual = search.aim, grid.moves == "four" and "manhattan" or "diagonal"
   if
-    not (aim.patience or grid.links or grid.layers > 1 or grid.moves == "hex")
+    not (search.box or grid.links or grid.layers > 1 or grid.moves == "hex")
     and (aim.heuristic or usual) == usual
     and aim.listed[1] == search.request.goal
-    and #aim.listed == 1
+    and not aim.listed[2]
     and search.frontier.is_dense
   then
     return grid.moves == "four" and four_ways or eight_ways
   end
 end
 
-return { loop_for = loop_for }
+-- Adds what these loops leave out of the open list, and jumps need: directions and `skips`.
+local function hand_over(frontier)
+  local open = frontier.open
+  local entries, entry = open.entries, 1
+  while (entries[entry + 1] or 0) > 0 do
+    local x, row, slot = entries[entry + 1], entries[entry + 2], entries[entry + 4]
+    local from_x, from_row = reach.place(frontier, frontier.parents[row + 1][x])
+    entries[entry + 3] = rules.DIRECTIONS[x - from_x + 3 * (row - from_row)] or 1
+    open.skips[slot - (slot - 1) % BLOCK], entry = 1, entry + buckets.ENTRY
+  end
+end
+
+return { loop_for = loop_for, hand_over = hand_over }
 end)()
 
 ----------------------------------------------------------------------------------------------------
 modules["fast.jump_lines"] = (function()
--- Works out the patterns and straight runs along one row or column, for jump_table.lua. A column is
--- a row on its side, and so are its patterns.
+-- Works out the patterns and straight runs along a stretch of a row or column, from wall to wall,
+-- for jump_table.lua. A column is a row on its side, and so are its patterns.
 local jump = modules["paths.jump"]
 local rules = modules["fast.jump_rules"]
 
-local OPEN, LONGEST = rules.OPEN, jump.LONGEST_STRAIGHT
+local OPEN, ROUGH, LONGEST = rules.OPEN, rules.ROUGH, jump.LONGEST_STRAIGHT
 local RUNS = LONGEST + 1
 
 -- By the place of a cell in the line that was last read. Its pattern is one place further on.
@@ -4652,21 +4700,32 @@ local function has_link_across(ground, index, aside)
   return ground.links.into[index]
 end
 
--- Only the cells near a link, or near a change of cost, have to be asked.
+local function ask_if_rough(ground, first, along, from, to)
+  for at = math.max(from, 1), to do
+    if
+      opens[at] > 0
+      and patterns[at + 1] ~= ROUGH
+      and jump.is_rough(ground, first + (at - 1) * along)
+    then
+      patterns[at + 1] = ROUGH
+    end
+  end
+end
+
+-- Only the cells near a change of cost, or near a link, have to be asked.
 local function mark_rough(ground, first, along, aside, count)
   local costs, usual = ground.costs, 1
   for at = 1, count do
     local index = first + (at - 1) * along
     local a, b, c = costs[index - aside], costs[index], costs[index + aside]
-    local is_linked = ground.links and has_link_across(ground, index, aside)
-    if is_linked or a ~= usual * OPEN[a] or b ~= usual * OPEN[b] or c ~= usual * OPEN[c] then
+    if a ~= usual * OPEN[a] or b ~= usual * OPEN[b] or c ~= usual * OPEN[c] then
       usual = b > 0 and b or usual
-      for near = math.max(at - (is_linked and ground.size or 1), 1), math.min(at + 1, count) do
-        local is_open = opens[near] > 0 and patterns[near + 1] ~= rules.ROUGH
-        if is_open and jump.is_rough(ground, first + (near - 1) * along) then
-          patterns[near + 1] = rules.ROUGH
-        end
-      end
+      ask_if_rough(ground, first, along, at - 1, math.min(at + 1, count))
+    end
+  end
+  for at = 1, ground.links and count + ground.size or 0 do
+    if has_link_across(ground, first + (at - 1) * along, aside) then
+      ask_if_rough(ground, first, along, at - ground.size, math.min(at + 1, count))
     end
   end
 end
@@ -4711,8 +4770,8 @@ modules["fast.jump_table"] = (function()
 -- only meets a wall is 0.
 --
 -- A row gives the patterns and the runs across, and a column gives the runs down and up. Each such
--- *line* is made when a run needs it, and dropped when an edit comes near. A row's entries are in
--- `rows` if it is made, and else in `unmade`; never in both, since a serializer would part them.
+-- *line* is made when a run needs it, and mended when one does after an edit. A row's entries are
+-- in `rows` if it is made, and else in `unmade`; never in both, since a serializer would part them.
 -- `columns` says which columns are made. Rows and columns count on through the layers.
 local cells = modules["world.cells"]
 local grounds = modules["world.ground"]
@@ -4739,23 +4798,33 @@ local function filled(count, value)
 end
 
 -- A "four" grid has no use for columns. `present` counts each layer's first rows that have entries.
+-- Of each line that is not made, the cells from `firsts` to `lasts` are what is wrong. Columns come
+-- after the rows there.
 local function new(grid)
-  local row_count = grid.layers * (grid.height + 2)
+  local row_count, column_count = grid.layers * (grid.height + 2), grid.layers * grid.width
   return {
     unmade = filled(row_count, false),
     present = filled(grid.layers, 0),
     rows = filled(row_count, false),
-    columns = filled(grid.layers * grid.width, grid.moves == "four"),
+    columns = filled(column_count, grid.moves == "four"),
+    firsts = filled(row_count + column_count, 1),
+    lasts = filled(row_count + column_count, math.max(grid.width, grid.height)),
   }
+end
+
+local function note_wrong(jumps, line, was_made, at)
+  jumps.firsts[line] = was_made and at or math.min(jumps.firsts[line], at)
+  jumps.lasts[line] = was_made and at or math.max(jumps.lasts[line], at)
 end
 
 local function drop_lines(jumps, grid, near)
   for _, index in ipairs(near) do
     local x, y, z = cells.position(grid, index)
-    local row = (z - 1) * (grid.height + 2) + y
+    local row, column = (z - 1) * (grid.height + 2) + y, (z - 1) * grid.width + x
+    note_wrong(jumps, row, jumps.rows[row], x)
+    note_wrong(jumps, #jumps.rows + column, jumps.columns[column], y)
     jumps.unmade[row] = jumps.rows[row] or jumps.unmade[row]
-    jumps.rows[row] = false
-    jumps.columns[(z - 1) * grid.width + x] = grid.moves == "four"
+    jumps.rows[row], jumps.columns[column] = false, grid.moves == "four"
   end
 end
 
@@ -4782,27 +4851,46 @@ local function entries_of(jumps, area, row)
   return jumps.rows[row] or jumps.unmade[row]
 end
 
+-- The stretch of a line to make again: what is wrong, and on to a wall each way, where runs end.
+-- The line's cell `at` has the index before + at * along.
+local function stretch(jumps, line, costs, before, along, count)
+  local first, last = jumps.firsts[line], math.min(jumps.lasts[line], count)
+  while first > 1 and costs[before + first * along] > 0 do
+    first = first - 1
+  end
+  while last < count and costs[before + last * along] > 0 do
+    last = last + 1
+  end
+  return luajit.integer(first - 1), luajit.integer(last - first + 1)
+end
+
+-- These two return the number of cells that they made.
 local function add_row(jumps, ground, is_even, row)
   local area = ground.area
-  local entries, first = entries_of(jumps, area, row), row * area.stride + 2
-  local patterns, runs = lines.read(ground, is_even, first, 1, area.stride, area.width)
-  for x = 1, area.width do
-    entries[x] = entries[x] - entries[x] % VERTICAL + runs[x] * PATTERNS + patterns[x + 1]
+  local entries, before = entries_of(jumps, area, row), row * area.stride + 1
+  local skipped, count = stretch(jumps, row, ground.costs, before, 1, area.width)
+  local patterns, runs = lines.read(ground, is_even, before + skipped + 1, 1, area.stride, count)
+  for at = 1, count do
+    local old = entries[skipped + at]
+    entries[skipped + at] = old - old % VERTICAL + runs[at] * PATTERNS + patterns[at + 1]
   end
   jumps.rows[row] = entries
   jumps.unmade[row] = false
+  return count
 end
 
 local function add_column(jumps, ground, is_even, layer, x)
   local area, rows, unmade = ground.area, jumps.rows, jumps.unmade
-  local above = layer * (area.height + 2)
-  local _, runs =
-    lines.read(ground, is_even, (above + 1) * area.stride + x + 1, area.stride, 1, area.height)
-  for y = 1, area.height do
-    local entries = rows[above + y] or unmade[above + y]
-    entries[x] = entries[x] % VERTICAL + runs[y] * VERTICAL
+  local column, before, stride = layer * area.width + x, layer * area.plane + x + 1, area.stride
+  local skipped, count = stretch(jumps, #rows + column, ground.costs, before, stride, area.height)
+  local _, runs = lines.read(ground, is_even, before + (skipped + 1) * stride, stride, 1, count)
+  local above = layer * (area.height + 2) + skipped
+  for at = 1, count do
+    local entries = rows[above + at] or unmade[above + at]
+    entries[x] = entries[x] % VERTICAL + runs[at] * VERTICAL
   end
-  jumps.columns[layer * area.width + x] = true
+  jumps.columns[column] = true
+  return count
 end
 
 -- Makes a row, or with a minus a column; or else room for a row that the column passes. Returns the
@@ -4810,9 +4898,9 @@ end
 local function add_line(jumps, ground, walker, line)
   local area = ground.area
   local is_even = grounds.is_even(area, walker) and not area.links
+  line = luajit.integer(line)
   if line > 0 then
-    add_row(jumps, ground, is_even, luajit.integer(line))
-    return math.ceil(area.width / 2), true
+    return math.ceil(add_row(jumps, ground, is_even, line) / 2), true
   end
   local layer = luajit.integer((-line - 1) / area.width)
   local present = jumps.present[layer + 1]
@@ -4821,8 +4909,7 @@ local function add_line(jumps, ground, walker, line)
     jumps.present[layer + 1] = present + 1
     return math.ceil(area.width / 8), false
   end
-  add_column(jumps, ground, is_even, layer, -line - layer * area.width)
-  return math.ceil(area.height / 2), true
+  return math.ceil(add_column(jumps, ground, is_even, layer, -line - layer * area.width) / 2), true
 end
 
 local function add_all_lines(jumps, ground, walker)
@@ -5042,7 +5129,7 @@ local function run(grid, search, ground, jumps, budget)
       if budget <= 0 then
         break
       elseif entry == 0 then
-        slot = buckets.next_slot(tops, skips, open.usual_skips, slot)
+        slot = buckets.next_slot(tops, skips, slot)
         if slot <= size and slot + origin > limit then
           search.status = "too_costly"
           break
@@ -5054,6 +5141,10 @@ local function run(grid, search, ground, jumps, budget)
           break
         end
         slot, origin = 1, origin + moved
+        if slot + origin > limit then
+          search.status = "too_costly"
+          break
+        end
       else
         x, row, arrival = entries[entry + 1], entries[entry + 2], entries[entry + 3]
         local level = best[row + 1]
@@ -5087,7 +5178,7 @@ local function run(grid, search, ground, jumps, budget)
           end
           places, made = IN_TURN, 0
           if runs % PATTERNS ~= ROUGH then
-            ways, way = own.ways[arrival][runs % PATTERNS], 4
+            ways, way, budget = own.ways[arrival][runs % PATTERNS], 4, budget - 1
             if not is_even then
               step, long_step = costs[index] * step_cost, costs[index] * long_cost
             end
@@ -5122,7 +5213,7 @@ local function begin(grid, search)
   local x, row = reach.place(grid, start)
   local best = frontier.best[row + 1] or new_row(frontier, row + 1)
   best[x + 1], frontier.parents[row + 1][x] = frontier.base, start
-  search.origin = frontier.base + aims.estimate(grid, search.aim, start) - 1
+  search.origin = frontier.base + search.aim.first_guess - 1
   buckets.push(frontier.open, 1, integer(x), integer(row), 1)
 end
 
@@ -5400,6 +5491,7 @@ local function is_known_apart(known, request, aim)
   return not request.is_survey
 end
 
+-- A job looks for its terrain again in each slice, and holds only one that the grid does not keep.
 local function start(grid, request, will_pause)
   local terrain, is_kept = terrains.find(grid, request.walker)
   local costs = terrains.costs_of(grid, terrain, request.walker)
@@ -5411,13 +5503,17 @@ local function start(grid, request, will_pause)
     aim = aim,
     status = aim.refusal or known and is_known_apart(known, request, aim) and "unreachable",
     will_pause = will_pause,
-    own_terrain = not is_kept and terrain,
+    terrain = not (will_pause and is_kept) and terrain,
     patience = aim.patience or kernel.NEVER,
     limit = frontiers.FAR,
     box = will_pause and aim.patience and reach.new_box(grid, request.start),
     frontier = false,
     origin = 0,
     has_jumped = false,
+    last = false,
+    cost = false,
+    trail = false,
+    is_last = false,
   }
   if not (will_pause or aim.refusal) then
     terrains.prepare(grid, terrain, request.walker, aim.patience)
@@ -5439,22 +5535,35 @@ local function add_line(search, ground, jumps, line)
   return effort
 end
 
+local function step_only(grid, search, ground, loop, budget)
+  while budget > 0 and search.patience > 0 and not search.status do
+    local allowed = math.min(budget, search.patience)
+    local left = loop(grid, search, ground.costs, allowed)
+    if left > 0 and not search.status then
+      left = left - 1 + kernel.run(grid, search, ground, NO_TABLE, 1)
+    end
+    budget = budget - allowed + left
+  end
+  if search.patience == 0 and not search.status then
+    astar.hand_over(search.frontier)
+  end
+  return budget
+end
+
 local function take_cells(grid, search, terrain, ground, budget)
-  local walker, loop = search.request.walker, astar.loop_for(grid, search)
+  local walker, loop = search.request.walker, search.patience > 1 and astar.loop_for(grid, search)
+  budget = loop and step_only(grid, search, ground, loop, budget) or budget
   -- Its `blocked` cells go into the table only if it comes to jump.
   local jumps = not walker.blocked and terrain.jumps and not terrain.jumps.blocked and terrain.jumps
   while budget > 0 and not search.status do
     local lacking
-    if loop then
-      budget = loop(grid, search, ground.costs, budget)
-      budget = budget > 0 and budget - 1 + kernel.run(grid, search, ground, NO_TABLE, 1) or budget
-    else
-      budget, lacking = kernel.run(grid, search, ground, jumps or NO_TABLE, budget)
-    end
+    budget, lacking = kernel.run(grid, search, ground, jumps or NO_TABLE, budget)
     if lacking and jumps then
       budget = budget - add_line(search, ground, jumps, lacking)
     elseif lacking then
-      jumps, budget = terrains.jumps_of(grid, terrain, walker), budget + 1
+      -- A new table is work. The cell that was put back is none.
+      budget = terrain.jumps and budget + 1 or budget - math.ceil((grid.width + grid.height) / 4)
+      jumps = terrains.jumps_of(grid, terrain, walker)
     end
   end
   return budget
@@ -5463,16 +5572,20 @@ end
 -- Takes cells until the search has its `status`. Returns what is left of the budget.
 local function explore(grid, search, budget)
   local request, walker = search.request, search.request.walker
-  local terrain, is_kept = terrains.find(grid, walker, search.own_terrain)
+  local terrain = search.terrain
+  if search.will_pause then
+    local is_kept
+    terrain, is_kept = terrains.find(grid, walker, terrain)
+    search.terrain = not is_kept and terrain
+  end
   local ground = grounds.of(grid, walker, terrains.costs_of(grid, terrain, walker))
   local effort = search.will_pause and getmetatable(ground.costs) and grounds.effort(walker) or 1
   local allowed = math.ceil(budget / effort)
   local spent = allowed - take_cells(grid, search, terrain, ground, allowed)
-  search.own_terrain = not (is_kept or search.status) and terrain
   search.has_jumped, terrain.debt = search.patience < 0, math.max(terrain.debt - spent, 0)
   if
     search.status == "unreachable"
-    and is_kept
+    and terrain.used > 0
     and not (search.will_pause or grid.links or walker.blocked)
     and ground.costs[request.start] > 0
   then
@@ -5801,8 +5914,11 @@ local function path_of(grid, search, budget)
     return route.failed(search.status)
   end
   local trail = search.trail or route.new_trail(search.last, search.has_jumped)
+  if not trail.cells then
+    trail, budget = route.rewound(trail), NO_LIMIT
+  end
   local laid = route.trace(grid, METHODS[search.method].parent, search, trail, budget)
-  search.trail = laid and route.rewound(trail) or trail
+  search.trail, trail.cells = trail, not laid and trail.cells
   local status = search.request.is_partial and "partial" or "found"
   return laid and { status = status, cells = laid, cost = search.cost }
 end
@@ -5823,9 +5939,8 @@ local function work(grid, request, search, budget, will_pause)
     search.is_last = not following
     search = following or search
   end
-  local path = path_of(grid, search, search.is_done and NO_LIMIT or math.max(budget, 0))
+  local path = path_of(grid, search, math.max(budget, 0))
   if path then
-    search.is_done = true
     release(grid, search)
   end
   return search, path
@@ -6034,6 +6149,7 @@ local maps = modules["heat.map"]
 local paths = modules["paths.path"]
 local reach = modules["paths.reach"]
 local repairs = modules["heat.repair"]
+local rules = modules["fast.jump_rules"]
 
 ---A paused search, in plain data.
 ---@class twinpath.Job
@@ -6061,6 +6177,7 @@ end
 ---@return twinpath.Job
 local function begin_path(grid, start, goal, options)
   arguments.refuse(paths.check_request(grid, start, goal, options))
+  rules.of(grid.moves) -- once, and not in the middle of a slice
   return new(grid, paths.request_of(grid, start, goal, options), true)
 end
 

@@ -13,6 +13,7 @@ local maps = require("twinpath.heat.map")
 local paths = require("twinpath.paths.path")
 local reach = require("twinpath.paths.reach")
 local repairs = require("twinpath.heat.repair")
+local rules = require("twinpath.fast.jump_rules")
 
 ---A paused search, in plain data.
 ---@class twinpath.Job
@@ -40,6 +41,7 @@ end
 ---@return twinpath.Job
 local function begin_path(grid, start, goal, options)
   arguments.refuse(paths.check_request(grid, start, goal, options))
+  rules.of(grid.moves) -- once, and not in the middle of a slice
   return new(grid, paths.request_of(grid, start, goal, options), true)
 end
 

@@ -1,10 +1,11 @@
--- kernel.lua again, for the commonest search that never jumps: to one goal on one layer of squares,
--- with no links, the usual estimate and a dense frontier. With nothing else to allow for, these two
--- loops take two thirds of the time.
+-- kernel.lua again, for the commonest search while it does not jump: to one goal on one layer of
+-- squares, with no links, the usual estimate and a dense frontier. With nothing else to allow for,
+-- these two loops take two thirds of the time.
 local buckets = require("twinpath.fast.buckets")
 local frontiers = require("twinpath.fast.frontier")
 local lists = require("twinpath.fast.steps")
 local luajit = require("twinpath.fast.luajit")
+local reach = require("twinpath.paths.reach")
 local rules = require("twinpath.fast.jump_rules")
 
 local abs, max, new_row, WEIGHTS = math.abs, math.max, frontiers.new_row, lists.WEIGHTS
@@ -22,6 +23,10 @@ local function push(open, entries, tops, size, entry, key, x, row)
   return spare
 end
 
+local function finish(search, goal, spent)
+  search.status, search.last, search.cost = "found", goal, math.floor(spent - search.frontier.base)
+end
+
 -- Keys here are never far apart, so it looks at every slot and needs no `skips`.
 local function four_ways(grid, search, costs, budget)
   local frontier, stride, goal_x, goal_y =
@@ -30,6 +35,7 @@ local function four_ways(grid, search, costs, budget)
   local tops, entries, size, goal =
     open.tops, open.entries, open.size, luajit.integer(search.aim.listed[1])
   local slot, spare, sentinel, origin = open.slot, open.spare, open.sentinel, search.origin
+  local taken = 0
   while budget > 0 do
     local entry = tops[slot]
     if entry == 0 then
@@ -39,7 +45,10 @@ local function four_ways(grid, search, costs, budget)
     else
       local x, row = entries[entry + 1], entries[entry + 2]
       local level, index = best[row + 1], row * stride + x + 1
-      if index == goal or entries[sentinel] > 0 then
+      if index == goal then
+        finish(search, index, level[x + 1])
+        break
+      elseif entries[sentinel] > 0 then
         break
       end
       local spent = level[x + 1]
@@ -49,7 +58,7 @@ local function four_ways(grid, search, costs, budget)
           best[row] or new_row(frontier, row), best[row + 2] or new_row(frontier, row + 2)
         local across, vertical = x - goal_x, row - goal_y
         local total = spent + WEIGHTS[costs[index + 1]]
-        level[x + 1] = base - 1
+        level[x + 1], taken = base - 1, taken + 1
         if total < level[x + 2] then
           level[x + 2], parents[row + 1][x + 1] = total, index
           spare = push(
@@ -109,8 +118,8 @@ local function four_ways(grid, search, costs, budget)
     end
   end
   luajit.end_trace()
-  open.slot, open.spare = slot, spare
-  return budget
+  open.slot, open.spare, search.patience = slot, spare, search.patience - taken
+  return search.status and budget - 1 or budget
 end
 
 local function eight_ways(grid, search, costs, budget)
@@ -122,22 +131,26 @@ local function eight_ways(grid, search, costs, budget)
   local slot, spare, sentinel, origin = open.slot, open.spare, open.sentinel, search.origin
   local diagonal, passes = grid.diagonal_cost, rules.PASSES[grid.moves]
   local per_step, per_long = diagonal - 70, 140 - diagonal
+  local taken = 0
   while budget > 0 do
     local entry = tops[slot]
     if entry == 0 then
-      slot = buckets.next_slot(tops, skips, open.usual_skips, slot)
+      slot = buckets.next_slot(tops, skips, slot)
     elseif entry < 0 then
       break
     else
       local x, row = entries[entry + 1], entries[entry + 2]
       local level, index = best[row + 1], row * stride + x + 1
-      if index == goal or entries[sentinel] > 0 then
+      if index == goal then
+        finish(search, index, level[x + 1])
+        break
+      elseif entries[sentinel] > 0 then
         break
       end
       local spent = level[x + 1]
       tops[slot], entries[entry], spare, budget = entries[entry], spare, entry, budget - 1
       if spent >= base then
-        level[x + 1] = base - 1
+        level[x + 1], taken = base - 1, taken + 1
         local places = list(frontier, costs, x, row, index, spent, 70, diagonal, passes)
         for i = 1, #places do
           local at = places[i]
@@ -154,23 +167,35 @@ local function eight_ways(grid, search, costs, budget)
     end
   end
   luajit.end_trace()
-  open.slot, open.spare = slot, spare
-  return budget
+  open.slot, open.spare, search.patience = slot, spare, search.patience - taken
+  return search.status and budget - 1 or budget
 end
 
--- The loop that suits a search, if either does. Each returns what is left of the budget, and stops
--- before the goal, the end of a page or the last spare entries. Those are left to kernel.lua.
+-- The loop that suits a search until it jumps, if either does. Each returns what is left of the
+-- budget, and leaves the end of a page and the last spare entries to kernel.lua.
 local function loop_for(grid, search)
   local aim, usual = search.aim, grid.moves == "four" and "manhattan" or "diagonal"
   if
-    not (aim.patience or grid.links or grid.layers > 1 or grid.moves == "hex")
+    not (search.box or grid.links or grid.layers > 1 or grid.moves == "hex")
     and (aim.heuristic or usual) == usual
     and aim.listed[1] == search.request.goal
-    and #aim.listed == 1
+    and not aim.listed[2]
     and search.frontier.is_dense
   then
     return grid.moves == "four" and four_ways or eight_ways
   end
 end
 
-return { loop_for = loop_for }
+-- Adds what these loops leave out of the open list, and jumps need: directions and `skips`.
+local function hand_over(frontier)
+  local open = frontier.open
+  local entries, entry = open.entries, 1
+  while (entries[entry + 1] or 0) > 0 do
+    local x, row, slot = entries[entry + 1], entries[entry + 2], entries[entry + 4]
+    local from_x, from_row = reach.place(frontier, frontier.parents[row + 1][x])
+    entries[entry + 3] = rules.DIRECTIONS[x - from_x + 3 * (row - from_row)] or 1
+    open.skips[slot - (slot - 1) % BLOCK], entry = 1, entry + buckets.ENTRY
+  end
+end
+
+return { loop_for = loop_for, hand_over = hand_over }

@@ -24,24 +24,34 @@ local function add_entries(open, more)
 end
 
 local function new(least_size)
-  local size = least_size + -least_size % BLOCK
-  local open = { size = size, tops = {}, skips = {}, usual_skips = {}, entries = {} }
+  local size, tops, skips = least_size + -least_size % BLOCK, {}, {}
   for slot = 1, size do
-    local skip = slot % BLOCK == 1 and BLOCK or 1
-    open.tops[slot], open.skips[slot], open.usual_skips[slot] = 0, skip, skip
+    tops[slot] = 0
+    skips[slot] = 1
   end
-  open.tops[size + 1] = -1 -- ends a look for the next stack
+  tops[size + 1] = -1 -- ends a look for the next stack
+  local open = { size = size, tops = tops, skips = skips, entries = {}, pages = {}, slot = size }
   add_entries(open)
   return open
 end
 
+local function mark_empty(skips, last)
+  for slot = 1, last, BLOCK do
+    skips[slot] = BLOCK
+  end
+end
+
 local function clear(open)
-  local entries, tops, entry = open.entries, open.tops, 1
+  local entries, tops, skips, entry = open.entries, open.tops, open.skips, 1
+  mark_empty(skips, math.min(open.slot, open.size))
   while (entries[entry + 1] or 0) > 0 do
-    tops[entries[entry + 4]], entries[entry], entries[entry + 1] = 0, entry + ENTRY, 0
+    local slot = entries[entry + 4]
+    tops[slot], skips[slot - (slot - 1) % BLOCK] = 0, BLOCK
+    entries[entry], entries[entry + 1] = entry + ENTRY, 0
     entry = entry + ENTRY
   end
-  open.spare, open.slot, open.page, open.pages, open.is_behind = 1, 1, 0, {}, false
+  open.spare, open.slot, open.page, open.is_behind = 1, 1, 0, false
+  open.pages = next(open.pages) and {} or open.pages
 end
 
 local function stack(entries, tops, skips, entry, slot)
@@ -99,6 +109,7 @@ local function turn_page(open)
   elseif page < open.page then
     close_page(open)
   end
+  mark_empty(open.skips, open.size)
   local entries, moved = open.entries, (page - open.page) * open.size
   local entry = reversed(entries, open.pages[page], 0)
   open.page, open.pages[page], open.is_behind = page, nil, false
@@ -111,10 +122,9 @@ local function turn_page(open)
 end
 
 -- The first slot from this one that has a stack, or else the one after the last.
-local function next_slot(tops, skips, usual_skips, slot)
+local function next_slot(tops, skips, slot)
   repeat
-    local skip = skips[slot]
-    skips[slot], slot = usual_skips[slot], slot + skip
+    slot = slot + skips[slot]
   until tops[slot] ~= 0
   return slot
 end
@@ -125,6 +135,7 @@ return {
   clear = clear,
   add_entries = add_entries,
   BLOCK = BLOCK,
+  ENTRY = ENTRY,
   push = push,
   put_elsewhere = put_elsewhere,
   turn_page = turn_page,

@@ -7,7 +7,9 @@
 local buckets = require("twinpath.fast.buckets")
 local luajit = require("twinpath.fast.luajit")
 
-local FAR, DENSE_SLOTS, SPARSE_SLOTS = 99999999999999, 16384, 1024
+local FAR = 99999999999999
+-- The slots of its open list. Each is just under a power of two, to which Lua rounds an array.
+local SPARSE_SLOTS, DENSE_SLOTS, WHOLE_SLOTS = 496, 2032, 16368
 -- On a larger grid, making every row at once would be a long wait.
 local MOST_PREPARED = 1100000
 
@@ -26,7 +28,7 @@ local function new(grid, is_dense)
     ceiling = FAR,
     best = {},
     parents = {},
-    open = buckets.new(is_dense and math.min(DENSE_SLOTS, 4 * grid.slots) or SPARSE_SLOTS),
+    open = buckets.new(math.min(is_dense and DENSE_SLOTS or SPARSE_SLOTS, 4 * grid.slots)),
   }
   for row = 1, is_dense and grid.layers * (grid.height + 2) or 0 do
     frontier.best[row], frontier.parents[row] = false, false
@@ -48,8 +50,9 @@ local function new_row(frontier, place)
 end
 
 -- So that no later search has to wait for a row.
-local function make_whole(frontier)
-  for place = 1, frontier.is_whole and 0 or #frontier.best do
+local function make_whole(grid, frontier)
+  frontier.open = buckets.new(math.min(WHOLE_SLOTS, 4 * grid.slots))
+  for place = 1, #frontier.best do
     if not frontier.best[place] then
       new_row(frontier, place)
     end
@@ -72,8 +75,8 @@ local function borrow(grid, will_pause)
     loans[grid] = will_pause and frontier or loans[grid]
   end
   frontier.base, frontier.ceiling = frontier.base - drop, frontier.base - 1
-  if not will_pause and grid.slots <= MOST_PREPARED then
-    make_whole(frontier)
+  if not (will_pause or frontier.is_whole) and grid.slots <= MOST_PREPARED then
+    make_whole(grid, frontier)
   end
   buckets.clear(frontier.open)
   return frontier

@@ -1,9 +1,9 @@
--- Works out the patterns and straight runs along one row or column, for jump_table.lua. A column is
--- a row on its side, and so are its patterns.
+-- Works out the patterns and straight runs along a stretch of a row or column, from wall to wall,
+-- for jump_table.lua. A column is a row on its side, and so are its patterns.
 local jump = require("twinpath.paths.jump")
 local rules = require("twinpath.fast.jump_rules")
 
-local OPEN, LONGEST = rules.OPEN, jump.LONGEST_STRAIGHT
+local OPEN, ROUGH, LONGEST = rules.OPEN, rules.ROUGH, jump.LONGEST_STRAIGHT
 local RUNS = LONGEST + 1
 
 -- By the place of a cell in the line that was last read. Its pattern is one place further on.
@@ -31,21 +31,32 @@ local function has_link_across(ground, index, aside)
   return ground.links.into[index]
 end
 
--- Only the cells near a link, or near a change of cost, have to be asked.
+local function ask_if_rough(ground, first, along, from, to)
+  for at = math.max(from, 1), to do
+    if
+      opens[at] > 0
+      and patterns[at + 1] ~= ROUGH
+      and jump.is_rough(ground, first + (at - 1) * along)
+    then
+      patterns[at + 1] = ROUGH
+    end
+  end
+end
+
+-- Only the cells near a change of cost, or near a link, have to be asked.
 local function mark_rough(ground, first, along, aside, count)
   local costs, usual = ground.costs, 1
   for at = 1, count do
     local index = first + (at - 1) * along
     local a, b, c = costs[index - aside], costs[index], costs[index + aside]
-    local is_linked = ground.links and has_link_across(ground, index, aside)
-    if is_linked or a ~= usual * OPEN[a] or b ~= usual * OPEN[b] or c ~= usual * OPEN[c] then
+    if a ~= usual * OPEN[a] or b ~= usual * OPEN[b] or c ~= usual * OPEN[c] then
       usual = b > 0 and b or usual
-      for near = math.max(at - (is_linked and ground.size or 1), 1), math.min(at + 1, count) do
-        local is_open = opens[near] > 0 and patterns[near + 1] ~= rules.ROUGH
-        if is_open and jump.is_rough(ground, first + (near - 1) * along) then
-          patterns[near + 1] = rules.ROUGH
-        end
-      end
+      ask_if_rough(ground, first, along, at - 1, math.min(at + 1, count))
+    end
+  end
+  for at = 1, ground.links and count + ground.size or 0 do
+    if has_link_across(ground, first + (at - 1) * along, aside) then
+      ask_if_rough(ground, first, along, at - ground.size, math.min(at + 1, count))
     end
   end
 end

@@ -97,8 +97,11 @@ end
 
 local BY_MOVES = {}
 
+-- Nil for moves that never jump.
 local function of(moves)
-  BY_MOVES[moves] = BY_MOVES[moves] or new(PASSES[moves])
+  if not BY_MOVES[moves] and (moves == "four" or PASSES[moves]) then
+    BY_MOVES[moves] = new(PASSES[moves])
+  end
   return BY_MOVES[moves]
 end
 

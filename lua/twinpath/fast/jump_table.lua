@@ -5,8 +5,8 @@
 -- only meets a wall is 0.
 --
 -- A row gives the patterns and the runs across, and a column gives the runs down and up. Each such
--- *line* is made when a run needs it, and dropped when an edit comes near. A row's entries are in
--- `rows` if it is made, and else in `unmade`; never in both, since a serializer would part them.
+-- *line* is made when a run needs it, and mended when one does after an edit. A row's entries are
+-- in `rows` if it is made, and else in `unmade`; never in both, since a serializer would part them.
 -- `columns` says which columns are made. Rows and columns count on through the layers.
 local cells = require("twinpath.world.cells")
 local grounds = require("twinpath.world.ground")
@@ -33,23 +33,33 @@ local function filled(count, value)
 end
 
 -- A "four" grid has no use for columns. `present` counts each layer's first rows that have entries.
+-- Of each line that is not made, the cells from `firsts` to `lasts` are what is wrong. Columns come
+-- after the rows there.
 local function new(grid)
-  local row_count = grid.layers * (grid.height + 2)
+  local row_count, column_count = grid.layers * (grid.height + 2), grid.layers * grid.width
   return {
     unmade = filled(row_count, false),
     present = filled(grid.layers, 0),
     rows = filled(row_count, false),
-    columns = filled(grid.layers * grid.width, grid.moves == "four"),
+    columns = filled(column_count, grid.moves == "four"),
+    firsts = filled(row_count + column_count, 1),
+    lasts = filled(row_count + column_count, math.max(grid.width, grid.height)),
   }
+end
+
+local function note_wrong(jumps, line, was_made, at)
+  jumps.firsts[line] = was_made and at or math.min(jumps.firsts[line], at)
+  jumps.lasts[line] = was_made and at or math.max(jumps.lasts[line], at)
 end
 
 local function drop_lines(jumps, grid, near)
   for _, index in ipairs(near) do
     local x, y, z = cells.position(grid, index)
-    local row = (z - 1) * (grid.height + 2) + y
+    local row, column = (z - 1) * (grid.height + 2) + y, (z - 1) * grid.width + x
+    note_wrong(jumps, row, jumps.rows[row], x)
+    note_wrong(jumps, #jumps.rows + column, jumps.columns[column], y)
     jumps.unmade[row] = jumps.rows[row] or jumps.unmade[row]
-    jumps.rows[row] = false
-    jumps.columns[(z - 1) * grid.width + x] = grid.moves == "four"
+    jumps.rows[row], jumps.columns[column] = false, grid.moves == "four"
   end
 end
 
@@ -76,27 +86,46 @@ local function entries_of(jumps, area, row)
   return jumps.rows[row] or jumps.unmade[row]
 end
 
+-- The stretch of a line to make again: what is wrong, and on to a wall each way, where runs end.
+-- The line's cell `at` has the index before + at * along.
+local function stretch(jumps, line, costs, before, along, count)
+  local first, last = jumps.firsts[line], math.min(jumps.lasts[line], count)
+  while first > 1 and costs[before + first * along] > 0 do
+    first = first - 1
+  end
+  while last < count and costs[before + last * along] > 0 do
+    last = last + 1
+  end
+  return luajit.integer(first - 1), luajit.integer(last - first + 1)
+end
+
+-- These two return the number of cells that they made.
 local function add_row(jumps, ground, is_even, row)
   local area = ground.area
-  local entries, first = entries_of(jumps, area, row), row * area.stride + 2
-  local patterns, runs = lines.read(ground, is_even, first, 1, area.stride, area.width)
-  for x = 1, area.width do
-    entries[x] = entries[x] - entries[x] % VERTICAL + runs[x] * PATTERNS + patterns[x + 1]
+  local entries, before = entries_of(jumps, area, row), row * area.stride + 1
+  local skipped, count = stretch(jumps, row, ground.costs, before, 1, area.width)
+  local patterns, runs = lines.read(ground, is_even, before + skipped + 1, 1, area.stride, count)
+  for at = 1, count do
+    local old = entries[skipped + at]
+    entries[skipped + at] = old - old % VERTICAL + runs[at] * PATTERNS + patterns[at + 1]
   end
   jumps.rows[row] = entries
   jumps.unmade[row] = false
+  return count
 end
 
 local function add_column(jumps, ground, is_even, layer, x)
   local area, rows, unmade = ground.area, jumps.rows, jumps.unmade
-  local above = layer * (area.height + 2)
-  local _, runs =
-    lines.read(ground, is_even, (above + 1) * area.stride + x + 1, area.stride, 1, area.height)
-  for y = 1, area.height do
-    local entries = rows[above + y] or unmade[above + y]
-    entries[x] = entries[x] % VERTICAL + runs[y] * VERTICAL
+  local column, before, stride = layer * area.width + x, layer * area.plane + x + 1, area.stride
+  local skipped, count = stretch(jumps, #rows + column, ground.costs, before, stride, area.height)
+  local _, runs = lines.read(ground, is_even, before + (skipped + 1) * stride, stride, 1, count)
+  local above = layer * (area.height + 2) + skipped
+  for at = 1, count do
+    local entries = rows[above + at] or unmade[above + at]
+    entries[x] = entries[x] % VERTICAL + runs[at] * VERTICAL
   end
-  jumps.columns[layer * area.width + x] = true
+  jumps.columns[column] = true
+  return count
 end
 
 -- Makes a row, or with a minus a column; or else room for a row that the column passes. Returns the
@@ -104,9 +133,9 @@ end
 local function add_line(jumps, ground, walker, line)
   local area = ground.area
   local is_even = grounds.is_even(area, walker) and not area.links
+  line = luajit.integer(line)
   if line > 0 then
-    add_row(jumps, ground, is_even, luajit.integer(line))
-    return math.ceil(area.width / 2), true
+    return math.ceil(add_row(jumps, ground, is_even, line) / 2), true
   end
   local layer = luajit.integer((-line - 1) / area.width)
   local present = jumps.present[layer + 1]
@@ -115,8 +144,7 @@ local function add_line(jumps, ground, walker, line)
     jumps.present[layer + 1] = present + 1
     return math.ceil(area.width / 8), false
   end
-  add_column(jumps, ground, is_even, layer, -line - layer * area.width)
-  return math.ceil(area.height / 2), true
+  return math.ceil(add_column(jumps, ground, is_even, layer, -line - layer * area.width) / 2), true
 end
 
 local function add_all_lines(jumps, ground, walker)

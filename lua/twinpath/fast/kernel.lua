@@ -160,7 +160,7 @@ local function run(grid, search, ground, jumps, budget)
       if budget <= 0 then
         break
       elseif entry == 0 then
-        slot = buckets.next_slot(tops, skips, open.usual_skips, slot)
+        slot = buckets.next_slot(tops, skips, slot)
         if slot <= size and slot + origin > limit then
           search.status = "too_costly"
           break
@@ -172,6 +172,10 @@ local function run(grid, search, ground, jumps, budget)
           break
         end
         slot, origin = 1, origin + moved
+        if slot + origin > limit then
+          search.status = "too_costly"
+          break
+        end
       else
         x, row, arrival = entries[entry + 1], entries[entry + 2], entries[entry + 3]
         local level = best[row + 1]
@@ -205,7 +209,7 @@ local function run(grid, search, ground, jumps, budget)
           end
           places, made = IN_TURN, 0
           if runs % PATTERNS ~= ROUGH then
-            ways, way = own.ways[arrival][runs % PATTERNS], 4
+            ways, way, budget = own.ways[arrival][runs % PATTERNS], 4, budget - 1
             if not is_even then
               step, long_step = costs[index] * step_cost, costs[index] * long_cost
             end
@@ -240,7 +244,7 @@ local function begin(grid, search)
   local x, row = reach.place(grid, start)
   local best = frontier.best[row + 1] or new_row(frontier, row + 1)
   best[x + 1], frontier.parents[row + 1][x] = frontier.base, start
-  search.origin = frontier.base + aims.estimate(grid, search.aim, start) - 1
+  search.origin = frontier.base + search.aim.first_guess - 1
   buckets.push(frontier.open, 1, integer(x), integer(row), 1)
 end
 

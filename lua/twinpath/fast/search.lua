@@ -30,6 +30,7 @@ local function is_known_apart(known, request, aim)
   return not request.is_survey
 end
 
+-- A job looks for its terrain again in each slice, and holds only one that the grid does not keep.
 local function start(grid, request, will_pause)
   local terrain, is_kept = terrains.find(grid, request.walker)
   local costs = terrains.costs_of(grid, terrain, request.walker)
@@ -41,13 +42,17 @@ local function start(grid, request, will_pause)
     aim = aim,
     status = aim.refusal or known and is_known_apart(known, request, aim) and "unreachable",
     will_pause = will_pause,
-    own_terrain = not is_kept and terrain,
+    terrain = not (will_pause and is_kept) and terrain,
     patience = aim.patience or kernel.NEVER,
     limit = frontiers.FAR,
     box = will_pause and aim.patience and reach.new_box(grid, request.start),
     frontier = false,
     origin = 0,
     has_jumped = false,
+    last = false,
+    cost = false,
+    trail = false,
+    is_last = false,
   }
   if not (will_pause or aim.refusal) then
     terrains.prepare(grid, terrain, request.walker, aim.patience)
@@ -69,22 +74,35 @@ local function add_line(search, ground, jumps, line)
   return effort
 end
 
+local function step_only(grid, search, ground, loop, budget)
+  while budget > 0 and search.patience > 0 and not search.status do
+    local allowed = math.min(budget, search.patience)
+    local left = loop(grid, search, ground.costs, allowed)
+    if left > 0 and not search.status then
+      left = left - 1 + kernel.run(grid, search, ground, NO_TABLE, 1)
+    end
+    budget = budget - allowed + left
+  end
+  if search.patience == 0 and not search.status then
+    astar.hand_over(search.frontier)
+  end
+  return budget
+end
+
 local function take_cells(grid, search, terrain, ground, budget)
-  local walker, loop = search.request.walker, astar.loop_for(grid, search)
+  local walker, loop = search.request.walker, search.patience > 1 and astar.loop_for(grid, search)
+  budget = loop and step_only(grid, search, ground, loop, budget) or budget
   -- Its `blocked` cells go into the table only if it comes to jump.
   local jumps = not walker.blocked and terrain.jumps and not terrain.jumps.blocked and terrain.jumps
   while budget > 0 and not search.status do
     local lacking
-    if loop then
-      budget = loop(grid, search, ground.costs, budget)
-      budget = budget > 0 and budget - 1 + kernel.run(grid, search, ground, NO_TABLE, 1) or budget
-    else
-      budget, lacking = kernel.run(grid, search, ground, jumps or NO_TABLE, budget)
-    end
+    budget, lacking = kernel.run(grid, search, ground, jumps or NO_TABLE, budget)
     if lacking and jumps then
       budget = budget - add_line(search, ground, jumps, lacking)
     elseif lacking then
-      jumps, budget = terrains.jumps_of(grid, terrain, walker), budget + 1
+      -- A new table is work. The cell that was put back is none.
+      budget = terrain.jumps and budget + 1 or budget - math.ceil((grid.width + grid.height) / 4)
+      jumps = terrains.jumps_of(grid, terrain, walker)
     end
   end
   return budget
@@ -93,16 +111,20 @@ end
 -- Takes cells until the search has its `status`. Returns what is left of the budget.
 local function explore(grid, search, budget)
   local request, walker = search.request, search.request.walker
-  local terrain, is_kept = terrains.find(grid, walker, search.own_terrain)
+  local terrain = search.terrain
+  if search.will_pause then
+    local is_kept
+    terrain, is_kept = terrains.find(grid, walker, terrain)
+    search.terrain = not is_kept and terrain
+  end
   local ground = grounds.of(grid, walker, terrains.costs_of(grid, terrain, walker))
   local effort = search.will_pause and getmetatable(ground.costs) and grounds.effort(walker) or 1
   local allowed = math.ceil(budget / effort)
   local spent = allowed - take_cells(grid, search, terrain, ground, allowed)
-  search.own_terrain = not (is_kept or search.status) and terrain
   search.has_jumped, terrain.debt = search.patience < 0, math.max(terrain.debt - spent, 0)
   if
     search.status == "unreachable"
-    and is_kept
+    and terrain.used > 0
     and not (search.will_pause or grid.links or walker.blocked)
     and ground.costs[request.start] > 0
   then

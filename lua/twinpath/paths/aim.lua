@@ -48,6 +48,7 @@ end
 -- Their set, the box round them, and the `slack` that they need.
 local function take_arrivals(grid, aim)
   local slack = 0
+  aim.arrivals, aim.left, aim.right, aim.top, aim.bottom = {}, grid.width, 1, grid.height, 1
   for i = 1, #aim.listed do
     local index = aim.listed[i]
     local x, y = cells.position(grid, index)
@@ -86,21 +87,26 @@ local function take(grid, request, costs)
     z = z,
     heuristic = request.heuristic,
     listed = listed,
-    arrivals = {},
+    arrivals = { [request.goal] = true },
+    left = x,
+    right = x,
+    top = y,
+    bottom = y,
     slack = 0,
+    first_guess = 0,
     patience = false,
-    left = grid.width,
-    right = 1,
-    top = grid.height,
-    bottom = 1,
   }
-  take_arrivals(grid, aim)
+  if listed[1] ~= request.goal or listed[2] then
+    take_arrivals(grid, aim)
+  end
   if grid.links then
     lower_ceiling(grid, aim)
   end
+  local guess = direct(grid, aim, request.start)
+  aim.first_guess = aim.ceiling and min(guess, aim.ceiling) or guess
   if can_jump(grid, request) then
     local blocked = request.walker.blocked
-    local is_near = direct(grid, aim, request.start) <= NEAR * grid.step_cost
+    local is_near = guess <= NEAR * grid.step_cost
     aim.patience = 1 + PATIENCE * ((is_near and 1 or 0) + (blocked and count_of(blocked) or 0))
   end
   if

@@ -82,8 +82,11 @@ local function path_of(grid, search, budget)
     return route.failed(search.status)
   end
   local trail = search.trail or route.new_trail(search.last, search.has_jumped)
+  if not trail.cells then
+    trail, budget = route.rewound(trail), NO_LIMIT
+  end
   local laid = route.trace(grid, METHODS[search.method].parent, search, trail, budget)
-  search.trail = laid and route.rewound(trail) or trail
+  search.trail, trail.cells = trail, not laid and trail.cells
   local status = search.request.is_partial and "partial" or "found"
   return laid and { status = status, cells = laid, cost = search.cost }
 end
@@ -104,9 +107,8 @@ local function work(grid, request, search, budget, will_pause)
     search.is_last = not following
     search = following or search
   end
-  local path = path_of(grid, search, search.is_done and NO_LIMIT or math.max(budget, 0))
+  local path = path_of(grid, search, math.max(budget, 0))
   if path then
-    search.is_done = true
     release(grid, search)
   end
   return search, path

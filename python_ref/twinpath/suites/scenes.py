@@ -14,8 +14,7 @@ from twinpath.suites.world import World
 
 T = TypeVar("T")
 
-# "eight" comes most often, since it alone has two search methods.
-MOVES = ("four", "four", "eight", "eight", "eight", "cut", "squeeze")
+MOVES = ("four", "four", "four", "eight", "eight", "cut", "squeeze")
 LARGE_EVERY = 200
 
 

@@ -84,10 +84,10 @@ def set_cell(
 ) -> Any:
     """A tour of `stops` follows, since one pair of ends tries few of a search's ways."""
     grid = tp.parse_grid(text, moves=moves)
+    before = tp.find_path(grid, start, goal, **options or {})  # so that the grid knows this walker
     answers = queries_between(tp, grid, edits, start, goal)
-    return answers | {
-        "tour": [tp.find_path(grid, a, b, **options or {}) for a, b in pairwise(stops)]
-    }
+    tour = [tp.find_path(grid, a, b, **options or {}) for a, b in pairwise([start, goal, *stops])]
+    return answers | {"tour": [before, *tour]}
 
 
 LINK_ENDS = [GRID, CELL, kinds.OTHER_CELL]

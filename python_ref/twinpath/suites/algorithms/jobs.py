@@ -48,9 +48,10 @@ def begin_path(
     edits: list[Edit],
 ) -> Any:
     grid = tp.parse_grid(text, moves=moves)
-    return finished(tp, grid, moves, [tp.begin_path(grid, start, goal, **options)], budgets, edits)[
-        0
-    ]
+    if len(budgets) > 2:  # then the grid has its caches, and the first slices are all search
+        tp.find_path(grid, start, start, **options)
+    job = tp.begin_path(grid, start, goal, **options)
+    return finished(tp, grid, moves, [job], budgets, edits)[0]
 
 
 @algorithm(

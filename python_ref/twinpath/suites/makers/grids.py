@@ -2,7 +2,9 @@
 
 from twinpath.harness.subject.subjects import Input
 from twinpath.suites.makers.edits import edits_near, link_edits
-from twinpath.suites.makers.paths import ends, even_ground
+from twinpath.suites.makers.fields import often_a_field
+from twinpath.suites.makers.options import walker
+from twinpath.suites.makers.paths import ends
 from twinpath.suites.scenes import Scene
 from twinpath.suites.world import Edit
 
@@ -72,24 +74,25 @@ def any_cell(scene: Scene) -> Input:
 
 
 def edits_between_searches(scene: Scene) -> Input:
-    if scene.is_generated and scene.world.is_plain and scene.chance(0.4):
-        scene = Scene(even_ground(scene.text, scene.rng.choice([1, 1, 2])), scene.rng)
+    scene = often_a_field(scene)
     given = ends(scene)
     (ax, ay, *z), (bx, by, *_) = given["start"], given["goal"]
     spots = [given["start"], given["goal"], (ax, by, *z), ((ax + bx) // 2, (ay + by) // 2, *z)]
     edits = edits_near(scene, spots, 3 if scene.width > 50 else 7)
     # Costly ground that comes and goes changes the search method, and back.
-    if scene.chance(0.7 if scene.moves == "eight" else 0.1):
+    if scene.chance(0.2):
         cell = scene.anywhere()
         edits = [Edit(cell=cell, mark=m) for m in ("2", "9", scene.world.mark(cell))] + edits[:2]
-    is_closest = not scene.world.is_plain and scene.moves != "eight"
+    is_closest = scene.chance(0.3)
     stops = scene.several(
-        scene.anywhere if is_closest else scene.cell, 0, 0 if scene.width > 50 else 20
+        scene.anywhere if is_closest else scene.cell, 0, 0 if scene.width > 50 else 10
     )
-    return {**given, "edits": edits, "stops": stops, "options": {"closest": is_closest}}
+    options = {"closest": is_closest, **walker(scene, *spots)}
+    return {**given, "edits": edits, "stops": stops, "options": options}
 
 
 def new_links(scene: Scene) -> Input:
+    scene = often_a_field(scene)
     given = ends(scene)
     return {**given, "edits": link_edits(scene, given["start"], 0)}
 

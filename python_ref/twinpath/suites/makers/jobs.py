@@ -2,25 +2,23 @@
 
 from twinpath.harness.subject.subjects import Input
 from twinpath.suites.makers.edits import edits_near
+from twinpath.suites.makers.fields import Field, often_a_field
 from twinpath.suites.makers.heat import goals
-from twinpath.suites.makers.paths import ends, search
+from twinpath.suites.makers.paths import ends, search_on
 from twinpath.suites.scenes import Scene
-from twinpath.suites.world import Edit, World
+from twinpath.suites.world import Edit
 
 
 def slices(scene: Scene, given: Input) -> Input:
     """Budgets from one cell to the whole map, and sometimes edits in mid-search."""
-    scene = (
-        scene
-        if given["text"] == scene.text
-        else Scene(World.read(given["text"], given["moves"]), scene.rng)
-    )
     cells = scene.width * scene.height
     sizes = [1, 2, 3, 7, cells // 3 + 1, cells, 3 * cells]
     budgets = [
         *scene.several(lambda: scene.rng.choice(sizes), 0, 3),
         scene.rng.choice(sizes[cells > 200 and 4 :]),
     ]
+    if isinstance(scene, Field) and scene.chance(0.7):  # to stop among its first few jumps
+        budgets[:0] = [scene.rng.choice([6, 12, 25])] * 2
     spots = given.get("goals") or [given.get("start") or scene.cell()]
     edits = edits_near(scene, spots, scene.rng.choice([1, 2, 7])) if scene.chance(0.6) else []
     if "goal" in given and scene.chance(0.5):  # by the goal, or half way there
@@ -35,7 +33,8 @@ def slices(scene: Scene, given: Input) -> Input:
 
 
 def sliced_search(scene: Scene) -> Input:
-    return slices(scene, search(scene))
+    scene = often_a_field(scene)
+    return slices(scene, search_on(scene))
 
 
 def sliced_fill(scene: Scene) -> Input:
@@ -43,4 +42,5 @@ def sliced_fill(scene: Scene) -> Input:
 
 
 def sliced_searches(scene: Scene) -> Input:
+    scene = often_a_field(scene)
     return slices(scene, ends(scene))
