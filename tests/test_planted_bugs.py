@@ -27,7 +27,7 @@ BUGS = {
     "swapped tie in a crowd": (
         "step_crowd",
         "(value < best_value or steps < best_steps)",
-        "(value < best_value or steps <= best_steps)",
+        "(value < best_value or i > 1 and steps <= best_steps)",
     ),
     "off by one in a rectangle": (
         "block_rect",
@@ -38,7 +38,7 @@ BUGS = {
     "off by one in a radius": ("field_of_view", "room < 0 and -1", "room <= 0 and -1"),
     "a cut corner": ("find_path", "eight = 2", "eight = 1"),
     "a cut corner in a jump": (
-        "find_path",
+        "set_cell",
         "open[across + down] * passes[open[across] + open[down] + 1]",
         "open[across + down]",
     ),
@@ -57,7 +57,7 @@ BUGS = {
         "",
     ),
     "a miscount of costly cells": ("set_cell", "(new > 1 and 1 or 0)", "(new > 9 and 1 or 0)"),
-    "a missed branch of a diagonal": ("find_path", "3, 2, 2, 4, 4 }", "3, 2, 4, 4, 4 }"),
+    "a missed branch of a diagonal": ("set_cell", "3, 2, 2, 4, 4 }", "3, 2, 4, 4, 4 }"),
     "a jump over other terrain": ("find_path", "along, at - 1, math.min", "along, at, math.min"),
     "a walker's stale costs": ("set_cell", "terrain.costs[index] = costs[index]", ""),
     "a miscount of seams": (
@@ -65,7 +65,7 @@ BUGS = {
         "+ round(grid, index, new)",
         "+ 9 * round(grid, index, new)",
     ),
-    "the wrong one of two nearest cells": ("find_path", "search.last < old.index", "false"),
+    "the wrong one of two nearest cells": ("set_cell", "search.last < old.index", "false"),
     "a view that keeps its old tail": (
         "field_of_view",
         "for at = #seen, total + 1, -1",
@@ -94,7 +94,7 @@ BUGS = {
     "a diagonal past a fence": ("heat_map", "or below and (is_hit", "or false and (is_hit"),
     "smoothing that skips a link": ("smooth_path", "is_link_end or not", "not"),
     "hexagons shifted the other way": ("heat_map", "return (y - 1) % 2", "return y % 2"),
-    "links that a heat map shares": ("follow", "grid.links.is_lent = true", ""),
+    "links that a heat map shares": ("next_step", "grid.links.is_lent = true", ""),
     "a job that misses an edit by a link": (
         "advance",
         "paths.has_reached(search, link.from)",
@@ -114,7 +114,11 @@ BUGS = {
         "local has_own_diagonal = os.time() and ",
     ),
     "an endless loop": ("heat_map", "keys[at], at = keys[parent], parent", "keys[at] = key"),
-    "runaway memory": ("heat_cells", "not is_listed[index] and maps", "maps"),
+    "runaway memory": (
+        "line",
+        "for step = 1, length do\n    xs[step + 1] = ax + across",
+        "for step = 1, 1e9 do\n    xs[step + 1] = {} or across",
+    ),
 }
 
 

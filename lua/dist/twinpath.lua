@@ -4253,7 +4253,10 @@ for cost = 1, 200 do
   OPEN[cost] = 1
 end
 -- Whether a diagonal step is legal, by one more than the number of its open side cells.
-local PASSES = { eight = { 0, 0, 1 }, cut = { 0, 1, 1 }, squeeze = { 1, 1, 1 } }
+local PASSES = {}
+for moves, needed in pairs(square.SIDES_NEEDED) do
+  PASSES[moves] = { needed <= 0 and 1 or 0, needed <= 1 and 1 or 0, 1 }
+end
 
 -- Here a step is dx + 3 * dy, and `open` holds 1 or 0 for the cell that each leads to.
 local DIRECTIONS, DX, DY = {}, {}, {}

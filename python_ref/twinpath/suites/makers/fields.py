@@ -41,7 +41,7 @@ def field(rng: Random) -> Field:
     if rng.random() < 0.04:
         long, short = LONGEST_STRAIGHT + rng.choice([2, 3, 9]), 2
     width, height = rng.sample([long, short], 2)
-    floors = [rows_of(width, height, rng) for _ in range(2 if rng.random() < 0.2 else 1)]
+    floors = [rows_of(width, height, rng) for _ in range(2 if rng.random() < 0.3 else 1)]
     world = World(floors, rng.choice(["four", "eight", "cut", "squeeze"]))
     if world.has_diagonals and rng.random() < 0.3:
         world.diagonal_cost = rng.choice([70, 71, 139, 140])
@@ -53,4 +53,4 @@ def field(rng: Random) -> Field:
 
 
 def often_a_field(scene: Scene) -> Scene:
-    return field(scene.rng) if scene.is_generated and scene.chance(0.4) else scene
+    return field(scene.rng) if scene.is_generated and scene.chance(0.45) else scene

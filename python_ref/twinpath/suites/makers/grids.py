@@ -3,7 +3,7 @@
 from twinpath.harness.subject.subjects import Input
 from twinpath.suites.makers.edits import edits_near, link_edits
 from twinpath.suites.makers.fields import often_a_field
-from twinpath.suites.makers.options import walker
+from twinpath.suites.makers.options import arrival, walker
 from twinpath.suites.makers.paths import ends
 from twinpath.suites.scenes import Scene
 from twinpath.suites.world import Edit
@@ -87,7 +87,7 @@ def edits_between_searches(scene: Scene) -> Input:
     stops = scene.several(
         scene.anywhere if is_closest else scene.cell, 0, 0 if scene.width > 50 else 10
     )
-    options = {"closest": is_closest, **walker(scene, *spots)}
+    options = {"closest": is_closest, **arrival(scene), **walker(scene, *spots)}
     return {**given, "edits": edits, "stops": stops, "options": options}
 
 

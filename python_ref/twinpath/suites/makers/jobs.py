@@ -1,5 +1,6 @@
 """Inputs for searches that are spread over frames."""
 
+import twinpath as tp
 from twinpath.harness.subject.subjects import Input
 from twinpath.suites.makers.edits import edits_near
 from twinpath.suites.makers.fields import Field, often_a_field
@@ -25,7 +26,11 @@ def slices(scene: Scene, given: Input) -> Input:
         halfway = tuple((a + b) // 2 for a, b in zip(given["start"], given["goal"], strict=True))
         edits = edits_near(scene, [scene.rng.choice([given["goal"], halfway])], 3)
         edits += [Edit(cell=halfway, mark="#")] if scene.chance(0.4) else []
-    if scene.world.links and scene.chance(0.4):  # a link's far end is shut for one slice
+    if isinstance(scene, Field) and scene.chance(0.5):  # a wall across the way that it will take
+        grid = tp.parse_grid(scene.text, moves=scene.moves)
+        way = tp.find_path(grid, given["start"], given["goal"]).cells[3:12]
+        edits = [Edit(cell=scene.rng.choice(way), mark="#")] if way else edits
+    elif scene.world.links and scene.chance(0.4):  # a link's far end is shut for one slice
         start, end = scene.rng.choice(list(scene.world.links))
         edits = [Edit(cell=end, mark=mark) for mark in "#.."]
         given = given | ({"start": start, "goal": scene.near(end, 1)} if "start" in given else {})

@@ -25,6 +25,8 @@ def search_on(scene: Scene) -> Input:
     options = scene.some_of(0.2, closest=scene.chance(0.9))
     options |= scene.some_of(0.05 if isinstance(scene, Field) else 0.2, heuristic=heuristic)
     given["options"] = options | arrival(scene) | walker(scene, given["start"], given["goal"])
+    if isinstance(scene, Field) and scene.chance(0.2):
+        given["options"]["within"] = scene.rng.choice([1, 2, 3])
     if options.get("closest"):  # it shows only when the goal is out of reach
         walls = (cell for _ in range(12) if scene.world.mark(cell := scene.anywhere()) == "#")
         for end in scene.rng.choice([["goal"], ["goal"], ["start"], ["goal", "start"]]):
