@@ -3471,7 +3471,7 @@ local BLOCKED_ELSEWHERE = {
 
 ---@class twinpath.HeatOptions: twinpath.WalkerOptions
 ---@field start_values? integer[] one for each goal; 0 by default
----@field max_cost? integer cells that cost more get no heat, and are not visited
+---@field max_cost? integer cells that cost more get no heat
 ---@field outward? boolean measure the cost from the goals, not to them
 ---@field within? integer every cell this many steps from a goal is one too
 ---@field reuse? twinpath.HeatMap a map to overwrite and return; not for `begin_heat_map`
@@ -5063,6 +5063,10 @@ local function run(grid, search, ground, jumps, budget)
       local line = best[to_row + 1] or new_row(frontier, to_row + 1)
       if total < (line[to_x + 1] or FAR) then
         line[to_x + 1], parents[to_row + 1][to_x] = total, index
+        -- No entry is negative, but to read this one now starts it on its way from memory.
+        if rows[to_row] and rows[to_row][to_x] < 0 then
+          break
+        end
         local guess
         if is_flat then
           local across, down = abs(to_x - goal_x), abs(to_row - goal_y)

@@ -97,6 +97,7 @@ function Host.start(library_script, chaser_script, map, npc_x, npc_y, ray_answer
   rows, answers, late_answers, library = map, ray_answers, {}, attach(library_script)
   npc = new_entity(npc_x, npc_y)
   npc.bumps, npc_script = 0, attach(chaser_script, npc)
+  npc_script.properties.budget = 5 -- so that a search on this small map takes several ticks
   npc_script:Init()
 end
 

@@ -91,6 +91,10 @@ local function run(grid, search, ground, jumps, budget)
       local line = best[to_row + 1] or new_row(frontier, to_row + 1)
       if total < (line[to_x + 1] or FAR) then
         line[to_x + 1], parents[to_row + 1][to_x] = total, index
+        -- No entry is negative, but to read this one now starts it on its way from memory.
+        if rows[to_row] and rows[to_row][to_x] < 0 then
+          break
+        end
         local guess
         if is_flat then
           local across, down = abs(to_x - goal_x), abs(to_row - goal_y)

@@ -21,7 +21,7 @@ local BLOCKED_ELSEWHERE = {
 
 ---@class twinpath.HeatOptions: twinpath.WalkerOptions
 ---@field start_values? integer[] one for each goal; 0 by default
----@field max_cost? integer cells that cost more get no heat, and are not visited
+---@field max_cost? integer cells that cost more get no heat
 ---@field outward? boolean measure the cost from the goals, not to them
 ---@field within? integer every cell this many steps from a goal is one too
 ---@field reuse? twinpath.HeatMap a map to overwrite and return; not for `begin_heat_map`
