@@ -11,7 +11,8 @@ from twinpath.cli import options
 from twinpath.cli.running import Plan, Row, flags, run
 from twinpath.errors import InputError
 from twinpath.harness.pair import Pair
-from twinpath.maps.load import load_map
+from twinpath.maps.load import read_map
+from twinpath.maps.options import MapOptions
 from twinpath.suites import builtin, user_files
 
 
@@ -19,16 +20,15 @@ def is_scenario_file(file: Path) -> bool:
     return file.suffix.lower() == ".scen"
 
 
-def file_pairs(
-    file: Path, port: Port, walls: str | None, layer: str | None, notes: list[str]
-) -> list[Pair]:
+def file_pairs(file: Path, port: Port, map_options: MapOptions, notes: list[str]) -> list[Pair]:
     if not is_scenario_file(file):
-        return user_files.map_pairs(load_map(file, walls=walls, layer=layer), port)
+        return user_files.map_pairs(read_map(file, map_options)[0], port)
     made, skipped = user_files.scenario_pair(file, port)
     notes += skipped
     return [made]
 
 
+@options.reads_maps
 def check(
     files: Annotated[
         list[Path] | None,
@@ -41,8 +41,8 @@ def check(
         list[str] | None, typer.Option(help="Check just this function. Repeatable.")
     ] = None,
     lua: Annotated[Path | None, typer.Option(help="Your edited copy of the bundle.")] = None,
-    walls: options.Walls = None,
-    layer: options.Layer = None,
+    *,
+    map_options: MapOptions,
     keep: options.Keep = None,
     as_json: options.Json = False,
 ) -> None:
@@ -55,13 +55,13 @@ def check(
     pairs: list[tuple[Path | None, Pair]]
     pairs = [] if files else [(None, made) for made in builtin.builtin_pairs(port)]
     pairs += [
-        (f, made) for f in files or [] for made in file_pairs(f, port, walls, layer, plan.notes)
+        (f, made) for f in files or [] for made in file_pairs(f, port, map_options, plan.notes)
     ]
     known = {made.name for _, made in pairs}
     for file, made in pairs:
         if made.name in (only or known):
             typed = flags(only=made.name, lua=lua, cases=cases, engine=engine, keep=keep)
-            typed += flags(walls=walls, layer=layer)
+            typed += flags(**vars(map_options))
             ready = made.with_settings(seed=plan.seed, keep=keep)
             ready = ready.with_settings(cases=count) if cases else ready
             label = f"{file.name} {made.name}" if file else made.name

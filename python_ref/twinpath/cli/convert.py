@@ -9,18 +9,18 @@ from twinpath.cli import options
 from twinpath.cli.output import deliver
 from twinpath.maps import lua_map, world_text
 from twinpath.maps.load import read_map
+from twinpath.maps.options import MapOptions
 
 
+@options.reads_maps
 def convert(
     file: Annotated[Path, typer.Argument(metavar="MAP", help="Text, Moving AI, Tiled or CSV.")],
     output: options.Output = None,
-    moves: options.Moves = None,
-    diagonal_cost: options.DiagonalCost = None,
-    walls: options.Walls = None,
-    layer: options.Layer = None,
+    *,
+    map_options: MapOptions,
 ) -> None:
     """Write a map as a Lua module for parse_grid, or as grid text if the output ends in .txt."""
-    grid, note = read_map(file, moves, walls, layer, diagonal_cost)
+    grid, note = read_map(file, map_options)
     as_text = output is not None and output.suffix.lower() == ".txt"
     text = world_text.of(grid) if as_text else lua_map.source(grid, file.name, note)
     deliver(text.encode(), output, [file])

@@ -2,14 +2,18 @@
 
 import math
 import random
+from collections.abc import Callable
+from functools import wraps
+from inspect import Parameter, Signature, signature
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from twinpath.bridge.engines import ENGINES
 from twinpath.bridge.hosts.platforms import PLATFORMS
 from twinpath.errors import InputError
+from twinpath.maps.options import MapOptions
 
 MOST_CASES = 10_000_000
 
@@ -45,20 +49,49 @@ Tolerance = Annotated[
     float, typer.Option(help="How far floats may differ, relatively or absolutely.")
 ]
 
+MAP_OPTIONS = {
+    "moves": Annotated[
+        str | None,
+        typer.Option(
+            help="four, eight, cut, squeeze, hex or none.", show_default="the map's, or four"
+        ),
+    ],
+    "diagonal_cost": Annotated[
+        int | None,
+        typer.Option(help="70 to 140; a straight step is 70.", show_default="the map's, or 99"),
+    ],
+    "walls": Annotated[
+        str | None,
+        typer.Option(help="The values that block, such as 1 or 3,8-12; `any` is every tile."),
+    ],
+    "layer": Annotated[
+        str | None, typer.Option(help="A Tiled map's tile layer, by name or number.")
+    ],
+}
+"""One for each field of `MapOptions`."""
 
-Walls = Annotated[
-    str | None,
-    typer.Option(help="The values that block, such as 1 or 3,8-12; `any` is every tile."),
-]
-Moves = Annotated[
-    str | None,
-    typer.Option(help="four, eight, cut, squeeze, hex or none.", show_default="the map's, or four"),
-]
-DiagonalCost = Annotated[
-    int | None,
-    typer.Option(help="70 to 140; a straight step is 70.", show_default="the map's, or 99"),
-]
-Layer = Annotated[str | None, typer.Option(help="A Tiled map's tile layer, by name or number.")]
+
+def reads_maps(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command every map option. It gets them as one record, in its `map_options`."""
+    parameters: list[Parameter] = []
+    for own in signature(command).parameters.values():
+        if own.name == "map_options":
+            parameters += [
+                own.replace(name=name, annotation=annotation, default=None)
+                for name, annotation in MAP_OPTIONS.items()
+            ]
+        else:
+            parameters.append(own)
+
+    @wraps(command)
+    def with_record(**given: Any) -> None:
+        record = MapOptions(**{name: given.pop(name) for name in MAP_OPTIONS})
+        command(**given, map_options=record)
+
+    # Typer reads both.
+    with_record.__signature__ = Signature(parameters)  # type: ignore[attr-defined]
+    with_record.__annotations__ = {each.name: each.annotation for each in parameters}
+    return with_record
 
 
 def chosen_seed(seed: int | None) -> int:

@@ -13,6 +13,7 @@ from twinpath.cli.output import deliver
 from twinpath.errors import InputError, printable
 from twinpath.files import write_whole
 from twinpath.maps.load import read_map
+from twinpath.maps.options import MapOptions
 from twinpath.reference import arguments
 from twinpath.reference.arguments import Place
 from twinpath.reference.paths import classic
@@ -79,9 +80,7 @@ def world_data(subject: Subject) -> dict[str, Any]:
     }
 
 
-def generated(
-    name: str, seed: int, moves: str | None, diagonal_cost: int | None
-) -> tuple[Grid, Place | None] | None:
+def generated(name: str, seed: int, given: MapOptions) -> tuple[Grid, Place | None] | None:
     """A map from a name such as `maze` or `maze:41x21`, and the cell inside its trap."""
     found = re.fullmatch(r"(\w+)(?::([1-9]\d{0,8})x([1-9]\d{0,8}))?", name)
     if found is None or found[1] not in FAMILIES or Path(name).is_file():
@@ -89,10 +88,11 @@ def generated(
     width, height = int(found[2] or 19), int(found[3] or 13)
     check_size(name, width, height)
     level = generate(found[1], width, height, Random(seed))
-    grid = parse_grid(level.text, moves=moves, diagonal_cost=diagonal_cost)
+    grid = parse_grid(level.text, moves=given.moves, diagonal_cost=given.diagonal_cost)
     return grid, next(iter(level.inside), None)
 
 
+@options.reads_maps
 def show(
     name: Annotated[
         str,
@@ -126,8 +126,8 @@ def show(
             metavar="TICKS", help="Draw a crowd from the start after so many ticks. Repeatable."
         ),
     ] = None,
-    moves: options.Moves = None,
-    diagonal_cost: options.DiagonalCost = None,
+    *,
+    map_options: MapOptions,
     size: Annotated[int, typer.Option(help="The walker's width in cells.")] = 1,
     wall_cost: Annotated[int, typer.Option(help="The extra cost beside a wall.")] = 0,
     costs: Annotated[
@@ -140,8 +140,6 @@ def show(
     ] = None,
     within: Annotated[int, typer.Option(help="Stop this many steps from the goal.")] = 0,
     seed: Annotated[int, typer.Option(help="For a generator.")] = 0,
-    walls: options.Walls = None,
-    layer: options.Layer = None,
     output: Annotated[Path | None, typer.Option("--output", "-o", help="A PNG to write.")] = None,
     as_json: options.Json = False,
 ) -> None:
@@ -151,8 +149,8 @@ def show(
     try:  # the library refuses a wrong option with ValueError
         methods = [arguments.choice("--path", method, METHODS) for method in path or []]
         modes = [arguments.choice("--sight", mode, MODES) for mode in sight or []]
-        grid, inside = generated(name, seed, moves, diagonal_cost) or (
-            read_map(Path(name), moves, walls, layer, diagonal_cost)[0],
+        grid, inside = generated(name, seed, map_options) or (
+            read_map(Path(name), map_options)[0],
             None,
         )
         walker: Walker = {

@@ -9,6 +9,7 @@ from twinpath.errors import InputError
 from twinpath.files import read_text, split_lines
 from twinpath.maps import lua_map, movingai, sheet, world_text
 from twinpath.maps import walls as wall_values
+from twinpath.maps.options import MapOptions
 from twinpath.maps.walls import Walls
 from twinpath.reference.world.grid import Grid
 from twinpath.reference.world.text import parse_grid
@@ -47,15 +48,10 @@ def marked_reader(suffix: str, content: str) -> Callable[[Path, str], str] | Non
     return world_text.map_text if world_text.NEAR_HEADER.search(content) else None
 
 
-def read_map(
-    path: Path,
-    moves: str | None,
-    walls: str | Iterable[object] | None,
-    layer: str | None,
-    diagonal_cost: int | None = None,
-) -> tuple[Grid, str]:
+def read_map(path: Path, options: MapOptions) -> tuple[Grid, str]:
     """The grid, and a note on it for a Tiled map."""
     content, suffix, note = read_text(path), path.suffix.lower(), ""
+    walls, layer = options.walls, options.layer
     blocking = None if walls is None else Walls.of(walls)
     if suffix in TILED:
         from twinpath.maps import tiled  # here, so that the Lua workers start without pytiled
@@ -74,7 +70,7 @@ def read_map(
     else:
         text = plain_text(path, content, blocking)
     try:
-        return parse_grid(text, moves=moves, diagonal_cost=diagonal_cost), note
+        return parse_grid(text, moves=options.moves, diagonal_cost=options.diagonal_cost), note
     except ValueError as error:
         raise InputError(f"{path}: {str(error).removeprefix('text: ')}") from error
 
@@ -92,4 +88,4 @@ def load_map(
     `walls` lists the values that block, and `layer` names a Tiled map's tile layer. `moves` and
     `diagonal_cost` take the place of what a world text says.
     """
-    return read_map(Path(path), moves, walls, layer, diagonal_cost)[0]
+    return read_map(Path(path), MapOptions(moves, diagonal_cost, walls, layer))[0]
