@@ -76,4 +76,4 @@ def test_a_sample_of_each_benchmark_has_its_published_lengths(path, every_engine
     skipped = [
         int(note.split("line ")[1].split(":")[0]) for note in data["notes"] if "skipped" in note
     ]
-    assert skipped == ([76, 148, 1070] if path.name.startswith("icecrown") else [])
+    assert skipped == ([76] if path.name.startswith("icecrown") else [])

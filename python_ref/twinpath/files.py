@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from twinpath.errors import InputError
@@ -32,6 +32,16 @@ def read_text(path: Path) -> str:
 def split_lines(text: str) -> list[str]:
     """Lines as an editor numbers them; `splitlines` also splits at form feeds and more."""
     return re.split(r"\r\n|\r|\n", text)
+
+
+def read_lf_text(path: Path) -> str:
+    """The text, with each line ended by LF."""
+    return read_text(path).replace("\r\n", "\n").replace("\r", "\n")
+
+
+def numbered_lines(text: str) -> Iterator[tuple[int, str]]:
+    """Of text with LF endings. One at a time, so that a reader can stop early in a huge file."""
+    return enumerate((line[0] for line in re.finditer(r"(?m)^.*", text)), 1)
 
 
 def write_whole(path: Path, data: bytes, inputs: Iterable[Path] = ()) -> None:

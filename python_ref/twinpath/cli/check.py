@@ -11,7 +11,6 @@ from twinpath.cli import options
 from twinpath.cli.running import Plan, Row, flags, run
 from twinpath.errors import InputError
 from twinpath.harness.pair import Pair
-from twinpath.maps.load import read_map
 from twinpath.maps.options import MapOptions
 from twinpath.suites import builtin, user_files
 
@@ -22,7 +21,8 @@ def is_scenario_file(file: Path) -> bool:
 
 def file_pairs(file: Path, port: Port, map_options: MapOptions, notes: list[str]) -> list[Pair]:
     if not is_scenario_file(file):
-        return user_files.map_pairs(read_map(file, map_options)[0], port)
+        grid = options.open_map(file, map_options).grid
+        return user_files.map_pairs(grid, port, keeps_moves=map_options.moves is not None)
     made, skipped = user_files.scenario_pair(file, port)
     notes += skipped
     return [made]
@@ -47,6 +47,8 @@ def check(
     as_json: options.Json = False,
 ) -> None:
     """Show that the library's Python and Lua give identical results."""
+    if all(map(is_scenario_file, files or [])) and (unused := flags(**vars(map_options))):
+        raise InputError(f"{unused[0]} is for reading a map file, and none was given")
     port = builtin.library_port(lua)
     chosen, notes = engines.choose(engine or [], port.platform.engines)
     plan = Plan(chosen, options.chosen_seed(seed), notes)

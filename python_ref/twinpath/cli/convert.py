@@ -8,19 +8,23 @@ import typer
 from twinpath.cli import options
 from twinpath.cli.output import deliver
 from twinpath.maps import lua_map, world_text
-from twinpath.maps.load import read_map
 from twinpath.maps.options import MapOptions
 
 
 @options.reads_maps
 def convert(
-    file: Annotated[Path, typer.Argument(metavar="MAP", help="Text, Moving AI, Tiled or CSV.")],
+    file: Annotated[
+        Path,
+        typer.Argument(metavar="MAP", help="Text, pasted rows, CSV, Tiled, LDtk or Moving AI."),
+    ],
     output: options.Output = None,
     *,
     map_options: MapOptions,
 ) -> None:
     """Write a map as a Lua module for parse_grid, or as grid text if the output ends in .txt."""
-    grid, note = read_map(file, map_options)
+    grid, origin, placing = options.open_map(file, map_options)
     as_text = output is not None and output.suffix.lower() == ".txt"
-    text = world_text.of(grid) if as_text else lua_map.source(grid, file.name, note)
+    text = (
+        world_text.of(grid) if as_text else lua_map.source(grid, file.name, f"{origin} {placing}")
+    )
     deliver(text.encode(), output, [file])

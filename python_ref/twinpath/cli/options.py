@@ -2,6 +2,7 @@
 
 import math
 import random
+import sys
 from collections.abc import Callable
 from functools import wraps
 from inspect import Parameter, Signature, signature
@@ -12,7 +13,8 @@ import typer
 
 from twinpath.bridge.engines import ENGINES
 from twinpath.bridge.hosts.platforms import PLATFORMS
-from twinpath.errors import InputError
+from twinpath.errors import InputError, printable
+from twinpath.maps.load import Loaded, read_map
 from twinpath.maps.options import MapOptions
 
 MOST_CASES = 10_000_000
@@ -62,10 +64,30 @@ MAP_OPTIONS = {
     ],
     "walls": Annotated[
         str | None,
-        typer.Option(help="The values that block, such as 1 or 3,8-12; `any` is every tile."),
+        typer.Option(
+            metavar="VALUES",
+            help="What blocks: values such as 1 or 3,8-12, a name or property such as collidable, "
+            "`any` for every tile, `blank` or `none`.",
+        ),
+    ],
+    "terrain": Annotated[
+        str | None,
+        typer.Option(
+            metavar="VALUE=COST",
+            help="Costs from 1 to 100, such as 3=5,mud=20,water=blocked; "
+            "or the Tiled property that holds them.",
+        ),
     ],
     "layer": Annotated[
-        str | None, typer.Option(help="A Tiled map's tile layer, by name or number.")
+        list[str] | None,
+        typer.Option(metavar="NAME", help="The layer to read, by name or number. Repeatable."),
+    ],
+    "level": Annotated[
+        str | None, typer.Option(metavar="NAME", help="An LDtk project's level, by name or number.")
+    ],
+    "headings": Annotated[
+        str | None,
+        typer.Option(metavar="WHICH", help="A sheet's headings: row, column, both or none."),
     ],
 }
 """One for each field of `MapOptions`."""
@@ -92,6 +114,14 @@ def reads_maps(command: Callable[..., None]) -> Callable[..., None]:
     with_record.__signature__ = Signature(parameters)  # type: ignore[attr-defined]
     with_record.__annotations__ = {each.name: each.annotation for each in parameters}
     return with_record
+
+
+def open_map(file: Path, map_options: MapOptions) -> Loaded:
+    """Read a map for a command, and say so if its cells are not where the editor has them."""
+    loaded = read_map(file, map_options)
+    if loaded.placing:
+        print(printable(f"{file}: {loaded.placing}"), file=sys.stderr)
+    return loaded
 
 
 def chosen_seed(seed: int | None) -> int:

@@ -12,7 +12,6 @@ from twinpath.cli import options
 from twinpath.cli.output import deliver
 from twinpath.errors import InputError, printable
 from twinpath.files import write_whole
-from twinpath.maps.load import read_map
 from twinpath.maps.options import MapOptions
 from twinpath.reference import arguments
 from twinpath.reference.arguments import Place
@@ -85,6 +84,7 @@ def generated(name: str, seed: int, given: MapOptions) -> tuple[Grid, Place | No
     found = re.fullmatch(r"(\w+)(?::([1-9]\d{0,8})x([1-9]\d{0,8}))?", name)
     if found is None or found[1] not in FAMILIES or Path(name).is_file():
         return None
+    given.allow_only("a generated map")
     width, height = int(found[2] or 19), int(found[3] or 13)
     check_size(name, width, height)
     level = generate(found[1], width, height, Random(seed))
@@ -150,7 +150,7 @@ def show(
         methods = [arguments.choice("--path", method, METHODS) for method in path or []]
         modes = [arguments.choice("--sight", mode, MODES) for mode in sight or []]
         grid, inside = generated(name, seed, map_options) or (
-            read_map(Path(name), map_options)[0],
+            options.open_map(Path(name), map_options).grid,
             None,
         )
         walker: Walker = {

@@ -1,78 +1,48 @@
 """One way to read every kind of map file."""
 
 import os
-import re
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
+from typing import Any, NamedTuple
 
 from twinpath.errors import InputError
-from twinpath.files import read_text, split_lines
-from twinpath.maps import lua_map, movingai, sheet, world_text
-from twinpath.maps import walls as wall_values
+from twinpath.files import read_lf_text
+from twinpath.maps import formats
 from twinpath.maps.options import MapOptions
-from twinpath.maps.walls import Walls
+from twinpath.maps.values import quoted
 from twinpath.reference.world.grid import Grid
 from twinpath.reference.world.text import parse_grid
 
-TILED, SHEETS = (".tmx", ".tmj", ".json"), (".csv", ".tsv")
+
+class Loaded(NamedTuple):
+    grid: Grid
+    origin: str
+    """Which level and layers it is from, if the file has any."""
+    placing: str
+    """Empty, unless its cells are not where the editor has them. Then the user must be told."""
 
 
-def is_spaced_out(content: str) -> bool:
-    """Whether spaces part the values, as in `1 0 1` or `# . #`, and are not themselves floor."""
-    rows = [line.strip() for line in split_lines(content) if line.strip()]
-    return bool(rows) and all(
-        re.fullmatch(r"\S( \S)+|[-+.\deE]*\d[.]?( +[-+.\deE]+)+", row) for row in rows
-    )
-
-
-def plain_text(path: Path, content: str, walls: Walls | None) -> str:
-    """With `walls`, each character is a value. The lines stay put, so errors name the right one."""
-    is_binary = "0" in content and not content.strip("01 \t\r\n")
-    if walls is None and not is_binary:
-        return content
-    lines = split_lines(content)
-    rows = [line.strip(" \t") for line in lines]
-    values = {mark: wall_values.value_of(mark) for mark in set(content)}
-    only_walls = walls and all(walls.block(values[mark]) for mark in set("".join(rows)))
-    if only_walls or any(" " in row for row in rows):  # spaces are floor, so none may be trimmed
-        rows = lines
-    return wall_values.grid_text(path, [[values[mark] for mark in row] for row in rows], walls)
-
-
-def marked_reader(suffix: str, content: str) -> Callable[[Path, str], str] | None:
-    """The reader of a format that says for itself what blocks, if this is one."""
-    if suffix == ".lua":
-        return lua_map.map_text
-    if movingai.HEADER.match(content):
-        return movingai.map_text
-    return world_text.map_text if world_text.NEAR_HEADER.search(content) else None
-
-
-def read_map(path: Path, options: MapOptions) -> tuple[Grid, str]:
-    """The grid, and a note on it for a Tiled map."""
-    content, suffix, note = read_text(path), path.suffix.lower(), ""
-    walls, layer = options.walls, options.layer
-    blocking = None if walls is None else Walls.of(walls)
-    if suffix in TILED:
-        from twinpath.maps import tiled  # here, so that the Lua workers start without pytiled
-
-        text, note = tiled.map_text(path, content, blocking, layer)
-    elif layer is not None:
-        raise InputError(f"{path}: only a Tiled map has layers to choose from; leave out --layer")
-    elif reader := marked_reader(suffix, content):
-        text = reader(path, content)
-        if blocking:
-            raise InputError(f"{path}: this format says what blocks; leave out --walls")
-    elif suffix == ".scen":
-        raise InputError(f"{path}: this lists scenarios; give the .map that it names")
-    elif suffix in SHEETS or re.search(r"[,;]|\S\t+\S", content) or is_spaced_out(content):
-        text = sheet.map_text(path, content, blocking)
-    else:
-        text = plain_text(path, content, blocking)
+def read_map(path: Path, options: MapOptions) -> Loaded:
+    formats.check_name(path)
+    content = read_lf_text(path)
     try:
-        return parse_grid(text, moves=options.moves, diagonal_cost=options.diagonal_cost), note
+        reading = formats.read(content, path, options)
+        if reading.moves and options.moves not in (None, reading.moves):
+            raise InputError(
+                f"the map is hexagonal, so its moves cannot be {quoted(options.moves)}; "
+                "leave out --moves"
+            )
+        grid = parse_grid(
+            reading.text,
+            moves=reading.moves or options.moves,
+            legend=reading.legend,
+            diagonal_cost=options.diagonal_cost,
+        )
     except ValueError as error:
         raise InputError(f"{path}: {str(error).removeprefix('text: ')}") from error
+    except RecursionError as error:
+        raise InputError(f"{path}: its parts are nested too deeply to be a map") from error
+    return Loaded(grid, reading.origin, reading.placing)
 
 
 def load_map(
@@ -81,11 +51,17 @@ def load_map(
     moves: str | None = None,
     diagonal_cost: int | None = None,
     walls: str | Iterable[object] | None = None,
-    layer: str | None = None,
+    terrain: str | Mapping[Any, int | str] | None = None,
+    layer: str | int | Sequence[str | int] | None = None,
+    level: str | int | None = None,
+    headings: str | None = None,
 ) -> Grid:
-    """A grid from text, Moving AI, Tiled or CSV. A bad or ambiguous file raises ValueError.
+    """A grid from text, code, CSV, Tiled, LDtk or Moving AI.
 
-    `walls` lists the values that block, and `layer` names a Tiled map's tile layer. `moves` and
-    `diagonal_cost` take the place of what a world text says.
+    `walls` lists the values or names that block, and `terrain` gives others a cost. `layer` and
+    `level` choose part of an editor's file, and `headings` says which of them a sheet has. `moves`
+    and `diagonal_cost` take the place of what a world text says. A bad or ambiguous file raises
+    ValueError.
     """
-    return read_map(Path(path), MapOptions(moves, diagonal_cost, walls, layer))[0]
+    options = MapOptions(moves, diagonal_cost, walls, terrain, layer, level, headings)
+    return read_map(Path(path), options).grid

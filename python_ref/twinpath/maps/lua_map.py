@@ -1,12 +1,12 @@
 """A map as a Lua module that returns its text."""
 
 import re
-from pathlib import Path
 
-from twinpath.errors import InputError
-from twinpath.files import split_lines
-from twinpath.maps import world_text
+from twinpath.maps import literals, world_text
 from twinpath.reference.world.grid import Grid, size_text
+
+OPENING = re.compile(r"return \[(=*+)\[[ \t]*+\n")
+COMMENT = re.compile(r"\s*+-- A [0-9 x]+ map for twinpath's parse_grid")
 
 
 def long_string(text: str) -> str:
@@ -27,11 +27,15 @@ def source(grid: Grid, name: str, note: str) -> str:
     )
 
 
-def map_text(path: Path, content: str) -> str:
-    """Blank lines stand in for the header, so that errors name the right line."""
-    content = "\n".join(split_lines(content))
-    if opening := re.search(r"^[ \t]*return \[(=*)\[", content, re.MULTILINE):
+def is_converted(content: str) -> bool:
+    return bool(COMMENT.match(content))
+
+
+def text_in(content: str) -> str | None:
+    """Of a module that returns only a long string. It keeps its line numbers, for errors."""
+    gap = literals.GAP.match(content)
+    if opening := OPENING.match(content, gap.end() if gap else 0):
         text, closing, rest = content[opening.end() :].partition(f"]{opening[1]}]")
-        if closing and not rest.strip():
-            return "\n" * content.count("\n", 0, opening.start()) + text
-    raise InputError(f"{path}: not a map from twinpath convert; from Tiled, give the .tmx")
+        if closing and literals.GAP.fullmatch(rest):
+            return "\n" * content.count("\n", 0, opening.end()) + text.rstrip(" \t")
+    return None

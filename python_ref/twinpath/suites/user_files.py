@@ -3,10 +3,11 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import wraps
 from itertools import pairwise
 from pathlib import Path
 from random import Random
-from typing import Any
+from typing import Any, cast
 
 import twinpath as tp
 from twinpath.bridge.messages import Port
@@ -21,9 +22,12 @@ from twinpath.suites import builtin
 from twinpath.suites.algorithms import paths
 from twinpath.suites.invariants.paths import walk_adds_up
 from twinpath.suites.rules import require
+from twinpath.suites.scenes import OnMaps, Scene
 from twinpath.suites.shrink import shrink
 
 SAMPLED_SCENARIOS = 20
+SWIMMER = {"~": 1, ".": False}
+"""In Moving AI's maps, water can be crossed but not entered from land."""
 MOST_CASES, CELLS_A_FUNCTION = 100, 100_000
 CELLS_A_SECOND, BYTES_A_CELL = 10_000, 1000
 
@@ -35,10 +39,23 @@ def with_room_for(cells: int, made: Pair) -> Pair:
     return replace(made, port=port).with_settings(seconds=seconds)
 
 
-def map_pairs(grid: tp.Grid, port: Port) -> list[Pair]:
+def only_with(moves: str, made: Pair) -> Pair:
+    inputs = cast(OnMaps, made.inputs)
+
+    @wraps(inputs.make)
+    def make(scene: Scene) -> Input:
+        return inputs.make(Scene(replace(scene.world, moves=moves), scene.rng))
+
+    return replace(made, inputs=replace(inputs, make=make))
+
+
+def map_pairs(grid: tp.Grid, port: Port, keeps_moves: bool = False) -> list[Pair]:
+    """Plain rows are tried with every kind of square move, unless the user named one."""
     cells = grid.width * grid.height
     cases = min(max(CELLS_A_FUNCTION // cells, 1), MOST_CASES)
     pairs = builtin.pairs_on(tp.grid_text(grid), port)
+    if keeps_moves:
+        pairs = [only_with(grid.moves, made) for made in pairs]
     return [with_room_for(cells, made.with_settings(cases=cases)) for made in pairs]
 
 
@@ -48,6 +65,7 @@ class Published:
 
     texts: dict[Path, str]
     scenarios: list[Scenario]
+    swimmers: set[Scenario]
 
     def search(self, trials: Trials, first: Sequence[Input], seed: int, cases: int | None) -> None:
         chosen = self.scenarios
@@ -64,7 +82,7 @@ class Published:
             "moves": "eight",
             "start": scenario.start,
             "goal": scenario.goal,
-            "options": {},
+            "options": {"costs": dict(SWIMMER)} if scenario in self.swimmers else {},
         }
 
     def length_is_published(
@@ -83,9 +101,9 @@ class Published:
 
 
 def scenario_pair(path: Path, port: Port) -> tuple[Pair, list[str]]:
-    """The pair, and a note for each line that is skipped as a fault in the data."""
+    """The pair, and a note for each line that is skipped."""
     grids: dict[Path, tp.Grid] = {}
-    sound, notes = [], []
+    sound, swimmers, notes = [], set(), []
     for scenario in read_scenarios(path):
         where = f"{path}: line {scenario.line}"
         if scenario.map_path not in grids:
@@ -99,13 +117,21 @@ def scenario_pair(path: Path, port: Port) -> tuple[Pair, list[str]]:
             raise InputError(
                 f"{where}: it says {said}, but the map is {grid.width} x {grid.height}"
             )
-        if all(tp.get_cell(grid, end) not in "#~" for end in (scenario.start, scenario.goal)):
-            sound.append(scenario)
-        else:
+        ends = {tp.get_cell(grid, end) for end in (scenario.start, scenario.goal)}
+        if "#" in ends:
             notes.append(f"{where}: skipped, a fault in the data: an end is on a blocked cell.")
+        elif len(ends) > 1:
+            notes.append(f"{where}: skipped: one end is in water, and the other is on land.")
+        else:
+            sound.append(scenario)
+            if ends == {"~"}:
+                swimmers.add(scenario)
     if not sound:
-        raise InputError(f"{where}: every scenario has an end on a blocked cell")
-    published = Published({name: tp.grid_text(grid) for name, grid in grids.items()}, sound)
+        raise InputError(
+            f"{where}: every scenario has an end on a blocked cell, or only one in water"
+        )
+    texts = {name: tp.grid_text(grid) for name, grid in grids.items()}
+    published = Published(texts, sound, swimmers)
     invariants = (walk_adds_up, published.length_is_published)
     made = builtin.pair_of(paths.find_path.story, port, published, invariants, paths.status)
     made = made.with_settings(cases=SAMPLED_SCENARIOS)

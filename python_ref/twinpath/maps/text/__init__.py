@@ -1,0 +1,1 @@
+"""Maps that are typed, pasted from code, or saved from a spreadsheet."""

@@ -1,0 +1,72 @@
+"""Text with one character for each cell."""
+
+import unicodedata
+from collections import Counter
+
+from twinpath.errors import InputError
+from twinpath.files import numbered_lines
+from twinpath.maps.limits import check_rough_count, count_marks
+from twinpath.maps.reading import Reading
+from twinpath.maps.rules import Rules
+from twinpath.maps.text import table
+from twinpath.maps.text.table import Row
+from twinpath.maps.values import Value, quoted, value_of
+
+AS_EMOJI = "\N{VARIATION SELECTOR-16}"
+PUNCTUATION_OF_CODE = set("|:/\\[]{}()<>\"'=")
+
+
+def is_only_walls(marks: set[str], rules: Rules) -> bool:
+    """Then nothing but the spaces is left to be the floor."""
+    values = [value_of(mark) for mark in marks if not mark.isspace()]
+    if rules.every_tile:
+        return all(value not in (".", 0) for value in values)
+    return rules.has_walls and all(map(rules.lists, values))
+
+
+def stray_marks(counts: Counter[Value], rules: Rules) -> set[Value]:
+    """Characters that take no room, and signs that these are not one character a cell."""
+    marks = {mark for mark in counts if isinstance(mark, str) and mark and not rules.lists(mark)}
+    strays = {mark for mark in marks if unicodedata.category(mark)[0] in "CM"}
+    digits = sum(count for value, count in counts.items() if isinstance(value, int))
+    if digits:
+        strays |= {mark for mark in marks if mark.isdigit()}
+    if digits and not any(pick.word for pick in rules.walls):
+        strays |= marks & PUNCTUATION_OF_CODE
+        letters = {mark for mark in marks if mark.isalpha()}
+        if len(letters) > 3 and sum(counts[letter] for letter in letters) > digits:
+            strays |= letters
+    return set(strays)
+
+
+def check_no_separator(lines: dict[int, str], rules: Rules) -> None:
+    rows = [line.replace(" ", "").strip("|") for line in lines.values()]
+    if not rules.lists("|") and all(set(row[1::2]) == {"|"} for row in rows):
+        raise InputError(
+            f"line {min(lines)}: {quoted('|')} stands between the cells; part them with commas"
+        )
+
+
+def read(content: str, rules: Rules, keeps_spaces: bool = False) -> Reading:
+    check_rough_count(count_marks(content))
+    is_binary = "0" in content and not content.strip("01 \t\n")
+    if not (rules.has_walls or rules.terrain or rules.cost_properties or is_binary):
+        return Reading(content)
+    content = content.replace(AS_EMOJI, "")
+    marks = set(content)
+    lines = dict(numbered_lines(content))
+    trimmed = {number: line.strip(" \t") for number, line in lines.items()}
+    has_inner_space = any(" " in line for line in trimmed.values())
+    if keeps_spaces or has_inner_space or is_only_walls(marks, rules) or rules.lists(""):
+        check_rough_count(len(content) - content.count("\n"))
+    else:
+        lines = trimmed
+    filled = [number for number, line in lines.items() if line] or [1]
+    lines = {number: lines[number] for number in range(filled[0], filled[-1] + 1)}
+    for number in (number for number, line in lines.items() if "\t" in line):
+        raise InputError(f"line {number}: a tab has no one width; where spaces are floor, use them")
+    values = {mark: value_of(mark) for mark in marks}
+    rows = [Row(number, [values[mark] for mark in line]) for number, line in lines.items()]
+    table.check_shape(rows)
+    check_no_separator(lines, rules)
+    return table.reading_of(rows, rules, stray_marks)

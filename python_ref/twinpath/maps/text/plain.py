@@ -1,0 +1,90 @@
+"""Whether plain text has one character for each cell, or is a sheet."""
+
+import re
+
+from twinpath.errors import InputError
+from twinpath.maps.limits import MARGIN, check_rough_count, count_marks
+from twinpath.maps.options import MapOptions
+from twinpath.maps.reading import Reading
+from twinpath.maps.rules import Rules
+from twinpath.maps.text import characters, headings, sheet
+from twinpath.reference import arguments
+from twinpath.reference.arguments import MAX_CELLS
+
+NUMBER = r"[-+]?[0-9.]*+(?<=[0-9.])(?:[eE][-+]?[0-9]++)?+"
+SPACED_MARKS = re.compile(r"(?:\s*+\S(?: \S)++[ \t]*+(?:\n|\Z))++\s*+")
+SPACED_NUMBERS = re.compile(
+    rf"(?=[^0-9]*+[0-9])(?:\s*+{NUMBER}(?: ++{NUMBER})++[ \t]*+$)++\s*+", re.M
+)
+INNER_TAB = re.compile(r"\S *+\t[ \t]*+\S")
+
+
+def check_quickly(content: str) -> None:
+    """However the text is read, each of these is at least one cell."""
+    lines = content.count("\n")
+    check_rough_count(lines, "lines")
+    for delimiter in ";,":
+        if count := content.count(delimiter):
+            check_rough_count(count + lines)
+            return
+    if count_marks(content) > MAX_CELLS:
+        most = MAX_CELLS + MARGIN
+        if re.match(rf"(?:\s*+\S++){{{most}}}+", content):
+            raise InputError(f"expected at most {MAX_CELLS} cells, got over {most}")
+
+
+def spaces_are_floor(content: str, rules: Rules) -> bool:
+    """For rows such as `# # #`, where the spaces may be cells or may part them."""
+    if not rules.has_walls:
+        return False
+    lines = content.strip("\n").split("\n")
+    is_regular = all(line[:1] != " " and "  " not in line.rstrip() for line in lines)
+    if characters.is_only_walls(set(content), rules) and not rules.every_tile:
+        if is_regular and any(digit in content for digit in "0123456789"):
+            if len({*content.split()}) > 1:
+                return False
+            raise InputError(
+                "every value is a wall, so the spaces may be the floor or may part the cells. "
+                "Part cells with commas, or mark the floor"
+            )
+        return True
+    if "." in content or "0" in content or not SPACED_MARKS.fullmatch(content):
+        return False
+    indents = {len(line) - len(line.lstrip(" ")) for line in lines}
+    is_rectangle = len(set(map(len, lines))) == 1
+    return (is_rectangle and len(indents) > 1) or (
+        rules.every_tile and not any(map(str.isalnum, set(content)))
+    )
+
+
+def is_sheet(content: str, rules: Rules, is_named_sheet: bool) -> bool:
+    if any(mark in content and not rules.lists(mark) for mark in ",;"):
+        return True
+    if "\t" in content and (is_named_sheet or INNER_TAB.search(content)):
+        return True
+    if SPACED_MARKS.fullmatch(content) or SPACED_NUMBERS.fullmatch(content):
+        return not spaces_are_floor(content, rules)
+    if any(len(word) > 1 and word in content and word in content.split() for word in rules.words):
+        return True
+    if not is_named_sheet or characters.is_only_walls(set(content), rules):
+        return False
+    # One column, unless its lines are plainly rows of characters.
+    widths = {len(line) for line in content.split("\n") if line}
+    return " " in content.strip() or (len(widths) > 1 and content.isascii())
+
+
+def read(
+    content: str,
+    options: MapOptions,
+    rules: Rules,
+    is_named_sheet: bool = False,
+    keeps_spaces: bool = False,
+) -> Reading:
+    check_quickly(content)
+    if options.headings is not None:
+        arguments.choice("--headings", options.headings, headings.CHOICES)
+    if is_sheet(content, rules, is_named_sheet):
+        options.allow_only("a sheet", "walls", "terrain", "headings")
+        return sheet.read(content, rules, options.headings)
+    options.allow_only("text with one character a cell", "walls", "terrain")
+    return characters.read(content, rules, keeps_spaces)

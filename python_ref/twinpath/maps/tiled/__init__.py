@@ -1,0 +1,1 @@
+"""Tiled maps, saved as XML or JSON or exported as Lua."""
