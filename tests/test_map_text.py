@@ -60,6 +60,8 @@ def short(value):
         ("1,S\n0,1", ONE | {"terrain": "S=1"}, "#./.#"),
         ("1,0,2\n3,4,9", ONE | {"terrain": "2=5,3-4=2,4=3,9=blocked"}, "#.5/23~"),
         ("1,0,2\n3,4,9", {"walls": "any", "terrain": {2: 5, "3-4": 2, 9: False}}, "#.5/22~"),
+        ("#,1\n.,2", {}, "#1/.2"),
+        ("x\t\n\tx", {"walls": "x"}, "#./.#"),
         ("#f.\n~*3", {"terrain": "f=4"}, "#4./~*3"),
         ("x,m,\n,,x", {"walls": "x", "terrain": "m=3"}, "#3./..#"),
     ],
@@ -119,6 +121,8 @@ def test_rows_pasted_from_code(tmp_path, name, content):
         ('{"--#", "#--"}', HASH, "..#/#.."),
         ('[["wall", "floor"], ["mud", "wall"]]', {"walls": "wall", "terrain": "mud=3"}, "#./3#"),
         ("{{W, o}, {o, W}}", {"walls": "W"}, "#./.#"),
+        ("local spawns = {{1, 2}}\nreturn [[\n10\n01]]", ONE, "#./.#"),
+        ("local M = {}\nM.map = {{1, 0}}\nreturn M", ONE, "#."),
         ("[1, 0, 1],", ONE, "#.#"),
         ("[[1, 0, 1]]", ONE, "#.#"),
         ("a = {{1,0}}\nb = {{0,1}}", ONE | {"layer": "b"}, ".#"),
@@ -157,6 +161,8 @@ def test_a_slip_among_numbers_is_named_with_its_cell(tmp_path, stray, walls):
         ("col1,col2,col3\nX,.,.", {"walls": "X"}, "first row looks like headings"),
         ("V1,V2\n0,1", {"walls": "any"}, "first row looks like headings"),
         ("1,X,.\n2,.,.\n3,X,X", {"walls": "X"}, "first column looks like headings"),
+        ("0,1\nX,.\n.,X", {"walls": "X"}, "first row looks like headings"),
+        ("Level one\n0,1\n1,0", ONE, "got 1, starting with 'Level one'"),
         ("1,l\n0,1", ONE, "line 1: cell 2 is 'l'"),
         ("wall,Wall\nfloor,wall", {"walls": "wall"}, "line 1: cell 2 is 'Wall'"),
         ("X,.\n#N/A,X", {"walls": "X"}, "line 2: cell 1 is '#N/A'"),
@@ -215,6 +221,11 @@ def test_code_is_never_run(tmp_path, name):
     call = f'{"io." if name == "a.lua" else ""}open("{trace.as_posix()}", "w")'
     assert "never run" in refused(tmp_path, name, f"x = {call}\nm = {{{{1, 0}}}}", walls="1")
     assert not trace.exists()
+
+
+def test_a_sheet_of_one_column(tmp_path):
+    assert rows(tmp_path, "a.csv", "10\n11\n10", walls="10") == "#/./#"
+    assert rows(tmp_path, "a.csv", "4\n-1\n4", walls="any") == "#/./#"
 
 
 def test_costs_above_nine_get_a_legend(tmp_path):

@@ -229,6 +229,17 @@ def test_nothing_is_guessed(refusal, options, said):
     assert said in refusal(tiled_map(*layers, tilesets=EMBEDDED), **options)
 
 
+def test_a_collidable_picture_is_refused(refusal):
+    picture = {"type": "imagelayer", "name": "p", "properties": SOLID}
+    said = refusal(tiled_map(tiles("a", IDS), picture, tilesets=EMBEDDED), walls="collidable")
+    assert "layer 'p' is one of --walls, but an image layer" in said
+
+
+def test_a_level_may_have_no_collidable_tile(read):
+    record = tiled_map(tiles("a", [0, 1, 3]), height=1, tilesets=EMBEDDED)
+    assert read(record, walls="collidable") == "..."
+
+
 def corners(*points):
     return [{"x": x, "y": y} for x, y in points]
 

@@ -66,6 +66,8 @@ def read_code(content: str, file: Path, options: MapOptions, rules: Rules) -> Re
 
 def read(content: str, file: Path, options: MapOptions) -> Reading:
     suffix, rules = file.suffix.lower(), Rules.of(options)
+    if not content or content.isspace():
+        raise InputError("line 1: expected a row of cells, got an empty map")
     if (text := lua_map.text_in(content)) is not None:
         if world_text.is_near(text):
             return world_text.read(text, options)

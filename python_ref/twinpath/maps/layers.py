@@ -12,7 +12,7 @@ from twinpath.errors import InputError
 from twinpath.files import read_lf_text
 from twinpath.maps.packed import Packed
 from twinpath.maps.reading import UNSAID, WALL, Reading
-from twinpath.maps.values import Value, quoted
+from twinpath.maps.values import Value, quoted, value_of
 
 Numbers = NDArray[np.uint32]
 Codes = NDArray[np.uint8]
@@ -58,12 +58,13 @@ def pieces(data: Packed) -> Iterator[list[str]]:
         start = end
 
 
-def number_in(item: object) -> int:
-    text = str(item).strip()
-    if not (text.isascii() and text.isdigit() and len(text) < 11 and int(text) < 2**32):
-        got = "a table" if isinstance(item, list | dict | Packed) else quoted(text)
-        raise InputError(f"expected its data to be whole numbers from 0, got {got}")
-    return int(text)
+def number_in(text: str) -> int:
+    number = value_of(text)
+    if not (isinstance(number, int) and 0 <= number < 2**32) or text.strip().isalpha():
+        raise InputError(
+            f"expected its data to be whole numbers from 0, got {quoted(text.strip())}"
+        )
+    return number
 
 
 def numbers_in(data: object, width: int, height: int) -> Numbers:

@@ -150,8 +150,7 @@ def read_level(level: Record, project: Record, options: MapOptions, rules: Rules
         of_values = {int(v): rules.code(layer.thing(int(v))) for v in layers.tally(numbers)}
         layers.lay_over(codes, layers.coded(numbers, of_values.__getitem__))
         kinds = max(kinds, len(of_values))
-    # A name that the project defines is no slip, even if this level has none of it.
-    if not all(pick.word for pick in rules.walls):
+    if not rules.has_only_named_walls:
         rules.check_found(bool((codes == WALL).any()), kinds, holds)
     placing = f"The top left cell starts at the level's pixel ({left}, {top})."
     return replace(

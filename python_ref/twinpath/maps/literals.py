@@ -65,6 +65,7 @@ class Source:
     values: dict[str, Any] = field(default_factory=dict)
     starts: dict[int, int] = field(default_factory=dict)
     """Where each list and string starts, by its `id`."""
+    has_return: bool = False
 
     def scalar(self, text: str) -> Any:
         if text[:1] in ("'", '"'):
@@ -191,7 +192,7 @@ class Parser:
                     values[name] = self.value(0)
                 self.take_mark(",;")
             elif self.take(RETURN):
-                values[""] = self.value(0)
+                values[""], self.source.has_return = self.value(0), True
                 self.take_mark(";")
                 if self.at < len(self.content):
                     raise self.refusal("the end of the file")
@@ -209,5 +210,5 @@ class Parser:
 
 
 def parse(content: str) -> Source:
-    check_parts(sum(map(content.count, "{[(")), 2 * MOST_PARTS)
+    check_parts(sum(map(content.count, "{[(\\")), 2 * MOST_PARTS)
     return Parser(content).statements()

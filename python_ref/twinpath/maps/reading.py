@@ -7,11 +7,13 @@ from dataclasses import dataclass, field
 from twinpath.errors import InputError
 from twinpath.reference.world.marks import BUILT_IN, MAX_COST, Legend
 
-UNSAID, WATER, FOG, WALL = 0, MAX_COST + 1, MAX_COST + 2, MAX_COST + 3
+UNSAID = 0
+WATER, FOG, WALL, DIGIT_ONE = range(MAX_COST + 1, MAX_COST + 5)
 """A cell's code is one of these, or its cost. Each fits in a byte."""
 
-MARKS = {UNSAID: ".", 1: ".", WATER: "~", FOG: "*", WALL: "#"} | {n: str(n) for n in range(2, 10)}
-CODES = {mark: code for code, mark in MARKS.items()} | {"1": 1}
+MARKS = {UNSAID: ".", 1: ".", WATER: "~", FOG: "*", WALL: "#", DIGIT_ONE: "1"}
+MARKS |= {cost: str(cost) for cost in range(2, 10)}
+CODES = {mark: code for code, mark in MARKS.items()}
 SPARE_MARKS = [mark for mark in string.ascii_letters + string.punctuation if mark not in BUILT_IN]
 
 

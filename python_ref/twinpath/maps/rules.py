@@ -136,6 +136,11 @@ class Rules:
         empty = Thing(0, True, frozenset([BLANK]))
         return not is_by_name or any(pick.takes(empty) for pick in self.picks)
 
+    @property
+    def has_only_named_walls(self) -> bool:
+        """A name that an editor's file defines is no slip, even if this map has none of it."""
+        return all(pick.word and "=" not in pick.word for pick in self.walls)
+
     def lists(self, value: Value) -> bool:
         return any(pick.takes(Thing(value)) for pick in self.picks)
 

@@ -5,7 +5,7 @@ from collections import Counter
 
 from twinpath.errors import InputError
 from twinpath.files import numbered_lines
-from twinpath.maps.limits import check_rough_count, count_marks
+from twinpath.maps.limits import check_parts, check_rough_count, count_marks
 from twinpath.maps.reading import Reading
 from twinpath.maps.rules import Rules
 from twinpath.maps.text import table
@@ -52,6 +52,7 @@ def read(content: str, rules: Rules, keeps_spaces: bool = False) -> Reading:
     is_binary = "0" in content and not content.strip("01 \t\n")
     if not (rules.has_walls or rules.terrain or rules.cost_properties or is_binary):
         return Reading(content)
+    check_parts(content.count("\n"))
     content = content.replace(AS_EMOJI, "")
     marks = set(content)
     lines = dict(numbered_lines(content))

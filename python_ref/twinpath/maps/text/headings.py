@@ -19,7 +19,7 @@ def counts_up(values: Sequence[Value]) -> bool:
 
 def is_numbering(first: Sequence[Value], second: Sequence[Value]) -> bool:
     """0, 1, 2 or 1, 2, 3; but not tiles that were stamped in their tileset's order."""
-    is_stamp = counts_up(second) and second[0] not in first
+    is_stamp = counts_up(second) and second[0] not in (0, *first)
     return len(first) > 2 and first[0] in (0, 1) and counts_up(first) and not is_stamp
 
 
@@ -49,9 +49,10 @@ def is_heading(lines: Sequence[Sequence[Value]], rules: Rules) -> bool:
     first, second = lines[0][corner:], lines[1][corner:]
     if is_numbering(first, second) or is_lettering(first) or (corner and list(first) == [0, 1]):
         return True
-    return isinstance(first[0], str) and are_titles(
-        first, set(chain.from_iterable(lines[1:])) - {BLANK}, rules
-    )
+    others = set(chain.from_iterable(lines[1:])) - {BLANK}
+    if list(first) in ([0, 1], [1, 2]) and len(lines) > 2 and not any(map(rules.lists, first)):
+        return rules.has_walls and all(isinstance(value, str) for value in others)
+    return are_titles(first, others, rules)
 
 
 def check_none(rows: Sequence[Row], rules: Rules) -> None:

@@ -91,9 +91,10 @@ def nothing_found(source: Source) -> InputError:
 
 
 def chosen(source: Source, options: MapOptions) -> Any:
-    # A string beside a table is a docstring.
+    if source.has_return and not options.layers and is_rows(as_list(source.values[""])):
+        return as_list(source.values[""])
     found = list(candidates(source.values, None, set()))
-    if any(each.name for each in found):
+    if any(each.name for each in found):  # then a bare string is a docstring
         found = [each for each in found if each.name or not isinstance(each.value, str)]
     if not found:
         raise nothing_found(source)

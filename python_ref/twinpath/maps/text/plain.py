@@ -8,6 +8,7 @@ from twinpath.maps.options import MapOptions
 from twinpath.maps.reading import Reading
 from twinpath.maps.rules import Rules
 from twinpath.maps.text import characters, headings, sheet
+from twinpath.maps.values import BLANK, value_of
 from twinpath.reference import arguments
 from twinpath.reference.arguments import MAX_CELLS
 
@@ -16,6 +17,7 @@ SPACED_MARKS = re.compile(r"(?:\s*+\S(?: \S)++[ \t]*+(?:\n|\Z))++\s*+")
 SPACED_NUMBERS = re.compile(
     rf"(?=[^0-9]*+[0-9])(?:\s*+{NUMBER}(?: ++{NUMBER})++[ \t]*+$)++\s*+", re.M
 )
+NUMBER_ALONE = re.compile(NUMBER)
 INNER_TAB = re.compile(r"\S *+\t[ \t]*+\S")
 
 
@@ -62,15 +64,28 @@ def is_sheet(content: str, rules: Rules, is_named_sheet: bool) -> bool:
         return True
     if "\t" in content and (is_named_sheet or INNER_TAB.search(content)):
         return True
+    if "\t" in content and max(map(len, content.split(None, MARGIN)), default=0) == 1:
+        marks_only_floor = rules.lists(BLANK)
+        if " " not in content and (
+            marks_only_floor or characters.is_only_walls(set(content), rules)
+        ):
+            return True
     if SPACED_MARKS.fullmatch(content) or SPACED_NUMBERS.fullmatch(content):
         return not spaces_are_floor(content, rules)
     if any(len(word) > 1 and word in content and word in content.split() for word in rules.words):
         return True
-    if not is_named_sheet or characters.is_only_walls(set(content), rules):
-        return False
-    # One column, unless its lines are plainly rows of characters.
-    widths = {len(line) for line in content.split("\n") if line}
-    return " " in content.strip() or (len(widths) > 1 and content.isascii())
+    return is_named_sheet and not is_characters(content, rules)
+
+
+def is_characters(content: str, rules: Rules) -> bool:
+    """For a .csv with no delimiter, which may also be one column, or be parted by spaces."""
+    if count_marks(content) > MAX_CELLS:
+        return True
+    lines = set(content.split("\n")) - {""}
+    if all(line == str(value_of(line)) and NUMBER_ALONE.fullmatch(line) for line in lines):
+        is_listed = any(len(line) > 1 and rules.lists(value_of(line)) for line in lines)
+        return len(set(map(len, lines))) == 1 and not is_listed
+    return " " not in content.strip() or characters.is_only_walls(set(content), rules)
 
 
 def read(

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from twinpath.errors import InputError
 from twinpath.files import numbered_lines
-from twinpath.maps.limits import check_rough_count
+from twinpath.maps.limits import check_parts, check_rough_count
 from twinpath.maps.reading import Reading
 from twinpath.maps.rules import Rules
 from twinpath.maps.text import headings as sheet_headings
@@ -55,6 +55,7 @@ def read_rows(content: str) -> list[Row]:
         delimiter = next((mark for mark in ";,\t" if mark in content), " ")
     if delimiter != " ":
         check_rough_count(content.count(delimiter) + content.count("\n"))
+    check_parts(content.count("\n"))
     known: dict[str, Value] = {}
     rows = []
     for line, record in records(content, delimiter):

@@ -36,7 +36,11 @@ def check_shape(rows: Sequence[Row]) -> None:
     for row in rows:
         if len(row.values) != width:
             expected = f"{width} cells as in the other rows"
-            raise InputError(f"line {row.line}: expected {expected}, got {len(row.values)}")
+            title = row.values[0] if row.values and len(str(row.values[0])) > 2 else None
+            raise InputError(
+                f"line {row.line}: expected {expected}, got {len(row.values)}"
+                + (f", starting with {quoted(title)}" if isinstance(title, str) else "")
+            )
     check_size(width, len(rows))
 
 

@@ -37,7 +37,9 @@ def is_tiled(root: Record) -> bool:
 class Map:
     def __init__(self, root: Record, folder: Path, rules: Rules) -> None:
         self.rules, self.lattice = rules, Lattice.of(root)
-        self.layers = stack.layers_of(root)
+        every = stack.layers_of(root)
+        self.layers = [layer for layer in every if layer.raw["type"] != "imagelayer"]
+        self.pictures = [layer for layer in every if layer.raw["type"] == "imagelayer"]
         if not self.layers:
             raise InputError("the map has no tile layer and no object layer")
         self.frame = stack.frame_of(self.layers, self.lattice)
@@ -129,6 +131,16 @@ class Map:
                     f"It holds {self.holds(chosen)}"
                 )
 
+    def check_pictures(self) -> None:
+        """STI lets an image layer be collidable."""
+        for layer in self.pictures:
+            thing = Thing(None, properties=(Labels.of(layer.raw).properties,))
+            if any(pick.takes(thing) for pick in self.rules.walls):
+                raise InputError(
+                    f"layer {quoted(layer.path)} is one of --walls, but an image layer has no "
+                    "cells; draw a rectangle over it on an object layer"
+                )
+
     def code(self, layer: Layer, gid: int | None, own: Labels) -> int:
         if gid == 0:
             return self.rules.code(Thing(0, True, frozenset([BLANK])))
@@ -182,6 +194,8 @@ def read(root: Record, file: Path, options: MapOptions, rules: Rules) -> Reading
     if sum(layer.has_tiles for layer in chosen) * tiled.codes.size > MOST_LAYERED_CELLS:
         raise InputError(f"its layers hold over {MOST_LAYERED_CELLS} cells; choose with --layer")
     rules.check_given(lambda: tiled.holds(chosen))
+    if not options.layers:
+        tiled.check_pictures()
     if tiled.needs_labels:
         tiled.check_words(chosen)
     used = []
@@ -189,14 +203,18 @@ def read(root: Record, file: Path, options: MapOptions, rules: Rules) -> Reading
         with within(f"layer {quoted(layer.path)}"):
             if tiled.draw_tiles(layer) if layer.has_tiles else tiled.draw_objects(layer):
                 used.append(layer)
-    rules.check_found(tiled.has_wall, tiled.kinds, lambda: tiled.holds(chosen))
+    if not rules.has_only_named_walls:
+        rules.check_found(tiled.has_wall, tiled.kinds, lambda: tiled.holds(chosen))
     codes, placing = as_our_cells(tiled.codes, tiled.frame, tiled.lattice)
     for layer in (layer for layer in used if layer.has_tiles and layer.offset != (0, 0)):
         by = tuple(map(round, layer.offset_in_tiles(tiled.lattice)))
         placing += f" The offset of layer {quoted(layer.path)} is taken as {by} in whole tiles."
+    origin = f"Layer {listing(quoted(layer.path) for layer in used or chosen)}."
+    if tiled.lattice.axis is None:
+        origin += f" The top left cell is Tiled's tile ({tiled.frame.left}, {tiled.frame.top})."
     return replace(
         layers.reading_of(codes),
         moves="hex" if tiled.lattice.axis else None,
-        origin=f"Layer {listing(quoted(layer.path) for layer in used or chosen)}.",
+        origin=origin,
         placing=placing.strip(),
     )

@@ -94,7 +94,7 @@ def layers_in(group: Layer) -> Iterator[Layer]:
         layer = Layer(name, path, raw, labels, (group.offset[0] + x, group.offset[1] + y))
         if kind == "group":
             yield from layers_in(layer)
-        elif kind in ("tilelayer", "objectgroup"):
+        elif kind in ("tilelayer", "objectgroup", "imagelayer"):
             yield layer
 
 

@@ -5,7 +5,7 @@ from xml.parsers import expat
 
 from twinpath.errors import InputError
 from twinpath.maps.fields import Record
-from twinpath.maps.limits import check_parts
+from twinpath.maps.limits import MOST_PARTS, check_parts
 from twinpath.maps.packed import Packed
 from twinpath.maps.values import quoted
 from twinpath.reference.arguments import MAX_CELLS
@@ -98,6 +98,7 @@ def refuse_entity(name: str, *_: object) -> None:
 def parse(content: str) -> Record:
     """The root element, with its tag under "type"."""
     content, runs = without_tile_elements(content)
+    check_parts(content.count("="), 2 * MOST_PARTS)
     stripped, builder = content.lstrip(), Builder(runs)
     parser = expat.ParserCreate()
     parser.buffer_text = True
