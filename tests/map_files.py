@@ -53,6 +53,10 @@ def objects(name, *listed, **more):
     return {"type": "objectgroup", "name": name, "objects": numbered} | more
 
 
+def corners(*points):
+    return [{"x": x, "y": y} for x, y in points]
+
+
 def group(name, *layers, **more):
     return {"type": "group", "name": name, "layers": list(layers)} | more
 

@@ -71,6 +71,12 @@ def test_show_convert_and_load_map_give_one_grid(run, name):
     assert run_lua(again, run_lua(Path("out.lua").read_text())) == tp.grid_text(grid)
 
 
+def test_walls_and_terrain_that_are_given_twice_add_up(run):
+    Path("a.csv").write_text("1,2,0,3,4")
+    options = "--walls", "1", "--walls", "2", "--terrain", "3=5", "--terrain", "4=6"
+    assert "\n##.56\n" in run("convert", "a.csv", *options).out
+
+
 def test_a_command_says_where_the_tiles_went(run):
     Path("a.tmx").write_text(SAMPLES["a.tmx"][0])
     written, said = run("convert", "a.tmx", "--walls", "7")

@@ -23,6 +23,8 @@ def short(value):
         ("# S #\n     \n# G #", HASH, "#...#/...../#...#"),
         ("# # #\n # # \n# # #", HASH, "#.#.#/.#.#./#.#.#"),
         ("1 1 1\n     \n1 1 1", ONE, "#.#.#/...../#.#.#"),
+        ("# . #\n     \n# # #", HASH, "#...#/...../#.#.#"),
+        ("grass,grass\ngrass,sand", {"walls": "none", "terrain": "sand=2"}, "../.2"),
         ("1111\n1  1\n1111", ONE, "####/#..#/####"),
         ("1  1\n1  1", ONE, "#..#/#..#"),
         ("# # #\n# . #\n# # #", HASH, BOX),
@@ -84,6 +86,8 @@ PASTED = [
     "return { { 1, 1, 1, }, { 1, --[[ door ]] 0, 1 }, { 0x1, 1.0, 1 } }",
     "local map: {{number}} = {{1,1,1},{1,0,1},{1,1,1}}",
     "map = {\n[2] = {1,0,1},\n[1] = {1,1,1},\n[3] = {[1]=1, [2]=1, [3]=1}}",
+    "[1] = {1,1,1},\n[2] = {1,0,1},\n[3] = {1,1,1},",
+    "local map = {}\nmap[1] = {1,1,1}\nmap[2] = {1,0,1}\nmap[3] = {1,1,1}\nreturn map",
     "local W, _ = 1, 0\nlocal width = 3\nself.map = {{W,W,W},{W,_,W},{W,W,W}}",
     '"""The map.\n\nIt is small.\n"""\n# 1 = wall\n'
     "MAP: list[list[int]] = [\n [1,1,1],  # top\n [1,0,1],\n [1,1,1]]",
@@ -163,6 +167,14 @@ def test_a_slip_among_numbers_is_named_with_its_cell(tmp_path, stray, walls):
         ("1,X,.\n2,.,.\n3,X,X", {"walls": "X"}, "first column looks like headings"),
         ("0,1\nX,.\n.,X", {"walls": "X"}, "first row looks like headings"),
         ("Level one\n0,1\n1,0", ONE, "got 1, starting with 'Level one'"),
+        ("A,B\nX,.\n.,X", {"walls": "X"}, "first row looks like headings"),
+        ("01234\n#...#", HASH, "line 1: '01234' looks like headings"),
+        ("# # #\n     \n# # #", {}, "as in --walls '#'"),
+        ("int map[1][2] = {{1,0}};", ONE, "line 1: cell 1 is 'int map"),
+        ("hello, world", {"walls": "any"}, "line 1: cell 1 is 'hello'"),
+        ("m = {{1,1},{1,0}}\nm[2] = {0,0}", ONE, "line 2: expected each row to be given once"),
+        ("[1] = {1,1},\n[3] = {1,0},", ONE, "holds no rows"),
+        ("1   0   NaN\n1   1   100", ONE, "line 1: cell 3 is 'NaN'"),
         ("1,l\n0,1", ONE, "line 1: cell 2 is 'l'"),
         ("wall,Wall\nfloor,wall", {"walls": "wall"}, "line 1: cell 2 is 'Wall'"),
         ("X,.\n#N/A,X", {"walls": "X"}, "line 2: cell 1 is '#N/A'"),
@@ -180,7 +192,7 @@ def test_a_slip_among_numbers_is_named_with_its_cell(tmp_path, stray, walls):
         ("1,2\n3,0", {"walls": "1,3-2"}, "'3-2' runs backwards"),
         *(
             ("1,2\n3,0", {"walls": f"1,{part}"}, f"--walls: '{part}' is not a number")
-            for part in ("2..3", "2 3", "2;3", "2 to 3", "2-", "2-3-4", "wall", ">1", "２")  # noqa: RUF001
+            for part in ("2..3", "2 3", "2;3", "2 to 3", "2-", "-", "2-3-4", "wall", ">1", "２")  # noqa: RUF001
         ),
         ("wall,door\nwall,wall", {"walls": "wall,Door"}, "--walls: 'Door' is not"),
         ("1,2\n3,0", ONE | {"terrain": "2,3=5"}, "'2' has no cost"),

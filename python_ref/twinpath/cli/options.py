@@ -63,7 +63,7 @@ MAP_OPTIONS = {
         typer.Option(help="70 to 140; a straight step is 70.", show_default="the map's, or 99"),
     ],
     "walls": Annotated[
-        str | None,
+        list[str] | None,
         typer.Option(
             metavar="VALUES",
             help="What blocks: values such as 1 or 3,8-12, a name or property such as collidable, "
@@ -71,7 +71,7 @@ MAP_OPTIONS = {
         ),
     ],
     "terrain": Annotated[
-        str | None,
+        list[str] | None,
         typer.Option(
             metavar="VALUE=COST",
             help="Costs from 1 to 100, such as 3=5,mud=20,water=blocked; "
@@ -107,6 +107,8 @@ def reads_maps(command: Callable[..., None]) -> Callable[..., None]:
 
     @wraps(command)
     def with_record(**given: Any) -> None:
+        for name in ("walls", "terrain"):  # given twice, they add up
+            given[name] = ",".join(given[name]) if given[name] else None
         record = MapOptions(**{name: given.pop(name) for name in MAP_OPTIONS})
         command(**given, map_options=record)
 

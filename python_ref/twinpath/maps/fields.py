@@ -25,7 +25,7 @@ def is_empty_table(value: object) -> bool:
 
 
 def number(record: Record, key: str, default: float | None = None) -> float:
-    found: Any = record.get(key, default)
+    found: Any = default if record.get(key) is None else record[key]
     try:
         value = float(found)
     except (TypeError, ValueError, OverflowError):
@@ -48,6 +48,12 @@ def text(record: Record, key: str, default: str = "") -> str:
     if not isinstance(found, str | int | float | None):
         raise wrong(key, "text", found)
     return default if found is None else str(found)
+
+
+def first_of(record: Record, key: str) -> Record:
+    """The first record of a list, to tell a format by. It is empty if there is none."""
+    found = record.get(key)
+    return found[0] if isinstance(found, list) and found and isinstance(found[0], dict) else {}
 
 
 def child(record: Record, key: str) -> Record:

@@ -62,8 +62,8 @@ class Layer:
 
 
 def is_ldtk(root: Record) -> bool:
-    is_project = "defs" in root and ("levels" in root or "worlds" in root)
-    return is_project or "layerInstances" in root or "__header__" in root or "jsonVersion" in root
+    level = fields.first_of(fields.first_of(root, "worlds") or root, "levels")
+    return "layerInstances" in level | root or "__header__" in root or "jsonVersion" in root
 
 
 def levels_of(project: Record) -> list[Level]:

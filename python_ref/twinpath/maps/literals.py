@@ -43,6 +43,7 @@ ASSIGNMENT = re.compile(
     rf"(?:(?:export +)?(?:local|const|let|var)\s++)?(?P<names>{NAME}(?: *+, *+{NAME})*+)"
     r" *+(?:<const> *+|:[^=\n]*+)?=(?!=)"
 )
+ROW_ASSIGNMENT = re.compile(rf"(?P<name>{NAME})?\[ *+(?P<index>[0-9]{{1,9}}) *+\] *+=(?!=)")
 IMPORT = re.compile(r"(?:import|from) +[\w.]+[\w ,.*]*+")
 RETURN = re.compile(r"return\b")
 ARRAY_CALL = re.compile(r"(?:(?:np|numpy)\.)?(?:as)?array\(")
@@ -69,7 +70,7 @@ class Source:
 
     def scalar(self, text: str) -> Any:
         if text[:1] in ("'", '"'):
-            return text[1:-1]
+            return ESCAPE.sub(unescaped, text[1:-1])
         if NUMBER.fullmatch(text):
             return int(text, 16) if "x" in text.lower() else value_of(text)
         return self.values.get(text, CONSTANTS.get(text.lower(), Word(text)))
@@ -177,6 +178,19 @@ class Parser:
             raise self.refusal("a table with keys for all its items or for none, before this")
         return record or items
 
+    def add_row(self, assignment: re.Match[str]) -> None:
+        """For `map[1] = {...}`, and for `[1] = {...},` pasted without the table around it."""
+        name, index = assignment["name"] or "", int(assignment["index"])
+        rows = self.source.values.get(name, {})
+        if isinstance(rows, Packed | list) and not rows:
+            rows = {}
+        if not isinstance(rows, dict) or index in rows:
+            self.at = assignment.start()
+            raise self.refusal("each row to be given once")
+        rows[index] = self.value(0)
+        self.source.values[name] = rows
+        self.take_mark(",;")
+
     def statements(self) -> Source:
         values, bare, is_row = self.source.values, [], False
         while self.at < len(self.content):
@@ -184,7 +198,9 @@ class Parser:
             check_parts(self.parts)
             if self.take(IMPORT):
                 continue
-            if assignment := self.take(ASSIGNMENT):
+            if assignment := self.take(ROW_ASSIGNMENT):
+                self.add_row(assignment)
+            elif assignment := self.take(ASSIGNMENT):
                 for index, name in enumerate(assignment["names"].replace(" ", "").split(",")):
                     if name in values or (index and not self.take_mark(",")):
                         self.at = assignment.start()
@@ -204,6 +220,8 @@ class Parser:
                     raise self.refusal("a row, or a name and '='")
                 is_row = self.take_mark(",") and isinstance(bare[-1], Packed | str)
                 self.take_mark(";")
+        if bare and "" in values and not all(isinstance(item, str) for item in bare):
+            raise InputError("some of its rows are outside the table that holds the others")
         if bare and "" not in values:
             values[""] = bare if len(bare) > 1 or is_row else bare[0]
         return self.source

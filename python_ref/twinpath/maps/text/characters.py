@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections import Counter
+from string import ascii_lowercase, ascii_uppercase
 
 from twinpath.errors import InputError
 from twinpath.files import numbered_lines
@@ -47,6 +48,14 @@ def check_no_separator(lines: dict[int, str], rules: Rules) -> None:
         )
 
 
+def check_no_ruler(lines: dict[int, str], rules: Rules) -> None:
+    (number, first), *rest = lines.items()
+    rulers = ("0123456789" * (len(first) // 10 + 2), ascii_uppercase, ascii_lowercase)
+    is_ruler = len(first) > 3 and any(first in ruler[: len(first) + 1] for ruler in rulers)
+    if is_ruler and rest and not any(rules.lists(value_of(mark)) for mark in set(first)):
+        raise InputError(f"line {number}: {quoted(first)} looks like headings; remove it")
+
+
 def read(content: str, rules: Rules, keeps_spaces: bool = False) -> Reading:
     check_rough_count(count_marks(content))
     is_binary = "0" in content and not content.strip("01 \t\n")
@@ -70,4 +79,5 @@ def read(content: str, rules: Rules, keeps_spaces: bool = False) -> Reading:
     rows = [Row(number, [values[mark] for mark in line]) for number, line in lines.items()]
     table.check_shape(rows)
     check_no_separator(lines, rules)
+    check_no_ruler(lines, rules)
     return table.reading_of(rows, rules, stray_marks)

@@ -24,14 +24,16 @@ def is_numbering(first: Sequence[Value], second: Sequence[Value]) -> bool:
 
 
 def is_lettering(first: Sequence[Value]) -> bool:
-    return len(first) > 2 and all(
+    return all(
         str(value).upper() == chr(ord("A") + index) for index, value in enumerate(first[:26])
     )
 
 
 def are_titles(first: Sequence[Value], others: set[Value], rules: Rules) -> bool:
     """Words that differ from each other, and from all that the map and the options hold."""
-    is_long = len(first) > 2 or not any(isinstance(value, str) for value in others)
+    is_long = (
+        len(first) > 2 or is_lettering(first) or not any(isinstance(value, str) for value in others)
+    )
     return (
         is_long
         and len(set(first)) == len(first) > 1
@@ -47,7 +49,11 @@ def is_heading(lines: Sequence[Sequence[Value]], rules: Rules) -> bool:
         return False
     corner = int(lines[0][0] == BLANK and len(lines[0]) > 1)
     first, second = lines[0][corner:], lines[1][corner:]
-    if is_numbering(first, second) or is_lettering(first) or (corner and list(first) == [0, 1]):
+    if (
+        is_numbering(first, second)
+        or (len(first) > 2 and is_lettering(first))
+        or (corner and list(first) == [0, 1])
+    ):
         return True
     others = set(chain.from_iterable(lines[1:])) - {BLANK}
     if list(first) in ([0, 1], [1, 2]) and len(lines) > 2 and not any(map(rules.lists, first)):

@@ -20,6 +20,7 @@ from twinpath.maps.values import BLANK, Value, listing, quoted, value_of
 
 OPENING = re.compile(
     rf"""{literals.ASSIGNMENT.pattern}\s*+[-\w"'\[{{(]"""
+    rf"""|(?:{literals.NAME})?\[[0-9]++\] *+="""
     r"""|return\b\s*+[\[{("']|(?:import|from|local) \w"""
     r"""|(?:np\.)?array\(|\"\"\"|'''|\[=*+\[\n"""
     r"""|[\[{(][\[{(\s]*+(?:["'\n]|--|\# |[-+\w.]++ *+[,=]|[-+0-9.]++ ++[-+0-9.]|[0-9]++[\]})])"""
@@ -43,7 +44,7 @@ class Candidate:
 
 def as_list(value: Any) -> Any:
     """A table such as {[1] = ..., [2] = ...} is a list too."""
-    if isinstance(value, dict) and all(type(key) is int for key in value):
+    if isinstance(value, dict) and value and all(type(key) is int for key in value):
         keys = range(min(value), min(value) + len(value))
         if keys[0] in (0, 1) and value.keys() == set(keys):
             return [value[key] for key in keys]

@@ -3,7 +3,7 @@
 import re
 
 from twinpath.errors import InputError
-from twinpath.maps.limits import MARGIN, check_rough_count, count_marks
+from twinpath.maps.limits import MARGIN, check_parts, check_rough_count, count_marks
 from twinpath.maps.options import MapOptions
 from twinpath.maps.reading import Reading
 from twinpath.maps.rules import Rules
@@ -37,9 +37,16 @@ def check_quickly(content: str) -> None:
 
 def spaces_are_floor(content: str, rules: Rules) -> bool:
     """For rows such as `# # #`, where the spaces may be cells or may part them."""
-    if not rules.has_walls:
-        return False
+    check_parts(content.count("\n"))
     lines = content.strip("\n").split("\n")
+    is_rectangle = len(set(map(len, lines))) == 1
+    has_row_of_spaces = is_rectangle and "0" not in content and any(map(str.isspace, lines))
+    if not rules.has_walls:
+        if has_row_of_spaces or set(content.split()) == {"#"}:
+            raise InputError("if its spaces are floor, say which marks block, as in --walls '#'")
+        return False
+    if has_row_of_spaces:
+        return True
     is_regular = all(line[:1] != " " and "  " not in line.rstrip() for line in lines)
     if characters.is_only_walls(set(content), rules) and not rules.every_tile:
         if is_regular and any(digit in content for digit in "0123456789"):
@@ -53,28 +60,39 @@ def spaces_are_floor(content: str, rules: Rules) -> bool:
     if "." in content or "0" in content or not SPACED_MARKS.fullmatch(content):
         return False
     indents = {len(line) - len(line.lstrip(" ")) for line in lines}
-    is_rectangle = len(set(map(len, lines))) == 1
     return (is_rectangle and len(indents) > 1) or (
         rules.every_tile and not any(map(str.isalnum, set(content)))
     )
 
 
+def is_parted_by_tabs(content: str, rules: Rules) -> bool:
+    """A tab at a line's end is an indent, unless the sheet marks only its walls or its floor."""
+    if "\t" not in content:
+        return False
+    if INNER_TAB.search(content):
+        return True
+    has_blanks = rules.lists(BLANK) or characters.is_only_walls(set(content), rules)
+    return has_blanks and not re.search(r" |\S\S", content)
+
+
+def has_lone_value(content: str, rules: Rules) -> bool:
+    """A listed word between spaces; or a 0, in numbers that have a slip among them."""
+    signs = [word for word in rules.words if len(word) > 1]
+    if " " in content and any(pick.word is None for pick in rules.walls):
+        signs.append("0")
+    return any(
+        sign in content and re.search(rf"{re.escape(sign)}(?!\S)(?<!\S.{{{len(sign)}}})", content)
+        for sign in signs
+    )
+
+
 def is_sheet(content: str, rules: Rules, is_named_sheet: bool) -> bool:
-    if any(mark in content and not rules.lists(mark) for mark in ",;"):
+    has_delimiter = any(mark in content and not rules.lists(mark) for mark in ",;")
+    if has_delimiter or (is_named_sheet and "\t" in content) or is_parted_by_tabs(content, rules):
         return True
-    if "\t" in content and (is_named_sheet or INNER_TAB.search(content)):
-        return True
-    if "\t" in content and max(map(len, content.split(None, MARGIN)), default=0) == 1:
-        marks_only_floor = rules.lists(BLANK)
-        if " " not in content and (
-            marks_only_floor or characters.is_only_walls(set(content), rules)
-        ):
-            return True
     if SPACED_MARKS.fullmatch(content) or SPACED_NUMBERS.fullmatch(content):
         return not spaces_are_floor(content, rules)
-    if any(len(word) > 1 and word in content and word in content.split() for word in rules.words):
-        return True
-    return is_named_sheet and not is_characters(content, rules)
+    return has_lone_value(content, rules) or (is_named_sheet and not is_characters(content, rules))
 
 
 def is_characters(content: str, rules: Rules) -> bool:

@@ -15,6 +15,7 @@ from twinpath.maps.values import BLANK, Value, found_in, quoted
 from twinpath.reference.world.marks import BUILT_IN
 
 NAME = re.compile(r"[^\W\d][\w .-]*")
+DASHES = "-\N{EN DASH}\N{EM DASH}"
 NO_VALUE = re.compile(r"na[nt]?|null|none|nil|inf(inity)?|undefined|err(or)?", re.IGNORECASE)
 
 
@@ -70,12 +71,17 @@ def stray_values(counts: Counter[Value], rules: Rules) -> set[Value]:
     words = {value for value in counts if isinstance(value, str) and value != BLANK}
     has_numbers = any(not isinstance(value, str) for value in counts)
     listed = {word for word in words if rules.lists(word)}
-    expects_words = rules.every_tile or not words.isdisjoint(p.word for p in rules.walls)
-    is_even = not has_numbers and len(set(map(len, words))) == 1
+    named_walls = {pick.word for pick in rules.walls if pick.word is not None}
+    # Among numbers, words are expected only once one of them is named as a wall.
+    expects_words = rules.every_tile or bool(
+        named_walls & words if has_numbers else named_walls or not rules.walls
+    )
+    is_even = bool(listed) and not has_numbers and len(set(map(len, words))) == 1
+    is_prose = not (listed or has_numbers) and len(counts) == counts.total() and BLANK not in counts
     other_cases = {word.casefold() for word in listed if len(word) > 1}
 
     def is_stray(word: str) -> bool:
-        if word.casefold() in other_cases or (has_numbers and not expects_words):
+        if word.casefold() in other_cases or not expects_words or (is_prose and len(word) > 1):
             return True
         if NO_VALUE.fullmatch(word):
             return has_numbers or word.lower() != "none"
@@ -89,7 +95,9 @@ def may_be_absent(word: str, counts: Counter[Value]) -> bool:
     if any(mark.isdigit() for mark in word):
         return False
     names = {value.casefold() for value in counts if isinstance(value, str) and len(value) > 1}
-    return len(word) == 1 or (word.isidentifier() and bool(names) and word.casefold() not in names)
+    if len(word) == 1:
+        return word not in DASHES or any(isinstance(value, str) for value in counts)
+    return word.isidentifier() and bool(names) and word.casefold() not in names
 
 
 def reading_of(

@@ -31,7 +31,12 @@ LAYERS_DESCRIBED = 4
 
 def is_tiled(root: Record) -> bool:
     marks = ("orientation", "tilewidth", "tiledversion", "tilesets")
-    return root.get("type") == "map" or ("layers" in root and any(key in root for key in marks))
+    has_layer = fields.first_of(root, "layers").get("type") in ("tilelayer", "objectgroup", "group")
+    return (
+        has_layer
+        or root.get("type") == "map"
+        or ("layers" in root and any(key in root for key in marks))
+    )
 
 
 class Map:
