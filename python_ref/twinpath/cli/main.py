@@ -14,6 +14,7 @@ from twinpath.cli.check import check
 from twinpath.cli.convert import convert
 from twinpath.cli.diff import diff
 from twinpath.cli.output import Forgiving
+from twinpath.cli.play import play
 from twinpath.cli.selftest import selftest
 from twinpath.cli.show import show
 from twinpath.errors import InputError, printable
@@ -24,7 +25,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (check, diff, selftest, bundle, convert, show):
+for command in (check, diff, selftest, bundle, convert, show, play):
     app.command()(command)
 
 
