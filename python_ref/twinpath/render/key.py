@@ -2,7 +2,7 @@
 
 from twinpath.render.board import Board
 from twinpath.render.panel import (
-    DEAREST,
+    COSTLIEST,
     GROUND,
     NAMES,
     PAPER,
@@ -28,7 +28,7 @@ def common(panels: list[Panel]) -> list[Entry]:
     letters = {letter for panel in panels for letter in panel.letters.values()}
     found = [(mark, GROUND[mark], NAMES[mark]) for mark in "#~*" if mark in marks]
     if marks & set("23456789"):
-        found.append(("9", DEAREST, "dear ground"))
+        found.append(("9", COSTLIEST, "costly ground"))
     if any(panel.seen for panel in panels):
         found.append(("+", blend(GROUND["."], SEEN, 0.8), "seen"))
     if any(panel.seen and "#" in marks for panel in panels):

@@ -4,14 +4,11 @@ import math
 from dataclasses import dataclass, replace
 
 from twinpath.reference.arguments import Place
+from twinpath.reference.world.units import HEX_ROW, HEX_TOP, Point, hex_centre
 from twinpath.render.board import Board, layer_of
-
-Point = tuple[float, float]
 
 WIDEST_CELL, MAP_PIXELS, LAYERS_PIXELS = 36, 900, 1400
 MARGIN, LINE, NAME_WIDTH = 16, 24, 84
-HEX_ROW, HEX_RADIUS = math.sqrt(3) / 2, 1 / math.sqrt(3)
-"""As shares of a hexagon's width."""
 
 
 def in_a_row(count: int) -> int:
@@ -41,7 +38,7 @@ class Layout:
         width, height = self.board.width, self.board.height
         if not self.board.is_hex:
             return width * self.size, height * self.size
-        high = (height - 1) * HEX_ROW + 2 * HEX_RADIUS
+        high = (height - 1) * HEX_ROW + 2 * HEX_TOP
         return int((width + 0.5) * self.size) + 1, int(high * self.size) + 1
 
     def corner(self, z: int) -> tuple[int, int]:
@@ -63,9 +60,8 @@ class Layout:
 
     def in_layer(self, x: int, y: int) -> Point:
         """A cell's centre, from its layer's corner."""
-        if self.board.is_hex:
-            return (x + 0.5 + y % 2 / 2) * self.size, (y * HEX_ROW + HEX_RADIUS) * self.size
-        return (x + 0.5) * self.size, (y + 0.5) * self.size
+        across, down = hex_centre(x, y) if self.board.is_hex else (x + 0.5, y + 0.5)
+        return across * self.size, down * self.size
 
     def centre(self, cell: Place) -> Point:
         (left, top), (x, y) = self.corner(layer_of(cell)), self.in_layer(cell[0], cell[1])
@@ -75,6 +71,6 @@ class Layout:
         """Corners come from whole numbers, so that neighbours round theirs to the same pixel."""
         across, down = 2 * x + 1 + y % 2, 3 * y + 2
         return [
-            ((across + dx) * self.size / 2, (down + dy) * self.size * HEX_RADIUS / 2)
+            ((across + dx) * self.size / 2, (down + dy) * self.size * HEX_TOP / 2)
             for dx, dy in ((0, -2), (1, -1), (1, 1), (0, 2), (-1, 1), (-1, -1))
         ]

@@ -15,7 +15,7 @@ Colour = tuple[int, int, int]
 SCALE = ((253, 231, 37), (94, 201, 98), (33, 145, 140), (59, 82, 139))
 ROUTE, SEEN, INK, PAPER = (213, 94, 0), (240, 228, 66), (25, 25, 25), (255, 255, 255)
 GROUND = {"#": (45, 45, 45), "~": (86, 180, 233), "*": (165, 165, 175), ".": (240, 240, 236)}
-DEAREST = (150, 105, 60)
+COSTLIEST = (150, 105, 60)
 # For a legend's marks: pale where a walker can stand, and dark where it cannot.
 PALE = ((160, 210, 150), (235, 200, 140), (215, 175, 215), (160, 215, 220), (240, 170, 160))
 DARK = ((125, 70, 35), (95, 55, 120), (130, 35, 55), (30, 85, 70), (95, 95, 105))
@@ -55,7 +55,7 @@ def mark_colour(board: Board, mark: str) -> Colour:
         alike = [m for m, (cost, _) in board.own_marks.items() if (cost > 0) == is_walkable]
         palette = PALE if is_walkable else DARK
         return palette[alike.index(mark) % len(palette)]
-    return GROUND.get(mark) or blend(GROUND["."], DEAREST, (int(mark) - 1) / 8)
+    return GROUND.get(mark) or blend(GROUND["."], COSTLIEST, (int(mark) - 1) / 8)
 
 
 @dataclass

@@ -4,7 +4,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from twinpath.reference.arguments import Place
 from twinpath.render.layout import Layout
-from twinpath.render.panel import DEAREST, INK, PAPER, Colour, Panel, blend, ink_on, mark_colour
+from twinpath.render.panel import COSTLIEST, INK, PAPER, Colour, Panel, blend, ink_on, mark_colour
 
 FONT, SMALL = ImageFont.load_default(16), ImageFont.load_default(11)
 COSTLY = "23456789"
@@ -48,7 +48,7 @@ def detail(pen: ImageDraw.ImageDraw, panel: Panel, layout: Layout, cell: Place) 
         if is_own:
             pen.text((x, y), mark, ink_on(colour), FONT if size >= ROOMY else SMALL, "mm")
     elif is_own or mark in COSTLY:
-        tint, side = mark_colour(board, mark) if is_own else DEAREST, size // 3
+        tint, side = mark_colour(board, mark) if is_own else COSTLIEST, size // 3
         right, bottom = x + half, y + half
         if is_own and size >= ROOMY:
             chip(pen, x if board.is_hex else right - 7, bottom - 7, mark, tint)

@@ -5,9 +5,10 @@ from collections import Counter
 from PIL import ImageDraw
 
 from twinpath.reference.arguments import Place
+from twinpath.reference.world.units import HEX_TOP, Point
 from twinpath.render.board import Board, Join, layer_of
 from twinpath.render.key import Entry, tag_text
-from twinpath.render.layout import HEX_RADIUS, Layout, Point
+from twinpath.render.layout import Layout
 from twinpath.render.panel import FENCE, INK, PAPER, ROUTE, Colour, Panel
 
 TAG_COLOURS = ((0, 90, 200), (190, 50, 170), (0, 120, 70), (140, 90, 0), (100, 60, 200))
@@ -94,7 +95,7 @@ def draw(pen: ImageDraw.ImageDraw, panel: Panel, layout: Layout) -> None:
     for fence in board.edge_fences():
         a, b = complex(*layout.centre(fence.a)), complex(*layout.centre(fence.b))
         is_edge = not board.is_hex and (a.real == b.real or a.imag == b.imag)
-        bar(pen, (a + b) / 2, a - b, size * (1 if is_edge else HEX_RADIUS), not fence.is_two_way)
+        bar(pen, (a + b) / 2, a - b, size * (1 if is_edge else HEX_TOP), not fence.is_two_way)
     colours, pointers, hops = tag_colours(board), as_pointers(board), set(panel.hops)
     for link in board.links:
         if link in pointers:
