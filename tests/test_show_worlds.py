@@ -5,14 +5,12 @@ from pathlib import Path
 from random import Random
 
 import pytest
-from PIL import Image
 
+import showing
 import twinpath as tp
+from showing import AWKWARD_TAG, picture, random_world
 from support import refusal, run_lua
 from twinpath.bridge import engines
-from twinpath.cli.main import app
-from twinpath.render.board import Board
-from twinpath.render.layout import LINE, MARGIN, Layout
 from twinpath.render.panel import FENCE, GROUND, ROUTE
 from twinpath.render.png_links import TAG_COLOURS
 
@@ -45,53 +43,19 @@ link 2,1,1 5,1,1 4 tag=jump
 """
 LUA_ENGINES = engines.choose([], tuple(engines.ENGINES))[0]
 AWKWARD_MARKS = ',;]["\\='
-AWKWARD_TAG = "]] ]=] [red]\x1b[2J\r\n\x00é\udcff"
 EVERY_PANEL = (
     "--heat --flee --path best --path smooth --path closest --sight symmetric --sight classic "
     "--view 4 --crowd 3"
 )
 
 
-@pytest.fixture
-def run(tmp_path, monkeypatch, capsys):
-    """The command's output on a map in a.txt. It runs in this process, which is far quicker."""
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("COLUMNS", "80")
-    monkeypatch.delenv("FORCE_COLOR", raising=False)
-
-    def call(command, text, options=""):
-        Path("a.txt").write_text(text, "utf-8")
-        app([command, "a.txt", *options.split()], standalone_mode=False)
-        return "\n".join(line.rstrip() for line in capsys.readouterr().out.splitlines())
-
-    return call
+run = showing.run
 
 
 def awkward_world(rows):
     grid = tp.parse_grid(rows, legend={mark: {"cost": 2} for mark in AWKWARD_MARKS})
     tp.set_link(grid, (0, 0), (1, 1), tag=AWKWARD_TAG)
     return tp.grid_text(grid) + "\n"
-
-
-def random_world(rng):
-    width, height, layers = rng.randint(1, 7), rng.randint(1, 6), rng.choice([1, 1, 2, 5])
-    grid = tp.make_grid(
-        width,
-        height,
-        layers=layers,
-        moves=rng.choice(["four", "eight", "squeeze", "hex", "hex", "none"]),
-        legend={"S": {"cost": 3, "opaque": True}, "[": {"cost": False}, "~": {"cost": 5}},
-        mark_at=lambda x, y, z: rng.choice(".......#~*4S["),
-    )
-    cells = [(x, y, z) for x in range(width) for y in range(height) for z in range(layers)]
-    for _ in range(rng.choice([0, 5, 60])):
-        a = rng.choice(cells)
-        near = [b for b in cells if max(abs(p - q) for p, q in zip(a, b, strict=True)) < 2]
-        b = rng.choice(rng.choice([near, cells]))
-        cost, tag = rng.choice([False, 1, 7]), rng.choice([None, "", *"abcdef", AWKWARD_TAG])
-        for ends in [(a, b), (b, a)][: rng.randint(1, 2)] if a != b else []:
-            tp.set_link(grid, *ends, cost=cost, tag=tag)
-    return grid
 
 
 @pytest.mark.parametrize("name", ["a.txt", "a.csv", "a.map"])
@@ -225,20 +189,6 @@ def test_a_walkers_options_reach_heat_and_paths(run, options, status, cost):
 def test_wide_walkers_in_a_crowd_start_apart(run):
     shown = run("show", "......\n" * 4, "--from 0,0 --size 2 --crowd 1 --json")
     assert len(json.loads(shown)["results"][0]["cells"]) == 6
-
-
-def picture(run, text, options):
-    """A function from a cell, and an offset in cells, to the colour there."""
-    run("show", text, f"{options} -o a.png")
-    layout = Layout.to_fit(Board.of(tp.parse_grid(text), {}), 1).at(MARGIN, MARGIN + LINE)
-    with Image.open("a.png") as file:
-        image = file.copy()
-
-    def colour(cell, across=0.0, down=0.0):
-        x, y = layout.centre(cell)
-        return image.getpixel((int(x + across * layout.size), int(y + down * layout.size)))
-
-    return colour
 
 
 def test_a_picture_has_real_hexagons(run):
