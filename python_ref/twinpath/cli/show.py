@@ -21,9 +21,10 @@ from twinpath.reference.world.goals import check_within
 from twinpath.reference.world.grid import Grid, check_size, size_text
 from twinpath.reference.world.ground import walker_of
 from twinpath.reference.world.text import grid_text, parse_grid
-from twinpath.render import png, terminal
+from twinpath.render import gif, png, terminal
 from twinpath.render.board import joins_of
 from twinpath.render.ends import Walker, far_apart, near_threat
+from twinpath.render.searches import SEARCHES, Watch
 from twinpath.render.subjects import CLASSIC, METHODS, Subject
 from twinpath.suites.families import FAMILIES, generate
 
@@ -110,8 +111,18 @@ def show(
         bool, typer.Option("--heat", help="Draw the heat map. This is the default.")
     ] = False,
     flee: Annotated[bool, typer.Option("--flee", help="Draw the flee map.")] = False,
+    away: Annotated[
+        bool, typer.Option("--away", help="Draw a runner that only goes uphill on the heat map.")
+    ] = False,
     path: Annotated[
         list[str] | None, typer.Option(metavar="METHOD", help=f"{', '.join(METHODS)}. Repeatable.")
+    ] = None,
+    search: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="METHOD",
+            help=f"Draw the cells that a search takes: {', '.join(SEARCHES)}. Repeatable.",
+        ),
     ] = None,
     sight: Annotated[
         list[str] | None,
@@ -140,19 +151,26 @@ def show(
     ] = None,
     within: Annotated[int, typer.Option(help="Stop this many steps from the goal.")] = 0,
     seed: Annotated[int, typer.Option(help="For a generator.")] = 0,
-    output: Annotated[Path | None, typer.Option("--output", "-o", help="A PNG to write.")] = None,
+    output: Annotated[
+        Path | None,
+        typer.Option("--output", "-o", help="A PNG to write, or a GIF that plays each --search."),
+    ] = None,
     as_json: options.Json = False,
 ) -> None:
-    """Draw a heat map, paths, a sight line or a field of view."""
-    if output and output.suffix.lower() != ".png":
-        raise InputError(f"{output}: expected a name that ends in .png")
+    """Draw a heat map, paths, a search, a sight line or a field of view."""
+    is_animated = output is not None and output.suffix.lower() == ".gif"
+    if output and output.suffix.lower() != ".png" and not (is_animated and search):
+        raise InputError(f"{output}: expected a name that ends in .png, or in .gif with --search")
     try:  # the library refuses a wrong option with ValueError
         methods = [arguments.choice("--path", method, METHODS) for method in path or []]
+        searches = [arguments.choice("--search", method, SEARCHES) for method in search or []]
         modes = [arguments.choice("--sight", mode, MODES) for mode in sight or []]
         grid, inside = generated(name, seed, map_options) or (
             options.open_map(Path(name), map_options).grid,
             None,
         )
+        if is_animated:
+            gif.check_fits(grid)
         walker: Walker = {
             "size": size,
             "wall_cost": wall_cost,
@@ -167,29 +185,31 @@ def show(
         first = None if start is None else cell_of("--from", start, grid)
         last = None if goal is None else cell_of("--to", goal, grid)
         origin, target = far_apart(grid, first or inside, last, walker)
-        if flee and first is None:
+        if (flee or away) and first is None:
             if last is None and not near_threat(grid, target, origin, walker):
                 origin, target = target, origin  # the route is one-way, and a threat must chase
             origin = near_threat(grid, target, origin, walker) or origin
         subject = Subject(grid, origin, target, walker, within)
-        is_default = not (flee or methods or modes or crowd or view is not None)
-        panels = [
-            subject.heat(fleeing)
-            for fleeing, on in ((False, heat or is_default), (True, flee))
-            if on
-        ]
+        is_default = not (flee or away or methods or searches or modes or crowd or view is not None)
+        panels = [subject.heat(fleeing=False)] if heat or is_default else []
+        panels += [subject.away()] if away else []
+        panels += [subject.heat(fleeing=True)] if flee else []
         panels += [*map(subject.path, methods), *map(subject.sight, modes)]
         panels += [subject.crowd(arguments.whole("--crowd", n, 0, 10_000)) for n in crowd or []]
         panels += [subject.view(view)] if view is not None else []
+        panels += [Watch(subject, method).after() for method in searches]
     except ValueError as error:
         raise InputError(str(error)) from error
+    picture = b""
+    if output:
+        picture = gif.draw(subject, searches, panels) if is_animated else png.draw(panels)
     if as_json:
         if output:
-            write_whole(output, png.draw(panels), [Path(name)])
+            write_whole(output, picture, [Path(name)])
         print(json.dumps(world_data(subject) | {"results": [panel.data for panel in panels]}))
         return
     if output:
-        deliver(png.draw(panels), output, [Path(name)])
+        deliver(picture, output, [Path(name)])
         print(*(f"{panel.title}: {panel.caption}" for panel in panels), sep="\n")
     else:
         terminal.draw(panels)

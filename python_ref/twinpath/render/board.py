@@ -54,6 +54,8 @@ class Board:
     layers: list[list[str]]
     own_marks: Meanings
     """Those on the map that a legend, or the walker's own costs, give a meaning to."""
+    costly: dict[str, int]
+    """The cost of each mark on the map that costs this walker more than 1."""
     links: list[Join]
     fences: list[Join]
 
@@ -65,9 +67,12 @@ class Board:
             mark: Meaning(int(cost), mark in grid.opaque) for mark, cost in costs.items()
         }
         own = {mark: meanings[mark] for mark in sorted(used & meanings.keys())}
+        every = {mark: int(mark) for mark in used & set("23456789")}
+        every |= {mark: meaning.cost for mark, meaning in own.items()}
+        costly = {mark: cost for mark, cost in every.items() if cost > 1}
         joins = paired(joins_of(grid))
         links, fences = [j for j in joins if j.cost], [j for j in joins if not j.cost]
-        return cls(grid.width, grid.height, grid.moves, layers, own, links, fences)
+        return cls(grid.width, grid.height, grid.moves, layers, own, costly, links, fences)
 
     @property
     def is_hex(self) -> bool:

@@ -3,11 +3,16 @@
 from twinpath.render.board import Board
 from twinpath.render.panel import (
     COSTLIEST,
+    FRONTIER,
     GROUND,
+    HIDDEN,
+    JUMP,
     NAMES,
     PAPER,
     ROUTE,
     SEEN,
+    SIGHT,
+    TAKEN,
     Colour,
     Panel,
     blend,
@@ -19,6 +24,17 @@ Entry = tuple[str, Colour, str]
 
 LONGEST_TAG = 40
 
+WALL: Entry = ("#", GROUND["#"], "wall")
+COSTLY_GROUND: Entry = ('"', COSTLIEST, "costly ground")
+SEEN_GROUND: Entry = ("+", blend(GROUND["."], SEEN, 0.8), "seen")
+SEEN_WALL: Entry = ("%", blend(GROUND["#"], SEEN, 0.35), "seen wall")
+TAKEN_CELL: Entry = (":", TAKEN, "taken")
+FRONTIER_CELL: Entry = ("?", FRONTIER, "frontier")
+JUMP_LINE: Entry = (",", JUMP, "jump")
+ROUTE_LINE: Entry = ("o", ROUTE, "route")
+SIGHT_LINE: Entry = ("=", SIGHT, "line of sight")
+HIDDEN_LINE: Entry = ("-", HIDDEN, "hidden part")
+
 
 def common(panels: list[Panel]) -> list[Entry]:
     """For each built-in mark and each result that appears, apart from heat."""
@@ -26,15 +42,24 @@ def common(panels: list[Panel]) -> list[Entry]:
     marks = {mark for rows in board.layers for row in rows for mark in set(row)}
     marks -= board.own_marks.keys()
     letters = {letter for panel in panels for letter in panel.letters.values()}
-    found = [(mark, GROUND[mark], NAMES[mark]) for mark in "#~*" if mark in marks]
-    if marks & set("23456789"):
-        found.append(("9", COSTLIEST, "costly ground"))
-    if any(panel.seen for panel in panels):
-        found.append(("+", blend(GROUND["."], SEEN, 0.8), "seen"))
-    if any(panel.seen and "#" in marks for panel in panels):
-        found.append(("%", blend(GROUND["#"], SEEN, 0.35), "seen wall"))
-    if any(len(panel.route) > 1 for panel in panels):
-        found.append(("o", ROUTE, "route"))
+    searches = [panel.progress for panel in panels if panel.progress]
+    sights = [panel.sight for panel in panels if panel.sight]
+    has_view = any(panel.seen for panel in panels)
+    appears = {
+        WALL: "#" in marks,
+        ("~", GROUND["~"], "water"): "~" in marks,
+        ("*", GROUND["*"], "fog"): "*" in marks,
+        COSTLY_GROUND: not marks.isdisjoint(board.costly),
+        SEEN_GROUND: has_view,
+        SEEN_WALL: has_view and "#" in marks,
+        TAKEN_CELL: bool(searches),
+        FRONTIER_CELL: bool(searches),
+        JUMP_LINE: any(search.jumps for search in searches),
+        ROUTE_LINE: any(len(panel.route) > 1 for panel in panels),
+        SIGHT_LINE: bool(sights),
+        HIDDEN_LINE: any(sight.hidden for sight in sights),
+    }
+    found = [entry for entry, does in appears.items() if does]
     return found + [(letter, PAPER, NAMES[letter]) for letter in "SGTEXNB" if letter in letters]
 
 

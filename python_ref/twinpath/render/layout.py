@@ -7,7 +7,7 @@ from twinpath.reference.arguments import Place
 from twinpath.reference.world.units import HEX_ROW, HEX_TOP, Point, hex_centre
 from twinpath.render.board import Board, layer_of
 
-WIDEST_CELL, MAP_PIXELS, LAYERS_PIXELS = 36, 900, 1400
+WIDEST_CELL, MAP_PIXELS, LAYERS_PIXELS = 44, 900, 1400
 MARGIN, LINE, NAME_WIDTH = 16, 24, 84
 
 

@@ -15,15 +15,14 @@ Colour = tuple[int, int, int]
 SCALE = ((253, 231, 37), (94, 201, 98), (33, 145, 140), (59, 82, 139))
 ROUTE, SEEN, INK, PAPER = (213, 94, 0), (240, 228, 66), (25, 25, 25), (255, 255, 255)
 GROUND = {"#": (45, 45, 45), "~": (86, 180, 233), "*": (165, 165, 175), ".": (240, 240, 236)}
-COSTLIEST = (150, 105, 60)
+COSTLIEST = (200, 160, 110)
 # For a legend's marks: pale where a walker can stand, and dark where it cannot.
 PALE = ((160, 210, 150), (235, 200, 140), (215, 175, 215), (160, 215, 220), (240, 170, 160))
 DARK = ((125, 70, 35), (95, 55, 120), (130, 35, 55), (30, 85, 70), (95, 95, 105))
-FENCE = (190, 0, 40)
+FENCE, SIGHT, HIDDEN = (190, 0, 40), (0, 114, 178), (110, 110, 110)
+# The frontier is darker than taken cells, for when cells are too small for their shapes.
+TAKEN, FRONTIER, JUMP = (175, 205, 230), (230, 145, 10), (0, 70, 130)
 NAMES = {
-    "#": "wall",
-    "~": "water",
-    "*": "fog",
     "S": "start",
     "G": "goal",
     "E": "entrance",
@@ -59,6 +58,24 @@ def mark_colour(board: Board, mark: str) -> Colour:
 
 
 @dataclass
+class Sight:
+    """The cells of a line of sight, parted where it is stopped."""
+
+    clear: list[Place]
+    hidden: list[Place]
+
+
+@dataclass
+class Progress:
+    """How far a search has come."""
+
+    taken: set[Place]
+    frontier: dict[Place, int]
+    """Each cell that waits to be taken, and its score: its cost so far plus its estimate."""
+    jumps: list[list[Place]]
+
+
+@dataclass
 class Panel:
     title: str
     caption: str
@@ -70,7 +87,11 @@ class Panel:
     """Joined by straight lines, except at `hops`."""
     hops: list[tuple[Place, Place]] = field(default_factory=list)
     """The links that the route takes."""
+    is_smoothed: bool = False
+    """The route holds only waypoints."""
     seen: set[Place] = field(default_factory=set)
+    sight: Sight | None = None
+    progress: Progress | None = None
 
     @cached_property
     def heat_range(self) -> tuple[int, int]:
@@ -83,6 +104,10 @@ class Panel:
     def colour(self, cell: Place) -> Colour:
         if cell in self.heat:
             return on_scale(self.share(cell))
+        if self.progress and cell in self.progress.taken:
+            return TAKEN
+        if self.progress and cell in self.progress.frontier:
+            return FRONTIER
         mark = self.board.mark(cell)
         ground = mark_colour(self.board, mark)
         if cell not in self.seen:

@@ -7,20 +7,22 @@ from typing import Any
 
 from twinpath.reference.arguments import Place
 from twinpath.reference.heat.crowd import step_crowd
-from twinpath.reference.heat.descent import follow, heat_at
+from twinpath.reference.heat.descent import follow, heat_at, next_step
 from twinpath.reference.heat.heat import flee_map, heat_map
 from twinpath.reference.paths import classic
 from twinpath.reference.paths.path import HEURISTICS, find_path
+from twinpath.reference.paths.route import Path
 from twinpath.reference.paths.smooth import smooth_path
-from twinpath.reference.sight.sight import line, sight_blocker
+from twinpath.reference.sight.sight import line, sight_blocker, sight_line
 from twinpath.reference.sight.view import field_of_view
-from twinpath.reference.world.cells import index_of
+from twinpath.reference.world.cells import cell_at, index_of
 from twinpath.reference.world.editing import get_link
 from twinpath.reference.world.grid import Grid
 from twinpath.reference.world.ground import costs_for, walker_of
+from twinpath.reference.world.topology import TOPOLOGIES
 from twinpath.render.board import Board, layer_of
 from twinpath.render.ends import Walker, crowd_round, heats_of
-from twinpath.render.panel import Panel
+from twinpath.render.panel import Panel, Sight
 
 CLASSIC = {
     "greedy": classic.greedy_path,
@@ -28,6 +30,32 @@ CLASSIC = {
     "entrance": classic.entrance_path,
 }
 METHODS = ("best", *HEURISTICS, "closest", "smooth", *CLASSIC)
+
+
+def counted(count: int, thing: str) -> str:
+    return f"{count} {thing}" if count == 1 else f"{count} {thing}s"
+
+
+def outcome(path: Path) -> str:
+    return f"{path.status}, cost {path.cost}" if path.cells else path.status
+
+
+def path_title(options: dict[str, Any]) -> str:
+    # The picture itself shows these two, which could be of any length.
+    named = [f"{k}={v}" for k, v in options.items() if k not in ("costs", "blocked")]
+    return ", ".join(["find_path", *named])
+
+
+def parted_line(grid: Grid, a: Place, b: Place, blocker: Place | None) -> Sight:
+    """A blocker is on the line, or else beside the diagonal step that it stops."""
+    indices = list(sight_line(grid, index_of(grid, a), index_of(grid, b), False))
+    seen = len(indices)
+    if blocker:
+        stop, sides = index_of(grid, blocker), TOPOLOGIES[grid.moves].sides
+        cracks = (at for at, step in enumerate(pairwise(indices), 1) if stop in sides(grid, *step))
+        seen = indices.index(stop) if stop in indices else next(cracks)
+    cells = [cell_at(grid, index) for index in indices]
+    return Sight(cells[:seen], cells[seen:])
 
 
 @dataclass
@@ -68,7 +96,9 @@ class Subject:
         heats, cost, cells = heats_of(heat), heat_at(heat, self.start), follow(heat, self.start)
         status = caption = "found" if cells else self.why_no_heat(bool(heats))
         if cells:
-            caption += f", {len(cells) - 1} steps" if fleeing else f", cost {cost}"
+            caption = (
+                f"runs {counted(len(cells) - 1, 'step')}" if fleeing else f"found, cost {cost}"
+            )
         data = {
             "kind": "flee" if fleeing else "heat",
             "status": status,
@@ -80,27 +110,43 @@ class Subject:
         made.letters[self.goal] = "T" if fleeing else "G"
         return replace(self.walked(made, cells), heat=heats)
 
-    def path(self, method: str) -> Panel:
+    def away(self) -> Panel:
+        """A runner that only ever steps to the hottest neighbour."""
+        heat = heat_map(self.grid, [self.goal], **self.options)
+        heats = heats_of(heat)
+        cells = [self.start] if self.start in heats else []
+        while cells and (step := next_step(heat, cells[-1], away=True)):
+            cells.append(step)
+        status = "stuck" if cells else self.why_no_heat(bool(heats))
+        caption = f"stuck after {counted(len(cells) - 1, 'step')}" if cells else status
+        data = {"kind": "away", "status": status, "cells": cells, "heat": heat.values.tolist()}
+        made = self.panel("heat_map, next_step with away", caption, data)
+        made.letters[self.goal] = "T"
+        return replace(self.walked(made, cells), heat=heats)
+
+    def path_options(self, method: str) -> dict[str, Any]:
         options: dict[str, Any] = {"heuristic": method} if method in HEURISTICS else {}
-        options |= self.options | ({"closest": True} if method == "closest" else {})
+        return options | self.options | ({"closest": True} if method == "closest" else {})
+
+    def path(self, method: str) -> Panel:
+        options = self.path_options(method)
         if method in CLASSIC:
             title = f"classic.{method}_path"
             path = CLASSIC[method](self.grid, self.start, self.goal)
         else:
-            # The picture itself shows these two, which could be of any length.
-            named = [f"{k}={v}" for k, v in options.items() if k not in ("costs", "blocked")]
-            title = ", ".join(["find_path", *named])
+            title = path_title(options)
             path = find_path(self.grid, self.start, self.goal, **options)
         data = {"kind": "path", "method": method, **asdict(path)}
         if method == "smooth":
             title = "smooth_path"
             data["waypoints"] = smooth_path(self.grid, path.cells, **self.walker)
-        caption = f"{path.status}, cost {path.cost}" if path.cells else path.status
-        made = self.walked(self.panel(title, caption, data), path.cells)
+        made = self.walked(self.panel(title, outcome(path), data), path.cells)
         if data.get("waypoints"):
             made.caption += f", {len(data['waypoints'])} waypoints"
         made.letters = dict.fromkeys(data.get("entrances", []), "E") | made.letters
-        return replace(made, route=data.get("waypoints", path.cells))
+        return replace(
+            made, route=data.get("waypoints", path.cells), is_smoothed=method == "smooth"
+        )
 
     def sight(self, mode: str) -> Panel:
         blocker = sight_blocker(self.grid, self.start, self.goal, mode=mode)
@@ -113,7 +159,8 @@ class Subject:
         data = {"kind": "sight", "mode": mode, "status": status, "blocker": blocker, "cells": cells}
         made = self.panel(f"line_of_sight, {mode}", caption, data)
         made.letters = ({blocker: "X"} if blocker else {}) | made.letters
-        return replace(made, route=[self.start, self.goal] if cells else [])
+        made.sight = parted_line(self.grid, self.start, self.goal, blocker) if cells else None
+        return made
 
     def crowd(self, ticks: int) -> Panel:
         heat = heat_map(self.grid, [self.goal], **self.options)

@@ -13,7 +13,7 @@ from twinpath.reference.arguments import Place
 from twinpath.reference.sight.sight import line
 from twinpath.render import key, terminal_links
 from twinpath.render.board import Board, Join, layer_name, layer_of
-from twinpath.render.panel import FENCE, PAPER, ROUTE, Colour, Panel, ink_on, on_scale
+from twinpath.render.panel import FENCE, PAPER, Colour, Panel, ink_on, on_scale
 
 FENCE_STYLE = "bold rgb({},{},{})".format(*FENCE)
 
@@ -46,22 +46,36 @@ def styled(glyph: str, colour: Colour, width: int = 2) -> tuple[str, str]:
 
 
 def ground_glyph(panel: Panel, cell: Place) -> str:
-    """A legend's mark goes second, where it cannot be taken for a letter such as S."""
+    """A legend's mark, or the sign of costly ground, goes second, where S or a heat cannot be."""
     mark = panel.board.mark(cell)
     own = mark if mark in panel.board.own_marks else ""
+    second = own or (key.COSTLY_GROUND[0] if mark in panel.board.costly else "")
     if cell in panel.heat:
-        return f"{min(int(10 * panel.share(cell)), 9)}{own}"
+        return f"{min(int(10 * panel.share(cell)), 9)}{second}"
     if cell in panel.seen:
-        return "%%" if mark == "#" and not own else f"+{own}"
-    return mark * 2 if own or mark in "#~" else mark
+        return key.SEEN_WALL[0] * 2 if mark == "#" and not own else key.SEEN_GROUND[0] + second
+    if panel.progress and cell in panel.progress.taken:
+        return key.TAKEN_CELL[0] + second
+    if panel.progress and cell in panel.progress.frontier:
+        return key.FRONTIER_CELL[0] + second
+    return mark * 2 if mark in "#~" else mark + second
 
 
 def results_over(panel: Panel) -> dict[Place, tuple[str, Colour]]:
-    """The route and the letters, which show over the ground."""
+    """The lines and the letters, which show over the ground."""
     route = list(panel.route) if panel.hops else []
     for walk in panel.walks():
         route += [cell for ends in pairwise(walk) for cell in line(*ends, moves=panel.board.moves)]
-    over = {cell: ("o", ROUTE) for cell in route if cell not in panel.letters}
+    lines: dict[key.Entry, list[Place]] = {}
+    if panel.progress:
+        offered = panel.progress.taken | panel.progress.frontier.keys()
+        passed = (cell for jump in panel.progress.jumps for cell in jump)
+        lines[key.JUMP_LINE] = [cell for cell in passed if cell not in offered]
+    if panel.sight:
+        lines[key.SIGHT_LINE] = panel.sight.clear
+        lines[key.HIDDEN_LINE] = [c for c in panel.sight.hidden if panel.board.mark(c) != "#"]
+    lines[key.ROUTE_LINE] = route
+    over = {cell: entry[:2] for entry, cells in lines.items() for cell in cells}
     return over | {cell: (letter, PAPER) for cell, letter in panel.letters.items()}
 
 

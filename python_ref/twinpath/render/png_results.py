@@ -1,0 +1,87 @@
+"""What a picture has over the ground: routes, jumps, a line of sight and letters."""
+
+from PIL import ImageDraw
+
+from twinpath.reference.arguments import Place
+from twinpath.render import png_links
+from twinpath.render.layout import Layout
+from twinpath.render.panel import HIDDEN, INK, JUMP, PAPER, ROUTE, SIGHT, Colour, Panel, Sight
+from twinpath.render.png_ground import SMALL
+from twinpath.render.png_links import points
+
+DASH = 6
+
+
+def badge(pen: ImageDraw.ImageDraw, x: float, y: float, letter: str) -> None:
+    pen.ellipse((x - 10, y - 10, x + 10, y + 10), PAPER, INK, 2)
+    pen.text((x, y), letter, INK, SMALL, "mm")
+
+
+def bead(pen: ImageDraw.ImageDraw, x: float, y: float, radius: float = 6) -> None:
+    pen.ellipse((x - radius, y - radius, x + radius, y + radius), ROUTE, PAPER)
+
+
+def edged(pen: ImageDraw.ImageDraw, a: complex, b: complex, colour: Colour, width: int) -> None:
+    """On a white edge, to stand out from any ground."""
+    for ink, extra in ((PAPER, 2), (colour, 0)):
+        pen.line(points(a, b), ink, width + extra)
+
+
+def dashed(pen: ImageDraw.ImageDraw, a: complex, b: complex) -> None:
+    length = abs(b - a)
+    for gone in range(0, int(length), 2 * DASH):
+        start, end = (a + (b - a) * min(far / length, 1) for far in (gone, gone + DASH))
+        edged(pen, start, end, HIDDEN, 2)
+
+
+def draw_sight(pen: ImageDraw.ImageDraw, sight: Sight, layout: Layout) -> None:
+    """Solid as far as the eye sees, a bar where it is stopped, and dashes from there."""
+    cells, width = sight.clear + sight.hidden, max(layout.size // 9, 3)
+    eye, target = complex(*layout.centre(cells[0])), complex(*layout.centre(cells[-1]))
+    if eye == target:
+        return
+    if not sight.hidden:
+        edged(pen, eye, target, SIGHT, width)
+        return
+    stop = eye + (target - eye) * max(len(sight.clear) - 0.5, 0) / (len(cells) - 1)
+    way = (target - eye) / abs(target - eye)
+    dashed(pen, stop, target)
+    edged(pen, eye, stop, SIGHT, width)
+    across = way * 1j * max(layout.size * 0.3, 6)
+    edged(pen, stop - across, stop + across, SIGHT, width)
+
+
+def draw_jump(pen: ImageDraw.ImageDraw, cells: list[Place], layout: Layout) -> None:
+    """It stops short of its last cell's centre, where there is a dot or a letter."""
+    *spots, end = (complex(*layout.centre(cell)) for cell in cells)
+    way = end - spots[-1]
+    pen.line(points(*spots, end - way * 0.3), JUMP, 3 if layout.size >= 30 else 1, "curve")
+    png_links.head(pen, end - way * 0.12, way, layout.size * 0.3, JUMP)
+
+
+def beads(panel: Panel) -> list[Place]:
+    """A smoothed path's waypoints, or the end of a route that stops short of any letter."""
+    cells = panel.route if panel.is_smoothed else panel.route[-1:]
+    return [cell for cell in cells if cell not in panel.letters]
+
+
+def draw(pen: ImageDraw.ImageDraw, panel: Panel, layout: Layout) -> None:
+    size, walks = layout.size, [walk for walk in panel.walks() if len(walk) > 1]
+    for cells in panel.progress.jumps if panel.progress else ():
+        draw_jump(pen, cells, layout)
+    for colour, extra in ((PAPER, 3), (ROUTE, 0)):
+        for walk in walks:
+            pen.line(
+                [layout.centre(cell) for cell in walk], colour, max(size // 9, 2) + extra, "curve"
+            )
+    png_links.draw(pen, panel, layout)
+    if panel.sight:
+        draw_sight(pen, panel.sight, layout)
+    for cell in beads(panel):
+        bead(pen, *layout.centre(cell), 3 if panel.is_smoothed and size < 20 else 6)
+    for cell, letter in panel.letters.items():
+        x, y = layout.centre(cell)
+        if letter == "N" and size < 20:  # badges would overlap
+            pen.ellipse((x - size / 2, y - size / 2, x + size / 2, y + size / 2), PAPER, INK)
+        else:
+            badge(pen, x, y, letter)
