@@ -185,7 +185,7 @@ def test_one_command_remakes_the_guides_pictures(tmp_path):
         ["sh", ROOT / "docs/pictures/remake.sh", tmp_path], check=True, env=env, capture_output=True
     )
     assert {path.name for path in tmp_path.iterdir()} == set(
-        re.findall(r"pictures/([\w-]+\.png)", PAGES["guide.md"])
+        re.findall(r"pictures/([\w-]+\.(?:png|gif))", PAGES["guide.md"])
     )
     for path in tmp_path.iterdir():
         with Image.open(path) as new, Image.open(ROOT / "docs/pictures" / path.name) as shipped:
