@@ -1,22 +1,77 @@
 """`twinpath play`"""
 
+import contextlib
+import sys
+import threading
+import webbrowser
+from functools import cache, partial
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from twinpath.bridge import engines
 from twinpath.cli import options
+from twinpath.errors import InputError, printable
 from twinpath.maps.options import MapOptions
+from twinpath.render.playground.lua_side import LuaSide
+from twinpath.render.playground.questions import Playground
+from twinpath.render.playground.ready import ready_stages
+from twinpath.render.playground.server import Server
+from twinpath.render.playground.stage import Stage, own_stage
+from twinpath.suites.builtin import library_port
+
+HIGHEST_PORT = 65535
+
+
+def stages_for(file: Path | None, map_options: MapOptions) -> list[Stage]:
+    if file is None:
+        map_options.allow_only("a ready scene")
+        return ready_stages(map_options.moves, map_options.diagonal_cost)
+    grid = options.open_map(file, map_options).grid
+    return [own_stage(printable(file.name), grid), *ready_stages()]
 
 
 @options.reads_maps
 def play(
-    file: Annotated[Path | None, typer.Argument(metavar="[MAP]", help="Any map file.")] = None,
+    file: Annotated[
+        Path | None,
+        typer.Argument(
+            metavar="MAP",
+            help="Text, pasted rows, CSV, Tiled, LDtk or Moving AI.",
+            show_default="the ready scenes",
+        ),
+    ] = None,
+    lua: Annotated[
+        Path | None,
+        typer.Option(help="Your edited copy of the bundle. Saving it redraws the page."),
+    ] = None,
+    engine: Annotated[
+        str | None,
+        typer.Option(help=f"{', '.join(engines.ENGINES)}.", show_default="the first installed"),
+    ] = None,
+    port: Annotated[int, typer.Option(help="Where to listen.", show_default="a free port")] = 0,
+    no_open: Annotated[
+        bool, typer.Option("--no-open", help="Print the address, and open no browser.")
+    ] = False,
     *,
     map_options: MapOptions,
 ) -> None:
     """Try the algorithms by hand, on a page in your browser."""
-    if file:
-        options.open_map(file, map_options)
-    else:
-        map_options.allow_only("a ready scene")
+    if not 0 <= port <= HIGHEST_PORT:
+        raise InputError(f"--port: expected a whole number from 0 to {HIGHEST_PORT}, got {port}")
+    read_port = partial(library_port, lua) if lua else cache(library_port)
+    chosen, _ = engines.choose([engine] if engine else [], read_port().platform.engines)
+    stages, side = stages_for(file, map_options), LuaSide(chosen[0], read_port)
+    playground = Playground(stages, side, printable(lua.name) if lua else None)
+    # The Python twin checks in one thread, and must not hold up the next drawing in another.
+    sys.setswitchinterval(0.0005)
+    with (
+        contextlib.suppress(KeyboardInterrupt),
+        contextlib.closing(side),
+        Server(port, playground.questions()) as server,
+    ):
+        print(f"The playground is at {server.url}\nPress Ctrl-C to stop it.", flush=True)
+        if not no_open:  # some browsers do not return until they are closed
+            threading.Thread(target=webbrowser.open, args=[server.url], daemon=True).start()
+        server.serve_forever()

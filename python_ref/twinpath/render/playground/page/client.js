@@ -1,0 +1,76 @@
+// Asks the server. The Lua's answer comes first, and the Python twin's verdict follows.
+
+const VERDICT_DELAY = 70;
+const WATCH_PERIOD = 1000;
+const GONE = {
+  title: "twinpath play has stopped",
+  message: "Your scene is kept. Start it again with the same --port, and this page goes on.",
+};
+
+export async function ask(question, sent = null) {
+  const response = await fetch(`/${question}`, {
+    method: "POST",
+    headers: { "Content-Type": "application/json" },
+    body: JSON.stringify(sent),
+  });
+  if (!response.ok) throw new Error(await response.text());
+  return response.json();
+}
+
+/** `fetch` throws a TypeError when nothing answers. */
+export const problemOf = (error) =>
+  error instanceof TypeError ? GONE : { title: "There is no answer", message: error.message };
+
+export class Client {
+  /** The latest answer, with the `scene` that it is for. Its `verdict` is added when it comes. */
+  answer = null;
+  onAnswer = () => {};
+  onVerdict = () => {};
+  #scene = null;
+  #isOwed = false;
+  #isAsking = false;
+  #isJudging = false;
+  #timer = null;
+
+  /** Whether `answer` is for the scene that was last asked about. */
+  get isCurrent() {
+    return this.answer !== null && !this.#isOwed && !this.#isAsking;
+  }
+
+  /** One request is out at a time. Of the scenes that come meanwhile, only the last is sent. */
+  async want(scene, isForced = false) {
+    if (scene === this.#scene && !isForced) return;
+    [this.#scene, this.#isOwed] = [scene, true];
+    clearTimeout(this.#timer);
+    while (this.#isOwed && !this.#isAsking) {
+      const asked = this.#scene;
+      [this.#isOwed, this.#isAsking] = [false, true];
+      const answer = await ask("answer", asked).catch((error) => ({ problem: problemOf(error) }));
+      [this.answer, this.#isAsking] = [{ ...answer, scene: asked }, false];
+      if (!this.#isOwed) this.#timer = setTimeout(() => this.#judge(), VERDICT_DELAY);
+      this.onAnswer();
+    }
+  }
+
+  async #judge() {
+    const { answer } = this;
+    if (this.#isJudging || !this.isCurrent || !answer.ticket || answer.verdict) return;
+    this.#isJudging = true;
+    const failed = (error) => ({ problem: problemOf(error) });
+    answer.verdict = await ask("verdict", answer.ticket).catch(failed);
+    this.#isJudging = false;
+    if (answer === this.answer) this.onVerdict();
+    else this.#judge();
+  }
+
+  /** Asks again when the Lua file is saved, and when the server stops or comes back. */
+  async watch() {
+    const stampNow = () => ask("stamp").then(({ stamp }) => stamp, () => null);
+    for (let last = await stampNow(); ; ) {
+      await new Promise((resolve) => setTimeout(resolve, WATCH_PERIOD));
+      const stamp = await stampNow();
+      if (stamp !== last) this.want(this.#scene, true);
+      last = stamp;
+    }
+  }
+}

@@ -1,0 +1,134 @@
+// The things that are drawn over the map. The key draws its samples with these too.
+
+import { AMBER, BLUE, INK, PLUM, ROUTE, RUST, WHITE, mixed } from "./pen.js";
+
+// From light to dark, so that it reads the same with any colour vision, and in grey.
+const HEAT_SCALE = [[255, 251, 218], [254, 226, 166], [248, 187, 148], [222, 152, 166], [166, 134, 196]];
+const DIAMOND = [[0, -1], [1, 0], [0, 1], [-1, 0]];
+const SQUARE = [[-1, -1], [1, -1], [1, 1], [-1, 1]];
+const TRIANGLE = [[0, -1.35], [1.3, 0.9], [-1.3, 0.9]];
+
+export const asVisited = (colour) => mixed(colour, [110, 165, 220], 0.42);
+export const asUnseen = (colour) => mixed(colour, [122, 126, 142], 0.62);
+export const asSeen = (colour) => mixed(colour, [255, 232, 140], colour[0] < 100 ? 0 : 0.35);
+
+export function heatColour(share) {
+  const along = share * (HEAT_SCALE.length - 1);
+  const at = Math.min(Math.floor(along), HEAT_SCALE.length - 2);
+  return mixed(HEAT_SCALE[at], HEAT_SCALE[at + 1], along - at);
+}
+
+export function drawFrontier(pen, cells) {
+  const style = { fill: AMBER, stroke: pen.size >= 5 && "#5e3d00", width: 1 };
+  pen.figures(cells, DIAMOND, Math.max(pen.size * 0.4, 1.5), style);
+}
+
+export function drawCurrent(pen, cell) {
+  pen.dots([cell], Math.max(pen.size * 0.45, 4), { stroke: INK, width: 2.5 });
+}
+
+export function drawRoute(pen, cells, isFaint = false) {
+  const width = Math.max(2, pen.size * (isFaint ? 0.08 : 0.19));
+  pen.line(cells, { stroke: WHITE, width: width + 2.5 });
+  pen.line(cells, { stroke: ROUTE, width });
+}
+
+/** A route that is wide and hollow, so that numbers can be read on it. */
+export function drawRoad(pen, cells) {
+  pen.line(cells, { stroke: ROUTE, width: pen.size * 0.56 + 4 });
+  pen.line(cells, { stroke: WHITE, width: pen.size * 0.56 });
+}
+
+export function drawWaypoints(pen, cells) {
+  pen.line(cells, { stroke: INK, width: Math.max(2, pen.size * 0.15) });
+  pen.dots(cells, Math.max(3, pen.size * 0.2), { fill: WHITE, stroke: INK, width: 2 });
+}
+
+export function drawEntrances(pen, cells) {
+  pen.figures(cells, SQUARE, Math.max(3, pen.size * 0.26), { fill: WHITE, stroke: ROUTE, width: 2.5 });
+}
+
+export function drawRefuge(pen, cell) {
+  pen.dots([cell], Math.max(5, pen.size * 0.47), { stroke: ROUTE, width: 3 });
+}
+
+/** Where a walker is stuck, or a line of sight is stopped. */
+export function drawStop(pen, cell) {
+  const reach = Math.max(4, pen.size * 0.3);
+  pen.crosses([cell], reach, { stroke: WHITE, width: reach * 0.5 + 3 });
+  pen.crosses([cell], reach, { stroke: RUST, width: reach * 0.5 });
+}
+
+export function drawSightLine(pen, ends, isClear) {
+  const width = Math.max(2, pen.size * (isClear ? 0.16 : 0.08));
+  const dash = isClear ? [] : [0.1, width * 2.6];
+  pen.line(ends, { stroke: WHITE, width: width + 2.5, dash });
+  pen.line(ends, { stroke: isClear ? BLUE : INK, width, dash });
+}
+
+export function drawLineCells(pen, cells) {
+  pen.outlines(cells, { fill: "#f7b93e55", stroke: "#a8761a", width: 1 });
+}
+
+/** A wall is dark whether it is seen or not, so one that is seen gets a light spot. */
+export function drawSeenWalls(pen, cells) {
+  pen.dots(cells, Math.max(pen.size * 0.14, 1), { fill: "#ffe88c" });
+}
+
+export function drawWalkers(pen, cells) {
+  pen.dots(cells, Math.max(2.5, pen.size * 0.33), { fill: BLUE, stroke: WHITE, width: 1.5 });
+}
+
+/** A small arrow on a walker, towards its next cell. */
+export function drawIntent(pen, from, to) {
+  const { geometry, size } = pen;
+  if (from === to || !geometry.shows(from) || !geometry.shows(to)) return;
+  const [[x, y], [toX, toY]] = [geometry.centre(from), geometry.centre(to)];
+  const angle = Math.atan2(toY - y, toX - x);
+  const [tipX, tipY] = [x + Math.cos(angle) * size * 0.23, y + Math.sin(angle) * size * 0.23];
+  pen.arrowhead(tipX, tipY, angle, size * 0.38, WHITE);
+}
+
+export function drawPythonRoute(pen, cells) {
+  const width = Math.max(2, pen.size * 0.11);
+  pen.line(cells, { stroke: INK, width, dash: [width * 2.5, width * 2], cap: "butt" });
+}
+
+export function drawDifferences(pen, cells) {
+  const { size } = pen;
+  if (size < 5) return pen.figures(cells, SQUARE, Math.max(size / 2, 1), { fill: RUST });
+  pen.figures(cells, SQUARE, size * 0.42, { stroke: RUST, fill: "#b3380b22", width: size / 12 });
+  const [reach, corner] = [size * 0.2, size * 0.22];
+  pen.onCells(cells, { fill: RUST }, (context, x, y) => {
+    context.moveTo(x + corner + reach, y - corner - reach);
+    context.lineTo(x + corner + reach, y - corner + reach);
+    context.lineTo(x + corner - reach, y - corner - reach);
+  });
+}
+
+const LOOKS = {
+  start: { letter: "S", fill: BLUE },
+  goal: { letter: "G", fill: RUST, corners: SQUARE, scale: 0.88 },
+  threat: { letter: "!", fill: RUST, corners: TRIANGLE, scale: 0.88 },
+  viewer: { letter: "V", fill: PLUM, corners: DIAMOND, scale: 1.25 },
+};
+
+/** A marker is never too small to see or to catch. */
+export const markerRadius = (size) => Math.max(size * 0.46, 7);
+
+export function drawMarker(pen, name, cell, radius = markerRadius(pen.size)) {
+  if (!pen.geometry.shows(cell)) return;
+  const { letter, fill, corners, scale } = LOOKS[name];
+  const style = { fill, stroke: WHITE, width: 1.5 };
+  if (corners) pen.figures([cell], corners, radius * scale, style);
+  else pen.dots([cell], radius, style);
+  pen.font(radius * 1.25, WHITE, 700);
+  pen.write(cell, letter);
+}
+
+export function drawCursor(pen, cell, isHolding) {
+  const reach = Math.max(pen.size * 0.56, 6);
+  pen.figures([cell], SQUARE, reach, { fill: "#fff0", stroke: WHITE, width: 6 });
+  const dash = isHolding ? [3, 4] : [];
+  pen.figures([cell], SQUARE, reach, { fill: "#fff0", stroke: INK, width: 3, dash, cap: "butt" });
+}

@@ -1,0 +1,78 @@
+// Joins the parts: an edit asks the Lua, and its answer redraws the page.
+
+import { Board } from "./board.js";
+import { Client, ask, problemOf } from "./client.js";
+import { connectControls, showControls } from "./controls.js";
+import { byId, element, fill, setText } from "./dom.js";
+import { connectExports, showCode } from "./exports.js";
+import { showKey } from "./key.js";
+import { panelCount, panelsOf } from "./panels.js";
+import { CrowdPlayer, SearchPlayer } from "./players.js";
+import { Store } from "./store.js";
+import { showProblem, showVerdict } from "./verdict.js";
+import { captionOf, titleOf } from "./words.js";
+
+/** How long an edit waits for the Lua, before it is drawn without the answer. */
+const PATIENCE = 60;
+
+const opening = await ask("opening").catch((error) => {
+  const { title, message } = problemOf(error);
+  showProblem(title, [message]);
+  throw error;
+});
+const store = new Store(opening.stages);
+const client = new Client();
+const boards = [0, 1].map((at) => new Board(byId(`panel-${at}`), store, opening.most_walkers));
+const players = [new SearchPlayer(store), new CrowdPlayer(store, client)];
+let timer = null;
+
+/** Returns what it shows, in words. */
+function drawPanel(panel, at) {
+  const { stage, scene } = store;
+  const { figure, canvas } = boards[at];
+  const [title, [headline, details]] = [titleOf(scene, at), captionOf(stage, scene, panel, at)];
+  setText(figure.querySelector("h2"), title);
+  figure.querySelector("h2").classList.toggle("unseen", scene.view === "paths");
+  canvas.ariaLabel = `${title}, on ${stage.name}, ${stage.width} by ${stage.height}`;
+  const caption = () => [element("b", {}, headline), element("span", {}, details)];
+  fill(figure.querySelector("figcaption"), [headline, details], caption);
+  boards[at].draw(panel);
+  return headline && `${title}: ${headline}. ${details}`.trim();
+}
+
+function draw() {
+  clearTimeout(timer);
+  timer = null;
+  const { stage, scene, settings } = store;
+  const panels = panelsOf(client.answer, scene, settings.step);
+  boards[1].figure.hidden = panelCount(scene) < 2;
+  const summaries = panels.map(drawPanel);
+  for (const player of players) player.show(panels);
+  showKey(byId("key"), stage, scene, panels);
+  showCode(store, client);
+  const verdict = showVerdict(client);
+  if (verdict && !players.some((player) => player.isPlaying)) {
+    setText(byId("summary"), [...summaries, verdict].filter(Boolean).join(" "));
+  }
+}
+
+function refresh() {
+  client.want(store.scene);
+  showControls(store);
+  if (client.isCurrent) return draw();
+  showVerdict(client);
+  timer ??= setTimeout(draw, PATIENCE);
+}
+
+Object.assign(client, { onAnswer: draw, onVerdict: draw });
+store.onChange = refresh;
+connectControls(store);
+connectExports(store, client);
+addEventListener("resize", draw);
+setText(
+  byId("source"),
+  `Every answer comes from ${opening.lua ?? "the twinpath bundle"}, running on ${opening.engine}. ` +
+    "Cells count from 1 here, as in Lua.",
+);
+refresh();
+client.watch();

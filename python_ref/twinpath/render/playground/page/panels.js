@@ -1,0 +1,41 @@
+// What each panel shows: the Lua's results by their roles, at the slider's step.
+
+import { replay, stepCount } from "./replay.js";
+
+export const panelCount = (scene) => (["paths", "sight"].includes(scene.view) ? 2 : 1);
+
+/** A slightly older answer is still worth drawing during a drag. One to another question is not. */
+function suits(answer, scene) {
+  const question = ({ stage, view, moves, methods }) => [stage, view, moves, ...methods].join();
+  return Boolean(answer?.panels) && question(answer.scene) === question(scene);
+}
+
+function panelOf({ roles, steps, note }, { results, scene }, differences, step) {
+  const byRole = (source) =>
+    Object.fromEntries(
+      Object.entries(roles).filter(([, name]) => name in source).map(([role, name]) => [role, source[name]]),
+    );
+  const found = byRole(results);
+  const walk = found.path?.cells ?? found.route ?? [];
+  // With no search to watch, the slider walks the route.
+  const length = steps ? stepCount(steps) : Math.max(walk.length - 1, 0);
+  const isOver = step >= length;
+  return {
+    ...found,
+    note,
+    length,
+    isOver,
+    crowd: scene.crowd,
+    search: steps && replay(steps, step),
+    walked: isOver ? walk : steps ? [] : walk.slice(0, step + 1),
+    differences: byRole(differences),
+  };
+}
+
+/** A panel with no answer is null. */
+export function panelsOf(answer, scene, step) {
+  if (!suits(answer, scene)) return Array(panelCount(scene)).fill(null);
+  const differences = answer.verdict?.differences ?? {};
+  const shownStep = scene.view === "paths" ? (step ?? Infinity) : Infinity;
+  return answer.panels.map((panel) => panelOf(panel, answer, differences, shownStep));
+}

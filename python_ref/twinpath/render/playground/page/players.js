@@ -1,0 +1,117 @@
+// What moves by itself: the slider through a search, and the running crowd.
+
+import { byId, setText, setUsable } from "./dom.js";
+
+const FRAME = 40;
+const LONGEST_PLAY = 8000;
+const SLOWEST_STEP = 160;
+const TICK = 170;
+
+export class SearchPlayer {
+  #length = 0;
+  #timer = null;
+
+  constructor(store) {
+    this.store = store;
+    const byHand = (step) => {
+      this.#stop();
+      this.#goTo(step);
+    };
+    byId("step").oninput = (event) => byHand(event.target.valueAsNumber);
+    byId("back").onclick = () => byHand(this.#step - 1);
+    byId("forward").onclick = () => byHand(this.#step + 1);
+    byId("play").onclick = () => (this.isPlaying ? byHand(this.#step) : this.#play());
+  }
+
+  get isPlaying() {
+    return this.#timer !== null;
+  }
+
+  get #step() {
+    return Math.min(this.store.settings.step ?? Infinity, this.#length);
+  }
+
+  /** At its end the slider holds no number, so it stays at the end as the search grows. */
+  #goTo(step) {
+    if (step >= this.#length) this.#stop();
+    this.store.set({ step: step >= this.#length ? null : Math.max(step, 0) });
+  }
+
+  #play() {
+    const first = this.#step < this.#length ? this.#step : 0;
+    const [began, each] = [performance.now(), Math.min(LONGEST_PLAY / (this.#length || 1), SLOWEST_STEP)];
+    const advance = () => this.#goTo(first + Math.floor((performance.now() - began) / each));
+    this.#timer = setInterval(advance, FRAME);
+    advance();
+  }
+
+  #stop() {
+    clearInterval(this.#timer);
+    this.#timer = null;
+  }
+
+  show(panels) {
+    const isShown = this.store.scene.view === "paths";
+    this.#length = isShown ? Math.max(...panels.map((panel) => panel?.length ?? 0)) : 0;
+    if (!this.#length) this.#stop();
+    const text = `Step ${this.#step} of ${this.#length}`;
+    byId("search-player").hidden = !isShown;
+    Object.assign(byId("step"), { max: this.#length, value: this.#step, ariaValueText: text });
+    setText(byId("step-text"), text);
+    setText(byId("play"), this.isPlaying ? "Pause" : "Play");
+  }
+}
+
+export class CrowdPlayer {
+  #timer = null;
+  #stage = null;
+
+  constructor(store, client) {
+    Object.assign(this, { store, client });
+    byId("run").onclick = () => this.#setRunning(!this.isPlaying);
+    byId("tick").onclick = () => {
+      this.#setRunning(false);
+      this.#tick();
+    };
+    byId("rewind").onclick = () => {
+      this.#setRunning(false);
+      if (store.scene.home) store.edit({ crowd: store.scene.home, home: undefined });
+    };
+  }
+
+  get isPlaying() {
+    return this.#timer !== null;
+  }
+
+  #setRunning(isRunning) {
+    clearInterval(this.#timer);
+    this.#timer = isRunning ? setInterval(() => this.#tickIfChecked(), TICK) : null;
+    this.#stage = this.store.stage;
+    this.show();
+  }
+
+  // It waits for each verdict, and stops where the twins differ. A drag does not hold it up.
+  #tickIfChecked() {
+    const verdict = this.client.isCurrent && this.client.answer.verdict;
+    if (verdict?.differences && "moved" in verdict.differences) this.#setRunning(false);
+    else if (verdict || this.store.isInGesture) this.#tick();
+  }
+
+  #tick() {
+    const { crowd, home } = this.store.scene;
+    const { answer } = this.client;
+    const moved = answer?.scene.crowd === crowd && answer.results?.moved;
+    if (!moved || moved.length !== crowd.length || new Set(moved).size < moved.length) return;
+    if (moved.some((cell, at) => cell !== crowd[at])) {
+      this.store.drift({ crowd: moved, home: home ?? crowd });
+    }
+  }
+
+  show() {
+    const { stage, scene } = this.store;
+    if (this.isPlaying && (scene.view !== "crowd" || stage !== this.#stage)) this.#setRunning(false);
+    byId("crowd-player").hidden = scene.view !== "crowd";
+    setText(byId("run"), this.isPlaying ? "Pause" : "Run");
+    setUsable(byId("rewind"), Boolean(scene.home));
+  }
+}

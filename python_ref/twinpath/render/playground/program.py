@@ -1,0 +1,178 @@
+"""The calls that answer a scene. Both twins run this one list, and the page copies it as code."""
+
+import enum
+from dataclasses import dataclass, field
+from typing import Any
+
+from twinpath.render.playground.scene import CLASSICS, Scene
+
+
+class Kind(enum.Enum):
+    """What a call gives."""
+
+    GRID = enum.auto()
+    HEAT = enum.auto()
+    PATH = enum.auto()
+    CELLS = enum.auto()
+    CELL = enum.auto()
+    PLAIN = enum.auto()
+
+
+KINDS = {
+    "parse_grid": Kind.GRID,
+    **dict.fromkeys(["heat_map", "flee_map"], Kind.HEAT),
+    **dict.fromkeys(["find_path", *(f"classic.{name}_path" for name in CLASSICS)], Kind.PATH),
+    **dict.fromkeys(["follow", "smooth_path", "step_crowd", "line", "field_of_view"], Kind.CELLS),
+    "sight_blocker": Kind.CELL,
+    **dict.fromkeys(["heat_at", "line_of_sight"], Kind.PLAIN),
+}
+
+
+@dataclass(frozen=True)
+class Name:
+    """A variable, or one field of it."""
+
+    name: str
+    field: str | None = None
+
+
+@dataclass(frozen=True)
+class Statement:
+    name: str
+    function: str
+    arguments: tuple[Any, ...]
+    options: dict[str, Any]
+
+    @property
+    def kind(self) -> Kind:
+        return KINDS[self.function]
+
+
+@dataclass
+class Panel:
+    """One drawing of the map."""
+
+    roles: dict[str, str] = field(default_factory=dict)
+    """The variable that holds each thing to draw."""
+    search: Statement | None = None
+    """The `find_path` whose steps the slider shows."""
+    note: str = ""
+
+
+MAP, GRID = Name("MAP"), Name("grid")
+
+
+class Program:
+    def __init__(self, scene: Scene) -> None:
+        self.scene = scene
+        is_plain = scene.stage.is_plain
+        self.text = "\n".join(scene.floors[0]) if is_plain else scene.text
+        self.places: dict[str, Any] = {}
+        self.statements: list[Statement] = []
+        self.panels: list[Panel] = []
+        self.call("grid", "parse_grid", MAP, moves=scene.moves if is_plain else None)
+        PLANS[scene.view](self)
+
+    def place(self, name: str, of: str | None = None) -> Name:
+        """A variable for one of the scene's cells, or for its crowd."""
+        self.places[name] = getattr(self.scene, of or name)
+        return Name(name)
+
+    def call(self, name: str, function: str, *arguments: Any, **options: Any) -> str:
+        given = {key: value for key, value in options.items() if value is not None}
+        self.statements.append(Statement(name, function, arguments, given))
+        return name
+
+    @property
+    def wall_cost(self) -> int | None:
+        return None if self.scene.moves == "none" else self.scene.wall_cost or None
+
+    @property
+    def results(self) -> list[Statement]:
+        return [each for each in self.statements if each.kind is not Kind.GRID]
+
+
+def descent(program: Program, function: str, source: Name, prefix: str = "") -> Panel:
+    """A heat map, and the way down it from the start."""
+    start = program.place("start")
+    heat = program.call(f"{prefix}heat", function, GRID, [source], wall_cost=program.wall_cost)
+    value = program.call(f"{prefix}heat_here", "heat_at", Name(heat), start)
+    route = program.call(f"{prefix}route", "follow", Name(heat), start)
+    return Panel({"heat": heat, "value": value, "route": route})
+
+
+def method_panel(program: Program, side: str, method: str) -> Panel:
+    scene, ends = program.scene, (program.place("start"), program.place("goal"))
+    is_square = scene.moves not in ("hex", "none")
+    if method == "heat":
+        return descent(program, "heat_map", ends[1], f"{side}_")
+    if method in CLASSICS:
+        if not is_square or scene.stage.links or scene.stage.grid.layers > 1:
+            return Panel(note="The classic methods need one layer of squares, with no links.")
+        path = program.call(side, f"classic.{method}_path", GRID, *ends)
+        return Panel({"path": path}, note="It ignores the wall cost." if program.wall_cost else "")
+    if method == "manhattan" and not is_square:
+        return Panel(note="The Manhattan heuristic needs square moves.")
+    # Naming a heuristic turns jumps off. Only squares have a choice of them, and only they jump.
+    usual = ("manhattan" if scene.moves == "four" else "diagonal") if is_square else None
+    heuristic = {"astar": usual, "manhattan": "manhattan", "dijkstra": "none"}.get(method)
+    program.call(side, "find_path", GRID, *ends, heuristic=heuristic, wall_cost=program.wall_cost)
+    panel = Panel({"path": side}, program.statements[-1])
+    if method == "smooth":
+        cells, name = Name(side, "cells"), f"{side}_waypoints"
+        program.call(name, "smooth_path", GRID, cells, wall_cost=program.wall_cost)
+        panel.roles["waypoints"] = name
+    return panel
+
+
+def plan_paths(program: Program) -> None:
+    for side, method in zip(("first", "second"), program.scene.methods, strict=True):
+        program.panels.append(method_panel(program, side, method))
+
+
+def plan_heat(program: Program) -> None:
+    program.panels.append(descent(program, "heat_map", program.place("goal")))
+
+
+def plan_flee(program: Program) -> None:
+    program.panels.append(descent(program, "flee_map", program.place("threat", of="goal")))
+
+
+def plan_crowd(program: Program) -> None:
+    goal, crowd = program.place("goal"), program.place("crowd")
+    heat = program.call("heat", "heat_map", GRID, [goal], wall_cost=program.wall_cost)
+    moved = program.call("moved", "step_crowd", Name(heat), crowd)
+    program.panels.append(Panel({"heat": heat, "moved": moved}))
+
+
+def plan_sight(program: Program) -> None:
+    scene, viewer, goal = program.scene, program.place("viewer"), program.place("goal")
+    shared = {}
+    if scene.viewer[2:] == scene.goal[2:]:
+        moves = "hex" if scene.moves == "hex" else None
+        shared["line"] = program.call("line", "line", viewer, goal, moves=moves)
+    for prefix, mode in (("", None), ("classic_", "classic")):
+        roles = {
+            "sees": program.call(f"{prefix}sees", "line_of_sight", GRID, viewer, goal, mode=mode),
+            "back": program.call(f"{prefix}back", "line_of_sight", GRID, goal, viewer, mode=mode),
+            "blocker": program.call(
+                f"{prefix}blocker", "sight_blocker", GRID, viewer, goal, mode=mode
+            ),
+        }
+        program.panels.append(Panel(shared | roles))
+
+
+def plan_view(program: Program) -> None:
+    viewer = program.place("viewer")
+    seen = program.call("seen", "field_of_view", GRID, viewer, program.scene.radius)
+    program.panels.append(Panel({"seen": seen}))
+
+
+PLANS = {
+    "paths": plan_paths,
+    "heat": plan_heat,
+    "flee": plan_flee,
+    "crowd": plan_crowd,
+    "sight": plan_sight,
+    "view": plan_view,
+}

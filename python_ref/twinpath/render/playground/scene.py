@@ -1,0 +1,98 @@
+"""A scene is what the page asks about: a stage as it is now painted, and every setting."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from twinpath.errors import InputError
+from twinpath.reference.arguments import Place
+from twinpath.reference.world import marks
+from twinpath.reference.world.topology import TOPOLOGIES
+from twinpath.render.playground.stage import Floors, Stage, cell_count, cell_of
+
+VIEWS = ("paths", "heat", "flee", "crowd", "sight", "view")
+SEARCHES = ("jump", "astar", "manhattan", "dijkstra", "smooth")
+CLASSICS = ("climb", "entrance", "greedy")
+METHODS = (*SEARCHES, "heat", *CLASSICS)
+MOST_WALKERS = 200
+
+
+@dataclass(frozen=True)
+class Scene:
+    stage: Stage
+    floors: Floors
+    moves: str
+    view: str
+    methods: list[str]
+    start: Place
+    goal: Place
+    viewer: Place
+    crowd: list[Place]
+    wall_cost: int
+    radius: int
+
+    @property
+    def text(self) -> str:
+        return self.stage.text(self.floors, self.moves)
+
+
+def wrong(name: str, expected: str) -> InputError:
+    return InputError(f"{name}: expected {expected}")
+
+
+def whole(name: str, value: object, most: int) -> int:
+    if type(value) is not int or not 0 <= value <= most:
+        raise wrong(name, f"a whole number from 0 to {most}")
+    return value
+
+
+def choice(name: str, value: object, choices: Iterable[str]) -> str:
+    if not isinstance(value, str) or value not in choices:
+        raise wrong(name, f"one of {', '.join(choices)}")
+    return value
+
+
+def items(name: str, value: object, least: int, most: int) -> list[Any]:
+    if not isinstance(value, list) or not least <= len(value) <= most:
+        raise wrong(name, f"a list of {least}" + (f" to {most}" if most > least else ""))
+    return value
+
+
+def floors_of(value: object, stage: Stage) -> Floors:
+    grid = stage.grid
+    known = set(marks.BUILT_IN | grid.legend)
+    floors = items("floors", value, grid.layers, grid.layers)
+    for rows in floors:
+        for row in items("rows", rows, grid.height, grid.height):
+            if not (isinstance(row, str) and len(row) == grid.width and known.issuperset(row)):
+                raise wrong("a row", f"{grid.width} marks, each {marks.expected(grid.legend)}")
+    return floors
+
+
+def read_scene(sent: object, stages: Mapping[str, Stage]) -> Scene:
+    """From a request's JSON, of which nothing is trusted."""
+    if not isinstance(sent, dict):
+        raise wrong("the scene", "an object")
+    if not isinstance(key := sent.get("stage"), str) or key not in stages:
+        raise InputError("This page is for another map than the one being served. Reload it.")
+    stage = stages[key]
+
+    def cell(name: str, value: object) -> Place:
+        return cell_of(stage.grid, whole(name, value, cell_count(stage.grid) - 1))
+
+    crowd = [cell("crowd", each) for each in items("crowd", sent.get("crowd"), 0, MOST_WALKERS)]
+    if len(set(crowd)) < len(crowd):
+        raise wrong("crowd", "each walker on a cell of its own")
+    return Scene(
+        stage,
+        floors_of(sent.get("floors"), stage),
+        choice("moves", sent.get("moves"), TOPOLOGIES),
+        choice("view", sent.get("view"), VIEWS),
+        [choice("methods", m, METHODS) for m in items("methods", sent.get("methods"), 2, 2)],
+        cell("start", sent.get("start")),
+        cell("goal", sent.get("goal")),
+        cell("viewer", sent.get("viewer")),
+        crowd,
+        whole("wall_cost", sent.get("wall_cost"), marks.MAX_COST),
+        whole("radius", sent.get("radius"), 1000),
+    )

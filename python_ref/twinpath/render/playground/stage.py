@@ -1,0 +1,120 @@
+"""A stage is a map that the page can open, with the parts of it that the page cannot edit."""
+
+import hashlib
+from dataclasses import dataclass, field
+from typing import Any
+
+from twinpath.errors import InputError
+from twinpath.reference.arguments import Place
+from twinpath.reference.world import marks
+from twinpath.reference.world.cells import position
+from twinpath.reference.world.grid import DIAGONAL, Grid, size_text
+from twinpath.reference.world.text import HEADER, grid_text, rows_of
+from twinpath.render import ends
+
+MOST_CELLS, LONGEST_SIDE, MOST_LINKS = 512 * 512, 1024, 20_000
+
+Floors = list[list[str]]
+"""The rows of each layer."""
+
+
+@dataclass
+class Stage:
+    name: str
+    grid: Grid
+    opening: dict[str, Any]
+    """The settings of its first scene, with cells as numbers."""
+    lesson: str = ""
+    diagonal_cost: int = DIAGONAL
+    key: str = field(init=False)
+    """The browser keeps edits under this, so another map never shows them."""
+
+    def __post_init__(self) -> None:
+        lines = grid_text(self.grid).split("\n")
+        self.rules = [line for line in lines if line.startswith("mark ")]
+        if self.diagonal_cost != DIAGONAL:
+            self.rules.insert(0, f"diagonal_cost {self.diagonal_cost}")
+        self.links = [line for line in lines if line.startswith("link ")]
+        whole = ascii((self.name, self.grid.moves, self.rules, lines, self.opening))
+        self.key = hashlib.sha256(whole.encode()).hexdigest()[:16]
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether its rows and its moves are all that there is to it."""
+        return not (self.rules or self.links or self.grid.layers > 1)
+
+    def text(self, floors: Floors, moves: str) -> str:
+        """Grid text that holds everything, as a file has to."""
+        if self.is_plain and moves == "four":
+            return "\n".join(floors[0])
+        layers = (line for z, rows in enumerate(floors, 1) for line in (f"layer {z}", *rows))
+        return "\n".join([HEADER, f"moves {moves}", *self.rules, *layers, *self.links])
+
+    def for_page(self) -> dict[str, Any]:
+        grid = self.grid
+        floors = [rows_of(grid, z) for z in range(grid.layers)]
+        links = [
+            {
+                "from": number_of(grid, position(grid, link.start)),
+                "to": number_of(grid, position(grid, link.to)),
+                "cost": link.cost,
+                "tag": link.tag,
+            }
+            for link in grid.links
+        ]
+        meanings = marks.BUILT_IN | grid.legend
+        return {
+            "key": self.key,
+            "name": self.name,
+            "lesson": self.lesson,
+            "width": grid.width,
+            "height": grid.height,
+            "layers": grid.layers,
+            "diagonal_cost": self.diagonal_cost,
+            "marks": {mark: meaning._asdict() for mark, meaning in meanings.items()},
+            "legend": sorted(grid.legend),
+            "links": links,
+            "opening": {"stage": self.key, "floors": floors, "moves": grid.moves, **self.opening},
+        }
+
+
+def cell_count(grid: Grid) -> int:
+    return grid.width * grid.height * grid.layers
+
+
+def number_of(grid: Grid, cell: Place) -> int:
+    """The page names a cell by its place in reading order."""
+    x, y, z = (*cell, 0)[:3]
+    return (z * grid.height + y) * grid.width + x
+
+
+def cell_of(grid: Grid, number: int) -> Place:
+    row, x = divmod(number, grid.width)
+    z, y = divmod(row, grid.height)
+    return (x, y, z) if grid.layers > 1 else (x, y)
+
+
+def opening_at(
+    grid: Grid, start: Place, goal: Place, viewer: Place, **settings: Any
+) -> dict[str, Any]:
+    usual = {"view": "paths", "methods": ["astar", "jump"], "wall_cost": 0, "radius": 9}
+    places = {"start": start, "goal": goal, "viewer": viewer}
+    crowd = [number_of(grid, cell) for cell in ends.crowd_round(grid, start, {})]
+    return usual | {k: number_of(grid, c) for k, c in places.items()} | {"crowd": crowd} | settings
+
+
+def own_stage(name: str, grid: Grid) -> Stage:
+    """The user's map, with its ends far apart."""
+    if cell_count(grid) > MOST_CELLS or max(grid.width, grid.height) > LONGEST_SIDE:
+        raise InputError(
+            f"{name}: the page takes at most {MOST_CELLS} cells, and {LONGEST_SIDE} a side; "
+            f"this map is {size_text(grid.width, grid.height, grid.layers)}. "
+            "`twinpath show` can draw it"
+        )
+    if len(grid.links) > MOST_LINKS:
+        raise InputError(
+            f"{name}: the page takes at most {MOST_LINKS} links; this map has {len(grid.links)}"
+        )
+    start, goal = ends.far_apart(grid, None, None, {})
+    opening = opening_at(grid, start, goal, viewer=start)
+    return Stage(name, grid, opening, diagonal_cost=grid.diagonal_cost)
