@@ -67,7 +67,8 @@ return function(text, grid_options, start, goal, options)
     end
   end
 
-  tp.find_path(grid, start, start) -- makes every row of the frontier, which the job then borrows
+  -- This makes every row of the frontier, which the job then borrows.
+  tp.find_path(grid, start, start, { heuristic = "none" })
   local job = tp.begin_path(grid, start, goal, options)
   local path = tp.advance(grid, job, 1)
   if path and (path.status == "start_blocked" or path.status == "goal_blocked") then

@@ -51,9 +51,17 @@ export class Board {
   draw(panel) {
     const { stage, scene, layer, settings } = this.store;
     const isHex = scene.moves === "hex";
-    const room = [this.figure.clientWidth - 2, Math.max(innerHeight - 440, innerHeight * 0.52, 280)];
+    const room = [
+      this.figure.clientWidth - 2,
+      Math.max(innerHeight - 440, innerHeight * 0.52, 280),
+    ];
     if (this.geometry?.stage !== stage) [this.#cursor, this.#hovered] = [null, null];
-    this.geometry = new Geometry(stage, isHex, layer, cellSize(stage, isHex, ...room, settings.zoom));
+    this.geometry = new Geometry(
+      stage,
+      isHex,
+      layer,
+      cellSize(stage, isHex, ...room, settings.zoom),
+    );
     this.canvas.parentElement.classList.toggle("zoomed", settings.zoom > 1);
     this.#panel = panel;
     this.#redraw();
@@ -96,10 +104,17 @@ export class Board {
   }
 
   #markerAt(point) {
-    const { geometry, store: { scene } } = this;
+    const {
+      geometry,
+      store: { scene },
+    } = this;
     const cell = geometry.nearest(...point);
     const shown = MARKERS[scene.view].filter((name) => geometry.shows(scene[name]));
-    const isNear = (name) => geometry.gap(scene[name], ...point) <= markerRadius(geometry.size);
+    const isNear = (name) => {
+      const radius = markerRadius(geometry.size);
+      const [x, y] = geometry.centreWithRoom(scene[name], radius);
+      return Math.hypot(x - point[0], y - point[1]) <= radius;
+    };
     return shown.findLast((name) => scene[name] === cell) ?? shown.findLast(isNear);
   }
 
@@ -122,7 +137,9 @@ export class Board {
     [this.#point, this.#held] = [this.#pointOf(event), null];
     const [cell, marker] = [this.geometry.nearest(...this.#point), this.#markerAt(this.#point)];
     this.store.beginGesture();
-    this.#stroke = marker ? carrying(this.store, marker) : strokeFrom(this.store, cell, this.mostWalkers);
+    this.#stroke = marker
+      ? carrying(this.store, marker)
+      : strokeFrom(this.store, cell, this.mostWalkers);
     this.#cursor = cell;
     if (!marker) this.#stroke([cell]);
   }
@@ -173,8 +190,9 @@ export class Board {
     if (this.geometry?.stage !== this.store.stage) return;
     const marker = MARKER_KEYS[event.key.toLowerCase()];
     if (event.key in CURSOR_KEYS) this.#moveCursor(CURSOR_KEYS[event.key], event.shiftKey);
-    else if (event.key === " " || event.key === "Enter") this.#act();
-    else if (event.key === "Escape") this.#release();
+    else if (event.key === " " || event.key === "Enter") {
+      if (!event.repeat) this.#act();
+    } else if (event.key === "Escape") this.#release();
     else if (MARKERS[this.store.scene.view].includes(marker)) {
       this.#cursor = this.#cursorCell;
       carrying(this.store, marker)([this.#cursor]);

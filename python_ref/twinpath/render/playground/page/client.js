@@ -65,11 +65,18 @@ export class Client {
 
   /** Asks again when the Lua file is saved, and when the server stops or comes back. */
   async watch() {
-    const stampNow = () => ask("stamp").then(({ stamp }) => stamp, () => null);
-    for (let last = await stampNow(); ; ) {
+    const stampNow = () =>
+      ask("stamp").then(
+        ({ stamp }) => stamp,
+        () => null,
+      );
+    for (let last = await stampNow(); ;) {
       await new Promise((resolve) => setTimeout(resolve, WATCH_PERIOD));
       const stamp = await stampNow();
-      if (stamp !== last) this.want(this.#scene, true);
+      if (stamp !== last) {
+        this.want(this.#scene, true);
+        this.onVerdict(); // the one on show no longer holds
+      }
       last = stamp;
     }
   }

@@ -23,7 +23,8 @@ function onNumber(id, use) {
 }
 
 export function connectControls(store) {
-  const onChoice = (target, use) => target.addEventListener("change", (event) => use(event.target.value));
+  const onChoice = (target, use) =>
+    target.addEventListener("change", (event) => use(event.target.value));
   onChoice(byId("stages"), (key) => store.open(key));
   onChoice(byId("views"), (view) => store.drift({ view }));
   onChoice(byId("brushes"), (brush) => store.set({ brush }));
@@ -54,7 +55,9 @@ function showBrushes(store) {
   };
   const icon = (brush) => {
     const mark = markOf(store, brush);
-    return mark ? markIcon(stage, mark) : markerIcon(brush === WALKER ? brush : markerLook(scene, brush));
+    return mark
+      ? markIcon(stage, mark)
+      : markerIcon(brush === WALKER ? brush : markerLook(scene, brush));
   };
   const choices = brushesFor(stage, scene).map((brush) => [brush, name(brush)]);
   showRadios(byId("brushes"), choices, brushOf(store), icon);
@@ -79,8 +82,12 @@ function showNumber(id, value) {
 export function showControls(store) {
   const { stage, scene, settings, history } = store;
   const views = Object.entries(words.VIEWS).map(([view, { name }]) => [view, name]);
-  document.title = `${stage.name} · twinpath play`;
-  showRadios(byId("stages"), store.stages.map(({ key, name }) => [key, name]), stage.key);
+  setText(document.querySelector("title"), `${stage.name} · twinpath play`);
+  showRadios(
+    byId("stages"),
+    store.stages.map(({ key, name }) => [key, name]),
+    stage.key,
+  );
   showRadios(byId("views"), views, scene.view);
   setText(byId("lesson"), words.lessonFor(stage, scene));
   showBrushes(store);

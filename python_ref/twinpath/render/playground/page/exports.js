@@ -14,7 +14,10 @@ export function showCode({ settings }, { answer }) {
 }
 
 function download(text, mapName) {
-  const stem = mapName.replace(/\.\w+$/, "").replace(/[^\p{L}\p{N}_]+/gu, "-").replace(/^-|-$/g, "");
+  const stem = mapName
+    .replace(/\.\w+$/, "")
+    .replace(/[^\p{L}\p{N}_]+/gu, "-")
+    .replace(/^-|-$/g, "");
   const href = URL.createObjectURL(new Blob([text], { type: "text/plain" }));
   const name = `${stem.toLowerCase() || "map"}.txt`;
   element("a", { href, download: name }).click();

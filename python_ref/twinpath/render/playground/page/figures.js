@@ -1,12 +1,37 @@
 // The things that are drawn over the map. The key draws its samples with these too.
 
-import { AMBER, BLUE, INK, PLUM, ROUTE, RUST, WHITE, mixed } from "./pen.js";
+import { AMBER, BLUE, INK, PLUM, ROUTE, RUST, TEAL, WHITE, mixed } from "./pen.js";
 
 // From light to dark, so that it reads the same with any colour vision, and in grey.
-const HEAT_SCALE = [[255, 251, 218], [254, 226, 166], [248, 187, 148], [222, 152, 166], [166, 134, 196]];
-const DIAMOND = [[0, -1], [1, 0], [0, 1], [-1, 0]];
-const SQUARE = [[-1, -1], [1, -1], [1, 1], [-1, 1]];
-const TRIANGLE = [[0, -1.35], [1.3, 0.9], [-1.3, 0.9]];
+const HEAT_SCALE = [
+  [255, 251, 218],
+  [254, 226, 166],
+  [248, 187, 148],
+  [222, 152, 166],
+  [166, 134, 196],
+];
+const DIAMOND = [
+  [0, -1],
+  [1, 0],
+  [0, 1],
+  [-1, 0],
+];
+const SQUARE = [
+  [-1, -1],
+  [1, -1],
+  [1, 1],
+  [-1, 1],
+];
+const FLAG = [
+  [0.2, -1],
+  [1, -1],
+  [1, -0.2],
+];
+const TRIANGLE = [
+  [0, -1.35],
+  [1.3, 0.9],
+  [-1.3, 0.9],
+];
 
 export const asVisited = (colour) => mixed(colour, [110, 165, 220], 0.42);
 export const asUnseen = (colour) => mixed(colour, [122, 126, 142], 0.62);
@@ -45,7 +70,11 @@ export function drawWaypoints(pen, cells) {
 }
 
 export function drawEntrances(pen, cells) {
-  pen.figures(cells, SQUARE, Math.max(3, pen.size * 0.26), { fill: WHITE, stroke: ROUTE, width: 2.5 });
+  pen.figures(cells, SQUARE, Math.max(3, pen.size * 0.26), {
+    fill: WHITE,
+    stroke: ROUTE,
+    width: 2.5,
+  });
 }
 
 export function drawRefuge(pen, cell) {
@@ -79,6 +108,14 @@ export function drawWalkers(pen, cells) {
   pen.dots(cells, Math.max(2.5, pen.size * 0.33), { fill: BLUE, stroke: WHITE, width: 1.5 });
 }
 
+/** A walker that stands under a marker shows at its corner. */
+export function drawHiddenWalker(pen, cell) {
+  const reach = markerRadius(pen.size);
+  pen.onCells([cell], { fill: BLUE, stroke: WHITE, width: 1.5 }, (context, x, y) => {
+    context.arc(x + reach * 0.75, y - reach * 0.75, reach * 0.42, 0, 2 * Math.PI);
+  });
+}
+
 /** A small arrow on a walker, towards its next cell. */
 export function drawIntent(pen, from, to) {
   const { geometry, size } = pen;
@@ -91,19 +128,16 @@ export function drawIntent(pen, from, to) {
 
 export function drawPythonRoute(pen, cells) {
   const width = Math.max(2, pen.size * 0.11);
-  pen.line(cells, { stroke: INK, width, dash: [width * 2.5, width * 2], cap: "butt" });
+  const dashed = { dash: [width * 2.5, width * 2], cap: "butt" };
+  pen.line(cells, { stroke: WHITE, width: width + 2, ...dashed });
+  pen.line(cells, { stroke: INK, width, ...dashed });
 }
 
 export function drawDifferences(pen, cells) {
   const { size } = pen;
-  if (size < 5) return pen.figures(cells, SQUARE, Math.max(size / 2, 1), { fill: RUST });
-  pen.figures(cells, SQUARE, size * 0.42, { stroke: RUST, fill: "#b3380b22", width: size / 12 });
-  const [reach, corner] = [size * 0.2, size * 0.22];
-  pen.onCells(cells, { fill: RUST }, (context, x, y) => {
-    context.moveTo(x + corner + reach, y - corner - reach);
-    context.lineTo(x + corner + reach, y - corner + reach);
-    context.lineTo(x + corner - reach, y - corner - reach);
-  });
+  if (size < 5) return pen.figures(cells, SQUARE, Math.max(size / 2, 1), { fill: TEAL });
+  pen.figures(cells, SQUARE, size * 0.42, { stroke: TEAL, fill: "#ffffff55", width: size / 14 });
+  pen.figures(cells, FLAG, size * 0.42, { fill: TEAL });
 }
 
 const LOOKS = {
@@ -120,10 +154,17 @@ export function drawMarker(pen, name, cell, radius = markerRadius(pen.size)) {
   if (!pen.geometry.shows(cell)) return;
   const { letter, fill, corners, scale } = LOOKS[name];
   const style = { fill, stroke: WHITE, width: 1.5 };
+  const [[x, y], [toX, toY]] = [
+    pen.geometry.centre(cell),
+    pen.geometry.centreWithRoom(cell, radius),
+  ];
+  pen.context.save();
+  pen.context.translate(toX - x, toY - y);
   if (corners) pen.figures([cell], corners, radius * scale, style);
   else pen.dots([cell], radius, style);
   pen.font(radius * 1.25, WHITE, 700);
   pen.write(cell, letter);
+  pen.context.restore();
 }
 
 export function drawCursor(pen, cell, isHolding) {

@@ -4,7 +4,14 @@ import { cellAt, placeOf } from "./cells.js";
 
 const ROW = Math.sqrt(3) / 2;
 const CORNER = 1 / Math.sqrt(3);
-const HEX_CORNERS = [[0, -1], [0.5, -0.5], [0.5, 0.5], [0, 1], [-0.5, 0.5], [-0.5, -0.5]];
+const HEX_CORNERS = [
+  [0, -1],
+  [0.5, -0.5],
+  [0.5, 0.5],
+  [0, 1],
+  [-0.5, 0.5],
+  [-0.5, -0.5],
+];
 const LARGEST_CELL = 46;
 const LONGEST_CANVAS = 4096;
 
@@ -34,8 +41,17 @@ export class Geometry {
 
   centre(cell) {
     const { x, y } = placeOf(this.stage, cell);
-    const [across, down] = this.isHex ? [x + 0.5 + (y % 2) / 2, CORNER + y * ROW] : [x + 0.5, y + 0.5];
+    const [across, down] = this.isHex
+      ? [x + 0.5 + (y % 2) / 2, CORNER + y * ROW]
+      : [x + 0.5, y + 0.5];
     return [across * this.size, down * this.size];
+  }
+
+  /** A cell's centre, moved in until something of this radius fits on the canvas. */
+  centreWithRoom(cell, radius) {
+    const inside = (value, length) => Math.min(Math.max(value, radius), length - radius);
+    const [x, y] = this.centre(cell);
+    return [inside(x, this.width), inside(y, this.height)];
   }
 
   /** The cell nearest a point, which may be off the canvas. */
@@ -44,7 +60,12 @@ export class Geometry {
     const inRow = (row) => {
       const y = within(row, this.stage.height);
       const shift = this.isHex ? (y % 2) / 2 : 0;
-      return cellAt(this.stage, within(across / this.size - shift, this.stage.width), y, this.layer);
+      return cellAt(
+        this.stage,
+        within(across / this.size - shift, this.stage.width),
+        y,
+        this.layer,
+      );
     };
     if (!this.isHex) return inRow(down / this.size);
     const row = (down / this.size - CORNER) / ROW;

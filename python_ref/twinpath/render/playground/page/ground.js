@@ -7,14 +7,29 @@ const FLOOR = [253, 252, 248];
 const WALL = [58, 61, 72];
 const WATER = [150, 200, 230];
 const FOG = [205, 202, 214];
-const [LIGHT_MUD, DEEP_MUD] = [[238, 222, 188], [186, 146, 94]];
+const [LIGHT_MUD, DEEP_MUD] = [
+  [238, 222, 188],
+  [186, 146, 94],
+];
 const SMALLEST_HEXAGON = 11;
 const SMALLEST_PATTERN = 5;
 const SMALLEST_LABEL = 13;
 
-const WAVE = [[-0.32, 0.08], [-0.16, -0.08], [0, 0.08], [0.16, -0.08], [0.32, 0.08]];
-const SLASH = [[-0.3, 0.3], [0.3, -0.3]];
-const CORNER_SLASH = [[0.12, 0.42], [0.42, 0.12]];
+const WAVE = [
+  [-0.32, 0.08],
+  [-0.16, -0.08],
+  [0, 0.08],
+  [0.16, -0.08],
+  [0.32, 0.08],
+];
+const SLASH = [
+  [-0.3, 0.3],
+  [0.3, -0.3],
+];
+const CORNER_SLASH = [
+  [0.12, 0.42],
+  [0.42, 0.12],
+];
 
 function colourOf({ cost, opaque }) {
   if (!cost) return opaque ? WALL : WATER;
@@ -22,22 +37,27 @@ function colourOf({ cost, opaque }) {
   return opaque ? mixed(ground, FOG, cost > 1 ? 0.5 : 1) : ground;
 }
 
+const small = new OffscreenCanvas(1, 1);
+
 // One pixel a cell, stretched. Hexagons that are too small to tell are laid like bricks.
 function fillAsImage({ context, geometry, size }, colours) {
   const { stage, isHex, rowHeight } = geometry;
   const each = isHex ? 2 : 1;
   const image = new ImageData(stage.width * each + each - 1, stage.height);
+  const { data, width } = image;
   colours.forEach((colour, at) => {
     const y = Math.floor(at / stage.width);
-    const first = y * image.width + (at % stage.width) * each + (isHex ? y % 2 : 0);
+    const first = y * width + (at % stage.width) * each + (isHex ? y % 2 : 0);
     for (let byte = first * 4; byte < (first + each) * 4; byte += 4) {
-      image.data[byte] = colour[0];
-      image.data[byte + 1] = colour[1];
-      image.data[byte + 2] = colour[2];
-      image.data[byte + 3] = 255;
+      data[byte] = colour[0];
+      data[byte + 1] = colour[1];
+      data[byte + 2] = colour[2];
+      data[byte + 3] = 255;
     }
   });
-  const small = new OffscreenCanvas(image.width, image.height);
+  if (small.width !== image.width || small.height !== image.height) {
+    [small.width, small.height] = [image.width, image.height];
+  }
   small.getContext("2d").putImageData(image, 0, 0);
   context.imageSmoothingEnabled = size < 1;
   const top = isHex ? (geometry.height - stage.height * rowHeight) / 2 : 0;
@@ -62,7 +82,10 @@ function fillCells(pen, colours) {
 }
 
 function drawPattern(pen, mark, cells, isCrowded) {
-  const { size, geometry: { stage } } = pen;
+  const {
+    size,
+    geometry: { stage },
+  } = pen;
   const { cost, opaque } = stage.marks[mark];
   const isOwn = stage.legend.includes(mark);
   const width = Math.max(1, size / 16);
@@ -74,15 +97,16 @@ function drawPattern(pen, mark, cells, isCrowded) {
     pen.dots(cells, size * 0.38, { stroke, width, dash: [0.1, Math.max(2.5, size / 6)] });
   }
   if (!(cost > 1 || isOwn)) return;
-  if (isCrowded && cost > 1 && size >= SMALLEST_LABEL) {
-    pen.outlines(cells, { fill: "#6b4a1626", stroke: "#6b4a16", width: 1.5 });
+  if (isCrowded && cost > 1) {
+    pen.outlines(cells, { fill: "#6b4a1626", stroke: "#6b4a16", width: Math.min(size / 16, 1.5) });
   }
   if (size >= SMALLEST_LABEL && !(isCrowded && cost)) {
     pen.font(Math.max(9, size * 0.46), !cost && opaque ? WHITE : "#45300e");
     for (const cell of cells) pen.write(cell, mark);
   } else if (isCrowded && size >= 28) {
     pen.font(size * 0.27, "#45300e", 700);
-    for (const cell of cells) pen.write(cell, isOwn ? mark : `×${cost}`, pen.geometry.isHex ? 0 : 0.22, 0.34);
+    for (const cell of cells)
+      pen.write(cell, isOwn ? mark : `×${cost}`, pen.geometry.isHex ? 0 : 0.22, 0.34);
   } else if (cost > 1) {
     pen.figures(cells, isCrowded ? CORNER_SLASH : SLASH, size, { stroke: "#6b4a16", width });
   }
@@ -130,9 +154,20 @@ function drawArc(pen, [x, y], [dx, dy]) {
 
 /** A triangle that points to a higher or a lower layer. It is hollow where a link only arrives. */
 export function drawStairs(pen, cell, isUp, isExit) {
-  const corners = [[0, -0.36], [0.36, 0.3], [-0.36, 0.3]].map(([x, y]) => [x, isUp ? y : -y]);
+  // In a corner, so that it hides no number: up on the left, and down on the right.
+  const corners = isUp
+    ? [
+        [-0.27, -0.48],
+        [-0.06, -0.14],
+        [-0.48, -0.14],
+      ]
+    : [
+        [0.27, -0.14],
+        [0.48, -0.48],
+        [0.06, -0.48],
+      ];
   const style = { fill: isExit ? PLUM : "#fff8", stroke: PLUM, width: 1.5 };
-  pen.figures([cell], corners, Math.max(pen.size, 10), style);
+  pen.figures([cell], corners, Math.max(pen.size, 22), style);
 }
 
 export function drawLinks(pen) {

@@ -75,4 +75,6 @@ setText(
     "Cells count from 1 here, as in Lua.",
 );
 refresh();
+// In a narrow window the scenes are one row that scrolls.
+byId("stages").scrollLeft = byId("stages").querySelector(":checked").parentNode.offsetLeft - 60;
 client.watch();

@@ -13,7 +13,9 @@ function suits(answer, scene) {
 function panelOf({ roles, steps, note }, { results, scene }, differences, step) {
   const byRole = (source) =>
     Object.fromEntries(
-      Object.entries(roles).filter(([, name]) => name in source).map(([role, name]) => [role, source[name]]),
+      Object.entries(roles)
+        .filter(([, name]) => name in source)
+        .map(([role, name]) => [role, source[name]]),
     );
   const found = byRole(results);
   const walk = found.path?.cells ?? found.route ?? [];

@@ -1,6 +1,6 @@
 // The colours, and the strokes from which every picture is made.
 //
-// Each colour comes with a shape, a pattern or a number, and no two that matter are equally light.
+// Each colour comes with a shape, a pattern or a number.
 
 export const INK = "#23262f";
 export const WHITE = "#fff";
@@ -8,6 +8,7 @@ export const ROUTE = "#a3125f";
 export const BLUE = "#0b5cad";
 export const RUST = "#b3380b";
 export const PLUM = "#6b2fa0";
+export const TEAL = "#00565c";
 export const AMBER = "#f7b93e";
 
 export const mixed = (a, b, share) => [
@@ -80,7 +81,18 @@ export class Pen {
   }
 
   crosses(cells, reach, style) {
-    this.figures(cells, [[-1, -1], [1, 1], [0, 0], [1, -1], [-1, 1]], reach, style);
+    this.figures(
+      cells,
+      [
+        [-1, -1],
+        [1, 1],
+        [0, 0],
+        [1, -1],
+        [-1, 1],
+      ],
+      reach,
+      style,
+    );
   }
 
   outlines(cells, style) {

@@ -8,7 +8,8 @@ import { INK } from "./pen.js";
 const SMALLEST_NUMBER = 8;
 const SMALLEST_TREE = 12;
 
-export const markerLook = (scene, name) => (scene.view === "flee" && name === "goal" ? "threat" : name);
+export const markerLook = (scene, name) =>
+  scene.view === "flee" && name === "goal" ? "threat" : name;
 
 export function heatRange(heat) {
   let [low, high] = [Infinity, -Infinity];
@@ -33,7 +34,8 @@ function tintFor({ heat, search, seen }, range) {
     return (cell, colour) =>
       heat[cell] === null ? colour : figures.heatColour((heat[cell] - low) / span);
   }
-  if (search) return (cell, colour) => (search.visited.has(cell) ? figures.asVisited(colour) : colour);
+  if (search)
+    return (cell, colour) => (search.visited.has(cell) ? figures.asVisited(colour) : colour);
   const inView = new Set(seen);
   return seen && ((cell, colour) => (inView.has(cell) ? figures.asSeen : figures.asUnseen)(colour));
 }
@@ -106,36 +108,46 @@ function drawSight(pen, { line = [], sees, blocker }) {
   figures.drawStop(pen, blocker);
 }
 
-function drawDifferences(pen, differences) {
-  const { path, route, waypoints } = differences;
-  const cells = new Set(Object.values(differences).flatMap((each) => each.cells));
-  figures.drawDifferences(pen, [...cells]);
+function drawCrowd(pen, { crowd }, panel) {
+  figures.drawWalkers(pen, crowd);
+  if (panel?.crowd !== crowd) return;
+  crowd.forEach((cell, at) => figures.drawIntent(pen, cell, panel.moved[at] ?? cell));
+}
+
+function drawPythonRoutes(pen, { path, route, waypoints }) {
   for (const walk of [path?.python.cells, route?.python, waypoints?.python]) {
     if (walk) figures.drawPythonRoute(pen, walk);
   }
 }
 
-/** `panel` is null while there is no answer. */
-export function drawPicture(pen, scene, panel) {
+function drawResults(pen, scene, panel, range) {
   const { stage } = pen.geometry;
-  const range = panel?.heat && heatRange(panel.heat);
   const pixels = range && scene.view !== "crowd" ? numberSize(pen.size, range) : 0;
+  const differing = new Set(Object.values(panel.differences).flatMap((each) => each.cells));
   const isWall = (cell) => {
     const { cost, opaque } = stage.marks[markAt(stage, scene, cell)];
     return !cost && opaque;
   };
-  const marks = scene.floors[pen.geometry.layer].join("");
-  drawGround(pen, marks, panel && tintFor(panel, range), Boolean(range));
-  if (panel?.search) drawSearch(pen, scene, panel.search);
-  if (panel) drawWalk(pen, scene, panel, pixels > 0);
-  drawLinks(pen);
+  if (panel.search) drawSearch(pen, scene, panel.search);
+  figures.drawDifferences(pen, [...differing]);
+  drawWalk(pen, scene, panel, pixels > 0);
+  drawPythonRoutes(pen, panel.differences);
   if (pixels) drawNumbers(pen, scene, panel.heat, pixels);
-  if (panel?.seen) figures.drawSeenWalls(pen, panel.seen.filter(isWall));
-  if (panel && scene.view === "sight") drawSight(pen, panel);
-  if (scene.view === "crowd") figures.drawWalkers(pen, scene.crowd);
-  if (panel?.moved && panel.crowd === scene.crowd) {
-    scene.crowd.forEach((cell, at) => figures.drawIntent(pen, cell, panel.moved[at] ?? cell));
+  if (panel.seen) figures.drawSeenWalls(pen, panel.seen.filter(isWall));
+  if (scene.view === "sight") drawSight(pen, panel);
+}
+
+/** `panel` is null while there is no answer. */
+export function drawPicture(pen, scene, panel) {
+  const range = panel?.heat && heatRange(panel.heat);
+  const marks = scene.floors[pen.geometry.layer].join("");
+  const hasCrowd = scene.view === "crowd";
+  drawGround(pen, marks, panel && tintFor(panel, range), Boolean(range));
+  if (panel) drawResults(pen, scene, panel, range);
+  drawLinks(pen);
+  if (hasCrowd) drawCrowd(pen, scene, panel);
+  for (const name of MARKERS[scene.view]) {
+    figures.drawMarker(pen, markerLook(scene, name), scene[name]);
   }
-  if (panel) drawDifferences(pen, panel.differences);
-  for (const name of MARKERS[scene.view]) figures.drawMarker(pen, markerLook(scene, name), scene[name]);
+  if (hasCrowd && scene.crowd.includes(scene.goal)) figures.drawHiddenWalker(pen, scene.goal);
 }

@@ -39,7 +39,10 @@ export class SearchPlayer {
 
   #play() {
     const first = this.#step < this.#length ? this.#step : 0;
-    const [began, each] = [performance.now(), Math.min(LONGEST_PLAY / (this.#length || 1), SLOWEST_STEP)];
+    const [began, each] = [
+      performance.now(),
+      Math.min(LONGEST_PLAY / (this.#length || 1), SLOWEST_STEP),
+    ];
     const advance = () => this.#goTo(first + Math.floor((performance.now() - began) / each));
     this.#timer = setInterval(advance, FRAME);
     advance();
@@ -68,7 +71,10 @@ export class CrowdPlayer {
 
   constructor(store, client) {
     Object.assign(this, { store, client });
-    byId("run").onclick = () => this.#setRunning(!this.isPlaying);
+    byId("run").onclick = () => {
+      this.#setRunning(!this.isPlaying);
+      store.onChange(); // so that the summary, which is silent during a run, catches up
+    };
     byId("tick").onclick = () => {
       this.#setRunning(false);
       this.#tick();
@@ -109,7 +115,8 @@ export class CrowdPlayer {
 
   show() {
     const { stage, scene } = this.store;
-    if (this.isPlaying && (scene.view !== "crowd" || stage !== this.#stage)) this.#setRunning(false);
+    if (this.isPlaying && (scene.view !== "crowd" || stage !== this.#stage))
+      this.#setRunning(false);
     byId("crowd-player").hidden = scene.view !== "crowd";
     setText(byId("run"), this.isPlaying ? "Pause" : "Run");
     setUsable(byId("rewind"), Boolean(scene.home));

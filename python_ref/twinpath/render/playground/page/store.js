@@ -147,7 +147,11 @@ export class Store {
       const room = Math.floor(KEPT_CHARACTERS / JSON.stringify(now).length / 2);
       const keep = (count) => {
         const latest = (scenes) => scenes.slice(Math.max(scenes.length - count, 0));
-        return remember(`twinpath scene ${key}`, { now, past: latest(past), future: latest(future) });
+        return remember(`twinpath scene ${key}`, {
+          now,
+          past: latest(past),
+          future: latest(future),
+        });
       };
       if (keep(room) || keep(0)) this.#unsaved.delete(key);
       else isKept = false;

@@ -100,7 +100,7 @@ export const markerName = (scene, name) =>
 export function markName(stage, mark) {
   const { cost, opaque } = stage.marks[mark];
   if (!stage.legend.includes(mark)) return BUILT_IN[mark] ?? (cost > 1 ? `Mud ${cost}` : "Floor");
-  return `${mark}: ${cost ? `cost ${cost}` : "blocked"}${opaque ? ", opaque" : ""}`;
+  return `Mark ${mark} (${cost ? `cost ${cost}` : "blocked"}${opaque ? ", opaque" : ""})`;
 }
 
 export function cellName(stage, cell) {
@@ -116,13 +116,17 @@ function pathCaption({ path, search, waypoints, walked, isOver }) {
   const outcome = { found: "Arrives in", stuck: "Stuck after" }[path.status];
   const walk = `${outcome} ${stepsOf(path.cells)}, at a cost of ${path.cost}`;
   const more = waypoints?.length ? ` ${counted(waypoints.length, "waypoint")}.` : "";
-  return [outcome ? walk : Object.hasOwn(ENDINGS, path.status) ? ENDINGS[path.status] : path.status, work + more];
+  return [
+    outcome ? walk : Object.hasOwn(ENDINGS, path.status) ? ENDINGS[path.status] : path.status,
+    work + more,
+  ];
 }
 
 function heatCaption(stage, scene, { heat, value, route, walked, isOver }) {
   const work = `${counted(heat.filter((each) => each !== null).length, "cell")} with heat.`;
   if (!isOver) return [`Walking: ${stepsOf(walked)}`, work];
-  if (!route.length) return [`The ${markerName(scene, "start")} has no heat, so there is no route`, work];
+  if (!route.length)
+    return [`The ${markerName(scene, "start")} has no heat, so there is no route`, work];
   if (scene.view !== "flee") return [`Arrives in ${stepsOf(route)}, at a cost of ${value}`, work];
   const refuge = `Runs ${stepsOf(route)}, to ${cellName(stage, route.at(-1))}`;
   return [route.length > 1 ? refuge : "The runner is already at its best refuge", work];
@@ -178,8 +182,12 @@ export function describeCell(stage, scene, panel, cell) {
     panel?.seen && (panel.seen.includes(cell) ? "seen" : "unseen"),
     panel?.line?.includes(cell) && "on the line",
     panel?.blocker === cell && "blocks sight",
-    Object.values(panel?.differences ?? {}).some(({ cells }) => cells.includes(cell)) && "the twins differ",
-    ...stage.links.filter(({ from }) => from === cell).slice(0, 4).map(linkWords),
+    Object.values(panel?.differences ?? {}).some(({ cells }) => cells.includes(cell)) &&
+      "the twins differ",
+    ...stage.links
+      .filter(({ from }) => from === cell)
+      .slice(0, 4)
+      .map(linkWords),
   ];
   return `${cellName(stage, cell)}: ${facts.filter(Boolean).join(", ")}`;
 }
