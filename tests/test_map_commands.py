@@ -52,7 +52,7 @@ def flags(options):
 def test_every_command_and_load_map_take_every_option():
     names = [field.name for field in fields(MapOptions)]
     assert list(inspect.signature(tp.load_map).parameters)[1:] == names
-    for command in ("check", "convert", "show"):
+    for command in ("check", "convert", "show", "play"):
         taken = {each.name for each in typer.main.get_command(app).commands[command].params}
         assert taken >= set(names)
 

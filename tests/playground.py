@@ -1,0 +1,128 @@
+"""`twinpath play`, as the tests start it and use its page."""
+
+import contextlib
+import json
+import re
+import signal
+import subprocess
+import sys
+import threading
+from functools import cache, partial
+
+from browser import Tab, until
+from twinpath.bridge import engines
+from twinpath.render.playground.lua_side import LuaSide
+from twinpath.render.playground.questions import Playground
+from twinpath.render.playground.server import Server
+from twinpath.suites.builtin import library_port
+
+WORLD = r'''twinpath world 2
+moves eight
+diagonal_cost 80
+mark " 3
+mark [ blocked
+mark \ 2 opaque
+mark ] 20
+layer 1
+..[[..]]
+..\\""".
+........
+layer 2
+........
+.#####..
+......~.
+link 1,1,1 2,1,1 blocked
+link 1,3,1 1,3,2 3 tag=%3Cb%3Eladder%5D%5D
+link 8,3,1 1,1,1 1
+link 8,3,2 8,3,1 2
+'''
+"""With marks that would end a string, in either language."""
+
+
+@contextlib.contextmanager
+def playground_of(stages, lua=None, engine=None):
+    read_port = partial(library_port, lua) if lua else cache(library_port)
+    with contextlib.closing(LuaSide(engine or engines.choose([])[0][0], read_port)) as side:
+        yield Playground(stages, side, lua and lua.name)
+
+
+@contextlib.contextmanager
+def serving(stages, lua=None):
+    """In this process, which spares starting one."""
+    with playground_of(stages, lua) as playground, Server(0, playground.questions()) as server:
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        try:
+            yield server
+        finally:
+            server.shutdown()
+
+
+@contextlib.contextmanager
+def command(*arguments, **settings):
+    """The real command. Its address is the process's `url`."""
+    line = [sys.executable, "-m", "twinpath", "play", *map(str, arguments)]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    # A test that runs in a shell's background would otherwise hand on its deafness to Ctrl-C.
+    hearing = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    with subprocess.Popen(line, preexec_fn=hearing, **pipes, **settings) as process:
+        try:
+            process.url = re.search(r"http://\S+", process.stdout.readline())[0]
+            yield process
+        finally:
+            process.kill()
+
+
+class Page(Tab):
+    """Cells count from 0 here, as in Python."""
+
+    def open(self, url):
+        self.visit(url)
+        return self.verdict()
+
+    def verdict(self):
+        until(lambda: self.of("#verdict", "dataset.verdict") != "waiting")
+        return self.of("#verdict", "dataset.verdict")
+
+    def choose(self, group, words):
+        labels = self.run(f"[...document.querySelectorAll('#{group} label')].map(l => l.innerText)")
+        self.click(f"#{group} label:nth-of-type({labels.index(words) + 1})")
+        return self.verdict()
+
+    def enter(self, selector, value):
+        """As a choice from a list, or a number that is typed."""
+        self.of(selector, f"value = {json.dumps(value)}")
+        for name in ("input", "change"):
+            self.of(selector, f"dispatchEvent(new Event('{name}', {{bubbles: true}}))")
+        return self.verdict()
+
+    def point(self, cell, across, panel=0):
+        """On a map of squares that is so many cells across."""
+        box = self.box(f"#map-{panel}")
+        size = box["width"] / across
+        return box["x"] + (cell[0] + 0.5) * size, box["y"] + (cell[1] + 0.5) * size
+
+    def drag(self, across, *cells):
+        points = [self.point(cell, across) for cell in cells]
+        self.mouse("Pressed", *points[0])
+        for point in points[1:]:
+            self.mouse("Moved", *point)
+        self.mouse("Released", *points[-1])
+        return self.verdict()
+
+    def caption(self, panel=0):
+        return self.of(f"#panel-{panel} figcaption", "innerText").replace("\n", " ")
+
+    def picture(self, panel=0):
+        return self.of(f"#map-{panel}", "toDataURL()")
+
+    def copied(self, language):
+        self.allow("clipboardReadWrite", "clipboardSanitizedWrite")
+        self.of("#done", "textContent = ''")
+        self.click(f"#copy-{language}")
+        assert until(lambda: self.text("#done")).startswith("Copied")
+        return self.run("navigator.clipboard.readText()")
+
+    def variables(self):
+        """Those that the copied Python makes, when it is run."""
+        exec(self.copied("python"), found := {"print": lambda *_: None})
+        return found
