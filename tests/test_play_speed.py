@@ -58,6 +58,7 @@ def test_a_drag_on_64_by_64_redraws_quickly(tmp_path):
         page = Page(browser)
         page.open(server.url)
         page.run(STOPWATCH)
+        redraw_times(page, (1, 1), 24)  # a browser that has just started is busy with itself
         for view in ("paths", "heat", "view"):
             page.click(f"#views input[value={view}]")
             page.verdict()

@@ -1,6 +1,8 @@
 // Asks the server. The Lua's answer comes first, and the Python twin's verdict follows.
 
-const VERDICT_DELAY = 70;
+// The Python twin is slow, so during a drag it waits until the pointer has really stopped.
+const VERDICT_DELAY = 20;
+const VERDICT_DELAY_IN_DRAG = 250;
 const WATCH_PERIOD = 1000;
 const GONE = {
   title: "twinpath play has stopped",
@@ -32,6 +34,10 @@ export class Client {
   #isJudging = false;
   #timer = null;
 
+  constructor(isDragging) {
+    this.isDragging = isDragging;
+  }
+
   /** Whether `answer` is for the scene that was last asked about. */
   get isCurrent() {
     return this.answer !== null && !this.#isOwed && !this.#isAsking;
@@ -47,7 +53,8 @@ export class Client {
       [this.#isOwed, this.#isAsking] = [false, true];
       const answer = await ask("answer", asked).catch((error) => ({ problem: problemOf(error) }));
       [this.answer, this.#isAsking] = [{ ...answer, scene: asked }, false];
-      if (!this.#isOwed) this.#timer = setTimeout(() => this.#judge(), VERDICT_DELAY);
+      const delay = this.isDragging() ? VERDICT_DELAY_IN_DRAG : VERDICT_DELAY;
+      if (!this.#isOwed) this.#timer = setTimeout(() => this.#judge(), delay);
       this.onAnswer();
     }
   }

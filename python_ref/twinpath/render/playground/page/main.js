@@ -21,7 +21,7 @@ const opening = await ask("opening").catch((error) => {
   throw error;
 });
 const store = new Store(opening.stages);
-const client = new Client();
+const client = new Client(() => store.isInGesture);
 const boards = [0, 1].map((at) => new Board(byId(`panel-${at}`), store, opening.most_walkers));
 const players = [new SearchPlayer(store), new CrowdPlayer(store, client)];
 let timer = null;
