@@ -2,14 +2,20 @@
 
 import math
 import random
+import sys
+from collections.abc import Callable
+from functools import wraps
+from inspect import Parameter, Signature, signature
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from twinpath.bridge.engines import ENGINES
 from twinpath.bridge.hosts.platforms import PLATFORMS
-from twinpath.errors import InputError
+from twinpath.errors import InputError, printable
+from twinpath.maps.load import Loaded, read_map
+from twinpath.maps.options import MapOptions
 
 MOST_CASES = 10_000_000
 
@@ -45,20 +51,79 @@ Tolerance = Annotated[
     float, typer.Option(help="How far floats may differ, relatively or absolutely.")
 ]
 
+MAP_OPTIONS = {
+    "moves": Annotated[
+        str | None,
+        typer.Option(
+            help="four, eight, cut, squeeze, hex or none.", show_default="the map's, or four"
+        ),
+    ],
+    "diagonal_cost": Annotated[
+        int | None,
+        typer.Option(help="70 to 140; a straight step is 70.", show_default="the map's, or 99"),
+    ],
+    "walls": Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="VALUES",
+            help="What blocks: values such as 1 or 3,8-12, a name or property such as collidable, "
+            "`any` for every tile, `blank` or `none`.",
+        ),
+    ],
+    "terrain": Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="VALUE=COST",
+            help="Costs from 1 to 100, such as 3=5,mud=20,water=blocked; "
+            "or the Tiled property that holds them.",
+        ),
+    ],
+    "layer": Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME", help="The layer to read, by name or number. Repeatable."),
+    ],
+    "level": Annotated[
+        str | None, typer.Option(metavar="NAME", help="An LDtk project's level, by name or number.")
+    ],
+    "headings": Annotated[
+        str | None,
+        typer.Option(metavar="WHICH", help="A sheet's headings: row, column, both or none."),
+    ],
+}
+"""One for each field of `MapOptions`."""
 
-Walls = Annotated[
-    str | None,
-    typer.Option(help="The values that block, such as 1 or 3,8-12; `any` is every tile."),
-]
-Moves = Annotated[
-    str | None,
-    typer.Option(help="four, eight, cut, squeeze, hex or none.", show_default="the map's, or four"),
-]
-DiagonalCost = Annotated[
-    int | None,
-    typer.Option(help="70 to 140; a straight step is 70.", show_default="the map's, or 99"),
-]
-Layer = Annotated[str | None, typer.Option(help="A Tiled map's tile layer, by name or number.")]
+
+def reads_maps(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command every map option. It gets them as one record, in its `map_options`."""
+    parameters: list[Parameter] = []
+    for own in signature(command).parameters.values():
+        if own.name == "map_options":
+            parameters += [
+                own.replace(name=name, annotation=annotation, default=None)
+                for name, annotation in MAP_OPTIONS.items()
+            ]
+        else:
+            parameters.append(own)
+
+    @wraps(command)
+    def with_record(**given: Any) -> None:
+        for name in ("walls", "terrain"):  # given twice, they add up
+            given[name] = ",".join(given[name]) if given[name] else None
+        record = MapOptions(**{name: given.pop(name) for name in MAP_OPTIONS})
+        command(**given, map_options=record)
+
+    # Typer reads both.
+    with_record.__signature__ = Signature(parameters)  # type: ignore[attr-defined]
+    with_record.__annotations__ = {each.name: each.annotation for each in parameters}
+    return with_record
+
+
+def open_map(file: Path, map_options: MapOptions) -> Loaded:
+    """Read a map for a command, and say so if its cells are not where the editor has them."""
+    loaded = read_map(file, map_options)
+    if loaded.placing:
+        print(printable(f"{file}: {loaded.placing}"), file=sys.stderr)
+    return loaded
 
 
 def chosen_seed(seed: int | None) -> int:
