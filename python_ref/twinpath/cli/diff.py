@@ -1,6 +1,10 @@
-"""`twinpath diff`"""
+"""`twinpath diff`, and the options that `port` shares with it."""
 
-from typing import Annotated
+import functools
+import inspect
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Annotated, Any
 
 import typer
 
@@ -12,43 +16,72 @@ from twinpath.cli.running import Plan, Row, flags, run
 from twinpath.harness.declare import split_target
 from twinpath.harness.discover import TOGETHER, discover
 from twinpath.harness.inputs.source import CASES
+from twinpath.harness.pair import Settings
+
+Reference = Annotated[str, typer.Argument(help="reference.py, or reference.py:name")]
 
 
+@dataclass(frozen=True)
+class Checking:
+    calls: options.Calls = None
+    is_ascii: options.Ascii = False
+    valid_only: options.ValidOnly = False
+    platform: options.Platform = None
+    prelude: options.Prelude = None
+    tolerance: options.Tolerance = 0
+    seconds: Annotated[float, typer.Option(help="How long one call may take.")] = SECONDS
+    seed: options.Seed = None
+    cases: options.Cases = None
+    engine: options.Engines = None
+    keep: options.Keep = None
+    as_json: options.Json = False
+
+    def settings(self) -> Settings:
+        count = options.case_count(self.cases) if self.cases else CASES
+        seed = options.chosen_seed(self.seed)
+        return Settings(count, seed, self.keep, self.seconds, self.tolerance, self.valid_only)
+
+    def engines_for(self, port: str) -> tuple[list[str], list[str]]:
+        host = platform_named(self.platform).for_file(split_target(port)[0])
+        return engines.choose(self.engine or [], host.engines)
+
+    def plan(self, reference: str, port: str, replays_doctests: bool = False) -> Plan:
+        (chosen, notes), settings = self.engines_for(port), self.settings()
+        pairs, left_out = discover(
+            reference, port, self.platform, self.prelude, chosen, self.calls, self.is_ascii, replays_doctests
+        )
+        plan = Plan(chosen, settings.seed, [*notes, *left_out])
+        typed = flags(calls=self.calls, ascii=self.is_ascii, valid_only=self.valid_only)
+        typed += flags(platform=self.platform, prelude=self.prelude, tolerance=self.tolerance)
+        typed += flags(cases=self.cases, seconds=self.seconds != SECONDS and self.seconds)
+        typed += flags(engine=self.engine, keep=self.keep)
+        for made in pairs:
+            alone = f"{split_target(reference)[0]}:{made.name}"
+            alone = reference if made.name == TOGETHER else alone
+            ready = made.with_settings(**vars(settings))
+            plan.rows.append(Row(made.name, ready, ["diff", alone, port, *typed]))
+        return plan
+
+
+def with_checking(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command each field of `Checking` as an option, in place of its first parameter."""
+    shared = inspect.signature(Checking).parameters
+    listed = [*list(inspect.signature(command).parameters.values())[1:], *shared.values()]
+
+    @functools.wraps(command)
+    def spread(**given: Any) -> None:
+        command(Checking(**{name: given.pop(name) for name in shared}), **given)
+
+    spread.__signature__ = inspect.Signature(listed)  # type: ignore[attr-defined]
+    spread.__annotations__ = {parameter.name: parameter.annotation for parameter in listed}
+    return spread
+
+
+@with_checking
 def diff(
-    reference: Annotated[str, typer.Argument(help="reference.py, or reference.py:name")],
+    checking: Checking,
+    reference: Reference,
     port: Annotated[str, typer.Argument(help="port.lua, or port.lua:name")],
-    calls: options.Calls = None,
-    is_ascii: options.Ascii = False,
-    valid_only: options.ValidOnly = False,
-    platform: options.Platform = None,
-    prelude: options.Prelude = None,
-    tolerance: options.Tolerance = 0,
-    seconds: Annotated[float, typer.Option(help="How long one call may take.")] = SECONDS,
-    seed: options.Seed = None,
-    cases: options.Cases = None,
-    engine: options.Engines = None,
-    keep: options.Keep = None,
-    as_json: options.Json = False,
 ) -> None:
     """Compare your Python functions with their Lua twins, on inputs that the code guides."""
-    host = platform_named(platform).for_file(split_target(port)[0])
-    count = options.case_count(cases) if cases else CASES
-    chosen, notes = engines.choose(engine or [], host.engines)
-    pairs, left_out = discover(reference, port, platform, prelude, chosen, calls, is_ascii)
-    plan = Plan(chosen, options.chosen_seed(seed), [*notes, *left_out])
-    typed = flags(calls=calls, ascii=is_ascii, valid_only=valid_only)
-    typed += flags(platform=platform, prelude=prelude, tolerance=tolerance, cases=cases)
-    typed += flags(seconds=seconds != SECONDS and seconds, engine=engine, keep=keep)
-    for made in pairs:
-        ready = made.with_settings(
-            seed=plan.seed,
-            cases=count,
-            keep=keep,
-            tolerance=tolerance,
-            seconds=seconds,
-            valid_only=valid_only,
-        )
-        alone = f"{split_target(reference)[0]}:{made.name}"
-        alone = reference if made.name == TOGETHER else alone
-        plan.rows.append(Row(made.name, ready, ["diff", alone, port, *typed]))
-    run(plan, as_json)
+    run(checking.plan(reference, port), checking.as_json)

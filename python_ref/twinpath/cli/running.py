@@ -3,7 +3,7 @@
 import json
 import time
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 import typer
@@ -52,7 +52,8 @@ def execute(plan: Plan) -> list[Result]:
         Pool() as pool,
         Progress(console=errors, transient=True, disable=not errors.is_terminal) as bar,
     ):
-        refuse_broken_syntax(plan.rows[0].pair, pool, plan.engines)
+        for row in plan.rows[:1]:
+            refuse_broken_syntax(row.pair, pool, plan.engines)
         task = bar.add_task("", total=len(plan.rows))
         results: list[Result] = []
         for done, row in enumerate(plan.rows):
@@ -120,12 +121,13 @@ def show(plan: Plan, results: Sequence[Result], seconds: float) -> None:
     print(f"{verdict} in {comparisons:,} comparisons. Seed {plan.seed}, {seconds:.1f} s.")
 
 
-def run(plan: Plan, as_json: bool) -> None:
+def run(plan: Plan, as_json: bool, more_data: Mapping[str, object] | None = None) -> None:
     began = time.monotonic()
     results = execute(plan)
     plan.notes += conditions(results)
     if as_json:
-        print(json.dumps(run_data(results, plan.engines, plan.seed, plan.notes)))
+        data = run_data(results, plan.engines, plan.seed, plan.notes)
+        print(json.dumps(data | dict(more_data or {})))
     else:
         show(plan, results, time.monotonic() - began)
     for result in results:

@@ -124,8 +124,12 @@ def discover(
     engines: Sequence[str],
     calls: Path | None = None,
     is_ascii: bool = False,
+    replays_doctests: bool = False,
 ) -> tuple[list[Pair], list[str]]:
-    """The pairs, and notes on what was left out. Each target is `file` or `file:name`."""
+    """The pairs, and notes on what was left out. Each target is `file` or `file:name`.
+
+    `replays_doctests` adds the doctests' calls that raise, or that the hints rule out.
+    """
     (python_path, python_name), (lua_path, lua_name) = split_target(reference), split_target(port)
     if python_path.suffix in (".lua", ".luau") or lua_path.suffix == ".py":
         raise InputError("expected the Python file first and the Lua file second")
@@ -149,6 +153,7 @@ def discover(
     for name, from_calls, from_docs in zip(
         subjects, recorded, from_doctests(listed, module), strict=True
     ):
+        from_calls.direct += from_docs.direct if replays_doctests else []
         replays, said = replayable(name, subjects[name], from_calls, is_ascii)
         made = typed_pair(name, subjects[name], lua, [from_calls, from_docs], {}, (), is_ascii)
         pairs.append(replace(made, lua_name=lua_name, examples=replays))
