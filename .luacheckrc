@@ -10,6 +10,13 @@ files["lua"] = {
   },
 }
 files["python_ref"] = { std = "max", ignore = { "212/_.*" } }
+-- Unicode's tables are written in when a translation needs them.
+files["**/translate/helpers/letters.lua"] = {
+  read_globals = {
+    "CAPITALS", "CASED", "CASELESS_MARKS", "DECIMALS", "DIGITS", "LETTERS", "NUMERALS", "PRINTABLE",
+    "SMALL_LETTERS", "TO_FOLDED", "TO_LOWER", "TO_TITLE", "TO_UPPER",
+  },
+}
 files["**/hosts/lua/roblox*.lua"] = { read_globals = { "typeof", table = { fields = { "clone", "freeze" } } } }
 files["**/selftest_modules.lua"] = { read_globals = { "game" } }
 files["benchmarks"] = { std = "max" }

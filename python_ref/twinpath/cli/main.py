@@ -14,6 +14,7 @@ from twinpath.cli.check import check
 from twinpath.cli.convert import convert
 from twinpath.cli.diff import diff
 from twinpath.cli.output import Forgiving
+from twinpath.cli.port import port
 from twinpath.cli.selftest import selftest
 from twinpath.cli.show import show
 from twinpath.errors import InputError, printable
@@ -24,7 +25,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (check, diff, selftest, bundle, convert, show):
+for command in (check, diff, port, selftest, bundle, convert, show):
     app.command()(command)
 
 
@@ -46,7 +47,7 @@ def twinpath(
 def fix_hash_seed() -> None:
     """Start again with one order for sets of text, which a guided search would otherwise follow."""
     is_random = os.environ.get("PYTHONHASHSEED", "random") == "random"
-    if is_random and sys.argv[1:2] in (["diff"], ["selftest"]):
+    if is_random and sys.argv[1:2] in (["diff"], ["port"], ["selftest"]):
         fixed = os.environ | {"PYTHONHASHSEED": "0"}
         if sys.platform != "win32":
             os.execve(sys.executable, sys.orig_argv, fixed)

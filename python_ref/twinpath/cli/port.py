@@ -1,0 +1,82 @@
+"""`twinpath port`"""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from twinpath.bridge.engines import LUAU
+from twinpath.bridge.hosts.platforms import platform_named
+from twinpath.cli.diff import Checking, Reference, with_checking
+from twinpath.cli.running import Plan, run
+from twinpath.errors import InputError, printable
+from twinpath.harness.declare import split_target
+from twinpath.harness.discover import TOGETHER
+from twinpath.harness.subject import python_file
+from twinpath.translate.infer.knowledge import Target
+from twinpath.translate.infer.samples import samples_of, subjects_of
+from twinpath.translate.output import refuse_overwriting, write_port
+from twinpath.translate.translator import Translation, translate
+
+
+def plan_for(checking: Checking, reference: str, output: Path, made: Translation) -> Plan:
+    """A function that is a stub, or may reach one, could only fail."""
+    try:
+        plan = checking.plan(reference, str(output), replays_doctests=True)
+    except InputError as error:
+        if not made.refusals:
+            raise InputError(f"{output} is written, but cannot be checked: {error}") from error
+        return Plan([], 0, [f"Not checked: {error}"])
+    broken = {*made.incomplete, *[TOGETHER] * bool(made.incomplete)}
+    left = [row for row in plan.rows if row.label.partition(".")[0] in broken]
+    plan.rows = [row for row in plan.rows if row not in left]
+    if names := ", ".join(row.label for row in left if row.label != TOGETHER):
+        plan.notes.append(f"Not checked, for want of what was not translated: {names}.")
+    return plan
+
+
+@with_checking
+def port(
+    checking: Checking,
+    reference: Reference,
+    output: Annotated[
+        Path | None,
+        typer.Option("--output", "-o", help="The file to write.", show_default="reference.lua"),
+    ] = None,
+    force: Annotated[
+        bool, typer.Option("--force", help="Write over a file of your own, or one that you edited.")
+    ] = False,
+) -> None:
+    """Translate your Python to Lua, and then compare the two as `diff` does."""
+    path, name = split_target(reference)
+    if path.suffix in (".lua", ".luau") or not path.name:
+        raise InputError(f"{path}: expected a Python file")
+    output = output or path.with_suffix(".lua")
+    if output.suffix in (".py", ".pyi"):
+        raise InputError(f"{output}: expected the name of a Lua file to write")
+    (chosen, _), _ = checking.engines_for(str(output)), checking.settings()
+    if not force:
+        refuse_overwriting(output)
+    module = python_file.load(path)
+    if not subjects_of(module, name):
+        raise InputError(f"{path}: it defines no public function")
+    keeps_order = platform_named(checking.platform).keeps_insertion_order
+    target = Target(checking.is_ascii, keeps_order, chosen == [LUAU])
+    made = translate(module, name, target, samples_of(module, name, checking.calls))
+    inputs = [path, *(source.path for source in made.files)]
+    inputs += filter(None, [checking.calls, checking.prelude, checking.keep])
+    write_port(output, made.lua, path.name + (f":{name}" if name else ""), inputs)
+    if not checking.as_json:
+        count = len({(refusal.file, refusal.owner) for refusal in made.refusals})
+        said = f"Wrote {output}" + (f", with {count} left untranslated." if count else ".")
+        print(printable("\n".join([*map(str, made.refusals), said, ""])))
+    plan = plan_for(checking, reference, output, made)
+    plan.notes += made.cautions
+    data = {"output": str(output), "untranslated": [asdict(each) for each in made.refusals]}
+    if plan.rows or checking.as_json:
+        run(plan, checking.as_json, data | ({"ok": False} if made.refusals else {}))
+    else:
+        print(printable("\n".join(plan.notes)))
+    if made.refusals:
+        raise typer.Exit(1)

@@ -1,0 +1,1 @@
+"""Python to Lua, in four stages: parse, type, lower and print."""

@@ -1,0 +1,1 @@
+"""The Lua that does what a Python operation does, where no short expression can."""

@@ -1,0 +1,81 @@
+-- Errors and classes. An error is text such as "ValueError: too low", or an object of a class.
+
+local function index_error()
+  error("IndexError: list index out of range", 0)
+end
+
+local function key_error(key)
+  error("KeyError: " .. (type(key) == "string" and "'" .. key .. "'" or tostring(key)), 0)
+end
+
+-- A variable that some way through the function leaves unset.
+local function bound(value)
+  if value == nil then
+    error("UnboundLocalError: a variable is used before it is set", 0)
+  end
+  return value
+end
+
+-- The name of an error's class. Lua's own errors are what Python calls a TypeError.
+local function error_class(problem)
+  if type(problem) == "table" then
+    return problem.__name
+  end
+  return string.match(tostring(problem), "^([%w_]+): ") or "TypeError"
+end
+
+-- Python's str(error).
+local function error_text(problem)
+  return type(problem) == "string" and string.match(problem, "^[%w_]+: (.*)") or tostring(problem)
+end
+
+-- The __tostring of an error that is an object.
+local function own_message(problem)
+  return problem._message or ""
+end
+
+-- Whether an error is of one of the classes with these names.
+local function raised(problem, ...)
+  for _, name in ipairs({ ... }) do
+    if error_class(problem) == name then
+      return true
+    end
+  end
+  return false
+end
+
+-- A class that inherits from another. Lua does not look up metamethods, so those are copied.
+local function subclass(parent)
+  local class = setmetatable({}, { __index = parent })
+  for name, value in pairs(parent) do
+    class[name] = string.find(name, "^__%l+$") and value or nil
+  end
+  class.__index, class.__parent = class, parent
+  return class
+end
+
+local function is_object(value)
+  local class = type(value) == "table" and getmetatable(value)
+  return class and class.__index == class or false
+end
+
+local function is_instance(value, class)
+  local own = type(value) == "table" and getmetatable(value)
+  while own and own ~= class do
+    own = own.__parent
+  end
+  return own == class
+end
+
+return {
+  index_error = index_error,
+  key_error = key_error,
+  bound = bound,
+  error_class = error_class,
+  error_text = error_text,
+  own_message = own_message,
+  raised = raised,
+  subclass = subclass,
+  is_object = is_object,
+  is_instance = is_instance,
+}

@@ -1,0 +1,122 @@
+-- Lists that may hold None. Such a list has its length in `n` for as long as it has a hole.
+
+-- Stands for None where nil cannot.
+local NONE = {}
+
+-- The length of a list that may hold nil.
+local function size_of(items)
+  return items.n or #items
+end
+
+-- Gives a list its length as `n` if it holds nil, since # cannot then be trusted.
+local function with_size(items, size, near)
+  near = near or 1
+  items.n = size
+  for gap = 0, size do
+    local before, after = near - gap, near + gap
+    if
+      (before >= 1 and before <= size and items[before] == nil)
+      or (after <= size and items[after] == nil)
+    then
+      return items
+    end
+  end
+  items.n = nil
+  return items
+end
+
+local function hole_slot(items, index)
+  local position = index < 0 and size_of(items) + index + 1 or index + 1
+  if position < 1 or position > size_of(items) then
+    error("IndexError: list index out of range", 0)
+  end
+  return position
+end
+
+-- Python's items[index], for a list that may hold nil.
+local function hole_at(items, index)
+  return items[hole_slot(items, index)]
+end
+
+-- Python's items[index] = item, for a list that may hold nil.
+local function hole_set(items, index, item)
+  local position, size = hole_slot(items, index), size_of(items)
+  local was_hole = items[position] == nil
+  items[position] = item
+  if was_hole or item == nil then
+    with_size(items, size, position)
+  end
+end
+
+local function hole_append(items, item)
+  local size = size_of(items) + 1
+  items[size] = item
+  items.n = (items.n or item == nil) and size or nil
+end
+
+local function hole_pop(items, index)
+  local position, size = hole_slot(items, index or -1), size_of(items)
+  local item = items[position]
+  for i = position, size do
+    items[i] = items[i + 1]
+  end
+  items.n = items.n and size - 1
+  if item == nil then
+    with_size(items, size - 1, position)
+  end
+  return item
+end
+
+local function or_none(item)
+  return item == nil and NONE or item
+end
+
+-- A copy with NONE in each hole, which any list function can work on.
+local function plugged(items)
+  local result = {}
+  for i = 1, size_of(items) do
+    result[i] = or_none(items[i])
+  end
+  return result
+end
+
+-- The list that `plugged` would make this one from, written over `target` if there is one.
+local function unplugged(items, target)
+  target = target or {}
+  for i = 1, math.max(#items, size_of(target)) do
+    if items[i] == NONE then
+      target[i] = nil
+    else
+      target[i] = items[i]
+    end
+  end
+  return with_size(target, #items)
+end
+
+-- What a deque(maxlen=...) may hold.
+local LIMITS = setmetatable({}, { __mode = "k" })
+
+-- Drops what a deque has no room for, from the front unless `index` is -1.
+local function limited(items, index, limit)
+  LIMITS[items] = limit or LIMITS[items]
+  while size_of(items) > (LIMITS[items] or math.huge) do
+    hole_pop(items, index)
+  end
+  return items
+end
+
+return {
+  NONE = NONE,
+  size_of = size_of,
+  with_size = with_size,
+  hole_slot = hole_slot,
+  hole_at = hole_at,
+  hole_set = hole_set,
+  hole_append = hole_append,
+  hole_pop = hole_pop,
+  or_none = or_none,
+  plugged = plugged,
+  unplugged = unplugged,
+  LIMITS = LIMITS,
+  limited = limited,
+}

@@ -1,0 +1,59 @@
+"""Reading the helpers' Lua files, and choosing the definitions that a translation needs."""
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from twinpath.translate.helpers import unicode
+
+FOLDER = Path(__file__).parent
+WORD = re.compile(r"""--.*|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|(?<!\.)[.:]\w+|(\w+)""")
+"""A name, in its group. Comments, strings and fields match without it."""
+
+
+@dataclass(frozen=True)
+class Definition:
+    """One paragraph of a helper file."""
+
+    names: tuple[str, ...]
+    text: str
+
+    @property
+    def words(self) -> list[str]:
+        return [word for word in WORD.findall(self.text) if word and word not in self.names]
+
+    def renamed(self, names: Mapping[str, str]) -> str:
+        return WORD.sub(lambda found: names.get(found[1], found[0]), self.text)
+
+
+def paragraphs(text: str) -> Iterable[Definition]:
+    for paragraph in re.split(r"\n\n(?=\S)", text):
+        declared = re.findall(r"^local (?:function )?(\w+(?:, \w+)*)", paragraph, re.MULTILINE)
+        if declared and "require(" not in paragraph:
+            yield Definition(tuple(", ".join(declared).split(", ")), paragraph.strip())
+
+
+@cache
+def written() -> dict[str, Definition]:
+    texts = (path.read_text("utf-8") for path in sorted(FOLDER.glob("*.lua")))
+    return {name: found for text in texts for found in paragraphs(text) for name in found.names}
+
+
+def needed(names: Iterable[str]) -> list[Definition]:
+    """Each after those that it uses."""
+    found: dict[Definition, None] = {}
+
+    def add(name: str) -> None:
+        is_table = name in unicode.TABLES
+        definition = Definition((name,), unicode.source(name)) if is_table else written()[name]
+        if definition not in found:
+            for word in definition.words:
+                if word in written() or word in unicode.TABLES:
+                    add(word)
+            found[definition] = None
+
+    for name in names:
+        add(name)
+    return list(found)

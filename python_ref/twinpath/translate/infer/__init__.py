@@ -1,0 +1,1 @@
+"""The second stage: what is known of each value, variable, function and class."""

@@ -1,0 +1,1 @@
+"""The last stage: a Lua tree, made valid and tidy, as text."""

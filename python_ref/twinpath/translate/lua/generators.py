@@ -1,0 +1,153 @@
+"""A generator as a function that gives the next value. The strictest hosts have no coroutines."""
+
+from twinpath.translate.lua.build import plus, summed, template, whole
+from twinpath.translate.lua.scopes import is_read_first
+from twinpath.translate.lua.tree import (
+    NIL,
+    TRUE,
+    Assign,
+    Binary,
+    Block,
+    Call,
+    Const,
+    Expr,
+    For,
+    Function,
+    Global,
+    If,
+    Index,
+    Jump,
+    Loop,
+    Return,
+    Stmt,
+    Var,
+    While,
+    Yield,
+    assigned,
+    code_in,
+    ends,
+    mentions,
+    replace_each,
+    walk,
+)
+
+FINISHED = 0
+
+
+def pauses(statement: Stmt) -> bool:
+    return any(isinstance(node, Yield) for node in walk(statement, into_functions=False))
+
+
+class Machine:
+    """The function's body, cut at each `yield` into numbered steps."""
+
+    def __init__(self, function: Function) -> None:
+        self.function, self.step, self.dispatch = function, Var("step", True), While(TRUE)
+        self.steps: list[Block] = []
+        self.loops: dict[Loop, tuple[int, int]] = {}
+        """The steps at which each loop goes round again, and ends."""
+
+    def variable(self, name: str) -> Var:
+        self.function.variables.append(made := Var(name, is_made=True))
+        return made
+
+    def go(self, number: int) -> Stmt:
+        return Assign([self.step], [Const(number)])
+
+    def reserve(self) -> int:
+        self.steps.append([])
+        return len(self.steps)
+
+    def leave(self, statement: Stmt) -> Block | None:
+        if type(statement) is Return:
+            return [self.go(FINISHED), Return([NIL])]
+        if isinstance(statement, Jump) and statement.loop in self.loops:
+            again, after = self.loops[statement.loop]
+            return [self.go(again if statement.continues else after), Jump(self.dispatch, True)]
+        return None
+
+    def cut(self, block: Block, after: int) -> Block:
+        at = next((at for at, statement in enumerate(block) if pauses(statement)), len(block))
+        head, rest = block[:at], block[at + 1 :]
+        replace_each(head, self.leave)
+        if at == len(block):
+            return head if ends(head) else [*head, self.go(after)]
+        statement, later = block[at], self.reserve() if code_in(rest) else after
+        if isinstance(statement, Yield):
+            head += [self.go(later), Return([statement.value])]
+        elif isinstance(statement, If):
+            branches = self.cut(statement.body, later), self.cut(statement.otherwise, later)
+            head.append(If(statement.test, *branches))
+        elif isinstance(statement, Loop):
+            head += self.cut_loop(statement, later)
+        if code_in(rest):
+            self.steps[later - 1] = self.cut(rest, after)
+        return head
+
+    def cut_loop(self, loop: Loop, after: int) -> Block:
+        again = self.reserve()
+        self.loops[loop] = again, after
+        setup, advance, test, first = self.opened(loop)
+        body = self.cut(first + loop.body, again)
+        inside = body if test is TRUE else [If(test, body, [self.go(after)])]
+        self.steps[again - 1] = advance + inside
+        return [*setup, self.go(again)]
+
+    def opened(self, loop: Loop) -> tuple[Block, Block, Expr, Block]:
+        """What runs before a loop, before each test, as its test, and first in its body."""
+        match loop:
+            case For([target], [start, stop, *steps], True):
+                step, at, last = steps[0] if steps else Const(1), self.variable("at"), stop
+                setup: Block = []
+                if not isinstance(stop, Const):
+                    setup.append(Assign([last := self.variable("last")], [stop]))
+                if (size := whole(step)) is None:
+                    setup.append(Assign([step := self.variable("stride")], [steps[0]]))
+                    test = template("(last - at) * step >= 0", last=last, at=at, step=step)
+                else:
+                    test = Binary("<=" if size > 0 else ">=", at, last)
+                first = Assign([target, at], [at, summed("+", at, step)])
+                return [Assign([at], [start]), *setup], [], test, [first]
+            case For([index, item], [Call(Global("ipairs"), [source])]):
+                items, at = self.variable("items"), index
+                if not index.is_made and index in assigned(*loop.body):
+                    at = self.variable("at")
+                advance: Block = [Assign([at], [plus(at, 1)])]
+                taken: Block = [Assign([item], [Index(items, at)])]
+                taken += [] if at is index else [Assign([index], [at])]
+                test = template("at <= #items", at=at, items=items)
+                return [Assign([items, at], [source, Const(0)])], advance, test, taken
+            case For([target], [given]) if getattr(given, "function", None) != Global("pairs"):
+                source = given if isinstance(given, Var) and given not in assigned(*loop.body) else self.variable("source")
+                setup = [] if source is given else [Assign([source], [given])]
+                item = target if target.is_made else self.variable("item")
+                taken = [] if item is target else [Assign([target], [item])]
+                return setup, [Assign([item], [Call(source, [])])], Binary("~=", item, NIL), taken
+            case For(targets, values):
+                source, state, key = map(self.variable, ("source", "state", "key"))
+                rest = [self.variable("value") for _ in targets[1:]]
+                advance = [Assign([key, *rest], [Call(source, [state, key])])]
+                taken = [Assign([*targets], [key, *rest])]
+                return [Assign([source, state, key], values)], advance, Binary("~=", key, NIL), taken
+        return [], [], loop.test if isinstance(loop, While) else TRUE, []
+
+
+def make_iterator(function: Function, start: int = 0) -> None:
+    """The statements before `start` run at the call, as those that read its arguments must."""
+    machine, opening = Machine(function), function.body[:start]
+    machine.reserve()
+    machine.steps[0] = machine.cut(function.body[start:], FINISHED)
+    chain: Block = [Return([NIL])]
+    for number, block in reversed(list(enumerate(machine.steps, 1))):
+        chain = [If(Binary("==", machine.step, Const(number)), block, chain)]
+    machine.dispatch.body = chain
+    closures = (node for node in walk(*chain) if isinstance(node, Function) and not node.is_block)
+    lasting = mentions(*opening, *closures)
+    passing = [
+        variable
+        for variable in function.variables
+        if variable not in lasting and not any(is_read_first(b, variable) for b in machine.steps)
+    ]
+    function.variables = [machine.step, *(v for v in function.variables if v not in passing)]
+    iterator = Function([], [machine.dispatch], passing)
+    function.body = [*opening, machine.go(1), Return([iterator])]

@@ -1,0 +1,133 @@
+"""`continue`, and `break` from several loops at once, in a Lua that has no `goto`."""
+
+from twinpath.translate.lua.tree import (
+    FALSE,
+    TRUE,
+    Assign,
+    Block,
+    Comment,
+    Const,
+    Function,
+    If,
+    Jump,
+    Loop,
+    Return,
+    Stmt,
+    Var,
+    assigned,
+    blocks,
+    code_in,
+    ends,
+    mentions,
+    replace_each,
+    walk,
+)
+
+
+def jumps_in(*statements: Stmt) -> list[Jump]:
+    return [node for node in walk(*statements, into_functions=False) if isinstance(node, Jump)]
+
+
+def continues(loop: Loop, *statements: Stmt) -> list[Jump]:
+    return [jump for jump in jumps_in(*statements) if jump.continues and jump.loop is loop]
+
+
+def nest(block: Block, loop: Loop) -> None:
+    """Move what a `continue` skips into the other branch of its `if`."""
+    for at, statement in enumerate(block):
+        if not continues(loop, statement):
+            continue
+        rest = block[at + 1 :]
+        if isinstance(statement, Jump):
+            del block[at]
+        elif isinstance(statement, If):
+            going_on = [branch for branch in blocks(statement) if not ends(branch)]
+            if code_in(rest) and len(going_on) > 1:
+                return
+            if code_in(rest) and going_on:
+                going_on[0] += rest
+                del block[at + 1 :]
+            for branch in blocks(statement):
+                nest(branch, loop)
+        return
+
+
+def remove_continues(statement: Stmt) -> None:
+    if isinstance(statement, Loop):
+        nest(statement.body, statement)
+        if left := continues(statement, statement):
+            once = Loop(body=statement.body)
+            statement.body = [once]
+            for jump in left:
+                jump.loop, jump.continues = once, False
+
+
+def flag_far_breaks(function: Function) -> None:
+    flags: dict[Loop, Var] = {}
+    relayed: set[Jump] = set()
+
+    def leave(statement: Stmt) -> Block | None:
+        if not isinstance(statement, Loop):
+            return None
+        inner = statement
+        far = dict.fromkeys(jump.loop for jump in jumps_in(inner) if not is_in(jump.loop, inner))
+        after: Block = []
+        for loop in far:
+            flag = flags.setdefault(loop, Var("is_done", is_made=True))
+            relayed.add(onward := Jump(loop))
+            after.append(If(flag, [onward]))
+
+        def flagged(jump: Stmt) -> Block | None:
+            if not (isinstance(jump, Jump) and jump.loop in far):
+                return None
+            mark: Block = [] if jump in relayed else [Assign([flags[jump.loop]], [TRUE])]
+            return [*mark, Jump(inner)]
+
+        replace_each(inner.body, flagged)
+        before: Block = [Assign([flags[inner]], [FALSE])] if inner in flags else []
+        return [*before, inner, *after]
+
+    replace_each(function.body, leave)
+    function.variables += flags.values()
+
+
+def is_in(loop: Loop, outer: Loop) -> bool:
+    return any(node is loop for node in walk(outer, into_functions=False))
+
+
+def return_early(block: Block) -> None:
+    """`return` at once, where a result was set only so as to be returned next."""
+    match code_in(block)[-2:]:
+        case [If() | Loop() as last, Return([Var(is_made=True) as result]) as final]:
+            if isinstance(last, If) and result in assigned(last) and last.otherwise:
+                block.remove(final)
+                for branch in blocks(last):
+                    branch += [] if ends(branch) else [Return([result])]
+            elif isinstance(last, Loop):
+                return_from(last, result)
+                first = code_in(block)[-3:-2]
+                match first:
+                    case [Assign([target], [Const() as value])] if target is result:
+                        final.values = [result if result in mentions(last) else value]
+        case [Assign([Var(is_made=True) as result], [value]) as last, Return([given]) as final]:
+            if given is result:
+                final.values = [value]
+                block.remove(last)
+    for statement in block:
+        for inner in blocks(statement) if not isinstance(statement, Comment) else []:
+            return_early(inner)
+
+
+def return_from(loop: Loop, result: Var) -> None:
+    def returning(statement: Stmt) -> Block | None:
+        is_exit = isinstance(statement, Jump) and statement.loop is loop and not statement.continues
+        return [Return([result])] if is_exit else None
+
+    replace_each(loop.body, returning)
+    return_early(loop.body)
+
+
+def resolve_jumps(function: Function) -> None:
+    return_early(function.body)
+    replace_each(function.body, remove_continues)
+    flag_far_breaks(function)

@@ -1,0 +1,281 @@
+"""A Lua tree as text, laid out much as StyLua would."""
+
+import math
+import re
+import textwrap
+from collections.abc import Iterator, Mapping
+
+from twinpath.bridge.values import is_name, quote
+from twinpath.errors import printable
+from twinpath.translate.lua import tree as lua
+from twinpath.translate.lua.build import PRECEDENCE, UNARY
+from twinpath.translate.lua.tree import Binary, Block, Call, Const, Expr, Function, Table
+
+WIDTH, STEP, ATOM = 100, "  ", 9
+TOO_LONG = " " * WIDTH
+
+
+def number(value: float) -> str:
+    if isinstance(value, int) and abs(value) <= 2**53:
+        return str(value)
+    if math.isinf(value) or math.isnan(value):
+        return "0 / 0" if math.isnan(value) else "math.huge" if value > 0 else "-math.huge"
+    # Lua 5.1 keeps one constant for both zeros.
+    return "-1 / math.huge" if repr(value) == "-0.0" else repr(float(value)).replace("e+", "e")
+
+
+def constant(code: Const) -> str:
+    if isinstance(code.value, str):
+        text = quote(code.value)
+        prefers_single = '"' in code.value and "'" not in code.value
+        return "'" + text[1:-1].replace('\\"', '"') + "'" if prefers_single else text
+    if code.value is None or isinstance(code.value, bool):
+        return {None: "nil", True: "true", False: "false"}[code.value]
+    return code.spelling or number(code.value)
+
+
+def level(code: Expr) -> int:
+    if isinstance(code, Const) and not isinstance(code.value, str):
+        text = constant(code)
+        return PRECEDENCE["/"] if "/" in text else UNARY if text[0] == "-" else ATOM
+    if isinstance(code, Binary):
+        return PRECEDENCE[code.operator]
+    return UNARY if isinstance(code, lua.Unary) else ATOM
+
+
+def chain(code: Binary) -> Iterator[tuple[str, Expr, int]]:
+    """Operands at one level: each with the operator before it, and the level that it needs."""
+    own = level(code)
+    left, right = code.left, code.right
+    if isinstance(left, Binary) and level(left) == own and code.operator not in "^ <= >= ~= ==":
+        yield from chain(left)
+    else:
+        yield "", left, own + (code.operator in "^ <= >= ~= ==")
+    if code.operator in ("and", "or", "..") and isinstance(right, Binary) and level(right) == own:
+        yield from ((before or code.operator, *rest) for before, *rest in chain(right))  # type: ignore[misc]
+    else:
+        yield code.operator, right, UNARY if code.operator == "^" else own + 1
+
+
+def end_column(text: str, column: int) -> int:
+    return len(text) - text.rfind("\n") - 1 if "\n" in text else column + len(text)
+
+
+def comment_lines(comment: lua.Comment, indent: str) -> list[str]:
+    text = comment.text.replace("{}", comment.about.name, 1) if comment.about else comment.text
+    # It must not become an order to a linter.
+    text = re.sub(r"^(\s*(luacheck|stylua)):", r"\1 :", printable(text.expandtabs(4)))
+    start, inner = indent + comment.dashes, " " * min(len(text) - len(text.lstrip()), 40)
+    if len(start + text) <= WIDTH:
+        return [(start + text).rstrip()]
+    more = indent + comment.dashes.strip() + " " + inner
+    return textwrap.wrap(text, WIDTH, initial_indent=start, subsequent_indent=more)
+
+
+class Printer:
+    def __init__(self, helpers: Mapping[str, str]) -> None:
+        self.helpers = helpers
+
+    def flat(self, code: Expr, needed: int = 0) -> str:
+        return self.laid(code, "", 0, None, needed)
+
+    def prefix(self, code: Expr, indent: str, column: int, tail: int | None) -> str:
+        is_bare = isinstance(code, lua.Var | lua.Global | lua.Helper | lua.Index | Call)
+        return self.laid(code, indent, column, tail, 0 if is_bare else ATOM + 1)
+
+    def laid(self, code: Expr, indent: str, column: int, tail: int | None, needed: int = 0) -> str:
+        """Text that starts at `column` and leaves room for `tail`. With no tail, one line."""
+        if tail is not None:
+            text = self.flat(code, needed)
+            if column + len(text) + tail <= WIDTH:
+                return text
+        is_split = tail is not None and isinstance(code, Const) and isinstance(code.value, str)
+        if level(code) < needed or (is_split and needed > PRECEDENCE[".."] + 1):
+            return f"({self.laid(code, indent, column + 1, tail if tail is None else tail + 1)})"
+        match code:
+            case lua.Var(name) | lua.Global(name):
+                return name
+            case lua.Helper(name):
+                return self.helpers[name]
+            case Const(str(value)) if is_split:
+                return self.pieces(value, indent, column, tail or 0)
+            case Const():
+                return constant(code)
+            case lua.Index(table, key):
+                text = self.prefix(table, indent, column, tail and tail + 8)
+                return text + self.key(key, ".", indent, end_column(text, column), tail)
+            case lua.Entry(key, value):
+                text = self.key(key, "", indent, column, tail) + " = "
+                return text + self.laid(value, indent, end_column(text, column), tail)
+            case lua.Unary(operator, operand):
+                text = operator + " " * (operator == "not")
+                inner = UNARY + (operator == "-")
+                return text + self.laid(operand, indent, column + len(text), tail, inner)
+            case Binary():
+                return self.binary(code, indent, column, tail)
+            case Call():
+                return self.call(code, indent, column, tail)
+            case Table(items):
+                if tail is None or not items:
+                    return f"{{ {', '.join(map(self.flat, items))} }}" if items else "{}"
+                return f"{{\n{self.rows(items, indent + STEP)},\n{indent}}}"
+        assert isinstance(code, Function)
+        return self.function("function", code, indent, tail is None)
+
+    def key(self, key: Expr, dot: str, indent: str, column: int, tail: int | None) -> str:
+        if isinstance(key, Const) and is_name(key.value):
+            return f"{dot}{key.value}"
+        return f"[{self.laid(key, indent, column + 1, tail if tail is None else tail + 1)}]"
+
+    def pieces(self, text: str, indent: str, column: int, tail: int) -> str:
+        """A long string as several, cut after a space where there is one."""
+        found, room = [], WIDTH - column - tail
+        while text:
+            size = min(len(text), max(room, 10))
+            while size > 1 and len(constant(Const(text[:size]))) > room:
+                size -= 1
+            if size < len(text):
+                size = text.rfind(" ", size // 2, size) + 1 or size
+            found.append(constant(Const(text[:size])))
+            text, room = text[size:], WIDTH - len(f"{indent}{STEP}.. ") - tail
+        return f"\n{indent}{STEP}.. ".join(found) or '""'
+
+    def binary(self, code: Binary, indent: str, column: int, tail: int | None) -> str:
+        text, operands = "", list(chain(code))
+        for at, (operator, operand, needed) in enumerate(operands, 1):
+            if operator:
+                text += f" {operator} " if tail is None else f"\n{indent}{STEP}{operator} "
+            own_tail = tail if tail is None or at == len(operands) else 0
+            inner = indent + STEP * bool(operator)
+            text += self.laid(operand, inner, end_column(text, column), own_tail, needed)
+        return text
+
+    def rows(self, items: list[Expr], indent: str) -> str:
+        """One to a line, or as many as fit if they are short constants."""
+        laid = [self.laid(item, indent, len(indent), 1) for item in items]
+        if len(items) < 8 or not all(isinstance(i, Const) and len(self.flat(i)) < 16 for i in items):
+            return ",\n".join(indent + text for text in laid)
+        lines = [indent + laid[0]]
+        for text in laid[1:]:
+            if len(lines[-1]) + len(text) + 3 <= WIDTH:
+                lines[-1] += f", {text}"
+            else:
+                lines.append(indent + text)
+        return ",\n".join(lines)
+
+    def call(self, code: Call, indent: str, column: int, tail: int | None) -> str:
+        arguments = code.arguments
+        if code.method and not is_name(code.method):
+            function = lua.Index(code.function, Const(code.method))
+            return self.call(Call(function, [code.function, *arguments]), indent, column, tail)
+        method = f":{code.method}(" if code.method else "("
+        text = self.prefix(code.function, indent, column, None if tail is None else len(method))
+        text += method
+        flat = [self.flat(argument) for argument in arguments]
+        if tail is None or end_column(text, column) + len(", ".join(flat)) + tail < WIDTH:
+            return f"{text}{', '.join(flat)})"
+        # A table or function opens on the call's own line.
+        for at, argument in enumerate(arguments):
+            before, after = "".join(f"{t}, " for t in flat[:at]), ", ".join(["", *flat[at + 1 :]])
+            start = end_column(text + before, column)
+            is_hugged = isinstance(argument, Table | Function) and flat[at] != "{}"
+            if is_hugged and start < WIDTH - 30 and len(after) < 30:
+                return f"{text}{before}{self.laid(argument, indent, start, WIDTH)}{after})"
+        return f"{text}\n{self.rows(arguments, indent + STEP)}\n{indent})" if flat else text + ")"
+
+    def function(self, opening: str, code: Function, indent: str, is_flat: bool = False) -> str:
+        names = [parameter.name for parameter in code.parameters] + ["..."] * code.has_varargs
+        if ":" in opening:
+            del names[0]
+        head = f"{opening}({', '.join(names)})"
+        if is_flat:
+            match code.body:
+                case [lua.Return([value])]:
+                    return f"{head} return {self.flat(value)} end"
+            return TOO_LONG
+        if len(indent + head) > WIDTH:
+            listed = ",\n".join(indent + STEP + name for name in names)
+            head = f"{opening}(\n{listed}\n{indent})"
+        body = self.block(code.body, indent + STEP)
+        return "\n".join([head, *body, f"{indent}end"]) if body else f"{head} end"
+
+    def listed(self, opening: str, values: list[Expr], indent: str, tail: int = 0) -> str:
+        text, flat = indent + opening, ", ".join(map(self.flat, values))
+        if len(text + flat) + tail <= WIDTH:
+            return text + flat
+        fits_below = len(indent + STEP + flat) + tail <= WIDTH and opening.endswith("= ")
+        if fits_below and not isinstance(values[0], Table | Call):
+            return f"{text.rstrip()}\n{indent}{STEP}{flat}"
+        for at, value in enumerate(values):
+            text += f",\n{indent}{STEP}" * bool(at)
+            text += self.laid(value, indent + STEP * bool(at), end_column(text, 0), tail or 1)
+        return text
+
+    def headed(self, opening: str, test: Expr, closing: str, indent: str) -> str:
+        if len(line := f"{indent}{opening} {self.flat(test)} {closing}") <= WIDTH:
+            return line
+        text = self.laid(test, indent, len(indent + STEP), 0)
+        return f"{indent}{opening}\n{indent}{STEP}{text}\n{indent}{closing}"
+
+    def assignment(self, statement: lua.Assign, indent: str) -> str:
+        local = "local " * statement.is_local
+        names = ", ".join(map(self.flat, statement.targets))
+        match statement.values:
+            case [Function(parameters) as function] if re.fullmatch(r"[\w.]+", names):
+                if "." in names and parameters and parameters[0].name == "self":
+                    names = ":".join(names.rsplit(".", 1))
+                return indent + self.function(f"{local}function {names}", function, indent)
+        text = self.listed(local, statement.targets, indent, 4)
+        if not statement.values or (local and all(v == lua.NIL for v in statement.values)):
+            return text
+        before, _, last = text.rpartition("\n")
+        rest = self.listed(last.removeprefix(indent) + " = ", statement.values, indent)
+        return f"{before}\n{rest}" if before else rest
+
+    def statement(self, statement: lua.Stmt, indent: str) -> list[str]:
+        match statement:
+            case lua.Assign():
+                return [self.assignment(statement, indent)]
+            case lua.Do(call):
+                return [self.listed("", [call], indent)]
+            case lua.Return(values):
+                return [self.listed("return ", values, indent).rstrip()]
+            case lua.Jump():
+                return [f"{indent}break"]
+            case lua.If(test, body, otherwise):
+                lines = [self.headed("if", test, "then", indent), *self.block(body, indent + STEP)]
+                while len(otherwise) == 1 and isinstance(inner := otherwise[0], lua.If):
+                    lines.append(self.headed("elseif", inner.test, "then", indent))
+                    lines += self.block(inner.body, indent + STEP)
+                    otherwise = inner.otherwise
+                if otherwise:
+                    lines += [f"{indent}else", *self.block(otherwise, indent + STEP)]
+                return [*lines, f"{indent}end"]
+            case lua.While(test):
+                head, foot = self.headed("while", test, "do", indent), "end"
+            case lua.For(targets, values, is_numeric):
+                opening = f"for {', '.join(map(self.flat, targets))} {'=' if is_numeric else 'in'} "
+                head, foot = self.listed(opening, values, indent, 3) + " do", "end"
+            case _:
+                head, foot = f"{indent}repeat", "until true"
+        assert isinstance(statement, lua.Loop)
+        return [head, *self.block(statement.body, indent + STEP), indent + foot]
+
+    def block(self, block: Block, indent: str) -> list[str]:
+        lines: list[str] = []
+        start = 0
+        for statement in block:
+            if not isinstance(statement, lua.Comment):
+                start, found = len(lines), self.statement(statement, indent)
+                if found[0].lstrip().startswith("("):  # it would continue the line before
+                    found = [f"{indent}do", *self.statement(statement, indent + STEP), f"{indent}end"]
+                lines += "\n".join(found).split("\n")
+            elif not statement.dashes:
+                lines += [""] if lines and lines[-1] else []
+            elif not (statement.is_trailing and lines):
+                lines += comment_lines(statement, indent)
+            elif len(beside := " ".join([lines[-1], *comment_lines(statement, "")])) <= WIDTH:
+                lines[-1] = beside
+            else:
+                lines[start:start] = comment_lines(statement, indent)
+        return lines[:-1] if lines and not lines[-1] else lines

@@ -1,0 +1,274 @@
+"""The Lua tree. Until the later passes run, it has `continue` and `yield`, and no `local`."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from typing import Any, TypeAlias
+
+
+class Node:
+    """An expression or a statement."""
+
+
+class Expr(Node):
+    pass
+
+
+class Stmt(Node):
+    pass
+
+
+Block: TypeAlias = list[Stmt]
+
+
+@dataclass(eq=False)
+class Var(Expr):
+    name: str
+    is_made: bool = False
+    """The Python has no such name, so it gives way to those that it has."""
+
+
+@dataclass
+class Const(Expr):
+    value: bool | int | float | str | None
+    spelling: str = field(default="", compare=False)
+
+
+@dataclass
+class Global(Expr):
+    name: str
+
+
+@dataclass
+class Helper(Expr):
+    name: str
+
+
+@dataclass
+class Index(Expr):
+    table: Expr
+    key: Expr
+
+
+@dataclass
+class Call(Expr):
+    function: Expr
+    arguments: list[Expr]
+    method: str = ""
+    """If given, `function` is the object whose method this is."""
+
+
+@dataclass
+class Binary(Expr):
+    operator: str
+    left: Expr
+    right: Expr
+    is_total: bool = False
+    """It compares values that are never NaN, so its opposite is another comparison."""
+
+
+@dataclass
+class Unary(Expr):
+    operator: str
+    operand: Expr
+
+
+@dataclass
+class Entry(Expr):
+    key: Expr
+    value: Expr
+
+
+@dataclass
+class Table(Expr):
+    items: list[Expr]
+
+
+@dataclass(eq=False)
+class Function(Expr):
+    parameters: list[Var]
+    body: Block = field(default_factory=list)
+    variables: list[Var] = field(default_factory=list)
+    has_varargs: bool = False
+    is_kept: bool = True
+    """It may be called after the statement that makes it."""
+    is_block: bool = False
+    """It is the body of a `try`, and its variables are those of the function around it."""
+
+
+@dataclass(eq=False)
+class Assign(Stmt):
+    targets: list[Expr]
+    values: list[Expr]
+    is_local: bool = False
+
+
+@dataclass(eq=False)
+class Do(Stmt):
+    call: Expr
+
+
+@dataclass(eq=False)
+class If(Stmt):
+    test: Expr
+    body: Block
+    otherwise: Block = field(default_factory=list)
+
+
+@dataclass(eq=False)
+class Loop(Stmt):
+    """By itself, `repeat ... until true`."""
+
+    body: Block = field(default_factory=list, kw_only=True)
+
+
+@dataclass(eq=False)
+class While(Loop):
+    test: Expr
+
+
+@dataclass(eq=False)
+class For(Loop):
+    targets: list[Var]
+    values: list[Expr]
+    is_numeric: bool = False
+
+
+@dataclass(eq=False)
+class Return(Stmt):
+    values: list[Expr]
+
+
+class Leave(Return):
+    """A return from the body of a `try`, and not from the Python's function."""
+
+
+@dataclass(eq=False)
+class Yield(Stmt):
+    value: Expr
+
+
+@dataclass(eq=False)
+class Jump(Stmt):
+    """A `break` or `continue` of any loop around it."""
+
+    loop: Loop
+    continues: bool = False
+
+
+@dataclass(eq=False)
+class Comment(Stmt):
+    """With no dashes, a blank line."""
+
+    text: str = ""
+    dashes: str = "-- "
+    is_trailing: bool = False
+    about: Var | None = None
+    """The parameter that a `@param` line is for."""
+
+
+NIL, TRUE, FALSE = Const(None), Const(True), Const(False)
+VARARGS = Global("...")
+CHILDREN: dict[type, tuple[str, ...]] = {
+    Index: ("table", "key"),
+    Call: ("function", "arguments"),
+    Binary: ("left", "right"),
+    Unary: ("operand",),
+    Entry: ("key", "value"),
+    Table: ("items",),
+    Function: ("body",),
+    Assign: ("values", "targets"),
+    Do: ("call",),
+    If: ("test", "body", "otherwise"),
+    Loop: ("body",),
+    While: ("test", "body"),
+    For: ("values", "targets", "body"),
+    Return: ("values",),
+    Leave: ("values",),
+    Yield: ("value",),
+}
+
+
+def blank() -> Comment:
+    return Comment(dashes="")
+
+
+def children(node: Node) -> Iterator[Node]:
+    for name in CHILDREN.get(type(node), ()):
+        child = getattr(node, name)
+        yield from child if isinstance(child, list) else [child]
+
+
+def walk(*nodes: Node, into_functions: bool = True) -> Iterator[Node]:
+    waiting = list(reversed(nodes))
+    while waiting:
+        yield (node := waiting.pop())
+        if into_functions or not isinstance(node, Function) or node.is_block:
+            waiting += reversed(list(children(node)))
+
+
+def mentions(*nodes: Node) -> set[Var]:
+    return {node for node in walk(*nodes) if isinstance(node, Var)}
+
+
+def assigned(*nodes: Node) -> set[Var]:
+    statements = (node for node in walk(*nodes) if isinstance(node, Assign | For))
+    return {target for each in statements for target in each.targets if isinstance(target, Var)}
+
+
+def substitute(node: Node, old: Var, new: Expr) -> None:
+    for each in list(walk(node)):
+        for name in CHILDREN.get(type(each), ()):
+            child: Any = getattr(each, name)
+            if isinstance(child, list):
+                child[:] = [new if item is old else item for item in child]
+            elif child is old:
+                setattr(each, name, new)
+
+
+def heads(statement: Stmt) -> list[Node]:
+    """A statement's own expressions."""
+    return [child for child in children(statement) if isinstance(child, Expr)]
+
+
+def blocks(statement: Stmt) -> list[Block]:
+    """The blocks in a statement that belong to the same Python function."""
+    if isinstance(statement, If):
+        return [statement.body, statement.otherwise]
+    if isinstance(statement, Loop):
+        return [statement.body]
+    return [function.body for function in [protected(statement)] if function]
+
+
+def protected(statement: Stmt) -> Function | None:
+    """The body of a `try`, if this is its call to `pcall`."""
+    match statement:
+        case Assign(_, [Call(_, [Function(is_block=True) as body])]):
+            return body
+        case Do(Call(_, [Function(is_block=True) as body])):
+            return body
+    return None
+
+
+def replace_each(block: Block, change: Callable[[Stmt], Block | None]) -> None:
+    """Put statements in place of others, innermost first. None leaves one as it is."""
+    changed: Block = []
+    for statement in block:
+        for inner in blocks(statement):
+            replace_each(inner, change)
+        found = change(statement)
+        changed += [statement] if found is None else found
+    block[:] = changed
+
+
+def code_in(block: Block) -> Block:
+    return [statement for statement in block if not isinstance(statement, Comment)]
+
+
+def ends(block: Block) -> bool:
+    """Whether nothing after a block is reached from it."""
+    match code_in(block)[-1:]:
+        case [Return() | Jump() | Do(Call(Global("error")))]:
+            return True
+        case [If(_, body, otherwise)]:
+            return ends(body) and ends(otherwise)
+    return False

@@ -1,0 +1,1 @@
+"""The first stage: Python files as trees, with their comments and what they need."""

@@ -1,0 +1,39 @@
+"""What the translator says when it has no exact Lua for some Python."""
+
+import ast
+from dataclasses import dataclass
+
+
+class Unsupported(Exception):
+    def __init__(self, construct: str, advice: str) -> None:
+        self.construct, self.advice, self.line = construct, advice, 0
+
+
+@dataclass(frozen=True)
+class Refusal:
+    file: str
+    line: int
+    owner: str
+    """The function, method or top-level name that is left untranslated."""
+    construct: str
+    advice: str
+
+    def __str__(self) -> str:
+        where = f"{self.file}:{self.line}: in {self.owner}"
+        return f"{where}: cannot translate {self.construct}. {self.advice}."
+
+
+SYNTAX: dict[type, tuple[str, str]] = {
+    ast.With: ("`with`", "Use try and finally, or call the methods yourself"),
+    ast.AsyncFunctionDef: ("`async def`", "Write a plain function or a generator"),
+    ast.TryStar: ("`except*`", "Use a plain except"),
+    ast.Starred: ("`*` here", "Make a list of the items first"),
+    ast.Slice: ("a slice of several axes", "Index one list at a time"),
+    ast.Yield: ("the value of `yield`", "Use yield as a statement, and do not send values"),
+    ast.YieldFrom: ("the value of `yield from`", "Use it as a statement"),
+}
+
+
+def unknown_syntax(node: ast.AST) -> Unsupported:
+    plain = f"the construct {type(node).__name__}", "Write it with plainer statements"
+    return Unsupported(*SYNTAX.get(type(node), plain))
