@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: check test bundle mutants port-mutants bench pictures
+.PHONY: check test bundle mutants port-mutants port-corpus port-speed bench pictures
 
 check: .venv/.check
 	$(BIN)/twinpath check
@@ -17,6 +17,12 @@ mutants: .venv/.check
 
 port-mutants: .venv/.check
 	PYTHONHASHSEED=0 $(BIN)/python tests/port_mutants.py
+
+port-corpus: .venv/.check
+	$(BIN)/python tests/port_corpus.py "$(LIST)" "$(ALGORITHMS)"
+
+port-speed: .venv/.check
+	$(BIN)/python benchmarks/port_speed.py
 
 pictures: .venv/.check
 	PATH="$(abspath $(BIN)):$$PATH" sh docs/pictures/remake.sh

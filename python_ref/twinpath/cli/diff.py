@@ -48,7 +48,14 @@ class Checking:
     def plan(self, reference: str, port: str, replays_doctests: bool = False) -> Plan:
         (chosen, notes), settings = self.engines_for(port), self.settings()
         pairs, left_out = discover(
-            reference, port, self.platform, self.prelude, chosen, self.calls, self.is_ascii, replays_doctests
+            reference,
+            port,
+            self.platform,
+            self.prelude,
+            chosen,
+            self.calls,
+            self.is_ascii,
+            replays_doctests,
         )
         plan = Plan(chosen, settings.seed, [*notes, *left_out])
         typed = flags(calls=self.calls, ascii=self.is_ascii, valid_only=self.valid_only)

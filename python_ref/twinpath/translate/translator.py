@@ -49,14 +49,20 @@ def exported_by(project: Project, name: str | None) -> tuple[list[str], list[str
     return own + public, public
 
 
-def translate(module: ModuleType, name: str | None, target: Target, samples: Samples) -> Translation:
+def translate(
+    module: ModuleType, name: str | None, target: Target, samples: Samples
+) -> Translation:
     try:
         return in_stages(module, name, target, samples)
     except RecursionError as error:
-        raise InputError(f"{module.__file__}: its code is nested too deeply to translate") from error
+        raise InputError(
+            f"{module.__file__}: its code is nested too deeply to translate"
+        ) from error
 
 
-def in_stages(module: ModuleType, name: str | None, target: Target, samples: Samples) -> Translation:
+def in_stages(
+    module: ModuleType, name: str | None, target: Target, samples: Samples
+) -> Translation:
     refused: Refused = {}
     project = read_project(module)
     roots, exported = exported_by(project, name)
@@ -68,6 +74,13 @@ def in_stages(module: ModuleType, name: str | None, target: Target, samples: Sam
             break
         if c.refusals.keys() <= refused.keys():
             raise InputError(str(next(iter(c.refusals.values()))[0]))
-        refused |= {unit: list({r.line: r for r in reversed(found)}.values())[::-1] for unit, found in c.refusals.items()}
-    refusals = sorted((r for found in refused.values() for r in found), key=lambda r: (r.file, r.line))
-    return Translation(finish(c.opening, c.chunk), refusals, stands_on_stubs(c), list(c.cautions), project.sources)
+        refused |= {
+            unit: list({r.line: r for r in reversed(found)}.values())[::-1]
+            for unit, found in c.refusals.items()
+        }
+    refusals = sorted(
+        (r for found in refused.values() for r in found), key=lambda r: (r.file, r.line)
+    )
+    return Translation(
+        finish(c.opening, c.chunk), refusals, stands_on_stubs(c), list(c.cautions), project.sources
+    )

@@ -143,7 +143,11 @@ class State:
                 kept += [own - value, value - own]
         self.forget([symbol.text])
         self.know(
-            *(f for f in kept if all(s == symbol or symbol.text not in s.rests_on for s in f.factors))
+            *(
+                f
+                for f in kept
+                if all(s == symbol or symbol.text not in s.rests_on for s in f.factors)
+            )
         )
         self.unsure -= {symbol}
 

@@ -12,7 +12,7 @@ from twinpath.harness.subject.shapes import Shape
 from twinpath.translate.infer.facts import Symbol
 from twinpath.translate.infer.kinds import Slot, Type
 from twinpath.translate.lua.tree import Expr, Var
-from twinpath.translate.parse.names import HIDDEN, Definition, bindings
+from twinpath.translate.parse.names import HIDDEN, Definition, bindings, uses_of
 from twinpath.translate.parse.sources import Source
 
 Samples = Mapping[str, Mapping[str, list[Any]]]
@@ -107,6 +107,10 @@ class Function:
     def node_name(self) -> str:
         """A method's name, without its class's."""
         return self.name.partition(".")[2]
+
+    @property
+    def is_recursive(self) -> bool:
+        return bool(uses_of(self.name, self.node))
 
     @property
     def has_receiver(self) -> bool:

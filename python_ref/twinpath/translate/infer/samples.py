@@ -21,7 +21,9 @@ def subjects_of(module: ModuleType, name: str | None) -> dict[str, Subject]:
         return {n: subject_of(m) for n, m in members if not isinstance(m, type) or has_behaviour(m)}
     named = functools.reduce(lambda at, n: getattr(at, n, None), name.split("."), cast(Any, module))
     if not callable(named):
-        raise InputError(f"{short_path(str(module.__file__))}: there is no function or class {name}")
+        raise InputError(
+            f"{short_path(str(module.__file__))}: there is no function or class {name}"
+        )
     return {name: subject_of(named)}
 
 
@@ -29,14 +31,19 @@ def samples_of(module: ModuleType, name: str | None, calls: Path | None = None) 
     subjects = subjects_of(module, name)
     listed = list(subjects.values())
     found: dict[str, dict[str, list[Any]]] = defaultdict(lambda: defaultdict(list))
-    for recordings in [from_doctests(listed, module), *([from_file(listed, calls)] if calls else [])]:
+    for recordings in [
+        from_doctests(listed, module),
+        *([from_file(listed, calls)] if calls else []),
+    ]:
         for (own, subject), recording in zip(subjects.items(), recordings, strict=True):
             accepted = [step for given in recording.samples for step in subject.steps(given)]
             for step in accepted:
                 role = step.signature.role
                 method = "__init__" if role is Role.CONSTRUCTOR else step.signature.name
                 for parameter, value in step.arguments.items():
-                    found[own if role is Role.FUNCTION else f"{own}.{method}"][parameter].append(value)
+                    found[own if role is Role.FUNCTION else f"{own}.{method}"][parameter].append(
+                        value
+                    )
             is_function = subject.first.role is Role.FUNCTION
             for given in recording.direct if is_function else []:
                 for parameter, value in given.items() if given not in recording.samples else ():

@@ -58,7 +58,9 @@ def kind_in_lua(kind: Kind, depth: int) -> str:
             return f"fun(): {inner(k.join(kind.item.type or k.ANY, k.NONE))}"
         case Box():
             item = inner(kind.item.type)
-            return f"({item})[]" if "|" in item or item[-1] == "?" or "fun(" in item else f"{item}[]"
+            return (
+                f"({item})[]" if "|" in item or item[-1] == "?" or "fun(" in item else f"{item}[]"
+            )
     return "table"
 
 

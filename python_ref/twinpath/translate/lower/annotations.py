@@ -33,7 +33,11 @@ def described(of: Type, shape: Shape | None, remark: str = " ") -> str:
     if not counts_from_one(shape):
         return in_lua(of)
     is_cell = "is_cell=True" in repr(shape)
-    text = in_lua(of).replace("[integer, integer]", "{ x: integer, y: integer }") if is_cell else in_lua(of)
+    text = (
+        in_lua(of).replace("[integer, integer]", "{ x: integer, y: integer }")
+        if is_cell
+        else in_lua(of)
+    )
     return f"{text}{remark}Positions count from 1."
 
 
@@ -59,7 +63,9 @@ def parameter_lines(function: Function) -> Block:
             about = function.scope.own(parameter.name).var
             lines.append(Comment(f"@param {{}}{mark} {text}", "---", about=about))
     listed = f"{{ {', '.join(options)} }}"
-    return lines + [tag(f"@param options? {listed if len(listed) < 75 else 'table'}")] * bool(options)
+    return lines + [tag(f"@param options? {listed if len(listed) < 75 else 'table'}")] * bool(
+        options
+    )
 
 
 def heading(function: Function, made: str = "") -> Block:

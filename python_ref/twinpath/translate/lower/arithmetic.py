@@ -33,7 +33,11 @@ def as_number(c: Context, value: Value) -> Value:
         return replace(value, type=of, code=value.used)
     if value.type == k.BOOL:
         is_constant = isinstance(value.code, Const)
-        return constant(int(value.constant)) if is_constant else c.lua("x and 1 or 0", k.whole(0, 1), x=value)
+        return (
+            constant(int(value.constant))
+            if is_constant
+            else c.lua("x and 1 or 0", k.whole(0, 1), x=value)
+        )
     numbers = of.where(lambda kind: isinstance(kind, k.Number))
     more = k.NUMBER if of.has(Plain.ANY) else k.whole(0, 1) if of.has(Plain.BOOL) else k.NEVER
     return c.lua("as_number(x)", k.join(numbers, more), x=value)
@@ -71,8 +75,13 @@ def magnitude(value: Value) -> float:
 
 
 def result_type(a: Value, b: Value, low: float, high: float) -> Type:
-    low, high = (-INF if low != low or low < -1e300 else low), (INF if high != high or high > 1e300 else high)
-    wholeness = {x.is_whole and y.is_whole for x in a.type.each(k.Number) for y in b.type.each(k.Number)}
+    low, high = (
+        (-INF if low != low or low < -1e300 else low),
+        (INF if high != high or high > 1e300 else high),
+    )
+    wholeness = {
+        x.is_whole and y.is_whole for x in a.type.each(k.Number) for y in b.type.each(k.Number)
+    }
     return k.of(*(k.Number(is_whole, low, high) for is_whole in sorted(wholeness)))
 
 
@@ -94,12 +103,20 @@ def basic(operator: type, a: Value, b: Value) -> Value:
             code = Binary("^", a.code, Const(2))
     else:
         sign = 1 if operator is ast.Add else -1
-        low, high = (a_low + b_low, a_high + b_high) if sign > 0 else (a_low - b_high, a_high - b_low)
+        low, high = (
+            (a_low + b_low, a_high + b_high) if sign > 0 else (a_low - b_high, a_high - b_low)
+        )
         if is_whole:
             is_plain = isinstance(a.code, Const) and isinstance(b.code, Const)
-            code = code if is_plain and abs(b.constant) > 1 else summed(SIGNS[operator], a.code, b.code)
+            code = (
+                code
+                if is_plain and abs(b.constant) > 1
+                else summed(SIGNS[operator], a.code, b.code)
+            )
             total = a.sum + b.sum * sign if a.sum and b.sum else None
-    return Value(code, result_type(a, b, low, high), sum=total, origin=(operator, a, b) if is_whole else None)
+    return Value(
+        code, result_type(a, b, low, high), sum=total, origin=(operator, a, b) if is_whole else None
+    )
 
 
 def derived(c: Context, value: Value, name: str, a: Value, b: Value) -> Sum | None:
@@ -107,7 +124,9 @@ def derived(c: Context, value: Value, name: str, a: Value, b: Value) -> Sum | No
     if not (a.symbol and b.symbol):
         return None
     names = a.symbol.rests_on | b.symbol.rests_on
-    value.sum = Sum.of(Symbol(f"({a.symbol.text}{name}{b.symbol.text})", names, value.type.bounds[0]))
+    value.sum = Sum.of(
+        Symbol(f"({a.symbol.text}{name}{b.symbol.text})", names, value.type.bounds[0])
+    )
     return value.sum
 
 
@@ -155,8 +174,18 @@ def reduced(c: Context, value: Value, modulus: Value) -> Value:
     if operator is ast.LShift:
         a = reduced(c, a, modulus)
         if is_mask:  # a product by a power of two loses nothing
-            return Value(Binary("%", Binary("*", a.code, shift_factor(c, b).code), modulus.code), of)
-        return Value(call("mul_mod", a.code, call("pow_mod", Const(2), call("natural", b.code), modulus.code), modulus.code), of)
+            return Value(
+                Binary("%", Binary("*", a.code, shift_factor(c, b).code), modulus.code), of
+            )
+        return Value(
+            call(
+                "mul_mod",
+                a.code,
+                call("pow_mod", Const(2), call("natural", b.code), modulus.code),
+                modulus.code,
+            ),
+            of,
+        )
     if operator is ast.FloorDiv:
         wider = constant(size * (b.exactly or 0))
         return floor_divided(c, remainder(c, a, wider), b) if 0 < wider.constant <= EXACT else value
@@ -188,11 +217,17 @@ def remainder(c: Context, a: Value, b: Value) -> Value:
         advice = "Lua's numbers are exact only to 2^53: use 32 bits, or two halves"
         raise Unsupported(f"a mask or modulus of {(b.exactly - 1).bit_length()} bits", advice)
     modulus = nonzero(c, b)
-    if not fits(a) and not a.has_effects:
+    is_one_product = a.origin and a.origin[0] is ast.Mult and all(map(fits, a.origin[1:]))
+    if not fits(a) and not (is_one_product and not b.has_effects):
         modulus = replace(c.held(modulus, "modulus"), type=b.type)
     inner = reduced(c, a, modulus)
-    is_done = inner is not a and modulus.code in (getattr(inner.code, "arguments", [None])[-1], getattr(inner.code, "operator", "") == "%" and getattr(inner.code, "right", None))
-    value = Value(inner.code if is_done else Binary("%", inner.code, modulus.code), remainder_type(c, b))
+    is_done = inner is not a and modulus.code in (
+        getattr(inner.code, "arguments", [None])[-1],
+        getattr(inner.code, "operator", "") == "%" and getattr(inner.code, "right", None),
+    )
+    value = Value(
+        inner.code if is_done else Binary("%", inner.code, modulus.code), remainder_type(c, b)
+    )
     if (own := derived(c, value, "%", a, b)) and b.sum and at_least(c, b, 0):
         c.state.know(b.sum - own - 1)
     return value
@@ -205,18 +240,30 @@ def power(c: Context, a: Value, b: Value) -> Value:
     if a.type.is_int and b.type.is_int:
         if not at_least(c, b, 0):
             of = k.of(k.Number(True, least), k.Number(False, least))
-            code = Binary("^", a.code, b.code) if is_nonzero(c, a) else call("power", a.code, b.code)
+            code = (
+                Binary("^", a.code, b.code) if is_nonzero(c, a) else call("power", a.code, b.code)
+            )
             return Value(code, of, origin=(ast.Pow, a, b))
         if b.type.bounds[1] <= 64 and magnitude(a) <= 2**32:
             most = max(int(magnitude(a)) ** int(b.type.bounds[1]), 1)
         is_fixed = a.exactly is not None and b.exactly is not None and most < 1e300
-        least = a.exactly**b.exactly if a.exactly and b.exactly and is_fixed else 1 if low >= 1 else least
-        of = k.whole(least, least if is_fixed and a.exactly and b.exactly else most if most < 1e300 else INF)
+        least = (
+            a.exactly**b.exactly
+            if a.exactly and b.exactly and is_fixed
+            else 1
+            if low >= 1
+            else least
+        )
+        of = k.whole(
+            least, least if is_fixed and a.exactly and b.exactly else most if most < 1e300 else INF
+        )
         return Value(Binary("^", a.code, b.code), of, origin=(ast.Pow, a, b))
     of = result_type(a, b, least, INF)
     of = of if at_least(c, b, 0) else k.join(of, k.of(k.Number(False, least)))
     if exponent == 2 and not c.known.target.is_luau_only:
-        c.caution("Lua 5.4, 5.5 and Luau work out a float's ** 2 as x * x, which may differ from Python's in the last digit. Write x * x in the Python, or give --tolerance 1e-9.")
+        c.caution(
+            "Lua 5.4, 5.5 and Luau work out a float's ** 2 as x * x, which may differ from Python's in the last digit. Write x * x in the Python, or give --tolerance 1e-9."
+        )
         return Value(Binary("^", a.code, b.code), of)
     # Luau has short cuts for constant exponents, which round otherwise.
     is_plain = isinstance(a.code, Const) and low > 0 and high < INF
@@ -229,7 +276,9 @@ def shift_factor(c: Context, bits: Value) -> Value:
         is_short = isinstance(bits.code, Const) and bits.exactly <= 8
         return value if is_short else replace(value, code=Binary("^", Const(2), bits.code))
     high = bits.type.bounds[1]
-    return Value(call("two_to", bits.code), k.whole(1, 2 ** int(max(high, 1)) if high < 64 else INF))
+    return Value(
+        call("two_to", bits.code), k.whole(1, 2 ** int(max(high, 1)) if high < 64 else INF)
+    )
 
 
 def bitwise(c: Context, operator: type, a: Value, b: Value) -> Value:
@@ -241,7 +290,9 @@ def bitwise(c: Context, operator: type, a: Value, b: Value) -> Value:
                 return remainder(c, number, replace(size, code=code))
         for number, mask in ((a, b), (b, a)):
             if (bits := mask.exactly) and bits > 0 and not fits(number):
-                return bitwise(c, operator, remainder(c, number, constant(1 << bits.bit_length())), mask)
+                return bitwise(
+                    c, operator, remainder(c, number, constant(1 << bits.bit_length())), mask
+                )
     if any(magnitude(each) > EXACT and each.exactly for each in (a, b)):
         raise Unsupported("bits beyond the 53rd", "Use 32 bits, or two halves")
     highs = [each.type.bounds[1] for each in (a, b) if at_least(c, each, 0)]

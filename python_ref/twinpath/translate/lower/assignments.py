@@ -38,7 +38,10 @@ def unpacked(c: Context, value: Value, count: int) -> list[Value]:
     fitting = [each for each in value.type.each(k.Tuple) if len(each.parts) == count]
     loose = [box.item.type for box in value.type.each(k.Box)]
     return [
-        Value(lua.Index(items.code, lua.Const(at + 1)), k.union([*loose, *(t.parts[at] for t in fitting)]))
+        Value(
+            lua.Index(items.code, lua.Const(at + 1)),
+            k.union([*loose, *(t.parts[at] for t in fitting)]),
+        )
         for at in range(count)
     ]
 
@@ -59,7 +62,9 @@ def place_for(c: Context, target: ast.expr, value: Value) -> tuple[lua.Expr | lu
         return becomes(c, variable_for(c, target.id), value), value
     if isinstance(target, ast.Attribute):
         if isinstance(resolve(c, target.value), Source | str):
-            raise Unsupported("setting a name in another module", "Give that module a function that sets it")
+            raise Unsupported(
+                "setting a name in another module", "Give that module a function that sets it"
+            )
         value, holder = c.operands([value, target.value])
         if value.has_effects and has_call(holder.code):
             value = c.held(value, firmly=True)
@@ -69,7 +74,11 @@ def place_for(c: Context, target: ast.expr, value: Value) -> tuple[lua.Expr | lu
         given = [value, target.value, *subscripts.slice_bounds(target.slice)]
         return lua.Do(c.expr(ast.Call(Library("set_slice"), given, [])).code), value
     value, container, key = c.operands([value, target.value, target.slice])
-    is_plain = isinstance(container.code, lua.Var) and not has_call(key.code) and container.type.is_box("dict")
+    is_plain = (
+        isinstance(container.code, lua.Var)
+        and not has_call(key.code)
+        and container.type.is_box("dict")
+    )
     if container.has_effects or key.has_effects or (value.has_effects and not is_plain):
         value = c.held(value, firmly=True)
         if not isinstance(target.value, Value) and not (container.has_effects or key.has_effects):
@@ -99,39 +108,76 @@ def assign_parts(c: Context, targets: list[ast.expr], value: Value) -> None:
     kind = value.type.only(k.Tuple)
     if value.several and kind and star is None and len(kind.parts) == len(targets):
         if all(map(is_plain_name, targets)):
-            places = [place_for(c, t, Value(lua.NIL, of))[0] for t, of in zip(targets, kind.parts, strict=True)]
-            return c.emit(lua.Assign([p for p in places if isinstance(p, lua.Expr)], [value.several]))
+            places = [
+                place_for(c, t, Value(lua.NIL, of))[0]
+                for t, of in zip(targets, kind.parts, strict=True)
+            ]
+            return c.emit(
+                lua.Assign([p for p in places if isinstance(p, lua.Expr)], [value.several])
+            )
     count = len(targets)
     parts = unpacked(c, value, count) if star is None else with_star(c, value, count, star)
     names = [each.id for each in targets if isinstance(each, ast.Name) and each.id != "_"]
-    used = [node.id for each in targets if not isinstance(each, ast.Name) for node in ast.walk(each) if isinstance(node, ast.Name)]
-    written = [ast.dump(each.value) for each in targets if isinstance(each, ast.Attribute | ast.Subscript)]
+    used = [
+        node.id
+        for each in targets
+        if not isinstance(each, ast.Name)
+        for node in ast.walk(each)
+        if isinstance(node, ast.Name)
+    ]
+    written = [
+        ast.dump(each.value) for each in targets if isinstance(each, ast.Attribute | ast.Subscript)
+    ]
     is_tangled = len({*names}) < len(names) or bool({*names} & {*used}) or is_chained(targets)
     is_flat = all(is_plain_name(t) or isinstance(t, ast.Attribute | ast.Subscript) for t in targets)
     if count > 1:  # each is of the moment before any is set
         own = {variable_for(c, name).key for name in names}
-        parts = [replace(p, sum=None, place=None, size=None) if written or (p.symbol and p.symbol.rests_on & own) else p for p in parts]
+        parts = [
+            replace(p, sum=None, place=None, size=None)
+            if written or (p.symbol and p.symbol.rests_on & own)
+            else p
+            for p in parts
+        ]
     if is_flat and not is_tangled and not any(part.has_effects for part in parts if written):
         before, start = c.state.copy(), len(c.block)
         found = [place_for(c, *each) for each in zip(targets, parts, strict=True)]
         if all(isinstance(place, lua.Expr) for place, _ in found):
             pairs = [(p, v.code) for p, v in found if isinstance(p, lua.Expr)]
-            return c.emit(lua.Assign([p for p, _ in pairs], [code for _, code in pairs])) if pairs else None
+            return (
+                c.emit(lua.Assign([p for p, _ in pairs], [code for _, code in pairs]))
+                if pairs
+                else None
+            )
         c.state = before
         del c.block[start:]
-    is_fresh = not written and not lua.mentions(*(p.code for p in parts)) & {variable_for(c, n).var for n in names + used}
-    parts = parts if is_fresh and not value.has_effects else [p if isinstance(p.code, lua.Const) else c.stored(p) for p in parts]
+    is_fresh = not written and not lua.mentions(*(p.code for p in parts)) & {
+        variable_for(c, n).var for n in names + used
+    }
+    parts = (
+        parts
+        if is_fresh and not value.has_effects
+        else [p if isinstance(p.code, lua.Const) else c.stored(p) for p in parts]
+    )
     for target, part in zip(targets, parts, strict=True):
         assign(c, target, part)
 
 
 def is_chained(targets: list[ast.expr]) -> bool:
     """Whether one target is reached through what another sets, as in `a[i], a[a[i]] = ...`."""
+
     def kind(node: ast.AST) -> object:
-        return node.attr if isinstance(node, ast.Attribute) else ast.dump(node.value) if isinstance(node, ast.Subscript) else None
+        return (
+            node.attr
+            if isinstance(node, ast.Attribute)
+            else ast.dump(node.value)
+            if isinstance(node, ast.Subscript)
+            else None
+        )
 
     changed = set(filter(None, map(kind, targets)))
-    inside = (node for each in targets for child in ast.iter_child_nodes(each) for node in ast.walk(child))
+    inside = (
+        node for each in targets for child in ast.iter_child_nodes(each) for node in ast.walk(child)
+    )
     return any(kind(node) in changed for node in inside)
 
 

@@ -20,7 +20,9 @@ from twinpath.translate.refusal import Unsupported
 
 def owners_of(c: Context, value: Value, name: str) -> list[Class]:
     """The classes whose field this may be."""
-    kinds = [kind for kind in value.type.kinds if isinstance(kind, k.Instance | k.ClassOf | k.Member)]
+    kinds = [
+        kind for kind in value.type.kinds if isinstance(kind, k.Instance | k.ClassOf | k.Member)
+    ]
     found = [c.known.classes[kind.of] for kind in kinds]
     if value.type.has(Plain.ANY):
         found += [owner for owner in classes_in(c, value.type) if name in owner.fields]
@@ -57,10 +59,12 @@ def attribute(c: Context, value: Value, name: str) -> Value:
             return call_method(c, value, functions, Given([]))
         count = len(functions[0].parameters) - functions[0].has_receiver
         names = ", ".join("abcdefghij"[:count])
-        return c.python(f"lambda {names}: object.{name}({names})", object=c.held(value, firmly=True))
+        return c.python(
+            f"lambda {names}: object.{name}({names})", object=c.held(value, firmly=True)
+        )
     if value.type.has(Plain.ERROR) and name == "args":
         return c.python("(str(error),)", error=value)
-    if not (owners := owners_of(c, value, name)) or name.startswith("__") and name.endswith("__"):
+    if not (owners := owners_of(c, value, name)) or (name.startswith("__") and name.endswith("__")):
         raise unsupported(f"`.{name}` of", value.type)
     if not any(name in owner.fields for owner in owners):
         c.pending += not c.known.is_settled
@@ -72,16 +76,28 @@ def attribute(c: Context, value: Value, name: str) -> Value:
     return Value(code, of, value.place and value.place.part(f".{name}", [f".{name}"]))
 
 
-def field_target(c: Context, holder: Value, name: str, value: Value) -> tuple[lua.Expr | lua.Stmt, Value]:
+def field_target(
+    c: Context, holder: Value, name: str, value: Value
+) -> tuple[lua.Expr | lua.Stmt, Value]:
     """The Lua to assign to, or else the whole statement; and the value as the field keeps it."""
     if setters := methods(c, holder.type, f"{name}.setter"):
         return lua.Do(call_method(c, holder, setters, Given([value])).code), value
     if not (owners := owners_of(c, holder, name)) or holder.type.each(k.Member):
         raise unsupported(f"setting `.{name}` of", holder.type)
-    is_new = c.function and c.function.name.endswith(("__init__", "__post_init__")) and holder.code is c.code.parameters[0]
-    is_frozen = [owner.is_tuple or getattr(getattr(owner.live, "__dataclass_params__", None), "frozen", False) for owner in owners]
+    is_new = (
+        c.function
+        and c.function.name.endswith(("__init__", "__post_init__"))
+        and holder.code is c.code.parameters[0]
+    )
+    is_frozen = [
+        owner.is_tuple
+        or getattr(getattr(owner.live, "__dataclass_params__", None), "frozen", False)
+        for owner in owners
+    ]
     if (all(is_frozen) and not is_new) or methods(c, holder.type, name):
-        return lua.Do(call("error", lua.Const(f"AttributeError: cannot set {name}"), lua.Const(0))), value
+        return lua.Do(
+            call("error", lua.Const(f"AttributeError: cannot set {name}"), lua.Const(0))
+        ), value
     for owner in owners:
         Progress.steps += name not in owner.fields
         owner.field(name).add(value.type)

@@ -16,7 +16,9 @@ from twinpath.translate.lua.build import call, trimmed
 from twinpath.translate.lua.tree import Expr
 from twinpath.translate.refusal import Unsupported
 
-METAMETHODS = {f"__{name}__": f"__{name}" for name in ("add", "sub", "mul", "mod", "pow", "lt", "le", "call")}
+METAMETHODS = {
+    f"__{name}__": f"__{name}" for name in ("add", "sub", "mul", "mod", "pow", "lt", "le", "call")
+}
 METAMETHODS |= {"__truediv__": "__div", "__neg__": "__unm", "__str__": "__tostring"}
 CACHES = frozenset(["functools.cache", "functools.lru_cache"])
 
@@ -93,7 +95,9 @@ def arguments(c: Context, function: Function, given: Given) -> list[Expr]:
             raise Unsupported(f"a call of {function.name} without `{parameter.name}`", advice)
         code = passed(c, function, parameter, value) if value else lua.NIL
         if parameter.kind is Kind.VAR_KEYWORD:
-            options += [lua.Entry(lua.Const(n), passed(c, function, parameter, v)) for n, v in named.items()]
+            options += [
+                lua.Entry(lua.Const(n), passed(c, function, parameter, v)) for n, v in named.items()
+            ]
             named = {}
         elif parameter.kind is not Kind.KEYWORD_ONLY:
             found.append(code)
@@ -141,7 +145,12 @@ def call_method(c: Context, receiver: Value, functions: Sequence[Function], give
     for function in functions:
         Progress.add(function.owner.wanted if function.owner else set(), [function.node_name])
     if not first.has_receiver:
-        return invoke(c, functions, given, lambda codes: lua.Call(lua.Index(receiver.used, lua.Const(name)), codes))
+        return invoke(
+            c,
+            functions,
+            given,
+            lambda codes: lua.Call(lua.Index(receiver.used, lua.Const(name)), codes),
+        )
     code = receiver.used
     if "classmethod" in first.decorators and not receiver.type.all(k.ClassOf):
         code = call("getmetatable", code)

@@ -29,22 +29,36 @@ BASES = (object, abc.ABC, typing.Generic, typing.Protocol)
 DECORATORS = {"dataclasses.dataclass", "functools.total_ordering", "enum.unique", "typing.final"}
 DECORATORS |= {"typing.runtime_checkable"}
 MAGIC = {"__getattr__", "__getattribute__", "__setattr__", "__delattr__", "__new__", "__del__"}
-MAGIC |= {"__init_subclass__", "__format__", "__get__", "__set__", "__missing__", "_missing_", "new"}
+MAGIC |= {
+    "__init_subclass__",
+    "__format__",
+    "__get__",
+    "__set__",
+    "__missing__",
+    "_missing_",
+    "new",
+}
 
 
 def register(c: Context, owner: Class) -> None:
     """Make a class's methods and fields known, before any code that uses them is lowered."""
     own = [each for each in owner.node.body if isinstance(each, ast.FunctionDef)]
     own = [each for each in own if not c.scope.source.is_hint(each) and each.name != "__hash__"]
-    shared = set(bound_by(*(s for s in owner.node.body if isinstance(s, ast.Assign | ast.AnnAssign))))
+    shared = set(
+        bound_by(*(s for s in owner.node.body if isinstance(s, ast.Assign | ast.AnnAssign)))
+    )
     for statement in owner.node.body:  # the body of a class sees its earlier names
         parts = statement.args.defaults if isinstance(statement, ast.FunctionDef) else [statement]
         for part in [] if owner.record_fields is not None else parts:
-            Qualifier(owner.name, shared).generic_visit(statement.args if isinstance(statement, ast.FunctionDef) else part)
+            Qualifier(owner.name, shared).generic_visit(
+                statement.args if isinstance(statement, ast.FunctionDef) else part
+            )
     written = [each for each in written_methods(owner) if each.name not in {m.name for m in own}]
     owner.written = {each.name for each in written}
     for node in [*own, *written]:
-        name = node.name + ".setter" * any(decorator_name(c, each) == "setter" for each in node.decorator_list)
+        name = node.name + ".setter" * any(
+            decorator_name(c, each) == "setter" for each in node.decorator_list
+        )
         owner.methods[name] = function_for(c, node, f"{owner.name}.{name}", node, owner)
         owner.methods[name].marks |= {"table"} if name.startswith("__") else set()
     owner.shapes = field_shapes(owner.live)
@@ -61,7 +75,9 @@ class Qualifier(ast.NodeTransformer):
     def visit_Name(self, node: ast.Name) -> ast.expr:
         if node.id not in self.names or not isinstance(node.ctx, ast.Load):
             return node
-        return ast.copy_location(ast.Attribute(ast.Name(self.owner, ast.Load()), node.id, ast.Load()), node)
+        return ast.copy_location(
+            ast.Attribute(ast.Name(self.owner, ast.Load()), node.id, ast.Load()), node
+        )
 
 
 def check(c: Context, owner: Class) -> None:
@@ -78,15 +94,22 @@ def check(c: Context, owner: Class) -> None:
         raise Unsupported("a class with several parents", "Keep all but one in fields")
     if owner.parent and (owner.parent.scope.source, owner.parent.name) in c.known.refused:
         raise Unsupported(f"`{owner.parent.name}`, which was not translated", "Mend that first")
-    if magic := sorted(MAGIC & owner.methods.keys() | ({"__init__"} & owner.methods.keys() if owner.is_enum else set())):
-        raise Unsupported(f"a method called {magic[0]}", "Give it another name, and call it yourself")
+    if magic := sorted(
+        MAGIC & owner.methods.keys()
+        | ({"__init__"} & owner.methods.keys() if owner.is_enum else set())
+    ):
+        raise Unsupported(
+            f"a method called {magic[0]}", "Give it another name, and call it yourself"
+        )
 
 
 def literal(value: object) -> Value:
     if isinstance(value, tuple):
         return packed([literal(part) for part in value])
     if not isinstance(value, int | float | str):
-        raise Unsupported("an enum's value that is not a number, text or tuple", "Look it up in a dict")
+        raise Unsupported(
+            "an enum's value that is not a number, text or tuple", "Look it up in a dict"
+        )
     return constant(value)
 
 
@@ -99,18 +122,31 @@ def enum_table(owner: Class) -> lua.Block:
 
 def class_table(c: Context, owner: Class) -> lua.Block:
     inherited = {name for each in [*owner.lineage()][1:] for name in assigned_fields(each)}
-    lines: lua.Block = [tag(f"@class {owner.name}" + (f" : {owner.parent.name}" if owner.parent else ""))]
+    lines: lua.Block = [
+        tag(f"@class {owner.name}" + (f" : {owner.parent.name}" if owner.parent else ""))
+    ]
     for name in assigned_fields(owner):
         if name not in inherited and name in owner.fields and name not in owner.methods:
             declared = declarations(owner).get(name)
-            remarks = declared and owner.scope.source.remarks.get((declared.lineno, declared.col_offset))
-            said = [*filter(None, [*remarks.before, remarks.beside])] if remarks and owner.record_fields else []
+            remarks = declared and owner.scope.source.remarks.get(
+                (declared.lineno, declared.col_offset)
+            )
+            said = (
+                [*filter(None, [*remarks.before, remarks.beside])]
+                if remarks and owner.record_fields
+                else []
+            )
             lines += [lua.Comment(text, "--- ") for text in said]
-            lines.append(tag(f"@field {name} {described(owner.fields[name].type, owner.shapes.get(name))}"))
+            lines.append(
+                tag(f"@field {name} {described(owner.fields[name].type, owner.shapes.get(name))}")
+            )
     if owner.parent and (owner.parent.methods or not owner.is_error):
         lines.append(lua.Assign([owner.code], [call("subclass", owner.parent.code)]))
     else:
-        lines += [lua.Assign([owner.code], [Table([])]), lua.Assign([field(owner.code, "__index")], [owner.code])]
+        lines += [
+            lua.Assign([owner.code], [Table([])]),
+            lua.Assign([field(owner.code, "__index")], [owner.code]),
+        ]
     if owner.is_error:
         lines.append(lua.Assign([field(owner.code, "__name")], [Const(owner.name)]))
         if not owner.method("__str__"):
@@ -120,7 +156,11 @@ def class_table(c: Context, owner: Class) -> lua.Block:
 
 def assigned_fields(owner: Class) -> list[str]:
     nodes = (node for node in ast.walk(owner.node) if isinstance(node, ast.Attribute))
-    stored = (n.attr for n in nodes if isinstance(n.ctx, ast.Store) and getattr(n.value, "id", "") == "self")
+    stored = (
+        n.attr
+        for n in nodes
+        if isinstance(n.ctx, ast.Store) and getattr(n.value, "id", "") == "self"
+    )
     return list(dict.fromkeys([*(owner.record_fields or []), *stored]))
 
 
@@ -128,7 +168,11 @@ def is_separate(owner: Class) -> bool:
     """Whether `new` must leave the work to `init`, which other classes call too."""
     first = owner.method("__init__")
     users = (each for each in owner.descendants() if each is not owner)
-    return first is not None and (first.owner is not owner or "__init__" in owner.wanted or any(each.method("__init__") is first for each in users))
+    return first is not None and (
+        first.owner is not owner
+        or "__init__" in owner.wanted
+        or any(each.method("__init__") is first for each in users)
+    )
 
 
 def as_fields(owner: Class, code: lua.Function) -> list[lua.Expr]:
@@ -136,7 +180,9 @@ def as_fields(owner: Class, code: lua.Function) -> list[lua.Expr]:
     entries, defaults = list[lua.Expr](), dict[lua.Expr, lua.Expr]()
     for statement in list(code.body) if "__init__" in owner.written else []:
         match statement:
-            case lua.Assign([lua.Var() as own], [lua.Binary("or") as value]) if not owner.method("__post_init__"):
+            case lua.Assign([lua.Var() as own], [lua.Binary("or") as value]) if not owner.method(
+                "__post_init__"
+            ):
                 defaults[own] = value
             case lua.Assign([lua.Index(_, key)], [lua.Var() as own]):
                 entries.append(Entry(key, defaults.pop(own, own)))
@@ -159,11 +205,21 @@ def constructor(c: Context, owner: Class) -> None:
         code = lua.Function([], [made, started, lua.Return([own])], [own], has_varargs=True)
     else:
         code = functions.lowered(c, first)
-        above, own, entries = heading(first, owner.name), code.parameters.pop(0), as_fields(owner, code)
+        above, own, entries = (
+            heading(first, owner.name),
+            code.parameters.pop(0),
+            as_fields(owner, code),
+        )
         table = call("setmetatable", Table(entries), owner.code)
-        lua.replace_each(code.body, lambda s: [lua.Return([own])] if type(s) is lua.Return else None)
+        lua.replace_each(
+            code.body, lambda s: [lua.Return([own])] if type(s) is lua.Return else None
+        )
         at = next((at for at, each in enumerate(code.body) if own in lua.mentions(each)), None)
-        while at and isinstance(above_it := code.body[at - 1], lua.Comment) and not above_it.is_trailing:
+        while (
+            at
+            and isinstance(above_it := code.body[at - 1], lua.Comment)
+            and not above_it.is_trailing
+        ):
             at -= 1
         if at is None:
             code.body += [] if lua.ends(code.body) else [lua.Return([table])]
@@ -198,7 +254,9 @@ def member(c: Context, node: ast.stmt) -> None:
                 c.emit(*[lua.blank()] * (not isinstance(c.block[-1], lua.Comment)))
                 method(c, owner, function)
         case ast.Assign([ast.Name(name)], given) | ast.AnnAssign(ast.Name(name), _, given):
-            is_field = name in getattr(owner.live, "__dataclass_fields__", ()) and "ClassVar" not in ast.unparse(getattr(node, "annotation", node))
+            is_field = name in getattr(
+                owner.live, "__dataclass_fields__", ()
+            ) and "ClassVar" not in ast.unparse(getattr(node, "annotation", node))
             if given and not (is_field or owner.is_enum or owner.is_tuple or name.startswith("__")):
                 value = c.expr(given)
                 if isinstance(node, ast.AnnAssign):
@@ -220,7 +278,10 @@ def class_definition(c: Context, node: ast.ClassDef) -> None:
     check(c, owner)
     text = docstring_of(node.body)
     if owner.is_error and not any(each.methods for each in owner.lineage()):
-        return c.emit(*as_comments(text, "-- "), lua.Comment(f'{owner.name} is raised as text that starts "{owner.name}: ".'))
+        return c.emit(
+            *as_comments(text, "-- "),
+            lua.Comment(f'{owner.name} is raised as text that starts "{owner.name}: ".'),
+        )
     receive(c, node.name, k.of(k.ClassOf(owner.live)))
     c.emit(*as_comments(text), *(enum_table(owner) if owner.is_enum else class_table(c, owner)))
     first = owner.methods.get("__init__")
@@ -229,16 +290,31 @@ def class_definition(c: Context, node: ast.ClassDef) -> None:
         method(c, owner, first) if first else constructor(c, owner)
     is_listed = owner.record_fields is not None
     with c.where(owner=owner):
-        c.run([s for s in node.body[text is not None :] if not (is_listed and isinstance(s, ast.AnnAssign) and getattr(s.target, "id", "") in (owner.record_fields or []))], member)
+        c.run(
+            [
+                s
+                for s in node.body[text is not None :]
+                if not (
+                    is_listed
+                    and isinstance(s, ast.AnnAssign)
+                    and getattr(s.target, "id", "") in (owner.record_fields or [])
+                )
+            ],
+            member,
+        )
     for name in sorted(owner.written & owner.wanted - {"__init__"}):
         c.emit(lua.blank())
         method(c, owner, owner.methods[name])
 
 
-def construct(c: Context, owner: Class, table: lua.Expr, given: Given, is_exact: bool = True) -> Value:
+def construct(
+    c: Context, owner: Class, table: lua.Expr, given: Given, is_exact: bool = True
+) -> Value:
     """`is_exact` is false if the class may be one that inherits from `owner`."""
     of = k.of(k.Instance(owner.live))
-    firsts = [*filter(None, [owner.method("__init__")])] if is_exact else owner.overrides("__init__")
+    firsts = (
+        [*filter(None, [owner.method("__init__")])] if is_exact else owner.overrides("__init__")
+    )
     if not firsts:
         if given.positional or given.named:
             raise Unsupported(f"arguments for {owner.name}, which has no __init__", "Write one")
@@ -246,12 +322,32 @@ def construct(c: Context, owner: Class, table: lua.Expr, given: Given, is_exact:
     made = invoke(c, firsts, given, lambda codes: lua.Call(field(table, "new"), codes)).code
     assert isinstance(made, lua.Call)
     names = [parameter.name for parameter in firsts[0].parameters[1:]]
-    is_plain = is_exact and "__init__" in owner.written and names == owner.record_fields and not owner.method("__post_init__")
-    if given.named and is_plain and not any(p.kind is p.kind.KEYWORD_ONLY for p in firsts[0].parameters):
+    is_plain = (
+        is_exact
+        and "__init__" in owner.written
+        and names == owner.record_fields
+        and not owner.method("__post_init__")
+    )
+    if (
+        given.named
+        and is_plain
+        and not any(p.kind is p.kind.KEYWORD_ONLY for p in firsts[0].parameters)
+    ):
         codes = dict(zip(names, made.arguments, strict=False))
-        defaults = {n: default_of(declarations(owner)[n]) for n in names if codes.get(n, lua.NIL) is lua.NIL}
-        if all(d is None or isinstance(d, ast.Constant) or (isinstance(d, ast.Tuple) and not d.elts) for d in defaults.values()):
-            codes |= {name: c.expr(found).code for name, found in defaults.items() if found and name not in given.named}
-            entries = [Entry(Const(n), codes[n]) for n in names if codes.get(n, lua.NIL) is not lua.NIL]
+        defaults = {
+            n: default_of(declarations(owner)[n]) for n in names if codes.get(n, lua.NIL) is lua.NIL
+        }
+        if all(
+            d is None or isinstance(d, ast.Constant) or (isinstance(d, ast.Tuple) and not d.elts)
+            for d in defaults.values()
+        ):
+            codes |= {
+                name: c.expr(found).code
+                for name, found in defaults.items()
+                if found and name not in given.named
+            }
+            entries = [
+                Entry(Const(n), codes[n]) for n in names if codes.get(n, lua.NIL) is not lua.NIL
+            ]
             made = call("setmetatable", Table([*entries]), table)
     return Value(made, of)

@@ -60,24 +60,49 @@ def equality(c: Context, a: Value, b: Value) -> Expr:
     if k.NONE in (a.type, b.type):
         return Binary("==", a.code, b.code)
     if not may_be_equal(a.type, b.type):
-        is_alike = all(of.each(k.Member) or of.each(k.Box) or of.each(k.Tuple) for of in (a.type, b.type))
-        if is_alike or a.type.each(k.Member) or b.type.each(k.Member) or (a.type.all(k.Text) and b.type.all(k.Text)):
-            return lua.FALSE if not (a.has_effects or b.has_effects) else Binary("and", lua.Table([a.code, b.code]), lua.FALSE)
+        is_alike = all(
+            of.each(k.Member) or of.each(k.Box) or of.each(k.Tuple) for of in (a.type, b.type)
+        )
+        if (
+            is_alike
+            or a.type.each(k.Member)
+            or b.type.each(k.Member)
+            or (a.type.all(k.Text) and b.type.all(k.Text))
+        ):
+            return (
+                lua.FALSE
+                if not (a.has_effects or b.has_effects)
+                else Binary("and", lua.Table([a.code, b.code]), lua.FALSE)
+            )
         return Binary("==", a.code, b.code)
     if any(x.type.has(Plain.BOOL) and y.type.each(k.Number) for x, y in ((a, b), (b, a))):
         if all(not each.type.where(lambda kind: sort_of(kind) != "number") for each in (a, b)):
             a, b = (as_number(c, each) if each.type.has(Plain.BOOL) else each for each in (a, b))
         else:
             return call("same_number", a.code, b.code)
+    match a.code, b.code:  # one character of each, with no string made
+        case lua.Call(first, [i, j], "sub"), lua.Call(second, [m, n], "sub") if i is j and m is n:
+            return Binary("==", lua.Call(first, [i], "byte"), lua.Call(second, [m], "byte"))
     ours, theirs = parts_of(a), parts_of(b)
     if ours and theirs and len(ours) == len(theirs) <= 4 and not (a.has_effects or b.has_effects):
         if all(is_simple(part.code) or not lua_calls(part) for part in [*ours, *theirs]):
             return joined("and", [equality(c, x, y) for x, y in zip(ours, theirs, strict=True)])
     for one, other in ((a, b), (b, a)):
-        if methods(c, one.type.where(lambda kind: kind is not Plain.ANY), "__eq__") and not goes_by_contents(c, other.type) and not one.type.may_be_nil:
-            if (found := special(c, one, "__eq__", other)) and "__eq__" not in {n for o in classes_in(c, one.type) for n in o.written}:
+        if (
+            methods(c, one.type.where(lambda kind: kind is not Plain.ANY), "__eq__")
+            and not goes_by_contents(c, other.type)
+            and not one.type.may_be_nil
+        ):
+            if (found := special(c, one, "__eq__", other)) and "__eq__" not in {
+                n for o in classes_in(c, one.type) for n in o.written
+            }:
                 return found.code
-        if other.code == lua.Table([]) and one.type.is_box("list") and not one.type.may_be_nil and not has_holes(one.type):
+        if (
+            other.code == lua.Table([])
+            and one.type.is_box("list")
+            and not one.type.may_be_nil
+            and not has_holes(one.type)
+        ):
             return Binary("==", lua.Unary("#", one.used), Const(0))
     if goes_by_contents(c, a.type) and goes_by_contents(c, b.type):
         return lua.Call(sameness(c, a.type, b.type), [a.code, b.code])
@@ -104,7 +129,11 @@ def sameness(c: Context, a: Type, b: Type) -> Expr:
 
 def byte_of(value: Value) -> Expr:
     if isinstance(value.code, Const):
-        return lua.Call(value.code, [], "byte") if not value.constant.isalnum() else Const(ord(value.constant))
+        return (
+            lua.Call(value.code, [], "byte")
+            if not value.constant.isalnum()
+            else Const(ord(value.constant))
+        )
     return lua.Call(value.used, [], "byte")
 
 
@@ -125,7 +154,9 @@ def ordering(c: Context, sign: str, a: Value, b: Value) -> Expr:
             return found
         owners = classes_in(c, a.type)
         if sign in ("<", ">") or not any(has_own(owner, "__lt__") for owner in owners):
-            raise Unsupported(f"`{sign}` for {in_python(a.type)}", "Define __lt__, or compare a field")
+            raise Unsupported(
+                f"`{sign}` for {in_python(a.type)}", "Define __lt__, or compare a field"
+            )
         a, b = c.all_held([a, b])
         return Binary("or", ordering(c, sign[0], a, b), equality(c, a, b))
     plain = [of.all(k.Number) or of == k.BOOL for of in (a.type, b.type)]
@@ -140,7 +171,10 @@ def ordering(c: Context, sign: str, a: Value, b: Value) -> Expr:
     if all(text and text.is_char for text in texts) and (a.type.is_ascii or b.type.is_ascii):
         return Binary(sign, byte_of(a), byte_of(b), is_total=True)
     if not (a.type and b.type and may_be_equal(a.type, b.type)):
-        raise Unsupported(f"`{sign}` between {in_python(a.type)} and {in_python(b.type)}", "Compare values of one type")
+        raise Unsupported(
+            f"`{sign}` between {in_python(a.type)} and {in_python(b.type)}",
+            "Compare values of one type",
+        )
     before = comparator(c, k.join(a.type.present, b.type.present))
     if a.has_effects or b.has_effects:
         a, b = c.all_held([a, b])
@@ -176,12 +210,22 @@ def comparator(c: Context, of: Type) -> Expr:
 def lexicographic(c: Context, ours: list[Value], theirs: list[Value]) -> None:
     """Statements that return whether one row of values comes before another."""
     for at, (a, b) in enumerate(zip(ours, theirs, strict=True), 1):
-        is_orderless = a.type.boxes("set", "dict") or a.type.each(k.Member) and not raw(c, a).type.all(k.Number | k.Text)
+        is_orderless = a.type.boxes("set", "dict") or (
+            a.type.each(k.Member) and not raw(c, a).type.all(k.Number | k.Text)
+        )
         if is_orderless:  # Python raises only if it gets this far
-            result: lua.Stmt = lua.Do(call("error", Const("TypeError: '<' is not supported"), Const(0)))
+            result: lua.Stmt = lua.Do(
+                call("error", Const("TypeError: '<' is not supported"), Const(0))
+            )
         else:
             before = comparator(c, a.type)
-            result = lua.Return([Binary("<", a.code, b.code) if before is lua.NIL else lua.Call(before, [a.code, b.code])])
+            result = lua.Return(
+                [
+                    Binary("<", a.code, b.code)
+                    if before is lua.NIL
+                    else lua.Call(before, [a.code, b.code])
+                ]
+            )
         if at == len(ours) and a.type.all(k.Number | k.Text) and not a.type.may_be_nil:
             return c.emit(result)
         c.emit(lua.If(negated(equality(c, a, b)), [result]))

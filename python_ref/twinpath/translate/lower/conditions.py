@@ -42,7 +42,9 @@ def has_key(container: Value, key: Value) -> Sum | None:
     """The claim that a key is in a dict."""
     if not (container.place and key.symbol):
         return None
-    return claim("has", container.place, key.symbol, rests_on=[SHRINKS] * container.type.is_used(Use.SHRINKS))
+    return claim(
+        "has", container.place, key.symbol, rests_on=[SHRINKS] * container.type.is_used(Use.SHRINKS)
+    )
 
 
 def is_natural(c: Context, of: Type) -> bool:
@@ -50,7 +52,10 @@ def is_natural(c: Context, of: Type) -> bool:
     if methods(c, of, "__bool__") or methods(c, of, "__len__"):
         return False
     return all(
-        (kind is not Plain.ANY and isinstance(kind, Plain | k.Instance | k.ClassOf | k.Callee | k.Callback | k.Regex))
+        (
+            kind is not Plain.ANY
+            and isinstance(kind, Plain | k.Instance | k.ClassOf | k.Callee | k.Callback | k.Regex)
+        )
         or (isinstance(kind, k.Member) and not issubclass(kind.of, int | str | enum.Flag))
         or (isinstance(kind, k.Tuple) and bool(kind.parts))
         or (isinstance(kind, k.Box) and kind.kind == "iterator")
@@ -60,7 +65,11 @@ def is_natural(c: Context, of: Type) -> bool:
 
 def truth(c: Context, value: Value) -> Test:
     of = raw(c, value).type
-    of = k.INT if any(issubclass(kind.of, enum.Flag) for kind in of.each(k.Member)) and not of.may_be_nil else of
+    of = (
+        k.INT
+        if any(issubclass(kind.of, enum.Flag) for kind in of.each(k.Member)) and not of.may_be_nil
+        else of
+    )
     if isinstance(value.code, Const) and value.type:
         return tested(c, lua.TRUE if value.constant else lua.FALSE)
     if is_natural(c, of):
@@ -84,7 +93,11 @@ def truth(c: Context, value: Value) -> Test:
     if is_natural(c, of) and not of.has(Plain.BOOL) and of.may_be_nil:
         narrow(test.no, value, k.NONE)
     if of.all(k.Number):
-        know_nonzero(c, test.yes, c.refined(value.typed(value.type.present)) if not value.type.may_be_nil else value)
+        know_nonzero(
+            c,
+            test.yes,
+            c.refined(value.typed(value.type.present)) if not value.type.may_be_nil else value,
+        )
     elif value.place and (of.is_sequence or of.all(k.Text)):
         test.yes.know(length_of(value.place, of) - 1)
     return test
@@ -118,8 +131,16 @@ def learn_order(c: Context, state: State, sign: str, a: Value, b: Value) -> None
 def test_equal(c: Context, a: Value, b: Value, is_identity: bool) -> Test:
     if k.NONE == a.type != b.type and a.code is lua.NIL:
         a, b = b, a
-    is_plain = is_identity and not any(each.type.each(k.Member) and goes_by_contents(c, each.type) for each in (a, b))
-    if isinstance(a.code, Const) and isinstance(b.code, Const) and a.type and b.type and not is_identity:
+    is_plain = is_identity and not any(
+        each.type.each(k.Member) and goes_by_contents(c, each.type) for each in (a, b)
+    )
+    if (
+        isinstance(a.code, Const)
+        and isinstance(b.code, Const)
+        and a.type
+        and b.type
+        and not is_identity
+    ):
         return tested(c, Const(a.constant == b.constant))
     test = tested(c, Binary("==", a.code, b.code) if is_plain else equality(c, a, b))
     if b.code is lua.NIL and b.type:
@@ -142,10 +163,19 @@ def test_comparison(c: Context, node: ast.Compare) -> Test:
     if node.ops[1:]:
         left, middle = c.operands([node.left, right])
         if not isinstance(middle.code, lua.Var | Const):
-            left, middle = c.all_held([left, middle]) if left.has_effects or middle.has_effects else (left, c.held(middle))
+            left, middle = (
+                c.all_held([left, middle])
+                if left.has_effects or middle.has_effects
+                else (left, c.held(middle))
+            )
         rest = ast.Compare(middle, node.ops[1:], node.comparators[1:])
         return c.test(ast.BoolOp(ast.And(), [ast.Compare(left, [operator], [middle]), rest]))
-    if isinstance(node.left, ast.Call) and library_name(c, node.left.func) == "type" and not isinstance(right, ast.Call) and type(operator) not in ORDERS:
+    if (
+        isinstance(node.left, ast.Call)
+        and library_name(c, node.left.func) == "type"
+        and not isinstance(right, ast.Call)
+        and type(operator) not in ORDERS
+    ):
         test = c.test(ast.Call(Library("is_exactly"), [*node.left.args, right], []))
     elif isinstance(operator, ast.In | ast.NotIn):
         test = c.test(ast.Call(Library("in"), [node.left, right], []))
@@ -154,7 +184,16 @@ def test_comparison(c: Context, node: ast.Compare) -> Test:
         if sign := ORDERS.get(type(operator)):
             if type(a.constant) is type(b.constant) is int:
                 gap = a.constant - b.constant
-                return tested(c, Const(gap < 0 if sign == "<" else gap > 0 if sign == ">" else gap == 0 or (gap < 0) == ("<" in sign)))
+                return tested(
+                    c,
+                    Const(
+                        gap < 0
+                        if sign == "<"
+                        else gap > 0
+                        if sign == ">"
+                        else gap == 0 or (gap < 0) == ("<" in sign)
+                    ),
+                )
             test = tested(c, ordering(c, sign, a, b))
             learn_order(c, test.yes, sign, a, b)
             learn_order(c, test.no, OPPOSITES[sign], a, b)
@@ -187,7 +226,11 @@ def test_both(c: Context, node: ast.BoolOp) -> Test:
             code = test.code
         else:
             code = Binary("and" if is_and else "or", test.code, second.code)
-        yes, no = (second.yes, either(decided, second.no)) if is_and else (either(decided, second.yes), second.no)
+        yes, no = (
+            (second.yes, either(decided, second.no))
+            if is_and
+            else (either(decided, second.yes), second.no)
+        )
         test = Test(code, yes, no, is_boolean)
     return test
 
@@ -211,12 +254,17 @@ def branch(c: Context, state: State, lower: Callable[[], Value]) -> tuple[Value,
         return lower(), c.block, c.state
 
 
-def choose(c: Context, test: Test, first: Callable[[], Value], second: Callable[[], Value]) -> Value:
+def choose(
+    c: Context, test: Test, first: Callable[[], Value], second: Callable[[], Value]
+) -> Value:
     """`first if test else second`."""
     if isinstance(test.code, Const):
         c.state = test.yes if test.yes.is_reached else test.no
         return first() if test.yes.is_reached else second()
-    (a, before_a, after_a), (b, before_b, after_b) = branch(c, test.yes, first), branch(c, test.no, second)
+    (a, before_a, after_a), (b, before_b, after_b) = (
+        branch(c, test.yes, first),
+        branch(c, test.no, second),
+    )
     c.state, of = either(after_a, after_b), k.join(a.type, b.type)
     if not (before_a or before_b):
         if not a.type.may_be_false:
@@ -228,7 +276,9 @@ def choose(c: Context, test: Test, first: Callable[[], Value], second: Callable[
         if b.code is lua.NIL and not (a.type.has(Plain.BOOL) or a.type.has(Plain.ANY)):
             return Value(Binary("or", Binary("and", test.code, a.code), b.code), of)
     result = c.temporary("value")
-    blocks = [[*before, lua.Assign([result], [v.code])] for before, v in ((before_a, a), (before_b, b))]
+    blocks = [
+        [*before, lua.Assign([result], [v.code])] for before, v in ((before_a, a), (before_b, b))
+    ]
     c.emit(lua.If(test.code, *blocks))
     return Value(result, of)
 
@@ -273,5 +323,10 @@ def first_decisive(c: Context, node: ast.BoolOp) -> Value:
         return Value(Binary("and" if is_and else "or", first.code, second.code), of)
     result = c.temporary("value")
     c.emit(lua.Assign([result], [first.code]))
-    c.emit(lua.If(result if is_and else negated(result), [*statements, lua.Assign([result], [second.code])]))
+    c.emit(
+        lua.If(
+            result if is_and else negated(result),
+            [*statements, lua.Assign([result], [second.code])],
+        )
+    )
     return Value(result, of)

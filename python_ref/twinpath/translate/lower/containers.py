@@ -35,7 +35,11 @@ def with_stars(c: Context, nodes: list[ast.expr]) -> Value:
     groups: list[ast.expr] = []
     for node in nodes:
         if isinstance(node, ast.Starred):
-            groups.append(c.expand("list(items)", items=node.value) if not groups else c.expand("as_list(items)", items=node.value))
+            groups.append(
+                c.expand("list(items)", items=node.value)
+                if not groups
+                else c.expand("as_list(items)", items=node.value)
+            )
         elif groups and isinstance(groups[-1], ast.List):
             groups[-1].elts.append(node)
         else:
@@ -75,7 +79,9 @@ def set_literal(c: Context, node: ast.Set) -> Value:
     values = c.operands(node.elts)
     of = k.of(c.box("set", *(value.type for value in values)))
     keys = [as_key(c, value, of.item).code for value in values]
-    unique = [key for at, key in enumerate(keys) if not isinstance(key, Const) or key not in keys[:at]]
+    unique = [
+        key for at, key in enumerate(keys) if not isinstance(key, Const) or key not in keys[:at]
+    ]
     if len(unique) > 4:
         return Value(call("set_of", Table(unique)), of)
     return Value(Table([lua.Entry(key, lua.TRUE) for key in unique]), of)
@@ -88,18 +94,30 @@ def dict_literal(c: Context, node: ast.Dict) -> Value:
         parts = [ast.Dict([key], [value]) if key else value for key, value in pairs]
         source = "merged = {}\n" + "".join(f"merged.update(part{at})\n" for at in range(len(parts)))
         return c.python(source + "merged", **{f"part{at}": part for at, part in enumerate(parts)})
-    flat = c.operands([part for pair in zip(node.keys, node.values, strict=True) for part in pair if part])
+    flat = c.operands(
+        [part for pair in zip(node.keys, node.values, strict=True) for part in pair if part]
+    )
     keys, values = flat[::2], flat[1::2]
     constants = [key.constant for key in keys if isinstance(key.code, Const)]
     box = new_dict(c, keys=frozenset(constants))
-    is_record = all(isinstance(key.constant, str) for key in keys) and not all(isinstance(v.code, Const) and v.type.kinds and k.family(v.type.kinds[0]) == k.family(values[0].type.kinds[0]) for v in values if values[0].type)
+    is_record = all(isinstance(key.constant, str) for key in keys) and not all(
+        isinstance(v.code, Const)
+        and v.type.kinds
+        and k.family(v.type.kinds[0]) == k.family(values[0].type.kinds[0])
+        for v in values
+        if values[0].type
+    )
     for key, value in zip(keys, values, strict=True):
         box.key.add(key.type)
         (box.field(key.constant) if is_record else box.item).add(value.type)
-    entries = [(as_key(c, key, box.key.type).code, v.code) for key, v in zip(keys, values, strict=True)]
+    entries = [
+        (as_key(c, key, box.key.type).code, v.code) for key, v in zip(keys, values, strict=True)
+    ]
     if entries and (keeps_order(box) or len({*constants}) < len(constants)):
         return Value(call("ordered", Table([Table([*entry]) for entry in entries])), k.of(box))
-    return Value(Table([lua.Entry(*entry) for entry in entries]) if entries else empty_dict(box), k.of(box))
+    return Value(
+        Table([lua.Entry(*entry) for entry in entries]) if entries else empty_dict(box), k.of(box)
+    )
 
 
 def next_position(c: Context, result: Expr, depth: int) -> Expr:
@@ -123,8 +141,14 @@ def steady(size: Sum | None) -> Sum | None:
 
 def expected_size(c: Context, clauses: list[ast.comprehension]) -> Sum | None:
     match clauses:
-        case [ast.comprehension(_, ast.Call(args=[stop]) as source, [])] if streams.stream_name(c, source) == "range":
-            if not any(isinstance(node, ast.Call | ast.ListComp) and ast.unparse(getattr(node, "func", node)) != "len" for node in ast.walk(stop)):
+        case [ast.comprehension(_, ast.Call(args=[stop]) as source, [])] if (
+            streams.stream_name(c, source) == "range"
+        ):
+            if not any(
+                isinstance(node, ast.Call | ast.ListComp)
+                and ast.unparse(getattr(node, "func", node)) != "len"
+                for node in ast.walk(stop)
+            ):
                 with c.where(block=[], state=c.state.copy()):
                     return c.expr(stop).sum
         case [ast.comprehension(_, ast.Name() as source, [])]:
@@ -171,7 +195,9 @@ def keeps_keys(node: ast.DictComp) -> bool:
     target = node.generators[0].target
     first = target.elts[0] if isinstance(target, ast.Tuple) else target
     is_items = getattr(getattr(node.generators[0].iter, "func", None), "attr", "") == "items"
-    is_own = isinstance(first, ast.Name) and isinstance(node.key, ast.Name) and first.id == node.key.id
+    is_own = (
+        isinstance(first, ast.Name) and isinstance(node.key, ast.Name) and first.id == node.key.id
+    )
     return len(node.generators) == 1 and is_own and (is_items or first is target)
 
 
@@ -191,5 +217,7 @@ def dict_comprehension(c: Context, node: ast.DictComp) -> Value:
             c.emit(lua.Assign([Index(result, code)], [value.code]))
 
     may_be_blind = keeps_keys(node) and Use.ORDER not in box.uses
-    streams.blindly(c, lambda blind: streams.clauses(c, node.generators, add, blind and may_be_blind))
+    streams.blindly(
+        c, lambda blind: streams.clauses(c, node.generators, add, blind and may_be_blind)
+    )
     return Value(result, k.of(box))

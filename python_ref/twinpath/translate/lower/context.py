@@ -61,7 +61,9 @@ class Context:
         self.unit = ""
         self.is_guarded = self.is_message = self.is_refusing = False
         """Whether an error's class may be caught; this is its text; this test leads to one."""
-        self.ordered_writes = self.site = self.effects = self.pending = self.abandoned = self.temporaries = 0
+        self.ordered_writes = self.site = self.effects = self.pending = self.abandoned = (
+            self.temporaries
+        ) = 0
         self.visits: Counter[int] = Counter()
         self.remarked: set[Hashable] = set()
         self.hoisted: dict[str, Var] = {}
@@ -98,7 +100,15 @@ class Context:
                 raise unknown_syntax(node)
             try:
                 return lowering(self, node) or True
-            except (ArithmeticError, AssertionError, AttributeError, LookupError, RecursionError, TypeError, ValueError) as error:
+            except (
+                ArithmeticError,
+                AssertionError,
+                AttributeError,
+                LookupError,
+                RecursionError,
+                TypeError,
+                ValueError,
+            ) as error:
                 construct = f"this code, on which the translator fails ({error_text(error)})"
                 raise Unsupported(construct, "Write it in shorter, plainer steps") from error
         except Unsupported as problem:
@@ -115,7 +125,9 @@ class Context:
             value, self.effects = node, effects + node.has_effects
         else:
             value = self.visit(LOWERINGS.get(type(node)), node) or PENDING
-        value = self.refined(replace(value, has_effects=value.has_effects or self.effects > effects))
+        value = self.refined(
+            replace(value, has_effects=value.has_effects or self.effects > effects)
+        )
         if not value.type and self.known.is_settled:
             value.type = k.ANY
         self.pending += not value.type
@@ -131,7 +143,9 @@ class Context:
         if value.exactly is not None:
             value.sum = Sum(constant=value.exactly)
         elif value.place and not value.sum:
-            value.sum = Sum.of(value.place if value.place.is_local else replace(value.place, low=low))
+            value.sum = Sum.of(
+                value.place if value.place.is_local else replace(value.place, low=low)
+            )
         if value.sum and low < 0 and not value.type.may_be_nil and self.state.proves(value.sum):
             value.type = k.whole(0, max(high, 1))
         return value
@@ -140,7 +154,9 @@ class Context:
         found = self.visit(TESTS.get(type(node), TESTS[ast.expr]), node)
         return found or Test(lua.Global("?"), self.state.copy(), self.state.copy())
 
-    def run(self, statements: Sequence[ast.stmt], lowering: Callable[..., Any] | None = None) -> None:
+    def run(
+        self, statements: Sequence[ast.stmt], lowering: Callable[..., Any] | None = None
+    ) -> None:
         for statement in statements:
             if not self.state.is_reached:
                 break
@@ -155,7 +171,11 @@ class Context:
             with self.where(statement=statement if place[0] > 0 else self.statement):
                 self.attempt(lowering or LOWERINGS.get(type(statement)), statement)
             if remarks and remarks.beside is not None:
-                is_plain = [type(s) for s in self.block[start:]] in ([lua.Assign], [lua.Do], [lua.Return])
+                is_plain = [type(s) for s in self.block[start:]] in (
+                    [lua.Assign],
+                    [lua.Do],
+                    [lua.Return],
+                )
                 comment = lua.Comment(remarks.beside, is_trailing=is_plain)
                 self.block.insert(len(self.block) if is_plain else start, comment)
             self.remark(remarks.after if remarks else [])
@@ -165,7 +185,9 @@ class Context:
             is_done = self.visit(lowering, statement)
         except Unsupported as problem:
             source, is_done = self.scope.source, False
-            refusal = Refusal(source.name, problem.line, self.unit, problem.construct, problem.advice)
+            refusal = Refusal(
+                source.name, problem.line, self.unit, problem.construct, problem.advice
+            )
             self.refusals.setdefault((source, self.unit), []).append(refusal)
         if not is_done:
             self.abandoned += 1
@@ -244,7 +266,11 @@ class Context:
         for node in nodes:
             start, value = len(self.block), self.expr(node)
             has_statements = len(self.block) > start
-            is_shared = any(v.place and not v.place.is_local and v.code in self.changing() for v in values if value.has_effects and isinstance(v.code, Var))
+            is_shared = any(
+                v.place and not v.place.is_local and v.code in self.changing()
+                for v in values
+                if value.has_effects and isinstance(v.code, Var)
+            )
             if is_shared or (has_statements and any(v.has_effects for v in [*values, value])):
                 with self.where(block=[]):
                     values = [self.held(replace(v, has_effects=True), firmly=True) for v in values]

@@ -28,7 +28,9 @@ from twinpath.translate.refusal import Unsupported
 from twinpath.translate.rules.table import apply, families
 
 
-def flattened(c: Context, node: ast.Call) -> tuple[list[ast.expr], dict[str, ast.expr], Value | None]:
+def flattened(
+    c: Context, node: ast.Call
+) -> tuple[list[ast.expr], dict[str, ast.expr], Value | None]:
     """Arguments by position and by name, with `*` and `**` spelled out; and a list that is left."""
     positional, named, rest = list[ast.expr](), dict[str, ast.expr](), None
     for each in node.args:
@@ -55,16 +57,24 @@ def given_in(c: Context, node: ast.Call, *before: Value) -> tuple[list[Value], G
     positional, named, rest = flattened(c, node)
     values = c.operands([*before, *positional, *named.values()])
     first, end = len(before), len(before) + len(positional)
-    return values[:first], Given(values[first:end], dict(zip(named, values[end:], strict=True)), rest)
+    return values[:first], Given(
+        values[first:end], dict(zip(named, values[end:], strict=True)), rest
+    )
 
 
 def call_library(c: Context, name: str, node: ast.Call) -> Value:
     if name in TEST_CALLS and len(node.args) == 2:
         return as_boolean(c, c.test(node))
     if stream := streams.stream_name(c, node):
-        return c.python("[item for item in items]", items=node) if stream == "range" else lazily(c, node)
+        return (
+            c.python("[item for item in items]", items=node)
+            if stream == "range"
+            else lazily(c, node)
+        )
     positional, named, rest = flattened(c, node)
-    return apply(c, [f"{name} of a list" if rest else name], [*positional, *filter(None, [rest])], named)
+    return apply(
+        c, [f"{name} of a list" if rest else name], [*positional, *filter(None, [rest])], named
+    )
 
 
 def call_class(c: Context, owner: Class, table: Value, node: ast.Call, is_exact: bool) -> Value:
@@ -98,7 +108,12 @@ def call_unbound(c: Context, owner: Class, function: Function, own: Value, given
     assert function.owner
     Progress.add(function.owner.wanted, [function.node_name])
     code = field(owner.code, method_name(owner, function.node_name))
-    return invoke(c, [function], given, lambda codes: lua.Call(code, [own.code] * function.has_receiver + codes))
+    return invoke(
+        c,
+        [function],
+        given,
+        lambda codes: lua.Call(code, [own.code] * function.has_receiver + codes),
+    )
 
 
 def call_attribute(c: Context, node: ast.Call, holder: ast.expr, name: str) -> Value:
@@ -111,9 +126,16 @@ def call_attribute(c: Context, node: ast.Call, holder: ast.expr, name: str) -> V
     if found and not found[0].is_property:
         (receiver,), given = given_in(c, node, receiver)
         table = receiver.type.only(k.ClassOf)
-        if table and found[0].has_receiver and "classmethod" not in found[0].decorators and given.positional:
+        if (
+            table
+            and found[0].has_receiver
+            and "classmethod" not in found[0].decorators
+            and given.positional
+        ):
             owner = c.known.classes[table.of]
-            return call_unbound(c, owner, owner.method(name) or found[0], given.positional.pop(0), given)
+            return call_unbound(
+                c, owner, owner.method(name) or found[0], given.positional.pop(0), given
+            )
         is_static = not found[0].has_receiver or "classmethod" in found[0].decorators
         if found[0].owner and found[0].owner.is_enum and is_static:
             receiver = Value(found[0].owner.code, k.of(k.ClassOf(found[0].owner.live)))
@@ -124,9 +146,15 @@ def call_attribute(c: Context, node: ast.Call, holder: ast.expr, name: str) -> V
         return call_value(c, attribute(c, receiver, name), node)
     receiver = raw(c, receiver)
     if receiver.type.each(k.Box) or receiver.type.each(k.Text):  # a number has no such method
-        receiver = receiver.typed(receiver.type.where(lambda kind: kind is not Plain.BOOL and not isinstance(kind, k.Number)))
+        receiver = receiver.typed(
+            receiver.type.where(
+                lambda kind: kind is not Plain.BOOL and not isinstance(kind, k.Number)
+            )
+        )
     positional, named, rest = flattened(c, node)
-    names = [f"{family}.{name}" + " of a list" * bool(rest) for family in families(c, receiver.type)]
+    names = [
+        f"{family}.{name}" + " of a list" * bool(rest) for family in families(c, receiver.type)
+    ]
     if receiver.type.all(k.Instance) and not c.known.is_settled and name != "_replace":
         c.pending += 1  # a field that holds a function may yet be set
     return apply(c, names or [f".{name}"], [receiver, *positional, *filter(None, [rest])], named)
@@ -143,7 +171,9 @@ def call_value(c: Context, callee: Value, node: ast.Call) -> Value:
         return found
     if given.rest or not (of.each(k.Callee) or of.each(k.Callback) or of.has(Plain.ANY)):
         raise unsupported("a call of", of)
-    outside = k.union([*(kind.result for kind in of.each(k.Callback)), *[k.ANY] * of.has(Plain.ANY)])
+    outside = k.union(
+        [*(kind.result for kind in of.each(k.Callback)), *[k.ANY] * of.has(Plain.ANY)]
+    )
     functions = [kind.function for kind in of.each(k.Callee)]
     for function in functions:
         Progress.add(function.marks, ["value"])
@@ -177,11 +207,17 @@ def any_call(c: Context, node: ast.Call) -> Value:
         require(c, found)
         if isinstance(found.definition, Class):
             return call_class(c, found.definition, Value(found.var, k.NEVER), node, True)
-        return invoke(c, [found.definition], given_in(c, node)[1], lambda codes: lua.Call(found.var, codes))
+        return invoke(
+            c, [found.definition], given_in(c, node)[1], lambda codes: lua.Call(found.var, codes)
+        )
     if isinstance(function, ast.Attribute) and not found:
         return call_attribute(c, node, function.value, function.attr)
     if isinstance(function, ast.Lambda) and not function.args.defaults:
-        is_plain = not any(isinstance(each, ast.Starred) for each in node.args) and not node.keywords
-        if is_plain and len(node.args) == len(function.args.args) == len(parameters_of(function.args)):
+        is_plain = (
+            not any(isinstance(each, ast.Starred) for each in node.args) and not node.keywords
+        )
+        if is_plain and len(node.args) == len(function.args.args) == len(
+            parameters_of(function.args)
+        ):
             return call_lambda(c, function, given_in(c, node)[1])
     return call_value(c, c.expr(function), node)

@@ -101,17 +101,33 @@ class Attempt:
 
 def attempt(c: Context, lower: Callable[[], None], is_guarded: bool) -> Attempt:
     body, seen = lua.Function([], is_kept=False, is_block=True), [c.state.copy()]
-    with c.where(block=body.body, watchers=[*c.watchers, seen], is_guarded=c.is_guarded or is_guarded):
+    with c.where(
+        block=body.body, watchers=[*c.watchers, seen], is_guarded=c.is_guarded or is_guarded
+    ):
         lower()
     failed = either(*seen, c.state)
     failed.forget(c.known.effects)
     nodes = lua.walk(*body.body, into_functions=False)
-    leaving = [n for n in nodes if type(n) is lua.Return or (isinstance(n, lua.Jump) and n.loop in c.loops)]
-    words = {n: "return" if isinstance(n, lua.Return) else "continue" if getattr(n, "continues", 0) else "break" for n in leaving}
+    leaving = [
+        n for n in nodes if type(n) is lua.Return or (isinstance(n, lua.Jump) and n.loop in c.loops)
+    ]
+    words = {
+        n: "return"
+        if isinstance(n, lua.Return)
+        else "continue"
+        if getattr(n, "continues", 0)
+        else "break"
+        for n in leaving
+    }
     is_sure = {*words.values()} == {"return"} and not c.state.is_reached
     kind = result_of(c.function).only(k.Tuple) if c.function and spreads(c.function) else None
-    results = [c.temporary("result") for _ in (kind.parts if kind else [0]) if "return" in words.values()]
-    ok, first = c.temporary("ok"), results[0] if is_sure else c.temporary("outcome" if words else "problem")
+    results = [
+        c.temporary("result") for _ in (kind.parts if kind else [0]) if "return" in words.values()
+    ]
+    ok, first = (
+        c.temporary("ok"),
+        results[0] if is_sure else c.temporary("outcome" if words else "problem"),
+    )
 
     def leave(statement: lua.Stmt) -> Block | None:
         if statement not in words:
@@ -122,7 +138,10 @@ def attempt(c: Context, lower: Callable[[], None], is_guarded: bool) -> Attempt:
     lua.replace_each(body.body, leave)
     c.emit(lua.Assign([ok, *([] if is_sure else [first]), *results], [call("pcall", body)]))
     exits: list[tuple[lua.Expr | None, lua.Stmt]] = [
-        (None if is_sure else lua.Binary("==", first, Const(word)), lua.Return([*results]) if word == "return" else statement)  # type: ignore[misc]
+        (
+            None if is_sure else lua.Binary("==", first, Const(word)),
+            lua.Return([*results]) if word == "return" else statement,
+        )  # type: ignore[misc]
         for word, statement in {word: n for n, word in words.items()}.items()
     ]
     return Attempt(ok, first, exits, c.state, failed)
@@ -135,20 +154,35 @@ def caught_by(c: Context, handler: ast.ExceptHandler) -> list[type] | None:
         return None
     for kind in (RecursionError, MemoryError, NameError, AttributeError):
         if kind in named and not (kind is AttributeError and TypeError in named):
-            raise Unsupported(f"`except {kind.__name__}`", "Lua has no such error: test for the case first")
+            raise Unsupported(
+                f"`except {kind.__name__}`", "Lua has no such error: test for the case first"
+            )
     own = (each.live for each in c.known.classes.values() if each.is_error)
     every = {*FROM_HELPERS, *c.known.errors, *own, *named}
-    return sorted((kind for kind in every if issubclass(kind, tuple(named))), key=lambda kind: kind.__name__)
+    return sorted(
+        (kind for kind in every if issubclass(kind, tuple(named))), key=lambda kind: kind.__name__
+    )
 
 
-def handle(c: Context, handlers: list[ast.ExceptHandler], tried: Attempt) -> tuple[Block, list[State]]:
+def handle(
+    c: Context, handlers: list[ast.ExceptHandler], tried: Attempt
+) -> tuple[Block, list[State]]:
     if not handlers:
         return [throw(tried.problem)], []
     handler, caught = handlers[0], caught_by(c, handlers[0])
     with c.where(block=[], state=tried.failed.copy(), handled=tried.problem):
         if handler.name:
-            objects = [each.live for each in c.known.classes.values() if each.is_error and each.live in (caught or []) and any(o.methods for o in each.lineage())]
-            of = k.of(*map(k.Instance, objects), *[Plain.ERROR] * (not caught or len(objects) < len(caught)))
+            objects = [
+                each.live
+                for each in c.known.classes.values()
+                if each.is_error
+                and each.live in (caught or [])
+                and any(o.methods for o in each.lineage())
+            ]
+            of = k.of(
+                *map(k.Instance, objects),
+                *[Plain.ERROR] * (not caught or len(objects) < len(caught)),
+            )
             store(c, handler.name, Value(tried.problem, of))
         c.run(handler.body)
         block, after = c.block, c.state

@@ -75,7 +75,10 @@ def dotted(c: Context, node: ast.Attribute) -> Value:
     if found := named(c, node):
         return found
     match node.value, node.attr:
-        case (ast.Attribute(value, "__class__") | ast.Call(ast.Name("type"), [value])), "__name__":
+        case (
+            (ast.Attribute(value, "__class__") | ast.Call(ast.Name("type"), [value])),
+            "__name__",
+        ):
             return c.python("class_name(value)", value=value)
         case value, "__class__":
             return c.python("type(value)", value=value)
@@ -90,10 +93,17 @@ def dotted(c: Context, node: ast.Attribute) -> Value:
 @lowers(ast.Subscript)
 def subscript(c: Context, node: ast.Subscript) -> Value:
     if isinstance(node.slice, ast.Slice):
-        return c.expr(ast.Call(Library("get_slice"), [node.value, *subscripts.slice_bounds(node.slice)], []))
+        return c.expr(
+            ast.Call(Library("get_slice"), [node.value, *subscripts.slice_bounds(node.slice)], [])
+        )
     container, key = c.operands([node.value, node.slice])
     if (table := container.type.only(k.ClassOf)) and issubclass(table.of, enum.Enum):
-        members = lua.Table([lua.Entry(lua.Const(n), lua.Index(container.code, lua.Const(n))) for n in table.of.__members__])
+        members = lua.Table(
+            [
+                lua.Entry(lua.Const(n), lua.Index(container.code, lua.Const(n)))
+                for n in table.of.__members__
+            ]
+        )
         code = members if c.known.classes[table.of].methods else container.code
         return Value(call("lookup", code, key.code), k.of(k.Member(table.of)))
     return subscripts.item(c, container, key)
@@ -106,7 +116,11 @@ def unary(c: Context, node: ast.UnaryOp) -> Value:
     value = c.expr(node.operand)
     method = {ast.USub: "__neg__", ast.UAdd: "__pos__"}.get(type(node.op), "__invert__")
     if found := special(c, value, method):
-        return replace(found, code=lua.Unary("-", value.code)) if method == "__neg__" and not found.several else found
+        return (
+            replace(found, code=lua.Unary("-", value.code))
+            if method == "__neg__" and not found.several
+            else found
+        )
     if not arithmetic.is_numeric(value.type):
         raise subscripts.unsupported("a sign before", value.type)
     if isinstance(node.op, ast.Invert):
@@ -115,7 +129,9 @@ def unary(c: Context, node: ast.UnaryOp) -> Value:
 
 
 def is_only_numeric(value: Value) -> bool:
-    others = value.type.present.where(lambda kind: not isinstance(kind, k.Number) and kind is not Plain.BOOL)
+    others = value.type.present.where(
+        lambda kind: not isinstance(kind, k.Number) and kind is not Plain.BOOL
+    )
     return bool(value.type.present) and not others
 
 
@@ -125,7 +141,11 @@ def binary(c: Context, node: ast.BinOp) -> Value:
     left, right = c.operands([as_set(c, node, side) for side in (node.left, node.right)])
     if found := special(c, left, f"__{word}__", right):
         is_native = operator in NATIVE and not found.several and left.type.all(k.Instance)
-        return replace(found, code=lua.Binary(NATIVE[operator], left.code, right.code)) if is_native else found
+        return (
+            replace(found, code=lua.Binary(NATIVE[operator], left.code, right.code))
+            if is_native
+            else found
+        )
     if right.type.all(k.Instance) and (left.has_effects or right.has_effects):
         left, right = c.all_held([left, right])
     if found := special(c, right, f"__r{word}__", left):
@@ -139,8 +159,15 @@ def binary(c: Context, node: ast.BinOp) -> Value:
         source = {ast.BitAnd: "a and b", ast.BitOr: "a or b"}.get(operator, "a ~= b")
         return c.lua(source, k.BOOL, a=a, b=b)
     plain = [is_only_numeric(a), is_only_numeric(b)]
-    is_sure = all(plain) or (any(plain) and operator not in (ast.Mult, ast.Mod)) or operator in (ast.Div, ast.FloorDiv, ast.Pow)
-    is_sure |= operator is not ast.Add and not any(v.type.where(lambda kind: isinstance(kind, k.Text | k.Box | k.Tuple) or kind is Plain.ANY) for v in (a, b))
+    is_sure = (
+        all(plain)
+        or (any(plain) and operator not in (ast.Mult, ast.Mod))
+        or operator in (ast.Div, ast.FloorDiv, ast.Pow)
+    )
+    is_sure |= operator is not ast.Add and not any(
+        v.type.where(lambda kind: isinstance(kind, k.Text | k.Box | k.Tuple) or kind is Plain.ANY)
+        for v in (a, b)
+    )
     if is_sure and arithmetic.is_numeric(a.type) and arithmetic.is_numeric(b.type):
         return arithmetic.arithmetic(c, operator, a, b)
     return apply(c, [f"operator {word}"], [a, b], {})

@@ -3,10 +3,11 @@
 import ast
 
 from twinpath.translate.infer.knowledge import Knowledge
-from twinpath.translate.infer.program import Class, Scope, Variable
+from twinpath.translate.infer.program import Class, Function, Scope, Variable
 from twinpath.translate.lower import classes, dispatch, expressions, functions  # noqa: F401
 from twinpath.translate.lower.annotations import as_comments, docstring_of
 from twinpath.translate.lower.context import LOWERINGS, Context
+from twinpath.translate.lower.signatures import open_to_all
 from twinpath.translate.lower.variables import top_level
 from twinpath.translate.lua import tree as lua
 from twinpath.translate.parse.names import HIDDEN, bound_by, touched_by
@@ -21,10 +22,16 @@ def prepare(known: Knowledge) -> None:
         known.files[source] = Scope(source, source.tree, None, number)
     for source, node in known.statements:
         live = vars(source.module).get(getattr(node, "name", ""))
-        if isinstance(node, ast.ClassDef) and isinstance(live, type) and live.__module__ == source.module.__name__:
+        if (
+            isinstance(node, ast.ClassDef)
+            and isinstance(live, type)
+            and live.__module__ == source.module.__name__
+        ):
             variable = known.files[source].own(node.name)
             parent = next((known.classes[b] for b in live.__bases__ if b in known.classes), None)
-            owner = variable.definition = known.classes[live] = Class(node, live, known.files[source], variable.var, parent)
+            owner = variable.definition = known.classes[live] = Class(
+                node, live, known.files[source], variable.var, parent
+            )
             if parent:
                 parent.children.append(owner)
                 owner.fields = parent.fields
@@ -45,19 +52,43 @@ def top_statement(c: Context, node: ast.stmt) -> None:
         c.attempt(LOWERINGS.get(type(node)), node)
 
 
+def is_argument(definition: Function | Class) -> bool:
+    """Whether it is a class that a caller may need, to make an argument."""
+    return isinstance(definition, Class) and (
+        definition.name[0] != "_" or bool(definition.record_fields)
+    )
+
+
 def exports(c: Context) -> lua.Table:
     """Beside what was asked for, the classes that arguments need, and what nothing else uses."""
     known, main, found = c.known, c.known.project.main, dict[str, lua.Expr]()
     read = {var for s in c.chunk.body for var in lua.mentions(s) - lua.assigned(s)}
     made = lua.assigned(*c.chunk.body)
-    own = [variable for variable in known.files[main].variables.values() if HIDDEN not in variable.name]
-    rest = [v.name for v in own if isinstance(v.definition, Class) or (v.definition and v.var not in read)]
+    own = [
+        variable for variable in known.files[main].variables.values() if HIDDEN not in variable.name
+    ]
+    rest = [
+        v.name for v in own if v.definition and (v.var not in read or is_argument(v.definition))
+    ]
     order = {name: at for at, name in enumerate(bound_by(main.tree))}
-    wanted = {name: top_level(c, main, name) for name in sorted({*known.exported, *rest}, key=lambda n: (order.get(n, -1), n))}
-    wanted = {owner.name: owner.scope.own(owner.name) for owner in known.classes.values() if owner.scope.source is not main} | wanted
+    wanted = {
+        name: top_level(c, main, name)
+        for name in sorted({*known.exported, *rest}, key=lambda n: (order.get(n, -1), n))
+    }
+    wanted = {
+        owner.name: owner.scope.own(owner.name)
+        for owner in known.classes.values()
+        if owner.scope.source is not main
+    } | wanted
     for name, variable in wanted.items():
-        if isinstance(variable, Variable) and variable.var in made and (variable.is_set_once or variable.definition):
+        if (
+            isinstance(variable, Variable)
+            and variable.var in made
+            and (variable.is_set_once or variable.definition)
+        ):
             found[name] = variable.var
+            if isinstance(variable.definition, Function):
+                open_to_all(variable.definition)
     return lua.Table([lua.Entry(lua.Const(name), code) for name, code in found.items()])
 
 
@@ -77,13 +108,22 @@ def lower_program(known: Knowledge) -> Context:
     c.emit(lua.blank(), lua.Return([exports(c)]))
     first = main.tree.body[:1] if docstring_of(main.tree.body) is not None else []
     first += [s for s in main.tree.body if isinstance(s, ast.Import | ast.ImportFrom)][:1]
-    said = [line for s in first for line in main.remarks[s.lineno, s.col_offset].before if line is not None]
+    said = [
+        line
+        for s in first
+        for line in main.remarks[s.lineno, s.col_offset].before
+        if line is not None
+    ]
     c.opening = [*map(lua.Comment, said), *as_comments(docstring_of(main.tree.body), "-- ")]
     return c
 
 
 def stands_on_stubs(c: Context) -> set[str]:
     broken = set(c.known.refused)
-    while more := {unit for unit, callee in c.calls if unit not in broken and (callee.scope.source, callee.name) in broken}:
+    while more := {
+        unit
+        for unit, callee in c.calls
+        if unit not in broken and (callee.scope.source, callee.name) in broken
+    }:
         broken |= more
     return {name.partition(".")[0] for source, name in broken if source is c.known.project.main}

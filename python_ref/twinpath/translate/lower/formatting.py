@@ -34,7 +34,11 @@ PADDING = {"<": "ljust", ">": "rjust", "^": "centred", "=": "zfill"}
 
 def pieces_of(code: Expr) -> list[Expr]:
     is_joined = isinstance(code, lua.Binary) and code.operator == ".."
-    return pieces_of(code.left) + pieces_of(code.right) if is_joined and isinstance(code, lua.Binary) else [code]
+    return (
+        pieces_of(code.left) + pieces_of(code.right)
+        if is_joined and isinstance(code, lua.Binary)
+        else [code]
+    )
 
 
 def concatenated(codes: list[Expr]) -> Expr:
@@ -49,12 +53,26 @@ def concatenated(codes: list[Expr]) -> Expr:
 
 def together(values: list[Value]) -> Value:
     """Text with only whole numbers in it reads best as one format."""
-    code, of = concatenated([value.code for value in values]), k.of(k.Text(all(v.type.is_ascii for v in values)))
+    code, of = (
+        concatenated([value.code for value in values]),
+        k.of(k.Text(all(v.type.is_ascii for v in values))),
+    )
     pieces = pieces_of(code)
-    numbers = [p.arguments[0] for p in pieces if isinstance(p, lua.Call) and p.function == lua.Helper("int_text")]
+    numbers = [
+        p.arguments[0]
+        for p in pieces
+        if isinstance(p, lua.Call) and p.function == lua.Helper("int_text")
+    ]
     texts = [str(piece.value) for piece in pieces if isinstance(piece, Const)]
-    if numbers and texts and len(numbers) + len(texts) == len(pieces) and "\0" not in "".join(texts):
-        form = "".join(str(p.value).replace("%", "%%") if isinstance(p, Const) else "%d" for p in pieces)
+    if (
+        numbers
+        and texts
+        and len(numbers) + len(texts) == len(pieces)
+        and "\0" not in "".join(texts)
+    ):
+        form = "".join(
+            str(p.value).replace("%", "%%") if isinstance(p, Const) else "%d" for p in pieces
+        )
         code = call("string.format", Const(form), *numbers)
     return Value(code, of if all(value.type for value in values) else k.NEVER)
 
@@ -71,8 +89,12 @@ def container_text(c: Context, value: Value) -> Value:
     if of.is_box("set"):
         return c.python(f'"{{" + {inside} + "}}" if value else "set()"', value=value)
     if of.is_box("dict") and not (of.is_used(Use.DEFAULT) or of.is_used(Use.COUNTER)):
-        return c.python('"{" + ", ".join([f"{k!r}: {v!r}" for k, v in value.items()]) + "}"', value=value)
-    raise Unsupported(f"the text of {in_python(of)}", "Word it yourself, with an f-string or a __str__")
+        return c.python(
+            '"{" + ", ".join([f"{k!r}: {v!r}" for k, v in value.items()]) + "}"', value=value
+        )
+    raise Unsupported(
+        f"the text of {in_python(of)}", "Word it yourself, with an f-string or a __str__"
+    )
 
 
 def member_text(c: Context, value: Value, kind: k.Member, is_repr: bool) -> Value:
@@ -90,11 +112,19 @@ def text_of(c: Context, value: Value, is_repr: bool = False) -> Value:
     if isinstance(value.code, Const) and of and not any(text.is_bytes for text in of.each(k.Text)):
         return constant(repr(value.constant) if is_repr else str(value.constant))
     if len(of.kinds) == 1 and isinstance(text := of.kinds[0], k.Text) and not text.is_bytes:
-        quoting = '"\'" .. x .. "\'"' if is_rough else "quoted(x)" if text.is_ascii else "quoted(x, is_printable)"
+        quoting = (
+            '"\'" .. x .. "\'"'
+            if is_rough
+            else "quoted(x)"
+            if text.is_ascii
+            else "quoted(x, is_printable)"
+        )
         return c.lua(quoting, k.of(replace(text, is_char=False)), x=value) if is_repr else value
     if of.is_int and not of.may_be_nil:
         return c.lua("int_text(x)", k.ASCII, x=value)
-    if of.has(Plain.ERROR) or any(issubclass(kind.of, BaseException) for kind in of.each(k.Instance)):
+    if of.has(Plain.ERROR) or any(
+        issubclass(kind.of, BaseException) for kind in of.each(k.Instance)
+    ):
         if not is_repr:
             c.known.note(READS_ERRORS) if not c.is_message else None
             return c.lua("error_text(x)", TEXT, x=value)
@@ -102,16 +132,25 @@ def text_of(c: Context, value: Value, is_repr: bool = False) -> Value:
         for name in ["__repr__"] if is_repr else ["__str__", "__repr__"]:
             is_own = not is_rough or name == "__str__"
             if is_own and methods(c, of, name) and (found := special(c, value, name)):
-                return replace(found, code=call("tostring", value.code)) if name == "__str__" and of.all(k.Instance) else found
+                return (
+                    replace(found, code=call("tostring", value.code))
+                    if name == "__str__" and of.all(k.Instance)
+                    else found
+                )
     if is_rough and of:
         return c.lua("shown(x)", TEXT, x=value)
     if of.all(k.Number) and not of.may_be_nil:
         if len(of.kinds) > 1:
             construct = "the text of a number that may be an int or a float"
-            raise Unsupported(construct, "Lua cannot tell 2 from 2.0: give a format such as :.2f or :g, or use float() or int()")
+            raise Unsupported(
+                construct,
+                "Lua cannot tell 2 from 2.0: give a format such as :.2f or :g, or use float() or int()",
+            )
         return c.lua("float_text(x)", k.ASCII, x=value)
     if of in (k.BOOL, k.NONE):
-        return c.lua('x and "True" or "False"', k.ASCII, x=value) if of == k.BOOL else constant("None")
+        return (
+            c.lua('x and "True" or "False"', k.ASCII, x=value) if of == k.BOOL else constant("None")
+        )
     return compound_text(c, value, is_repr)
 
 
@@ -122,7 +161,11 @@ def compound_text(c: Context, value: Value, is_repr: bool) -> Value:
     plain = [kind for kind in map(python_class, of.kinds) if kind in (type(None), bool, str)]
     with c.where(depth_of_text=c.depth_of_text + 1):
         if len(of.kinds) > 1 and (plain or of.each(k.Number)):
-            test = "x is None" if of.may_be_nil else f"isinstance(x, {plain[0].__name__ if plain else '(int, float)'})"
+            test = (
+                "x is None"
+                if of.may_be_nil
+                else f"isinstance(x, {plain[0].__name__ if plain else '(int, float)'})"
+            )
             own = value if value.place else c.stored(replace(value, parts=None))
             return c.python(f"{show}(x) if {test} else {show}(x)", x=own)
         if member := of.only(k.Member):
@@ -153,7 +196,11 @@ def number_text(c: Context, value: Value, spec: dict[str, str], places: Value | 
         if kind.lower() in BASES or spec["zero"]:
             raise Unsupported("separators in this format", "Pad the text afterwards")
         text = c.lua(f'grouped(x, "{spec["group"]}")', k.ASCII, x=text)
-    return c.lua(f'signed(x, "{spec["sign"]}")', k.ASCII, x=text) if spec["sign"] in ("+", " ") else text
+    return (
+        c.lua(f'signed(x, "{spec["sign"]}")', k.ASCII, x=text)
+        if spec["sign"] in ("+", " ")
+        else text
+    )
 
 
 def formatted(c: Context, value: Value, written: str, inner: list[Value]) -> Value:
@@ -161,9 +208,14 @@ def formatted(c: Context, value: Value, written: str, inner: list[Value]) -> Val
     if not written:
         return text_of(c, value)
     if not (found := SPEC.fullmatch(written)) or written.count("{}") != len(inner):
-        raise Unsupported(f"the format {written!r}", "Write the fill, alignment and type in the format itself")
+        raise Unsupported(
+            f"the format {written!r}", "Write the fill, alignment and type in the format itself"
+        )
     spec, waiting = found.groupdict(""), [as_int(c, each) for each in inner]
-    width, places = (waiting.pop(0) if n == "{}" else constant(int(n)) if n else None for n in (spec["width"], spec["places"]))
+    width, places = (
+        waiting.pop(0) if n == "{}" else constant(int(n)) if n else None
+        for n in (spec["width"], spec["places"])
+    )
     value = raw(c, value)
     is_text = value.type.all(k.Text) and spec["kind"] in ("", "s")
     if is_text:
@@ -171,12 +223,18 @@ def formatted(c: Context, value: Value, written: str, inner: list[Value]) -> Val
     elif value.type.all(k.Number | Plain) and (spec["kind"] or not value.type.has(Plain.ANY)):
         text = number_text(c, as_number(c, value), spec, places)
     else:
-        raise Unsupported(f"a format for {in_python(value.type)}", "Make it text first, as in {value!s:>8}")
+        raise Unsupported(
+            f"a format for {in_python(value.type)}", "Make it text first, as in {value!s:>8}"
+        )
     if not width:
         return text
     align = spec["align"] or ("<" if is_text else "=" if spec["zero"] else ">")
     fill = spec["fill"] or spec["zero"] or " "
-    given = [text.code, width.code, lua.NIL if fill == ("0" if align == "=" else " ") else Const(fill)]
+    given = [
+        text.code,
+        width.code,
+        lua.NIL if fill == ("0" if align == "=" else " ") else Const(fill),
+    ]
     if align == "=" and (spec["prefix"] or spec["sign"] == " "):
         given.append(Const("^[-+ ]?" + "0%a" * bool(spec["prefix"])))
     return Value(call(PADDING[align], *given), k.of(k.Text(text.type.is_ascii and fill.isascii())))
@@ -186,7 +244,9 @@ def formatted(c: Context, value: Value, written: str, inner: list[Value]) -> Val
 def field_text(c: Context, node: ast.FormattedValue) -> Value:
     parts = node.format_spec.values if isinstance(node.format_spec, ast.JoinedStr) else []
     written = "".join(str(part.value) if isinstance(part, ast.Constant) else "{}" for part in parts)
-    value, *inner = c.operands([node.value, *(p.value for p in parts if isinstance(p, ast.FormattedValue))])
+    value, *inner = c.operands(
+        [node.value, *(p.value for p in parts if isinstance(p, ast.FormattedValue))]
+    )
     if node.conversion == ord("a"):
         raise Unsupported("`!a`", "Use !r")
     if node.conversion > 0:
@@ -244,12 +304,22 @@ def with_percent(c: Context, form: Value, given: Value) -> Value:
         end = found.end()
         if letter == "%":
             continue
-        if not (key or waiting) or letter not in [*"sridfFeEgGxXoc"] or (places and letter in "idxXo"):
+        if (
+            not (key or waiting)
+            or letter not in [*"sridfFeEgGxXoc"]
+            or (places and letter in "idxXo")
+        ):
             raise Unsupported(f"the format {found[0]!r}", "Use an f-string")
         value = c.python("x[key]", x=given, key=constant(key)) if key else waiting.pop(0)
         is_text, is_left = letter in "sr", "-" in flags
         value = c.python("int(x)", x=as_number(c, value)) if letter in "id" else value
-        marks = "" if is_text else ("+" if "+" in flags else " " * (" " in flags)) + "#" * ("#" in flags) + "0" * ("0" in flags and not is_left)
+        marks = (
+            ""
+            if is_text
+            else ("+" if "+" in flags else " " * (" " in flags))
+            + "#" * ("#" in flags)
+            + "0" * ("0" in flags and not is_left)
+        )
         align = "<" if is_left else ">" * (is_text and bool(width))
         spec = f"{align}{marks}{width}{places}{'' if is_text else letter.replace('i', 'd')}"
         parts.append(field(value, letter if is_text else None, ast.Constant(spec)))

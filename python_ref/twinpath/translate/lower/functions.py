@@ -14,7 +14,7 @@ from twinpath.translate.lower.calls import CACHES, spreads
 from twinpath.translate.lower.context import Context, lowers
 from twinpath.translate.lower.positions import counts_from_one, shifted
 from twinpath.translate.lower.records import goes_by_contents, want
-from twinpath.translate.lower.signatures import function_for
+from twinpath.translate.lower.signatures import function_for, open_to_all
 from twinpath.translate.lower.value import NOTHING, Value
 from twinpath.translate.lower.variables import becomes, receive, resolve, store, variable_for
 from twinpath.translate.lua import tree as lua
@@ -35,10 +35,20 @@ def is_steady(c: Context, node: ast.expr) -> bool:
     if isinstance(node, ast.Name):
         found = resolve(c, node)
         return not hasattr(found, "scope") or (found.is_set_once and not found.scope.outer)  # type: ignore[union-attr]
-    is_plain = isinstance(node, ast.Constant | ast.UnaryOp | ast.BinOp | ast.Tuple | ast.Attribute | ast.Lambda)
+    is_plain = isinstance(
+        node, ast.Constant | ast.UnaryOp | ast.BinOp | ast.Tuple | ast.Attribute | ast.Lambda
+    )
     inside = (child for child in ast.iter_child_nodes(node) if isinstance(child, ast.expr))
-    is_float = isinstance(node, ast.Call) and ast.unparse(node.func) == "float" and isinstance(node.args[0], ast.Constant)
-    return hasattr(node, EACH_CALL) or is_float or (is_plain and all(is_steady(c, each) for each in inside))
+    is_float = (
+        isinstance(node, ast.Call)
+        and ast.unparse(node.func) == "float"
+        and isinstance(node.args[0], ast.Constant)
+    )
+    return (
+        hasattr(node, EACH_CALL)
+        or is_float
+        or (is_plain and all(is_steady(c, each) for each in inside))
+    )
 
 
 def default_of(c: Context, parameter: Parameter) -> Value | None:
@@ -60,7 +70,9 @@ def is_promised_whole(c: Context, parameter: Parameter) -> bool:
     """Whether a doctest shows that a fraction is refused, though no test in the code does it."""
     assert c.function
     rejected = c.known.samples.get(f"{c.function.name} rejects", {}).get(parameter.name, [])
-    is_tested = any(getattr(node, "id", "") in ("isinstance", "type") for node in ast.walk(c.function.node))
+    is_tested = any(
+        getattr(node, "id", "") in ("isinstance", "type") for node in ast.walk(c.function.node)
+    )
     is_int = parameter.slot.type.is_int and not parameter.slot.type.may_be_nil
     return is_int and not is_tested and any(isinstance(value, float | str) for value in rejected)
 
@@ -71,7 +83,9 @@ def open_parameter(c: Context, parameter: Parameter, default: Value | None) -> N
     if default and default.code is not lua.NIL:
         if parameter.hinted.may_be_nil:
             construct = f"`{parameter.name}`, which may be None and has another default"
-            raise Unsupported(construct, "Lua cannot tell nil from no argument: make the default None")
+            raise Unsupported(
+                construct, "Lua cannot tell nil from no argument: make the default None"
+            )
         code = shifted(c, default, parameter.shape, 1).code
         if parameter.slot.type.present.may_be_false or not parameter.slot.type:
             c.emit(lua.If(lua.Binary("==", own, lua.NIL), [lua.Assign([own], [code])]))
@@ -114,7 +128,17 @@ def open_parameters(c: Context, function: Function, defaults: list[Value | None]
             store(c, name, Value(code, k.of(c.box("tuple", of))))
             if has_options:
                 c.code.variables.append(options)
-                c.emit(lua.Assign([options], [call("hole_pop" if of.may_be_nil else "table.remove", c.scope.own(name).var)]))
+                c.emit(
+                    lua.Assign(
+                        [options],
+                        [
+                            call(
+                                "hole_pop" if of.may_be_nil else "table.remove",
+                                c.scope.own(name).var,
+                            )
+                        ],
+                    )
+                )
         elif parameter.kind is Kind.VAR_KEYWORD:
             box = c.box("dict", of).starts(0)
             box.key.add(k.ASCII)
@@ -131,11 +155,17 @@ def open_parameters(c: Context, function: Function, defaults: list[Value | None]
 def lowered(c: Context, function: Function) -> lua.Function:
     node, code = function.node, lua.Function([])
     if unknown := sorted(function.decorators - DECORATORS):
-        raise Unsupported(f"the decorator `{unknown[0]}`", "Call what it does from the function itself")
+        raise Unsupported(
+            f"the decorator `{unknown[0]}`", "Call what it does from the function itself"
+        )
+    if "value" in function.marks:
+        open_to_all(function)
     defaults = [default_of(c, parameter) for parameter in function.parameters]
     for parameter, default in zip(function.parameters, defaults, strict=True):
         parameter.slot.add(default.type if default else k.NEVER)
-    is_guarded = c.is_guarded or bool(function.marks & {"guarded", "value"} and "errors are told apart" in c.known.notes)
+    is_guarded = c.is_guarded or bool(
+        function.marks & {"guarded", "value"} and "errors are told apart" in c.known.notes
+    )
     effects, abandoned = c.effects, c.abandoned
     with c.where(
         scope=function.scope, function=function, code=code, block=code.body, state=State(), loops=[],
@@ -171,9 +201,21 @@ def stub(c: Context, function: Function) -> tuple[lua.Block, lua.Function]:
 
 def left_out(c: Context, node: ast.stmt, name: str) -> lua.Block:
     source = c.scope.source
-    reasons = [f"NOT TRANSLATED: line {r.line}: {r.construct}. {r.advice}." for r in c.known.refused[source, name]]
+    reasons = [
+        f"NOT TRANSLATED: line {r.line}: {r.construct}. {r.advice}."
+        for r in c.known.refused[source, name]
+    ]
     lines = source.lines[first_line(node) - 1 : node.end_lineno] if node.lineno > 0 else []
-    return [lua.Comment(line) for line in [*reasons, *(line[node.col_offset :] if not line[: node.col_offset].strip() else line for line in lines)]]
+    return [
+        lua.Comment(line)
+        for line in [
+            *reasons,
+            *(
+                line[node.col_offset :] if not line[: node.col_offset].strip() else line
+                for line in lines
+            ),
+        ]
+    ]
 
 
 def define(c: Context, function: Function, target: lua.Expr) -> None:
@@ -190,10 +232,17 @@ def define(c: Context, function: Function, target: lua.Expr) -> None:
 def cached(c: Context, function: Function, target: lua.Expr) -> lua.Expr:
     types = [parameter.slot.type for parameter in function.parameters]
     is_plain = all(of.all(k.Number | k.Text) and not of.may_be_nil for of in types)
-    if is_plain and 0 < len(types) <= 2 and not function.result.type.may_be_nil and not any(p.default for p in function.parameters):
+    if (
+        is_plain
+        and 0 < len(types) <= 2
+        and not function.result.type.may_be_nil
+        and not any(p.default for p in function.parameters)
+    ):
         return call("memoized", target)
     if any(p.kind is not Kind.POSITIONAL_OR_KEYWORD for p in function.parameters):
-        raise Unsupported("a cache on a function with * or keyword-only parameters", "Use plain ones")
+        raise Unsupported(
+            "a cache on a function with * or keyword-only parameters", "Use plain ones"
+        )
     if function.is_property or not any(goes_by_contents(c, of) for of in types):
         return call("cached", target)
     if any(of.boxes("set") for of in types):
@@ -223,14 +272,24 @@ def callback(c: Context, node: ast.expr, *types: Type) -> Value:
     code = lua.Function([], is_kept=False)
     own = [arg.arg for arg in node.args.args] if isinstance(node, ast.Lambda) else []
     stems = ["item"] if len(types) == 1 else "ab"
-    names = own if len(own) == len(types) else [f"{n}{HIDDEN}m{c.fresh_site():x}" for n in stems[: len(types)]]
+    names = (
+        own
+        if len(own) == len(types)
+        else [f"{n}{HIDDEN}m{c.fresh_site():x}" for n in stems[: len(types)]]
+    )
     with c.where(code=code, block=code.body, state=c.state.copy(), loops=[], frame=None):
         code.parameters = [receive(c, name, of) for name, of in zip(names, types, strict=True)]
         given: list[ast.expr] = [ast.Name(name, ast.Load()) for name in names]
-        result = c.expr(node.body if isinstance(node, ast.Lambda) and names is own else ast.Call(node, given, []))
+        result = c.expr(
+            node.body
+            if isinstance(node, ast.Lambda) and names is own
+            else ast.Call(node, given, [])
+        )
         c.emit(lua.Return([result.code]))
     match code.body:
-        case [lua.Return([lua.Call(lua.Var() | lua.Helper() as plain, passed, "")])] if passed == code.parameters and plain not in passed:
+        case [lua.Return([lua.Call(lua.Var() | lua.Helper() as plain, passed, "")])] if (
+            passed == code.parameters and plain not in passed
+        ):
             return Value(plain, result.type)
     return Value(code, result.type)
 
@@ -251,7 +310,11 @@ def returned(c: Context, node: ast.Return) -> None:
         Progress.add(function.marks, ["table"])
     codes = [value.code] if given else []
     if spreads(function) and (kind := value.type.only(k.Tuple)):
-        codes = [value.several] if value.several else [p.code for p in unpacked(c, value, len(kind.parts))]
+        codes = (
+            [value.several]
+            if value.several
+            else [p.code for p in unpacked(c, value, len(kind.parts))]
+        )
     c.emit(lua.Return(codes))
     c.state.is_reached = False
 
@@ -261,12 +324,18 @@ def yielded(c: Context, node: ast.Yield | ast.YieldFrom) -> None:
         c.python("for item in items: yield item\nNone", items=node.value)
         return
     if c.watchers or not c.function:
-        raise Unsupported("`yield` inside `try`", "Work the value out in the try, and yield it after")
+        raise Unsupported(
+            "`yield` inside `try`", "Work the value out in the try, and yield it after"
+        )
     value = c.expr(node.value) if node.value else NOTHING
     if value.type.may_be_nil:
-        raise Unsupported("yielding None", "A Lua iterator ends at nil: yield another value, or return a list")
+        raise Unsupported(
+            "yielding None", "A Lua iterator ends at nil: yield another value, or return a list"
+        )
     c.function.result.type.boxes()[0].item.add(value.type)
     c.emit(lua.Yield(shifted(c, value, getattr(c.function.shape, "item", None), 1).code))
     # Anything may change before it goes on.
     c.state.types = {symbol: of for symbol, of in c.state.types.items() if symbol.is_local}
-    c.state.facts = {f: None for f in c.state.facts if all(s.is_local or not s.rests_on for s in f.factors)}
+    c.state.facts = {
+        f: None for f in c.state.facts if all(s.is_local or not s.rests_on for s in f.factors)
+    }

@@ -14,7 +14,7 @@ from twinpath.translate.lower.assignments import assign
 from twinpath.translate.lower.calls import special
 from twinpath.translate.lower.conditions import has_key
 from twinpath.translate.lower.context import Context
-from twinpath.translate.lower.records import as_tuple, member_code, raw
+from twinpath.translate.lower.records import as_tuple, member_code, nested, raw
 from twinpath.translate.lower.value import Value, constant, has_holes, packed, row_length
 from twinpath.translate.lower.variables import becomes, is_inline, load, variable_for
 from twinpath.translate.lua import tree as lua
@@ -62,13 +62,26 @@ def may_shift(c: Context, target: ast.expr | None) -> bool:
     return is_own and (HIDDEN in target.id or is_only_counter(c.scope.node, target.id))
 
 
-def count(c: Context, target: ast.expr, start: Value, stop: Value, step: Value, body: Body, is_shifted: bool = False) -> None:
+def count(
+    c: Context,
+    target: ast.expr,
+    start: Value,
+    stop: Value,
+    step: Value,
+    body: Body,
+    is_shifted: bool | None = None,
+) -> None:
     """`for target in range(start, stop, step)`."""
     rises, falls = at_least(c, step, 1), step.type.bounds[1] < 0
     shift = 0
     if isinstance(target, ast.Name) and may_shift(c, target):
         uses = [use for use in uses_of(target.id, c.statement) if isinstance(use.ctx, ast.Load)]
-        shift = int(is_shifted or (is_position(target.id, c.statement) if uses else start.constant == 0 and not is_inline(target)))
+        is_better = (
+            is_position(target.id, c.statement)
+            if uses
+            else start.constant == 0 and not is_inline(target)
+        )
+        shift = int(is_better if is_shifted is None else is_shifted)
     if rises or falls:
         last = plus(stop.code, shift + (-1 if rises else 1))
     else:
@@ -77,7 +90,13 @@ def count(c: Context, target: ast.expr, start: Value, stop: Value, step: Value, 
     values = [plus(start.code, shift), last, *([] if step.constant == 1 else [step.code])]
     ends = [frozen(c, end) for end in (start, stop)]
     (low, high), (stop_low, stop_high) = start.type.bounds, stop.type.bounds
-    of = k.whole(low, max(stop_high - 1, low + 1)) if rises else k.whole(min(stop_low + 1, high - 1), high) if falls else k.INT
+    of = (
+        k.whole(low, max(stop_high - 1, low + 1))
+        if rises
+        else k.whole(min(stop_low + 1, high - 1), high)
+        if falls
+        else k.INT
+    )
     with repeating(c, loop := lua.For([], values, is_numeric=True)):
         own, value = take(c, target, Value(lua.NIL, of), "i")
         loop.targets, sign = [own], 1 if rises else -1
@@ -85,7 +104,9 @@ def count(c: Context, target: ast.expr, start: Value, stop: Value, step: Value, 
             variable_for(c, target.id).shift = shift
         if (at := c.refined(value).sum) and (rises or falls):
             first, end = ends
-            c.state.know(*([(at - first) * sign] if first else []), *([(end - at) * sign - 1] if end else []))
+            c.state.know(
+                *([(at - first) * sign] if first else []), *([(end - at) * sign - 1] if end else [])
+            )
         finish(c, target, value)
         body()
 
@@ -109,7 +130,13 @@ class Run:
 
 
 def run_of(c: Context, items: Value) -> Run:
-    items = c.held(items if items.type.is_ascii or not items.type.all(k.Text) else subscripts.characters(c, items), "characters" if items.type.all(k.Text) else "", firmly=True)
+    items = c.held(
+        items
+        if items.type.is_ascii or not items.type.all(k.Text)
+        else subscripts.characters(c, items),
+        "characters" if items.type.all(k.Text) else "",
+        firmly=True,
+    )
     if items.parts is not None:
         items = c.stored(replace(items, parts=None))
 
@@ -124,30 +151,65 @@ def run_of(c: Context, items: Value) -> Run:
     return Run(c.expr(subscripts.length(c, items)), at)
 
 
-def walk_run(c: Context, run: Run, target: ast.expr, body: Body, is_backwards: bool = False) -> None:
-    index, size = own_name(c, "i"), run.size or Value(lua.Const(INF), k.NATURAL)
+def walk_run(
+    c: Context,
+    run: Run,
+    target: ast.expr,
+    body: Body,
+    is_backwards: bool = False,
+    counter: ast.Name | None = None,
+    first: int = 0,
+) -> None:
+    """`counter` counts the items from `first`, which is 0 or 1."""
+    index, size = counter or own_name(c, "i"), run.size or Value(lua.Const(INF), k.NATURAL)
 
     def each() -> None:
-        assign(c, target, run.at(c.expr(ast.Name(index.id, ast.Load()))))
+        assign(c, target, run.at(c.python(f"i - {first}", i=ast.Name(index.id, ast.Load()))))
         body()
 
     if is_backwards:
         last = c.python("size - 1", size=size)
         count(c, index, last, constant(-1), constant(-1), each, is_shifted=True)
     else:
-        count(c, index, constant(0), size, constant(1), each, is_shifted=True)
+        stop = c.python("size + 1", size=size) if first else size
+        count(c, index, constant(first), stop, constant(1), each, not first)
 
 
-def walk_list(c: Context, items: Value, target: ast.expr, body: Body, counter: ast.Name | None = None, shift: int = 1) -> None:
+def walk_list(
+    c: Context,
+    items: Value,
+    target: ast.expr,
+    body: Body,
+    counter: ast.Name | None = None,
+    shift: int = 1,
+) -> None:
     """`counter` holds `shift` less in Python than it does in Lua."""
+    is_constant = all(isinstance(node, lua.Table | lua.Const) for node in lua.walk(items.code))
+    is_frozen = not any(each.each(k.Box) for each in nested(items.type.item, set()))
+    if c.function and is_constant and is_frozen and items.type.item.each(k.Tuple):  # made only once
+        items = replace(items, code=c.shared(repr(items.code), "TUPLES", items.code))
     with repeating(c, loop := lua.For([], [call("ipairs", items.used)])):
         name = counter or own_name(c, "i")
         index, at = take(c, name, Value(lua.NIL, k.whole(1 - shift, 2**32)), "i")
         variable_for(c, name.id).shift = shift
-        is_steady = items.place and not items.place.rests_on & steady_names(c) and not items.type.is_used(Use.SHRINKS)
-        if counter and is_steady and (size := subscripts.length(c, items).sum) and (own := c.refined(at).sum):
+        is_steady = (
+            items.place
+            and not items.place.rests_on & steady_names(c)
+            and not items.type.is_used(Use.SHRINKS)
+        )
+        if (
+            counter
+            and is_steady
+            and (size := subscripts.length(c, items).sum)
+            and (own := c.refined(at).sum)
+        ):
             c.state.know(size - own - shift)
-        item, value = take(c, target, Value(lua.NIL, items.type.item, size=row_length(items) if is_steady else None), "item")
+        item, value = take(
+            c,
+            target,
+            Value(lua.NIL, items.type.item, size=row_length(items) if is_steady else None),
+            "item",
+        )
         loop.targets = [index, item]
         finish(c, target, value)
         body()
@@ -159,12 +221,16 @@ def steady_names(c: Context) -> set[str]:
     return c.known.effects | {v.key for v in c.scope.variables.values() if v.var in changing}
 
 
-def walk_dict(c: Context, container: Value, view: str, target: ast.expr, body: Body, is_blind: bool) -> None:
+def walk_dict(
+    c: Context, container: Value, view: str, target: ast.expr, body: Body, is_blind: bool
+) -> None:
     of, is_set = container.type, container.type.is_box("set")
     is_native = c.known.target.keeps_insertion_order and of.key.all(k.Text) and not is_set
     source = "pairs" if (is_blind or is_native) and not has_holes(of) else "entries"
     if source == "entries" and is_set:
-        c.caution("Python promises no order for a set, and the Lua takes its members sorted. If the result depends on it, use sorted() in the Python.")
+        c.caution(
+            "Python promises no order for a set, and the Lua takes its members sorted. If the result depends on it, use sorted() in the Python."
+        )
         keys = Value(call("sorted_keys", container.code), k.of(c.box("list", of.item)))
         return walk_list(c, keys, target, body)
     if source == "entries":
@@ -172,7 +238,11 @@ def walk_dict(c: Context, container: Value, view: str, target: ast.expr, body: B
             box.use(Use.ORDER)
     is_pair = view == "items" and isinstance(target, ast.Tuple) and len(target.elts) == 2
     whole = ast.Tuple([], ast.Store())
-    names = target.elts if is_pair and isinstance(target, ast.Tuple) else [target if view == "keys" else whole, target if view == "values" else whole]
+    names = (
+        target.elts
+        if is_pair and isinstance(target, ast.Tuple)
+        else [target if view == "keys" else whole, target if view == "values" else whole]
+    )
     with repeating(c, loop := lua.For([], [call(source, container.code)])):
         key, found_key = take(c, names[0], Value(lua.NIL, of.item if is_set else of.key), "key")
         value, found = take(c, names[1], Value(lua.NIL, of.item), "value")
@@ -211,11 +281,15 @@ def walkable(c: Context, value: Value) -> Value:
     value = special(c, value, "__iter__") or as_tuple(c, raw(c, value))
     if value.type.all(k.Instance) and special(c, value, "__next__"):
         raise Unsupported("a loop over a class with __next__", "Make __iter__ a generator")
-    of = value.type.where(lambda kind: isinstance(kind, k.Box | k.Tuple | k.Text) or kind is k.Plain.ANY)
+    of = value.type.where(
+        lambda kind: isinstance(kind, k.Box | k.Tuple | k.Text) or kind is k.Plain.ANY
+    )
     return value.typed(of) if of else value
 
 
-def walk_value(c: Context, value: Value, target: ast.expr, body: Body, is_blind: bool = False) -> None:
+def walk_value(
+    c: Context, value: Value, target: ast.expr, body: Body, is_blind: bool = False
+) -> None:
     value = walkable(c, value)
     of = value.type
     if of.all(k.Text) and not of.is_ascii:
@@ -226,7 +300,9 @@ def walk_value(c: Context, value: Value, target: ast.expr, body: Body, is_blind:
         walk_list(c, value, target, body)
     elif of.is_box("dict") or of.is_box("set"):
         walk_dict(c, value, "keys", target, body, is_blind)
-    elif of.boxes("iterator") and not of.where(lambda kind: getattr(kind, "kind", "") != "iterator").where(lambda kind: not k.of(kind).is_sequence):
+    elif of.boxes("iterator") and not of.where(
+        lambda kind: getattr(kind, "kind", "") != "iterator"
+    ).where(lambda kind: not k.of(kind).is_sequence):
         source = value.code if of.is_box("iterator") else call("iterate", value.code)
         walk_iterator(c, source, of.item, target, body)
     elif of.each(k.Text) and of.where(lambda kind: not isinstance(kind, k.Text)).is_sequence:

@@ -40,7 +40,10 @@ class Macro:
             elif isinstance(node, ast.arg) and node.arg in self.own:
                 made.arg = name(node.arg)
             # No line of the user's has a negative number.
-            made.lineno, made.col_offset = -getattr(node, "lineno", 0), getattr(node, "col_offset", 0)
+            made.lineno, made.col_offset = (
+                -getattr(node, "lineno", 0),
+                getattr(node, "col_offset", 0),
+            )
             return made
 
         return list(copied(self.body))
@@ -62,7 +65,11 @@ def macro(source: str) -> Macro:
     for node in nodes:
         if isinstance(node, ast.For | ast.While | ast.Lambda) or hasattr(node, "generators"):
             first: Any = getattr(node, "generators", [node])[0]
-            repeated |= (loads(node) - loads(*[first.iter] if hasattr(first, "iter") else [])).keys()
+            repeated |= (
+                loads(node) - loads(*[first.iter] if hasattr(first, "iter") else [])
+            ).keys()
         if isinstance(node, ast.For | ast.comprehension):
-            own |= {name: INLINE for name in bound_by(node.target) if counts[name] == bound[name] == 1}
+            own |= {
+                name: INLINE for name in bound_by(node.target) if counts[name] == bound[name] == 1
+            }
     return Macro(tree.body, own, frozenset(repeated))

@@ -32,7 +32,9 @@ def in_table(c: Context, wanted: Value, container: Value) -> Test:
         source = "rawget(table, key) ~= nil"
     else:
         source = "table[key]" if is_set else "table[key] ~= nil"
-    found = c.lua(source, k.BOOL, key=key, table=Value(container.used, of, has_effects=container.has_effects))
+    found = c.lua(
+        source, k.BOOL, key=key, table=Value(container.used, of, has_effects=container.has_effects)
+    )
     test = tested(c, found.code, not is_set)
     narrow(test.yes, wanted, wanted.type.present or wanted.type)
     test.yes.know(*filter(None, [has_key(container, key)]))
@@ -44,7 +46,9 @@ def membership(c: Context, left: ast.expr, right: ast.expr) -> Test:
     if isinstance(right, ast.Tuple | ast.List | ast.Set) and 0 < len(right.elts) <= MOST_SPELLED:
         if not any(isinstance(node, ast.Starred | ast.Call) for node in ast.walk(right)):
             wanted = c.held(c.expr(left))
-            return c.test(ast.BoolOp(ast.Or(), [ast.Compare(wanted, [ast.Eq()], [n]) for n in right.elts]))
+            return c.test(
+                ast.BoolOp(ast.Or(), [ast.Compare(wanted, [ast.Eq()], [n]) for n in right.elts])
+            )
     if name == "range" and isinstance(right, ast.Call):
         wanted = c.expr(left)
         start, stop, step = streams.range_arguments(c, right)
@@ -61,10 +65,14 @@ def membership(c: Context, left: ast.expr, right: ast.expr) -> Test:
         if found := special(c, container, "__contains__", wanted):
             return truth(c, found)
         if of.all(k.Text) and (wanted.type.each(k.Text) or wanted.type.has(k.Plain.ANY)):
-            return truth(c, c.lua("text:find(part, 1, true) ~= nil", k.BOOL, part=wanted, text=container))
+            return truth(
+                c, c.lua("text:find(part, 1, true) ~= nil", k.BOOL, part=wanted, text=container)
+            )
         if of.is_sequence and not has_holes(of):
             same = Value(sameness(c, of.item, wanted.type), k.ANY)
-            return truth(c, c.lua("contains(items, x, same)", k.BOOL, x=wanted, items=container, same=same))
+            return truth(
+                c, c.lua("contains(items, x, same)", k.BOOL, x=wanted, items=container, same=same)
+            )
         if any(issubclass(kind.of, enum.Flag) for kind in of.each(k.Member)):
             return c.test(c.expand("x & flags == x", x=wanted, flags=container))
     return c.test(c.expand("any(item == x for item in items)", x=c.expr(left), items=right))
@@ -81,7 +89,11 @@ def test_call(c: Context, node: ast.Call) -> Test:
         return membership(c, *node.args)
     if name == "same_class":
         ours, theirs = c.operands(node.args)
-        test = tested(c, lua.Binary("==", call("getmetatable", theirs.code), call("getmetatable", ours.code)))
+        test = tested(
+            c, lua.Binary("==", call("getmetatable", theirs.code), call("getmetatable", ours.code))
+        )
         narrow(test.yes, theirs, ours.type)
         return test
-    return instance_test(c, c.expr(node.args[0]), named_classes(c, node.args[1]), name == "is_exactly")
+    return instance_test(
+        c, c.expr(node.args[0]), named_classes(c, node.args[1]), name == "is_exactly"
+    )

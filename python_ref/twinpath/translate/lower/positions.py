@@ -28,7 +28,10 @@ def shifted(c: Context, value: Value, shape: Shape | None, step: int) -> Value:
     if value.type.may_be_nil:
         value = c.held(value)
         with c.where(block=[]):
-            moved, statements = shifted(c, Value(value.code, value.type.present), shape, step), c.block
+            moved, statements = (
+                shifted(c, Value(value.code, value.type.present), shape, step),
+                c.block,
+            )
         if statements:
             c.emit(lua.Assign([result := c.temporary("moved")], [lua.NIL]))
             c.emit(lua.If(value.code, [*statements, lua.Assign([result], [moved.code])]))
@@ -39,7 +42,9 @@ def shifted(c: Context, value: Value, shape: Shape | None, step: int) -> Value:
             return Value(plus(value.code, step), k.INT if step > 0 else value.type)
         case shapes.Tested(inner) | shapes.Drawn(inner):
             return shifted(c, value, inner, step)
-        case shapes.Either(options) if len(kept := [o for o in options if o is not shapes.NONE]) == 1:
+        case shapes.Either(options) if (
+            len(kept := [o for o in options if o is not shapes.NONE]) == 1
+        ):
             return shifted(c, value, kept[0], step)
         case shapes.Fixed(is_cell=True) if step < 0:
             cell = c.held(value, "cell").code
@@ -79,7 +84,9 @@ def shifted_copy(c: Context, value: Value, shape: shapes.Items | shapes.Table, s
         source = "{key(k): item(v) for k, v in unordered(value.items())}"
         made = c.python(source, key=moved(shape.key), item=moved(shape.item), value=value)
     else:
-        source = "{move(item) for item in value}" if shape.is_set else "[move(item) for item in value]"
+        source = (
+            "{move(item) for item in value}" if shape.is_set else "[move(item) for item in value]"
+        )
         made = c.python(source, move=moved(shape.item), value=value)
     if step < 0 and made.type.is_used(Use.CHANGES):
         construct = "a change to an argument, result or field that holds an Index or Cell"

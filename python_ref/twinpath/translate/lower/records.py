@@ -84,7 +84,9 @@ def as_key(c: Context, value: Value, others: Type = k.NEVER) -> Value:
     """A value in the one form in which it is a key of a table, whose keys are `others`."""
     of = value.type
     if of.boxes("list", "deque", "set", "dict") or of == k.NONE:
-        construct = "None as a key or member" if of == k.NONE else "a set or list as a key or member"
+        construct = (
+            "None as a key or member" if of == k.NONE else "a set or list as a key or member"
+        )
         raise Unsupported(construct, "Use a number, text or a tuple, such as tuple(sorted(items))")
     if of.has(Plain.BOOL) and others.each(k.Number):
         raise Unsupported("keys that are both bools and numbers", "Use int() on the bools")
@@ -92,16 +94,24 @@ def as_key(c: Context, value: Value, others: Type = k.NEVER) -> Value:
         return value
     refuse_mixed_tuples(c, Type(of.kinds + others.kinds))
     for owner in classes_in(c, of.where(lambda kind: kind is not Plain.ANY)):
-        if has_own(owner, "__eq__") and "__key__" not in {n for o in owner.lineage() for n in o.written}:
-            advice = "Make it a frozen dataclass, or have __hash__ return hash() of what __eq__ compares"
+        if has_own(owner, "__eq__") and "__key__" not in {
+            n for o in owner.lineage() for n in o.written
+        }:
+            advice = (
+                "Make it a frozen dataclass, or have __hash__ return hash() of what __eq__ compares"
+            )
             raise Unsupported(f"a {owner.name} as a key or member", advice)
     want(c, of, "__key__")
     parts = value.parts or []
-    if len(parts) == 2 and all(p.type.all(k.Number | k.Text) and not p.type.may_be_nil for p in parts):
+    if len(parts) == 2 and all(
+        p.type.all(k.Number | k.Text) and not p.type.may_be_nil for p in parts
+    ):
         code: lua.Expr = call("pair_key", *(part.code for part in parts))
     else:
         code = value.code if is_key(value.code) else call("as_key", value.code)
-    return dataclasses.replace(value, code=code, parts=None, several=None, unchecked=None, place=value.symbol)
+    return dataclasses.replace(
+        value, code=code, parts=None, several=None, unchecked=None, place=value.symbol
+    )
 
 
 def is_key(code: lua.Expr) -> bool:

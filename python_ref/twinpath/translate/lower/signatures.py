@@ -22,9 +22,13 @@ def listed_parameters(node: Definition) -> list[tuple[ast.arg, Parameter]]:
     given = node.args
     first = [*given.posonlyargs, *given.args]
     defaults = [None] * (len(first) - len(given.defaults)) + given.defaults
-    rows: list[Any] = [(a, Kind.POSITIONAL_OR_KEYWORD, d) for a, d in zip(first, defaults, strict=True)]
+    rows: list[Any] = [
+        (a, Kind.POSITIONAL_OR_KEYWORD, d) for a, d in zip(first, defaults, strict=True)
+    ]
     rows.append((given.vararg, Kind.VAR_POSITIONAL, None))
-    rows += [(a, Kind.KEYWORD_ONLY, d) for a, d in zip(given.kwonlyargs, given.kw_defaults, strict=True)]
+    rows += [
+        (a, Kind.KEYWORD_ONLY, d) for a, d in zip(given.kwonlyargs, given.kw_defaults, strict=True)
+    ]
     rows.append((given.kwarg, Kind.VAR_KEYWORD, None))
     return [(arg, Parameter(arg.arg, kind, default)) for arg, kind, default in rows if arg]
 
@@ -58,15 +62,27 @@ def seed(c: Context, function: Function, parameter: Parameter, is_public: bool) 
     samples = c.known.samples.get(function.name, {}).get(parameter.name, []) if is_public else []
     typer = c.known.typer(is_public)
     if parameter.kind is Kind.VAR_POSITIONAL or parameter.kind is Kind.VAR_KEYWORD:
-        samples = [v for each in samples for v in (each.values() if isinstance(each, dict) else each)]
+        samples = [
+            v for each in samples for v in (each.values() if isinstance(each, dict) else each)
+        ]
     shape = completed(parameter.shape or shapes.Unknown("no hint"), samples)
     parameter.hinted = typer.type_of(shape)
-    parameter.slot.add(parameter.hinted)
+    # All the calls of a private function are in sight, and may show that an index is not negative.
+    is_private = not (is_public or function.owner) and parameter.hinted == k.INT
+    parameter.slot.add(k.whole(1, 2) if is_private else parameter.hinted)
     if others := [value for value in samples if not shapes.fits(shape, value)]:
         parameter.slot.add(typer.type_of(inferred(others)))
 
 
-def function_for(c: Context, node: Definition, name: str, key: Hashable, owner: Class | None = None) -> Function:
+def open_to_all(function: Function) -> None:
+    """It may be called from outside after all."""
+    for parameter in function.parameters:
+        parameter.slot.add(parameter.hinted)
+
+
+def function_for(
+    c: Context, node: Definition, name: str, key: Hashable, owner: Class | None = None
+) -> Function:
     if function := c.known.functions.get(key):
         function.node = node
         return function
@@ -84,7 +100,9 @@ def function_for(c: Context, node: Definition, name: str, key: Hashable, owner: 
         parameter.shape = hint_of(function, parameter.name, arg.annotation)
         seed(c, function, parameter, is_public)
     if owner and function.has_receiver and rows:
-        own: Any = k.ClassOf if "classmethod" in decorators else k.Member if owner.is_enum else k.Instance
+        own: Any = (
+            k.ClassOf if "classmethod" in decorators else k.Member if owner.is_enum else k.Instance
+        )
         function.parameters[0].slot.add(k.of(own(owner.live)))
     function.shape = hint_of(function, "return", getattr(node, "returns", None))
     function.hinted = c.known.typer().type_of(function.shape) if function.shape else k.NEVER

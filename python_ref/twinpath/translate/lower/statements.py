@@ -50,13 +50,20 @@ def branching(c: Context, node: ast.If) -> None:
     with c.where(is_message=c.is_message or (refuses(node.body) and is_only_message(node.body))):
         body, after_body = block_of(c, test.yes, node.body)
     otherwise, after = block_of(c, test.no, node.orelse)
-    c.emit(*body + otherwise if isinstance(test.code, lua.Const) else [lua.If(test.code, body, otherwise)])
+    c.emit(
+        *body + otherwise
+        if isinstance(test.code, lua.Const)
+        else [lua.If(test.code, body, otherwise)]
+    )
     c.state = either(after_body, after)
 
 
 def is_only_message(statements: list[ast.stmt]) -> bool:
     """Whether a block only words an error and raises it."""
-    return all(isinstance(each, ast.Assign) and isinstance(each.targets[0], ast.Name) for each in statements[:-1])
+    return all(
+        isinstance(each, ast.Assign) and isinstance(each.targets[0], ast.Name)
+        for each in statements[:-1]
+    )
 
 
 class Looping:
@@ -79,7 +86,9 @@ class Looping:
         otherwise, after = block_of(c, c.state, self.node.orelse)
         if otherwise and self.jumps:
             flag, made = c.temporary("ran_out"), c.block[self.start :]
-            lua.replace_each(made, lambda s: [lua.Assign([flag], [lua.FALSE]), s] if s in self.jumps else None)
+            lua.replace_each(
+                made, lambda s: [lua.Assign([flag], [lua.FALSE]), s] if s in self.jumps else None
+            )
             c.block[self.start :] = [lua.Assign([flag], [lua.TRUE]), *made]
             otherwise = [lua.If(flag, otherwise)]
         c.emit(*otherwise)
@@ -90,7 +99,9 @@ class Looping:
 def for_loop(c: Context, node: ast.For) -> None:
     looping, site, writes = Looping(c, node), ("order shows", c.fresh_site()), c.ordered_writes
     totals = blind_totals(node) if getattr(node, "lineno", 0) > 0 else None
-    streams.each(c, node.iter, node.target, looping.body, totals is not None and site not in c.known.notes)
+    streams.each(
+        c, node.iter, node.target, looping.body, totals is not None and site not in c.known.notes
+    )
     if totals is not None:
         with c.where(block=[]):
             types = [c.expr(ast.Name(name, ast.Load())).type for name in totals]

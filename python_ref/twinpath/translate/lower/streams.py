@@ -41,8 +41,27 @@ def stream_name(c: Context, node: ast.expr) -> str:
     if name in NATIVE or (name, len(node.args)) in AS_GENERATORS:
         return name
     is_view = isinstance(node.func, ast.Attribute) and node.func.attr in VIEWS and not node.args
-    is_own = any(view in owner.methods for owner in c.known.classes.values() for view in VIEWS if is_view and view == getattr(node.func, "attr", ""))
-    return "view" if is_view and not (is_own and ("own view", c.scope.source, getattr(node, "lineno", 0), getattr(node, "col_offset", 0)) in c.known.notes) else ""
+    is_own = any(
+        view in owner.methods
+        for owner in c.known.classes.values()
+        for view in VIEWS
+        if is_view and view == getattr(node.func, "attr", "")
+    )
+    return (
+        "view"
+        if is_view
+        and not (
+            is_own
+            and (
+                "own view",
+                c.scope.source,
+                getattr(node, "lineno", 0),
+                getattr(node, "col_offset", 0),
+            )
+            in c.known.notes
+        )
+        else ""
+    )
 
 
 def given(node: ast.Call, *names: str) -> dict[str, ast.expr]:
@@ -67,7 +86,9 @@ def viewed(c: Context, node: ast.Call) -> tuple[Value, str]:
         return owner, node.func.attr
     if not owner.type.all(k.Instance):
         raise loops.subscripts.unsupported(f"`.{node.func.attr}()` of", owner.type)
-    c.known.note(("own view", c.scope.source, getattr(node, "lineno", 0), getattr(node, "col_offset", 0)))
+    c.known.note(
+        ("own view", c.scope.source, getattr(node, "lineno", 0), getattr(node, "col_offset", 0))
+    )
     c.pending += 1
     raise Unsupported("a method that is named like a dict's", "Rename it")
 
@@ -80,13 +101,19 @@ def run_of(c: Context, node: ast.expr) -> Run | Value:
             start, stop, step = range_arguments(c, node)
         else:
             found = given(node, "start", "step")
-            start, step = c.operands([found.get("start", constant(0)), found.get("step", constant(1))])
+            start, step = c.operands(
+                [found.get("start", constant(0)), found.get("step", constant(1))]
+            )
         start, step = c.held(start, "start", firmly=True), c.held(step, "step", firmly=True)
         sign = {1: "start + i", -1: "start - i"}.get(step.constant, "start + i * step")
         size = None
         if name == "range":
             source = {1: "stop - start", -1: "start - stop"}.get(step.constant)
-            size = c.python(source, start=start, stop=stop) if source else c.lua("range_size(a, b, n)", k.NATURAL, a=start, b=stop, n=step)
+            size = (
+                c.python(source, start=start, stop=stop)
+                if source
+                else c.lua("range_size(a, b, n)", k.NATURAL, a=start, b=stop, n=step)
+            )
         return Run(size, lambda i: c.python(sign, start=start, i=i, step=step))
     if isinstance(node, ast.Call) and name == "reversed" and len(node.args) == 1:
         run = run_of(c, node.args[0])
@@ -96,7 +123,9 @@ def run_of(c: Context, node: ast.expr) -> Run | Value:
         return Run(count, lambda i: at(c.python("size - 1 - i", size=count, i=i)))
     if isinstance(node, ast.Call) and name in ("zip", "enumerate"):
         return zipped(c, node, name)
-    value = loops.walkable(c, c.python("list(items)", items=node) if name == "view" else c.expr(node))
+    value = loops.walkable(
+        c, c.python("list(items)", items=node) if name == "view" else c.expr(node)
+    )
     if value.type.boxes("iterator"):
         return value if value.type.is_box("iterator") else c.python("iter(items)", items=value)
     is_indexed = value.type.is_sequence or value.type.all(k.Text)
@@ -110,7 +139,9 @@ def zipped(c: Context, node: ast.Call, name: str) -> Run:
         counter = c.expand("itertools.count(start)", start=found.get("start", constant(0)))
         sources, is_strict = [counter, found["iterable"]], False
     else:
-        strict = given(ast.Call(node.func, [], node.keywords), "strict").get("strict", ast.Constant(False))
+        strict = given(ast.Call(node.func, [], node.keywords), "strict").get(
+            "strict", ast.Constant(False)
+        )
         if not isinstance(strict, ast.Constant) or not node.args:
             raise Unsupported("zip() with these arguments", "Give strict as True or False")
         sources, is_strict = node.args, bool(strict.value)
@@ -149,8 +180,16 @@ def enumerated(c: Context, node: ast.Call, target: ast.expr, body: Body) -> None
                 items = loops.subscripts.characters(c, items)
             match target, start:
                 case ast.Tuple([ast.Name() as counter, item]), ast.Constant(0 | 1 as first):
-                    if items.type.is_sequence and not has_holes(items.type) and loops.may_shift(c, counter):
+                    if (
+                        items.type.is_sequence
+                        and not has_holes(items.type)
+                        and loops.may_shift(c, counter)
+                    ):
                         return loops.walk_list(c, items, item, body, counter, 1 - first)
+                    if items.type.all(k.Text) and loops.may_shift(c, counter):
+                        return loops.walk_run(
+                            c, loops.run_of(c, items), item, body, counter=counter, first=first
+                        )
             if items.type.is_sequence or items.type.all(k.Text):
                 whole = ast.Call(node.func, [source, start], [])
                 return loops.walk_run(c, zipped(c, whole, "enumerate"), target, body)
@@ -167,7 +206,9 @@ def enumerated(c: Context, node: ast.Call, target: ast.expr, body: Body) -> None
     loops.walk_run(c, zipped(c, node, "enumerate"), target, body)
 
 
-def clauses(c: Context, listed: list[ast.comprehension], body: Body, is_blind: bool = False) -> None:
+def clauses(
+    c: Context, listed: list[ast.comprehension], body: Body, is_blind: bool = False
+) -> None:
     if not listed:
         return body()
     first, *rest = listed

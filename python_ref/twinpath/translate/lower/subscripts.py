@@ -65,8 +65,14 @@ def length(c: Context, value: Value) -> Value:
         return found
     elif (plain := as_tuple(c, value)) is not value:
         return length(c, plain)
-    elif of.each(k.Text) and (rest := of.where(lambda kind: not isinstance(kind, k.Text))).is_sequence:
-        return c.python("len(x) if isinstance(x, str) else len(x)", x=c.stored(value) if not value.place else value.typed(k.join(of, rest)))
+    elif (
+        of.each(k.Text)
+        and (rest := of.where(lambda kind: not isinstance(kind, k.Text))).is_sequence
+    ):
+        return c.python(
+            "len(x) if isinstance(x, str) else len(x)",
+            x=c.stored(value) if not value.place else value.typed(k.join(of, rest)),
+        )
     else:
         raise unsupported("len() of", of)
     return Value(code, k.whole(0, 2**32), sum=length_of(value.place, of) if value.place else None)
@@ -107,7 +113,9 @@ def list_item(c: Context, items: Value, index: Value) -> Value:
         if len(tuples) == 1 and -len(tuples[0].parts) <= at < len(tuples[0].parts):
             if items.parts and not items.has_effects:
                 return items.parts[at]
-            return element(items, index, Index(items.used, Const(at % len(tuples[0].parts) + 1)), of)
+            return element(
+                items, index, Index(items.used, Const(at % len(tuples[0].parts) + 1)), of
+            )
     place, is_inside = position(c, items, index, lua.Unary("#", items.code))
     if has_holes(items.type) and not (place and is_inside and at_least(c, index, 0)):
         return element(items, index, call("hole_at", items.code, index.code), of)
@@ -147,7 +155,9 @@ def value_type(container: Value, key: Value) -> Type:
     if not isinstance(name := key.constant, str):
         return container.type.item
     boxes = container.type.boxes("dict")
-    return k.union(k.join(b.fields[name].type if name in b.fields else k.NEVER, b.item.type) for b in boxes)
+    return k.union(
+        k.join(b.fields[name].type if name in b.fields else k.NEVER, b.item.type) for b in boxes
+    )
 
 
 def is_present(c: Context, container: Value, key: Value) -> bool:
@@ -167,7 +177,9 @@ def dict_item(c: Context, container: Value, key: Value) -> Value:
             box.use(Use.STORES)
     if container.type.is_used(Use.PLAIN) and not is_present(c, container, key):
         plain = found.code
-        found.code = call("hole_lookup" if has_holes(container.type) else "lookup", container.code, key.code)
+        found.code = call(
+            "hole_lookup" if has_holes(container.type) else "lookup", container.code, key.code
+        )
         if not has_holes(container.type):
             found.unchecked = None if c.is_guarded else plain
             if c.loops and is_simple(key.code) and not of.may_be_false:
@@ -179,9 +191,16 @@ def dict_item(c: Context, container: Value, key: Value) -> Value:
 
 def indexable(c: Context, container: Value, key: Value) -> Value:
     """The value, less the kinds in its type that Python would refuse to index."""
-    of = container.type.where(lambda kind: not isinstance(kind, k.Number) and kind is not Plain.BOOL)
+    of = container.type.where(
+        lambda kind: not isinstance(kind, k.Number) and kind is not Plain.BOOL
+    )
     if not is_numeric(raw(c, key).type) and key.type:
-        of = of.where(lambda kind: not isinstance(kind, k.Text | k.Tuple) and getattr(kind, "kind", "") not in k.SEQUENCES)
+        of = of.where(
+            lambda kind: (
+                not isinstance(kind, k.Text | k.Tuple)
+                and getattr(kind, "kind", "") not in k.SEQUENCES
+            )
+        )
     return container.typed(of) if of.present else container
 
 
@@ -225,7 +244,10 @@ def target(c: Context, container: Value, key: Value, value: Value) -> Expr | lua
         return lua.Do(lua.Call(lua.Helper("hole_set"), [container.code, index.code, value.code]))
     if not (place and is_inside):
         container = c.held(replace(container, code=container.used), "row")
-        place = call("slot", container.code, index.code)
+        place, plain = call("slot", container.code, index.code), plus(index.code, 1)
+        if c.loops[1:] or (c.loops and c.function and c.function.is_recursive):
+            if is_simple(index.code) and not container.type.item.may_be_false:  # saves a call
+                place = Binary("or", Binary("and", Index(container.code, plain), plain), place)
     now_inside(c, container, index)
     change(c, container)
     return Index(container.used, place)

@@ -23,7 +23,11 @@ MODULES |= {"collections.abc": collections.abc, "typing": collections.abc}
 BOXES = {"list": list, "tuple": tuple, "deque": collections.deque, "set": set, "dict": dict}
 SCALARS = {int: k.INT, float: k.FLOAT, str: k.of(k.Text()), bool: k.BOOL, type(None): k.NONE}
 TAGS = {int: "number", float: "number", str: "string", bytes: "string", bool: "boolean"}
-TAGS |= {type(None): "nil", collections.abc.Callable: "function", collections.abc.Iterator: "function"}  # type: ignore[dict-item]
+TAGS |= {
+    type(None): "nil",
+    collections.abc.Callable: "function",
+    collections.abc.Iterator: "function",
+}  # type: ignore[dict-item]
 
 
 def named_classes(c: Context, node: ast.expr) -> list[type]:
@@ -77,12 +81,17 @@ def instance_test(c: Context, value: Value, classes: list[type], is_exact: bool 
     no = of.where(lambda kind: kind not in yes.kinds)
     objects = [kind for kind in own if not c.known.classes[kind].is_enum]
     parents = tuple(kind.of for kind in no.each(k.Instance))
-    yes = k.union([yes, *(k.of(k.Instance(o)) for o in objects if is_open or issubclass(o, parents))])
+    yes = k.union(
+        [yes, *(k.of(k.Instance(o)) for o in objects if is_open or issubclass(o, parents))]
+    )
     has_later = is_exact and any(c.known.classes[kind].children for kind in objects)
     no = k.join(no, yes) if has_later else no
     if is_open:
         if unknown := [kind for kind in classes if kind not in (*SCALARS, *objects)]:
-            raise Unsupported(f"a test for {unknown[0].__name__} on a value of unknown type", "Give it a type hint")
+            raise Unsupported(
+                f"a test for {unknown[0].__name__} on a value of unknown type",
+                "Give it a type hint",
+            )
         yes = k.union([yes, *(found for kind, found in SCALARS.items() if is_one(kind))])
     if not (yes and no) and not (c.is_refusing and not own):
         return tested(c, lua.TRUE if yes else lua.FALSE)
@@ -93,16 +102,23 @@ def instance_test(c: Context, value: Value, classes: list[type], is_exact: bool 
     return test
 
 
-def run_time_test(c: Context, value: Value, yes: Type, no: Type, classes: list[type], is_exact: bool) -> lua.Expr:
+def run_time_test(
+    c: Context, value: Value, yes: Type, no: Type, classes: list[type], is_exact: bool
+) -> lua.Expr:
     """Where it guards an error, it also tells values that the hints rule out."""
     ours = dict.fromkeys(tag_of(c, kind) for kind in yes.kinds)
     theirs = {tag_of(c, kind) for kind in no.kinds if kind is not Plain.ANY}
     if c.is_refusing:
         plain = (kind for kind in classes if kind not in c.known.classes)
-        ours |= dict.fromkeys("number" if issubclass(int, kind) and kind is not object else TAGS.get(kind, "table") for kind in plain)
+        ours |= dict.fromkeys(
+            "number" if issubclass(int, kind) and kind is not object else TAGS.get(kind, "table")
+            for kind in plain
+        )
     takes = {kind for kind in (int, float) if issubclass(kind, tuple(classes))}
     is_split = "number" in ours and len(takes) == 1 and ("number" in theirs or no.has(Plain.ANY))
-    if (is_split or (ours.keys() & theirs) - {"object"}) and not (c.is_refusing and (is_split or not ours.keys() & theirs)):
+    if (is_split or (ours.keys() & theirs) - {"object"}) and not (
+        c.is_refusing and (is_split or not ours.keys() & theirs)
+    ):
         construct = f"a test that tells {in_python(yes)} from {in_python(no)}"
         raise Unsupported(construct, "They look alike in Lua: pass a flag, or use two functions")
     tests = []

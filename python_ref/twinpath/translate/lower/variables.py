@@ -17,7 +17,14 @@ from twinpath.translate.parse.names import HIDDEN
 from twinpath.translate.parse.sources import Source
 from twinpath.translate.refusal import Unsupported
 
-GENERICS = ("list", "set", "dict", "collections.deque", "collections.defaultdict", "collections.Counter")
+GENERICS = (
+    "list",
+    "set",
+    "dict",
+    "collections.deque",
+    "collections.defaultdict",
+    "collections.Counter",
+)
 CONSTANTS: dict[str, Value] = {}
 """The library's constants, by dotted name. The tables of rules fill it in."""
 Static = Variable | Source | str | None
@@ -80,7 +87,9 @@ def require(c: Context, variable: Variable) -> None:
 
 
 def symbol_of(c: Context, variable: Variable) -> Symbol:
-    return variable.symbol if variable.scope is c.scope else replace(variable.symbol, is_local=False)
+    return (
+        variable.symbol if variable.scope is c.scope else replace(variable.symbol, is_local=False)
+    )
 
 
 def load(c: Context, variable: Variable) -> Value:
@@ -94,7 +103,10 @@ def load(c: Context, variable: Variable) -> Value:
     value = Value(plus(variable.var, -variable.shift), of, symbol, text=variable.text)
     is_doubtful = symbol in c.state.unsure or (symbol.is_local and symbol not in c.state.types)
     if is_doubtful and not of.may_be_nil and not variable.var.is_made:
-        value.code, value.unchecked = call("bound", value.code), None if c.is_guarded else value.code
+        value.code, value.unchecked = (
+            call("bound", value.code),
+            None if c.is_guarded else value.code,
+        )
     return value
 
 
@@ -146,7 +158,12 @@ def store(c: Context, name: str, value: Value, start: int | None = None) -> None
     own = becomes(c, variable, value)
     statements = c.block[start:] if start is not None else []
     is_private = not (was_set and (c.watchers or variable.marks))
-    if isinstance(made, lua.Var) and made.is_made and is_private and made in lua.assigned(*statements):
+    if (
+        isinstance(made, lua.Var)
+        and made.is_made
+        and is_private
+        and made in lua.assigned(*statements)
+    ):
         if own not in lua.mentions(*statements):  # it can be built where it will stay
             for statement in statements:
                 lua.substitute(statement, made, own)

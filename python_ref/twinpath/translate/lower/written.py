@@ -13,7 +13,11 @@ from twinpath.translate.parse.names import own_nodes
 
 def declarations(owner: Class) -> dict[str, ast.AnnAssign]:
     statements = (each for ancestor in reversed([*owner.lineage()]) for each in ancestor.node.body)
-    return {s.target.id: s for s in statements if isinstance(s, ast.AnnAssign) and isinstance(s.target, ast.Name)}
+    return {
+        s.target.id: s
+        for s in statements
+        if isinstance(s, ast.AnnAssign) and isinstance(s.target, ast.Name)
+    }
 
 
 def default_of(declared: ast.AnnAssign) -> ast.expr | None:
@@ -43,12 +47,23 @@ def constructor(owner: Class) -> ast.FunctionDef:
     declared = declarations(owner)
     every = getattr(owner.live, "__dataclass_fields__", dict.fromkeys(declared))
     real = owner.record_fields or []
-    taken = [n for n, f in every.items() if f is None or (f.init and "ClassVar" not in ast.unparse(declared[n].annotation))]
+    taken = [
+        n
+        for n, f in every.items()
+        if f is None or (f.init and "ClassVar" not in ast.unparse(declared[n].annotation))
+    ]
     late = [name for name in taken if getattr(every[name], "kw_only", False) is True]
     defaults = {name: found for name in every if (found := default_of(declared[name]))}
-    listed = [f"{n}=default_{n}" if n in defaults else n for n in [*(n for n in taken if n not in late), *late]]
+    listed = [
+        f"{n}=default_{n}" if n in defaults else n
+        for n in [*(n for n in taken if n not in late), *late]
+    ]
     listed[len(listed) - len(late) : len(listed) - len(late)] = ["*"] * bool(late)
-    lines = [f"self.{n} = {n if n in taken else f'default_{n}'}" for n in real if n in taken or n in defaults]
+    lines = [
+        f"self.{n} = {n if n in taken else f'default_{n}'}"
+        for n in real
+        if n in taken or n in defaults
+    ]
     if hasattr(owner.live, "__post_init__"):
         lines.append(f"self.__post_init__({', '.join(name for name in taken if name not in real)})")
     text = f"def __init__({', '.join(['self', *listed])}): {'; '.join(lines) or 'pass'}"
@@ -63,12 +78,20 @@ def key_from_hash(owner: Class) -> ast.FunctionDef | None:
     own = {each.name: each for each in owner.node.body if isinstance(each, ast.FunctionDef)}
     if not {"__hash__", "__eq__"} <= own.keys():
         return None
-    hashed, compared = ({n.attr for n in own_nodes(*own[name].body) if isinstance(n, ast.Attribute)} for name in ("__hash__", "__eq__"))
+    hashed, compared = (
+        {n.attr for n in own_nodes(*own[name].body) if isinstance(n, ast.Attribute)}
+        for name in ("__hash__", "__eq__")
+    )
     match own["__hash__"].body[-1]:
         case ast.Return(ast.Call(ast.Name("hash"), [parts])) if hashed == compared:
             node = copy.copy(own["__hash__"])
             node.name, node.returns = "__key__", None
-            node.body = [*node.body[:-1], ast.Return(parts if isinstance(parts, ast.Tuple) else ast.Tuple([parts], ast.Load()))]
+            node.body = [
+                *node.body[:-1],
+                ast.Return(
+                    parts if isinstance(parts, ast.Tuple) else ast.Tuple([parts], ast.Load())
+                ),
+            ]
             return node
     return None
 

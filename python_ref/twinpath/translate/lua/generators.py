@@ -118,7 +118,11 @@ class Machine:
                 test = template("at <= #items", at=at, items=items)
                 return [Assign([items, at], [source, Const(0)])], advance, test, taken
             case For([target], [given]) if getattr(given, "function", None) != Global("pairs"):
-                source = given if isinstance(given, Var) and given not in assigned(*loop.body) else self.variable("source")
+                source = (
+                    given
+                    if isinstance(given, Var) and given not in assigned(*loop.body)
+                    else self.variable("source")
+                )
                 setup = [] if source is given else [Assign([source], [given])]
                 item = target if target.is_made else self.variable("item")
                 taken = [] if item is target else [Assign([target], [item])]
@@ -128,7 +132,12 @@ class Machine:
                 rest = [self.variable("value") for _ in targets[1:]]
                 advance = [Assign([key, *rest], [Call(source, [state, key])])]
                 taken = [Assign([*targets], [key, *rest])]
-                return [Assign([source, state, key], values)], advance, Binary("~=", key, NIL), taken
+                return (
+                    [Assign([source, state, key], values)],
+                    advance,
+                    Binary("~=", key, NIL),
+                    taken,
+                )
         return [], [], loop.test if isinstance(loop, While) else TRUE, []
 
 

@@ -106,6 +106,8 @@ class Printer:
                 return text + self.key(key, ".", indent, end_column(text, column), tail)
             case lua.Entry(key, value):
                 text = self.key(key, "", indent, column, tail) + " = "
+                if tail is not None and isinstance(value, lua.Var):
+                    return f"{text.rstrip()}\n{indent}{STEP}{value.name}"
                 return text + self.laid(value, indent, end_column(text, column), tail)
             case lua.Unary(operator, operand):
                 text = operator + " " * (operator == "not")
@@ -153,7 +155,9 @@ class Printer:
     def rows(self, items: list[Expr], indent: str) -> str:
         """One to a line, or as many as fit if they are short constants."""
         laid = [self.laid(item, indent, len(indent), 1) for item in items]
-        if len(items) < 8 or not all(isinstance(i, Const) and len(self.flat(i)) < 16 for i in items):
+        if len(items) < 8 or not all(
+            isinstance(i, Const) and len(self.flat(i)) < 16 for i in items
+        ):
             return ",\n".join(indent + text for text in laid)
         lines = [indent + laid[0]]
         for text in laid[1:]:
@@ -268,7 +272,11 @@ class Printer:
             if not isinstance(statement, lua.Comment):
                 start, found = len(lines), self.statement(statement, indent)
                 if found[0].lstrip().startswith("("):  # it would continue the line before
-                    found = [f"{indent}do", *self.statement(statement, indent + STEP), f"{indent}end"]
+                    found = [
+                        f"{indent}do",
+                        *self.statement(statement, indent + STEP),
+                        f"{indent}end",
+                    ]
                 lines += "\n".join(found).split("\n")
             elif not statement.dashes:
                 lines += [""] if lines and lines[-1] else []

@@ -74,7 +74,11 @@ class Placer:
         own += statement.targets if isinstance(statement, Assign) else []
         if variable in mentions(*own):
             return False
-        if variable in self.kept and not variable.is_made and (isinstance(statement, Loop) or not is_alone):
+        if (
+            variable in self.kept
+            and not variable.is_made
+            and (isinstance(statement, Loop) or not is_alone)
+        ):
             return False
         return not any(is_read_first(block, variable) for block in blocks(statement))
 

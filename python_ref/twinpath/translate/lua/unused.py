@@ -65,7 +65,9 @@ class Sweeper:
             kept = [at for at, value in enumerate(values) if not dead[at] or may_raise(value)]
             values = [values[at] for at in kept]
         else:
-            kept = list(range(max((at + 1 for at, is_dead in enumerate(dead) if not is_dead), default=1)))
+            kept = list(
+                range(max((at + 1 for at, is_dead in enumerate(dead) if not is_dead), default=1))
+            )
         if all(dead[at] for at in kept) and all(isinstance(value, Call) for value in values):
             return [Do(value) for value in values]
         names = [self.nameless() if dead[at] and edits else targets[at] for at in kept]
@@ -161,7 +163,11 @@ def sweep(function: Function) -> None:
         if parameter not in used and not parameter.name.startswith("_"):
             parameter.name = f"_{parameter.name}"
         elif parameter in used and parameter.name.startswith("_"):  # which would say it is not
-            parameter.name = f"{parameter.name.lstrip('_')}_" if parameter.name.lstrip("_")[:1].isalpha() else "value"
+            parameter.name = (
+                f"{parameter.name.lstrip('_')}_"
+                if parameter.name.lstrip("_")[:1].isalpha()
+                else "value"
+            )
     match code_in(function.body)[-1:]:
         case [Return([]) as last]:
             function.body.remove(last)

@@ -59,7 +59,9 @@ class Matcher:
         for at, pattern in enumerate(patterns):
             place = str(at if star is None or at < star else at - size)
             place = f"{at}:{at + 1 - size or ''}" if at == star else place
-            self.match(pattern, self.code(f"list(it[{place}])" if at == star else f"it[{place}]", it=it))
+            self.match(
+                pattern, self.code(f"list(it[{place}])" if at == star else f"it[{place}]", it=it)
+            )
 
     def match(self, pattern: ast.pattern, it: ast.expr) -> None:
         match pattern:
@@ -81,7 +83,9 @@ class Matcher:
                     for name, ours in option.bound.items():
                         other = self.bound.setdefault(name, ours)
                         if ast.dump(other) != ast.dump(ours):
-                            self.bound[name] = self.code("a if c else b", a=ours, c=condition, b=other)
+                            self.bound[name] = self.code(
+                                "a if c else b", a=ours, c=condition, b=other
+                            )
             case ast.MatchSequence(patterns):
                 self.sequence(patterns, it)
             case ast.MatchMapping(keys, patterns, rest):
@@ -98,7 +102,9 @@ class Matcher:
                     return self.match(patterns[0], it)
                 first = getattr(self.names.get(ast.unparse(kind)), "__match_args__", ())
                 first += ("__match_args__",) * len(patterns)
-                for name, each in zip([*first[: len(patterns)], *names], patterns + named, strict=True):
+                for name, each in zip(
+                    [*first[: len(patterns)], *names], patterns + named, strict=True
+                ):
                     self.match(each, self.code(f"it.{name}", it=it))
 
 

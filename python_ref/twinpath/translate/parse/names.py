@@ -59,7 +59,9 @@ def free_names(node: ast.AST) -> set[str]:
     for hint in (getattr(node, "annotation", None), getattr(node, "returns", None)):
         for part in ast.walk(hint) if hint else ():
             if isinstance(part, ast.Constant) and isinstance(part.value, str):
-                found |= set("".join(c if f"_{c}".isidentifier() else " " for c in part.value).split())
+                found |= set(
+                    "".join(c if f"_{c}".isidentifier() else " " for c in part.value).split()
+                )
     if isinstance(node, FUNCTIONS):
         return found - bindings(node)[0].keys() | free_names(node.args)
     return found
@@ -76,7 +78,10 @@ def touched_by(statement: ast.AST) -> set[str]:
     found: set[str | None] = set()
     for node in own_nodes(statement):
         match node:
-            case ast.Attribute(ctx=ast.Store() | ast.Del()) | ast.Subscript(ctx=ast.Store() | ast.Del()):
+            case (
+                ast.Attribute(ctx=ast.Store() | ast.Del())
+                | ast.Subscript(ctx=ast.Store() | ast.Del())
+            ):
                 found.add(root_of(node))
             case ast.Expr(ast.Call(function, arguments)) if root_of(function) != "print":
                 found.update(map(root_of, [function, *arguments]))
@@ -94,7 +99,9 @@ def is_only_counter(scope: ast.AST, name: str) -> bool:
 
     def is_clear(node: ast.AST) -> bool:
         if isinstance(node, ast.For) and name in bound_by(node.target):
-            return name not in bound_by(*node.body) and all(map(is_clear, [node.iter, *node.orelse]))
+            return name not in bound_by(*node.body) and all(
+                map(is_clear, [node.iter, *node.orelse])
+            )
         is_named = name in (getattr(node, "id", None), getattr(node, "arg", None))
         return not is_named and all(map(is_clear, ast.iter_child_nodes(node)))
 
@@ -105,6 +112,10 @@ def is_position(name: str, root: ast.AST) -> bool:
     """Whether a counter is mostly an index, and so reads better if it counts from 1."""
     uses = [use for use in uses_of(name, root) if isinstance(use.ctx, ast.Load)]
     indices = [node.slice for node in ast.walk(root) if isinstance(node, ast.Subscript)]
-    sums = [index.left for index in indices if isinstance(index, ast.BinOp) and isinstance(index.op, ast.Add)]
+    sums = [
+        index.left
+        for index in indices
+        if isinstance(index, ast.BinOp) and isinstance(index.op, ast.Add)
+    ]
     plain = sum(use in indices for use in uses)
     return plain > 0 and all(use in indices or use in sums for use in uses)

@@ -19,7 +19,9 @@ def blind_totals(loop: ast.For) -> list[str] | None:
         match node:
             case ast.AugAssign(ast.Name(name), ast.Add() | ast.Sub()):
                 totals.append(name)
-            case ast.AugAssign(ast.Subscript(table, ast.Name(name))) | ast.Assign([ast.Subscript(table, ast.Name(name))]) if name == key:
+            case ast.AugAssign(ast.Subscript(table, ast.Name(name))) | ast.Assign(
+                [ast.Subscript(table, ast.Name(name))]
+            ) if name == key:
                 tables.add(ast.unparse(table))
             case ast.Return(ast.Constant(value)):
                 results.add(repr(value))
@@ -29,8 +31,17 @@ def blind_totals(loop: ast.For) -> list[str] | None:
                 pass
             case ast.stmt() | ast.Call() | ast.NamedExpr() | ast.Yield():
                 return None
-    own = [n.value for n in nodes if isinstance(n, ast.Subscript) and getattr(n.slice, "id", "") == key]
-    own += [n.func.value for n in nodes if isinstance(n, ast.Call) and isinstance(n.func, ast.Attribute) and n.args and getattr(n.args[0], "id", "") == key]
+    own = [
+        n.value for n in nodes if isinstance(n, ast.Subscript) and getattr(n.slice, "id", "") == key
+    ]
+    own += [
+        n.func.value
+        for n in nodes
+        if isinstance(n, ast.Call)
+        and isinstance(n.func, ast.Attribute)
+        and n.args
+        and getattr(n.args[0], "id", "") == key
+    ]
     places = (node for node in nodes if isinstance(node, ast.Name | ast.Attribute | ast.Subscript))
     is_apart = all(node in own for node in places if ast.unparse(node) in tables)
     is_unread = all(len(uses_of(name, *loop.body)) == totals.count(name) for name in totals)

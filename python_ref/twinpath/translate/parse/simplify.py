@@ -51,29 +51,65 @@ def join_masks(block: list[ast.stmt]) -> None:
     """`h *= prime` and then `h &= mask` become one statement, whose product can be kept exact."""
     for at in reversed(range(len(block) - 1)):
         match as_assignment(block[at]), as_assignment(block[at + 1]):
-            case (target, value), (same, ast.BinOp(left, ast.Mod() | ast.BitAnd(), right) as masked):
+            case (target, value), (
+                same,
+                ast.BinOp(left, ast.Mod() | ast.BitAnd(), right) as masked,
+            ):
                 name = ast.unparse(target)
                 is_wide = any(isinstance(node, WIDENING) for node in ast.walk(value))
                 is_same = name == ast.unparse(same) == ast.unparse(left)
                 if is_wide and is_same and name not in map(ast.unparse, ast.walk(right)):
                     masked.left = value
-                    block[at : at + 2] = [ast.copy_location(ast.Assign([target], masked), block[at])]
+                    block[at : at + 2] = [
+                        ast.copy_location(ast.Assign([target], masked), block[at])
+                    ]
 
 
 def list_streams(function: ast.FunctionDef) -> None:
     """A generator that only the next statement uses, and uses up, may as well be a list."""
-    for block in (b for node in [function, *own_nodes(*function.body)] for b in inner_blocks(node) if isinstance(b, list)):
+    for block in (
+        b
+        for node in [function, *own_nodes(*function.body)]
+        for b in inner_blocks(node)
+        if isinstance(b, list)
+    ):
         for first, second in itertools.pairwise(block):
             match first:
-                case ast.Assign([ast.Name(name)], ast.GeneratorExp() | ast.Call(ast.Name("zip" | "map" | "filter" | "enumerate" | "reversed")) as stream):
+                case ast.Assign(
+                    [ast.Name(name)],
+                    ast.GeneratorExp()
+                    | ast.Call(
+                        ast.Name("zip" | "map" | "filter" | "enumerate" | "reversed")
+                    ) as stream,
+                ):
                     uses, nodes = uses_of(name, function), list(ast.walk(second))
                     is_simple = isinstance(second, ast.Assign | ast.Return | ast.Expr)
-                    may_stop = any(getattr(n, "id", getattr(n, "attr", "")) in STOPPERS for n in nodes)
+                    may_stop = any(
+                        getattr(n, "id", getattr(n, "attr", "")) in STOPPERS for n in nodes
+                    )
                     users = [n.generators[0].iter for n in nodes if isinstance(n, COMPREHENSIONS)]
-                    users += [a for n in nodes if isinstance(n, ast.Call) and ast.unparse(n.func).endswith(EXHAUSTERS) for a in n.args]
-                    is_used_up = any(isinstance(n, COMPREHENSIONS[:3]) or (isinstance(n, ast.Call) and ast.unparse(n.func).endswith(EXHAUSTERS)) for n in nodes)
-                    is_nested = sum(isinstance(n, (*COMPREHENSIONS, ast.Lambda, ast.IfExp)) for n in nodes) > 1
-                    if len(uses) == 2 and uses[1] in users and is_simple and is_used_up and not (may_stop or is_nested):
+                    users += [
+                        a
+                        for n in nodes
+                        if isinstance(n, ast.Call) and ast.unparse(n.func).endswith(EXHAUSTERS)
+                        for a in n.args
+                    ]
+                    is_used_up = any(
+                        isinstance(n, COMPREHENSIONS[:3])
+                        or (isinstance(n, ast.Call) and ast.unparse(n.func).endswith(EXHAUSTERS))
+                        for n in nodes
+                    )
+                    is_nested = (
+                        sum(isinstance(n, (*COMPREHENSIONS, ast.Lambda, ast.IfExp)) for n in nodes)
+                        > 1
+                    )
+                    if (
+                        len(uses) == 2
+                        and uses[1] in users
+                        and is_simple
+                        and is_used_up
+                        and not (may_stop or is_nested)
+                    ):
                         first.value = written("[*stream]", stream, stream=stream)[0].value
 
 
@@ -105,8 +141,13 @@ class Queue(ast.NodeTransformer):
 
     def visit(self, node: ast.AST) -> Any:
         match node:
-            case ast.Assign([ast.Name(self.name)], ast.Call(ast.Name("deque") | ast.Attribute(attr="deque"), first, [])) | ast.AnnAssign(
-                ast.Name(self.name), _, ast.Call(ast.Name("deque") | ast.Attribute(attr="deque"), first, [])
+            case ast.Assign(
+                [ast.Name(self.name)],
+                ast.Call(ast.Name("deque") | ast.Attribute(attr="deque"), first, []),
+            ) | ast.AnnAssign(
+                ast.Name(self.name),
+                _,
+                ast.Call(ast.Name("deque") | ast.Attribute(attr="deque"), first, []),
             ) if len(first) < 2:
                 self.is_made = True
                 items = first[0] if first else ast.copy_location(ast.List([], ast.Load()), node)
@@ -129,7 +170,11 @@ class Queue(ast.NodeTransformer):
 
 def index_queues(function: ast.FunctionDef) -> None:
     """Taking the first item of a Lua list moves all the others."""
-    taken = (n.value for n in own_nodes(*function.body) if getattr(n, "attr", "") == "popleft" and isinstance(n, ast.Attribute))
+    taken = (
+        n.value
+        for n in own_nodes(*function.body)
+        if getattr(n, "attr", "") == "popleft" and isinstance(n, ast.Attribute)
+    )
     for name in sorted({node.id for node in taken if isinstance(node, ast.Name)}):
         queue, trial = Queue(name), copy.deepcopy(function)
         queue.generic_visit(trial)

@@ -42,7 +42,9 @@ class Source:
         """Imports, and what runs only in a script or a type checker."""
         match statement:
             case ast.If(test):
-                return bool({"__name__", "TYPE_CHECKING"} & {*ast.unparse(test).replace(".", " ").split()})
+                return bool(
+                    {"__name__", "TYPE_CHECKING"} & {*ast.unparse(test).replace(".", " ").split()}
+                )
             case ast.Try(body):
                 return all(map(self.is_scaffolding, body))
             case ast.Assign([ast.Name(name)]) | ast.AnnAssign(ast.Name(name)):
@@ -82,7 +84,9 @@ class Project:
             source = Source(module, path, text.split("\n"), tree, remarks_of(text, tree))
             self.begun[module.__name__] = source
             simplify(tree, vars(module))
-            skipped = [s for s in tree.body if isinstance(s, ast.If) and "__name__" in free_names(s.test)]
+            skipped = [
+                s for s in tree.body if isinstance(s, ast.If) and "__name__" in free_names(s.test)
+            ]
             for statement in (s for s in tree.body if s not in skipped):
                 for node in ast.walk(statement):
                     if isinstance(node, ast.Import | ast.ImportFrom):
@@ -92,10 +96,17 @@ class Project:
 
     def neighbour(self, name: str) -> Source | None:
         top = name.partition(".")[0]
-        is_near = any((folder / own).exists() for folder in (self.root, self.file.parent) for own in (top, f"{top}.py"))
+        is_near = any(
+            (folder / own).exists()
+            for folder in (self.root, self.file.parent)
+            for own in (top, f"{top}.py")
+        )
         if not is_near or top in sys.stdlib_module_names or top == "twinpath":
             return None
-        with contextlib.suppress(Exception), guarded(IMPORT_SECONDS):  # a function may import it late
+        with (
+            contextlib.suppress(Exception),
+            guarded(IMPORT_SECONDS),
+        ):  # a function may import it late
             importlib.import_module(name)
         module = sys.modules.get(name)
         is_python = str(getattr(module, "__file__", "")).endswith(".py")
@@ -149,8 +160,12 @@ class Project:
             for called in names & definitions.keys():  # what a setup function changes
                 inside = definitions[called]
                 own = {n for s in inside.body for n in touched_by(s) | set(getattr(s, "names", ()))}
-                names |= self.uses(called[0], inside) & {(called[0], n) for n in own if isinstance(n, str)}
-            gives[statement] = names - definitions.keys() | {(source, n) for n in bound_by(statement)}
+                names |= self.uses(called[0], inside) & {
+                    (called[0], n) for n in own if isinstance(n, str)
+                }
+            gives[statement] = names - definitions.keys() | {
+                (source, n) for n in bound_by(statement)
+            }
         kept: set[ast.stmt] = set()
         while more := [(s, n) for s, n in every if n not in kept and gives[n] & wanted]:
             for source, statement in more:

@@ -38,8 +38,15 @@ def setdefault(c: Context, table: Value, key: Value, default: Value | None) -> V
     default = default or NOTHING
     subscripts.feed(table, default.type, key)
     if has_holes(table.type):
-        return c.python("if key not in table: table[key] = default\ntable[key]", table=table, key=key, default=default)
-    return c.lua("setdefault(table, key, default)", table.type.item, table=table, key=key, default=default)
+        return c.python(
+            "if key not in table: table[key] = default\ntable[key]",
+            table=table,
+            key=key,
+            default=default,
+        )
+    return c.lua(
+        "setdefault(table, key, default)", table.type.item, table=table, key=key, default=default
+    )
 
 
 def with_default(c: Context, use: Use, factory: ast.expr | None) -> Value:
@@ -47,7 +54,9 @@ def with_default(c: Context, use: Use, factory: ast.expr | None) -> Value:
     start = empty_dict(box) if keeps_order(box) else lua.NIL
     if factory is None:
         box.item.add(k.whole(0, 0))
-        return Value(lua.Call(lua.Helper("counter"), [] if start is lua.NIL else [start]), k.of(box))
+        return Value(
+            lua.Call(lua.Helper("counter"), [] if start is lua.NIL else [start]), k.of(box)
+        )
     make = functions.callback(c, factory)
     box.item.add(make.type)
     if isinstance(make.code, lua.Function):
@@ -68,7 +77,9 @@ def copy_dict(c: Context, table: Value) -> Value:
 
 def update(c: Context, table: Value, other: Value) -> Value:
     items = "other.items()" if table.type.is_used(Use.ORDER) else "unordered(other.items())"
-    return c.python(f"for key, value in {items}: table[key] = value\nNone", table=table, other=other)
+    return c.python(
+        f"for key, value in {items}: table[key] = value\nNone", table=table, other=other
+    )
 
 
 def counted(sign: str) -> Body:
@@ -88,7 +99,9 @@ def counted(sign: str) -> Body:
 
 def combined(amount: str, has_theirs: bool) -> Python:
     """An operator of counters, which keeps only what is above 0."""
-    theirs = "for key, n in b.items():\n  if key not in a and (count := %s) > 0: counts[key] = count\n"
+    theirs = (
+        "for key, n in b.items():\n  if key not in a and (count := %s) > 0: counts[key] = count\n"
+    )
     return Python(
         f"counts = collections.Counter()\nfor key in a:\n  if (count := {amount}) > 0: counts[key] = count\n"
         + (theirs.replace("key, n in b.items()", "key in b") % amount if has_theirs else "")
@@ -126,15 +139,23 @@ def deepcopy(c: Context, value: Value) -> Value:
 def replaced(c: Context, record: Value, changes: dict[str, Value]) -> Value:
     owner, *others = classes_in(c, record.type)
     if others or owner.record_fields is None or not (first := owner.method("__init__")):
-        raise Unsupported("replace() on a class that has subclasses or no fields", "Make the new object yourself")
+        raise Unsupported(
+            "replace() on a class that has subclasses or no fields", "Make the new object yourself"
+        )
     record = c.held(record)
-    keywords = [ast.keyword(p.name, changes.get(p.name) or ast.Attribute(record, p.name)) for p in first.parameters[1:]]
+    keywords = [
+        ast.keyword(p.name, changes.get(p.name) or ast.Attribute(record, p.name))
+        for p in first.parameters[1:]
+    ]
     return c.expr(ast.Call(Value(owner.code, k.of(k.ClassOf(owner.live))), [], keywords))
 
 
 def type_of(c: Context, value: Value) -> Value:
     if value.type.all(k.Instance):
-        return Value(call("getmetatable", value.code), k.of(*(k.ClassOf(i.of) for i in value.type.each(k.Instance))))
+        return Value(
+            call("getmetatable", value.code),
+            k.of(*(k.ClassOf(i.of) for i in value.type.each(k.Instance))),
+        )
     if c.is_message:
         return Value(call("type", value.code), k.ASCII)
     raise Unsupported("type() as a value", "Use isinstance")
@@ -144,6 +165,8 @@ def class_name(c: Context, value: Value) -> Value:
     if value.type.has(k.Plain.ERROR):
         c.known.note("errors are told apart")
         return Value(call("error_class", value.code), k.ASCII)
+    if member := value.type.only(k.Member):
+        return c.python(repr(member.of.__name__))
     if not value.type.all(k.Instance):
         return type_of(c, value)
     *others, first = reversed(classes_in(c, value.type))
@@ -160,40 +183,68 @@ def keyworded(c: Context, named: dict[str, Value]) -> Value:
 
 rules(
     {
-        "dict|collections.OrderedDict(other: dict)": Python("{key: value for key, value in other.items()}"),
-        "dict|collections.OrderedDict(pairs: iterable)": Python("{key: value for key, value in pairs}"),
+        "dict|collections.OrderedDict(other: dict)": Python(
+            "{key: value for key, value in other.items()}"
+        ),
+        "dict|collections.OrderedDict(pairs: iterable)": Python(
+            "{key: value for key, value in pairs}"
+        ),
         "dict|collections.OrderedDict(**named)": keyworded,
-        "dict.fromkeys|collections.OrderedDict.fromkeys(keys: iterable, value=None)": Python("{key: value for key in keys}"),
+        "dict.fromkeys|collections.OrderedDict.fromkeys(keys: iterable, value=None)": Python(
+            "{key: value for key in keys}"
+        ),
         "dict.get(table: dict, key: key, default=None)": get,
         "dict.setdefault(table: changed_dict, key: key, default=None)": setdefault,
         "dict.pop(table: shrunk_dict, key: key) -> item(table)": "take(table, key)",
-        "dict.pop(table: dict, key, default)": Python("table.pop(key) if key in table else default"),
-        "dict.popitem(table: dict, last: bool = True)": Python("key = list(table)[-1 if last else 0]\n(key, table.pop(key))"),
-        "dict.move_to_end(table: dict, key)": Python("value = table.pop(key)\ntable[key] = value\nNone"),
+        "dict.pop(table: dict, key, default)": Python(
+            "table.pop(key) if key in table else default"
+        ),
+        "dict.popitem(table: dict, last: bool = True)": Python(
+            "key = list(table)[-1 if last else 0]\n(key, table.pop(key))"
+        ),
+        "dict.move_to_end(table: dict, key)": Python(
+            "value = table.pop(key)\ntable[key] = value\nNone"
+        ),
         "dict.clear(table: shrunk_dict) -> None": "clear_keys(table)",
         "dict.copy|copy.copy(table: dict)": copy_dict,
         "Counter.update(table: counter, other: iterable)": counted("+"),
         "Counter.subtract(table: counter, other: iterable)": counted("-"),
         "dict.update(table: dict, other: dict)": update,
-        "dict.update(table: dict, pairs: iterable)": Python("for key, value in pairs: table[key] = value\nNone"),
-        "collections.defaultdict(factory: function)": lambda c, factory: with_default(c, Use.DEFAULT, factory),
-        "collections.defaultdict(factory: function, first: iterable)": Python("made = collections.defaultdict(factory)\nmade.update(first)\nmade"),
+        "dict.update(table: dict, pairs: iterable)": Python(
+            "for key, value in pairs: table[key] = value\nNone"
+        ),
+        "collections.defaultdict(factory: function)": lambda c, factory: with_default(
+            c, Use.DEFAULT, factory
+        ),
+        "collections.defaultdict(factory: function, first: iterable)": Python(
+            "made = collections.defaultdict(factory)\nmade.update(first)\nmade"
+        ),
         "collections.Counter()": lambda c: with_default(c, Use.COUNTER, None),
-        "collections.Counter(items: iterable)": Python("counts = collections.Counter()\ncounts.update(items)\ncounts"),
-        "Counter.most_common(counts: dict)": Python("sorted(counts.items(), key=lambda entry: entry[1], reverse=True)"),
+        "collections.Counter(items: iterable)": Python(
+            "counts = collections.Counter()\ncounts.update(items)\ncounts"
+        ),
+        "Counter.most_common(counts: dict)": Python(
+            "sorted(counts.items(), key=lambda entry: entry[1], reverse=True)"
+        ),
         "Counter.most_common(counts: dict, n: int)": Python("counts.most_common()[:max(n, 0)]"),
         "Counter.total(counts: dict)": Python("sum(counts.values())"),
-        "Counter.elements(counts: dict)": Python("[key for key, n in counts.items() for _ in range(n)]"),
+        "Counter.elements(counts: dict)": Python(
+            "[key for key, n in counts.items() for _ in range(n)]"
+        ),
         "operator add(a: counter, b: counter)": combined("a[key] + b[key]", True),
         "operator sub(a: counter, b: counter)": combined("a[key] - b[key]", True),
         "operator or(a: counter, b: counter)": combined("max(a[key], b[key])", True),
         "operator and(a: counter, b: counter)": combined("min(a[key], b[key])", False),
         **{
-            f"in_place.{name}(a: counter, b: counter)": Python(f"a.{method}(b)\nfor key in list(a):\n  if a[key] <= 0: del a[key]\nNone")
+            f"in_place.{name}(a: counter, b: counter)": Python(
+                f"a.{method}(b)\nfor key in list(a):\n  if a[key] <= 0: del a[key]\nNone"
+            )
             for name, method in [("Add", "update"), ("Sub", "subtract")]
         },
         **{
-            f"in_place.{name}(a: counter, b: counter)": Python(f"both = a {sign} b\na.clear()\ndict.update(a, both)")
+            f"in_place.{name}(a: counter, b: counter)": Python(
+                f"both = a {sign} b\na.clear()\ndict.update(a, both)"
+            )
             for name, sign in [("BitAnd", "&"), ("BitOr", "|")]
         },
         "operator or(a: dict, b: dict)": Python("{**a, **b}"),
@@ -209,13 +260,19 @@ rules(
         "set.update|in_place.BitOr(a: grown_set, b: all_stored) -> None": "set_update(a, b)",
         "set.intersection_update|in_place.BitAnd(a: shrunk_set, b: members) -> None": "set_keep(a, b, true)",
         "set.difference_update|in_place.Sub(a: shrunk_set, b: members) -> None": "set_keep(a, b, false)",
-        "in_place.BitXor(a: set, b: set)": Python("both = a & b\na.update(b)\na.difference_update(both)"),
+        "in_place.BitXor(a: set, b: set)": Python(
+            "both = a & b\na.update(b)\na.difference_update(both)"
+        ),
         "set.union|operator or(a: set, b: members) -> like(a, b)": "union(a, b)",
         "set.intersection|operator and(a: set, b: members) -> like(a)": "intersection(a, b)",
         "set.difference|operator sub(a: set, b: members) -> like(a)": "difference(a, b)",
         "set.symmetric_difference|operator xor(a: set, b: members) -> like(a, b)": "symmetric_difference(a, b)",
-        "set.union of a list(a: set, others: list)": Python("functools.reduce(set.union, others, set(a))"),
-        "set.intersection of a list(sets: list)": Python("set(functools.reduce(set.intersection, sets))"),
+        "set.union of a list(a: set, others: list)": Python(
+            "functools.reduce(set.union, others, set(a))"
+        ),
+        "set.intersection of a list(sets: list)": Python(
+            "set(functools.reduce(set.intersection, sets))"
+        ),
         "set.issubset(a: set, b: members) -> bool": "is_subset(a, b)",
         "set.issuperset(a: set, b: members) -> bool": "is_subset(b, a)",
         "set.isdisjoint(a: set, b: members)": Python("not a & b"),

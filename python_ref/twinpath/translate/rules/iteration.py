@@ -28,13 +28,26 @@ def total(c: Context, items: ast.expr, start: Value) -> Value:
     site = ("has floats", c.fresh_site())
     has_floats = site in c.known.notes
     items = as_dense(c, items, None) if has_floats and IS_CAREFUL else items
-    if isinstance(items, Value) and items.type.is_sequence and not has_holes(items.type) and items.type.item.all(k.Number) and start.type.all(k.Number):
-        of = c.python("start + item", start=start, item=Value(lua.Global("?"), items.type.item)).type
+    if (
+        isinstance(items, Value)
+        and items.type.is_sequence
+        and not has_holes(items.type)
+        and items.type.item.all(k.Number)
+        and start.type.all(k.Number)
+    ):
+        of = c.python(
+            "start + item", start=start, item=Value(lua.Global("?"), items.type.item)
+        ).type
         low = 0 if min(start.type.bounds[0], items.type.item.bounds[0]) >= 0 else -k.INF
-        kinds = {n.is_whole for n in of.each(k.Number) + ([] if fewest(items.type) else start.type.each(k.Number))}
+        kinds = {
+            n.is_whole
+            for n in of.each(k.Number) + ([] if fewest(items.type) else start.type.each(k.Number))
+        }
         first = lua.NIL if start.constant == 0 else start.code
         helper = "careful_sum" if IS_CAREFUL and not of.is_int else "sum"
-        return Value(call(helper, items.code, first), k.of(*(k.Number(n, low) for n in sorted(kinds))))
+        return Value(
+            call(helper, items.code, first), k.of(*(k.Number(n, low) for n in sorted(kinds)))
+        )
     source = f"total = start\nfor item in {'items' if has_floats else 'unordered(items)'}: total = total + item\ntotal"
     found = c.python(source, items=items, start=start)
     if found.type and not found.type.is_int:
@@ -69,7 +82,9 @@ def next_of_object(c: Context, source: Value) -> Value:
 
 def chain(c: Context, sources: list[ast.expr]) -> Value:
     holes = {f"items{at + 1}": source for at, source in enumerate(sources)}
-    return generator(c, "\n".join(f"yield from {name}" for name in holes) or "yield from ()", **holes)
+    return generator(
+        c, "\n".join(f"yield from {name}" for name in holes) or "yield from ()", **holes
+    )
 
 
 def product(c: Context, pools: list[Value], repeat: Value) -> Value:
@@ -159,13 +174,17 @@ rules(
         **{f"operator.{name}(a, b)": Python(f"a {sign} b") for name, sign in OPERATORS.items()},
         "operator.neg(a)": Python("-a"),
         "itertools.chain(*sources: iterable)": chain,
-        "itertools.chain of a list(sources: list)": Python("for items in sources: yield from items"),
+        "itertools.chain of a list(sources: list)": Python(
+            "for items in sources: yield from items"
+        ),
         "itertools.cycle(items: items)": Python("while items: yield from items"),
         "itertools.product(*pools: items, repeat: int = 1)": product,
         "itertools.product of a list(pools: list) -> iterator[row[item(item(pools))]]": "product(pools)",
         "itertools.permutations(items: items, r: int = None)": choosing("permutations(items, r)"),
         "itertools.combinations(items: items, r: int)": choosing("combinations(items, r)"),
-        "itertools.combinations_with_replacement(items: items, r: int)": choosing("combinations(items, r, true)"),
+        "itertools.combinations_with_replacement(items: items, r: int)": choosing(
+            "combinations(items, r, true)"
+        ),
         "itertools.pairwise(items: iterable)": Python(
             """
             source = iter(items)
@@ -185,11 +204,19 @@ rules(
                     yield total
             """
         ),
-        "itertools.accumulate(items: iterable)": Python("itertools.accumulate(items, lambda a, b: a + b)"),
-        "itertools.accumulate(items: iterable, func: function, *, initial)": Python("itertools.accumulate(itertools.chain([initial], items), func)"),
-        "itertools.accumulate(items: iterable, *, initial)": Python("itertools.accumulate(itertools.chain([initial], items))"),
+        "itertools.accumulate(items: iterable)": Python(
+            "itertools.accumulate(items, lambda a, b: a + b)"
+        ),
+        "itertools.accumulate(items: iterable, func: function, *, initial)": Python(
+            "itertools.accumulate(itertools.chain([initial], items), func)"
+        ),
+        "itertools.accumulate(items: iterable, *, initial)": Python(
+            "itertools.accumulate(itertools.chain([initial], items))"
+        ),
         "itertools.islice(items: iterable, stop: int)": Python("itertools.islice(items, 0, stop)"),
-        "itertools.islice(items: iterable, start: int, stop: bound, step: int = 1)": Python("islice(iter(items), start, stop, step)"),
+        "itertools.islice(items: iterable, start: int, stop: bound, step: int = 1)": Python(
+            "islice(iter(items), start, stop, step)"
+        ),
         "islice(source, start, stop, step) -> like(source)": "islice(source, start, stop, step)",
         "itertools.takewhile(test: function, items: iterable)": Python(
             """

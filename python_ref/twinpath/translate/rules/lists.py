@@ -33,8 +33,12 @@ def copied(kind: str) -> Body:
     def make(c: Context, items: ast.expr) -> Value:
         size = None
         if isinstance(items, Value) and items.type.is_sequence:
-            is_new = isinstance(items.code, lua.Table) or (kind == "tuple" and not items.type.boxes("list", "deque"))
-            source = "x" if is_new else "unplugged(plugged(x))" if has_holes(items.type) else "copy(x)"
+            is_new = isinstance(items.code, lua.Table) or (
+                kind == "tuple" and not items.type.boxes("list", "deque")
+            )
+            source = (
+                "x" if is_new else "unplugged(plugged(x))" if has_holes(items.type) else "copy(x)"
+            )
             found, size = c.lua(source, items.type, x=items), sizes(items)[-1]
         elif isinstance(items, Value) and items.type.is_box("dict"):
             for box in items.type.boxes():
@@ -43,8 +47,15 @@ def copied(kind: str) -> Body:
         elif isinstance(items, Value) and items.type.is_box("iterator"):
             loops.advanced(c)
             found = c.lua("collect(x)", items.type, x=items)
-        elif isinstance(items, Value) and items.type.all(k.Text) and not any(t.is_bytes for t in items.type.each(k.Text)):
-            found, size = c.lua("copy(x)", (own := subscripts.characters(c, items)).type, x=own), sizes(items)[0]
+        elif (
+            isinstance(items, Value)
+            and items.type.all(k.Text)
+            and not any(t.is_bytes for t in items.type.each(k.Text))
+        ):
+            found, size = (
+                c.lua("copy(x)", (own := subscripts.characters(c, items)).type, x=own),
+                sizes(items)[0],
+            )
         else:
             found = c.python("[item for item in items]", items=items)
             size = found.size
@@ -121,16 +132,27 @@ def tuple_slice(c: Context, items: Value, start: Value, stop: Value, step: Value
 def any_slice(c: Context, items: Value, start: Value, stop: Value, step: Value) -> Value:
     if (plain := as_tuple(c, items)) is not items:
         return tuple_slice(c, plain, start, stop, step)
-    if items.type.each(k.Text) and items.type.where(lambda kind: not isinstance(kind, k.Text)).is_sequence:
+    if (
+        items.type.each(k.Text)
+        and items.type.where(lambda kind: not isinstance(kind, k.Text)).is_sequence
+    ):
         own = items if items.place else c.stored(items)
-        return c.python("x[a:b:n] if isinstance(x, str) else x[a:b:n]", x=own, a=start, b=stop, n=step)
+        return c.python(
+            "x[a:b:n] if isinstance(x, str) else x[a:b:n]", x=own, a=start, b=stop, n=step
+        )
     raise subscripts.unsupported("a slice of", items.type)
 
 
-def set_slice(c: Context, new: ast.expr, items: Value, start: Value, stop: Value, step: Value) -> Value:
+def set_slice(
+    c: Context, new: ast.expr, items: Value, start: Value, stop: Value, step: Value
+) -> Value:
     given = as_list(c, new)
     subscripts.feed(items, given.type.item)
-    source = "unplugged(set_slice(plugged(items), plugged(new), a, b, n), items)" if has_holes(items.type) else "set_slice(items, new, a, b, n)"
+    source = (
+        "unplugged(set_slice(plugged(items), plugged(new), a, b, n), items)"
+        if has_holes(items.type)
+        else "set_slice(items, new, a, b, n)"
+    )
     return c.lua(source, k.NONE, new=given, items=items, a=start, b=stop, n=step)
 
 
@@ -141,7 +163,9 @@ def pop_last(c: Context, items: Value) -> Value:
 
 
 def delete(c: Context, container: Value, key: Value) -> Value:
-    return special(c, container, "__delitem__", key) or c.python("container.pop(key)", container=container, key=key)
+    return special(c, container, "__delitem__", key) or c.python(
+        "container.pop(key)", container=container, key=key
+    )
 
 
 def in_place(method: str, sign: str) -> Body:
@@ -152,18 +176,44 @@ def in_place(method: str, sign: str) -> Body:
 
 
 def sum_of_unknown(c: Context, a: Value, b: Value) -> Value:
-    if any(each.type.boxes("dict", "set") or has_holes(each.type) or not each.type for each in (a, b)):
+    if any(
+        each.type.boxes("dict", "set") or has_holes(each.type) or not each.type for each in (a, b)
+    ):
         raise subscripts.unsupported("`+` for", k.join(a.type, b.type))
     kinds = [kind for kind in a.type.kinds + b.type.kinds if not isinstance(kind, k.Box | k.Tuple)]
-    found = [k.of(replace(n, low=-k.INF, high=k.INF) if isinstance(n, k.Number) else replace(n, is_char=False) if isinstance(n, k.Text) else k.Number(True) if n is k.Plain.BOOL else n) for n in kinds]
+    found = [
+        k.of(
+            replace(n, low=-k.INF, high=k.INF)
+            if isinstance(n, k.Number)
+            else replace(n, is_char=False)
+            if isinstance(n, k.Text)
+            else k.Number(True)
+            if n is k.Plain.BOOL
+            else n
+        )
+        for n in kinds
+    ]
     if a.type.item or b.type.item:
         found.append(k.of(c.box("list", a.type.item, b.type.item)))
-    if not all(len(each.type.present.kinds) > 1 or each.type.has(k.Plain.ANY) for each in (a, b)) and not may_be_equal(a.type, b.type):
-        raise Unsupported(f"`+` for {in_python(a.type)} and {in_python(b.type)}", "Convert one of them")
+    if not all(
+        len(each.type.present.kinds) > 1 or each.type.has(k.Plain.ANY) for each in (a, b)
+    ) and not may_be_equal(a.type, b.type):
+        raise Unsupported(
+            f"`+` for {in_python(a.type)} and {in_python(b.type)}", "Convert one of them"
+        )
     return c.lua("add(a, b)", k.union(found).present, a=a, b=b)
 
 
-SIGNS = {"Add": "+", "Sub": "-", "Mult": "*", "Div": "/", "FloorDiv": "//", "Mod": "%", "BitOr": "|", "BitAnd": "&"}
+SIGNS = {
+    "Add": "+",
+    "Sub": "-",
+    "Mult": "*",
+    "Div": "/",
+    "FloorDiv": "//",
+    "Mod": "%",
+    "BitOr": "|",
+    "BitAnd": "&",
+}
 METHODS = {"Mult": "mul", "Div": "truediv", "BitOr": "or", "BitAnd": "and"}
 SLICE = "a: bound, b: bound, n: bound"
 
@@ -183,7 +233,12 @@ rules(
         "operator mul(times: int, items: holey)": repeated,
         "in_place.Add(items: holey, more: iterable)": Python("items.extend(more)"),
         "in_place.Mult(items: holey, times: int)": Python("items[:] = items * times\nNone"),
-        **{f"in_place.{name}(a: object, b)": in_place(f"__i{METHODS.get(name, name.lower())}__", sign) for name, sign in SIGNS.items()},
+        **{
+            f"in_place.{name}(a: object, b)": in_place(
+                f"__i{METHODS.get(name, name.lower())}__", sign
+            )
+            for name, sign in SIGNS.items()
+        },
         "get_slice(items: tuple, start: bound, stop: bound, step: bound)": tuple_slice,
         "get_slice(items: list, a: none, b: none, n: none) -> like(items)": "copy(items)",
         f"get_slice(items: list, {SLICE}) -> like(items)": "slice(items, a, b, n)",
@@ -196,7 +251,9 @@ rules(
         "deque.append(items: holey, given)": limited("list.append(items, given)", 0),
         "deque.extend(items: holey, given: iterable)": limited("list.extend(items, given)", 0),
         "deque.appendleft(items: holey, given)": limited("list.insert(items, 0, given)", -1),
-        "deque.extendleft(items: holey, given: iterable)": limited("for item in list(given): list.insert(items, 0, item)\nNone", -1),
+        "deque.extendleft(items: holey, given: iterable)": limited(
+            "for item in list(given): list.insert(items, 0, item)\nNone", -1
+        ),
         "deque.popleft(items: holey)": Python("list.pop(items, 0)"),
         "deque.rotate(items: changed_list, n: int = 1) -> None": "rotate(items, n)",
         "list.append(items: grown_list, item: stored)": append,

@@ -19,7 +19,9 @@ CONSTANTS |= {f"math.{name}": constant(getattr(math, name)) for name in ("e", "i
 CONSTANTS["math.pi"] = replace(constant(math.pi), code=template("math.pi"))
 CONSTANTS["math.tau"] = replace(constant(math.tau), code=template("2 * math.pi"))
 CONSTANTS["sys.maxsize"] = replace(constant(sys.maxsize), code=template("2 ^ 63"))
-CONSTANTS |= {f"sys.float_info.{n}": constant(getattr(sys.float_info, n)) for n in ("max", "min", "epsilon")}
+CONSTANTS |= {
+    f"sys.float_info.{n}": constant(getattr(sys.float_info, n)) for n in ("max", "min", "epsilon")
+}
 CONSTANTS["NotImplemented"] = constant(False)
 
 
@@ -47,7 +49,11 @@ def parsed_float(c: Context, text: Value) -> Value:
     try:
         return constant(float(text.constant))
     except (TypeError, ValueError):
-        return c.lua("parse_float(x)" if text.type.is_ascii else "parse_float(plain_digits(x))", k.FLOAT, x=text)
+        return c.lua(
+            "parse_float(x)" if text.type.is_ascii else "parse_float(plain_digits(x))",
+            k.FLOAT,
+            x=text,
+        )
 
 
 def converted(name: str) -> Body:
@@ -161,7 +167,9 @@ rules(
         "math.radians(x: number) -> float": "x * (math.pi / 180)",
         "math.hypot(*parts: number)": hypot,
         "math.hypot of a list(parts: list) -> size": "hypot(parts)",
-        "math.dist(p: iterable, q: iterable)": Python("math.hypot(*[a - b for a, b in zip(p, q, strict=True)])"),
+        "math.dist(p: iterable, q: iterable)": Python(
+            "math.hypot(*[a - b for a, b in zip(p, q, strict=True)])"
+        ),
         "math.copysign(x: number, y: number) -> float": "copysign(x, y)",
         "math.fmod(x: number, y: number) -> float": "math.fmod(x + 0.0, within(math.abs(y), 2 ^ -1074))",
         "math.modf(x: number)": Python("(math.fmod(x, 1), x - math.fmod(x, 1))"),
@@ -176,7 +184,9 @@ rules(
         "math.factorial(n: int) -> natural": "arrangements(n)",
         "math.perm(n: int, k: int = None) -> natural": "arrangements(n, k)",
         "math.comb(n: int, k: int) -> natural": "binomial(n, k)",
-        "math.prod(values: iterable, *, start: number = 1)": Python("functools.reduce(lambda a, b: a * b, values, start)"),
+        "math.prod(values: iterable, *, start: number = 1)": Python(
+            "functools.reduce(lambda a, b: a * b, values, start)"
+        ),
         "math.fsum(values: items) -> float": "fsum(values)",
         "statistics.fmean(data: items)": Python("math.fsum(data) / len(data)"),
         "statistics.mean(data: items) -> item(data) | float": "mean(data)",
@@ -196,7 +206,9 @@ rules(
         "Random.randrange(rng: rng, stop: int) -> natural": "random_below(rng, stop)",
         "Random.randrange(rng: rng, start: int, stop: int, step: int = None) -> int": "randrange(rng, start, stop, step)",
         "Random.uniform(rng: rng, a: number, b: number) -> float": "uniform(rng, a, b)",
-        "Random.expovariate(rng: rng, lambd: number)": Python("-math.log(1.0 - rng.random()) / lambd"),
+        "Random.expovariate(rng: rng, lambd: number)": Python(
+            "-math.log(1.0 - rng.random()) / lambd"
+        ),
         "Random.choice(rng: rng, seq: items) -> item(seq)": "choice(rng, seq)",
         "Random.choices(rng: rng, population: items, weights: items = None) -> filled[item(population)]": "choices(rng, population, weights)",
         "Random.choices(rng: rng, population: items, weights: items = None, *, k: int) -> list[item(population)]": "choices(rng, population, weights, k)",

@@ -26,7 +26,10 @@ def getter(c: Context, node: ast.expr) -> ast.expr:
     holes = {f"key{at}": each for at, each in enumerate(node.args)}
     if "attr" in name and not all(isinstance(each, ast.Constant) for each in node.args):
         raise Unsupported("attrgetter of a name that is not a constant", "Write a lambda")
-    parts = [f"item.{getattr(each, 'value', '')}" if "attr" in name else f"item[{hole}]" for hole, each in holes.items()]
+    parts = [
+        f"item.{getattr(each, 'value', '')}" if "attr" in name else f"item[{hole}]"
+        for hole, each in holes.items()
+    ]
     return c.expand(f"lambda item: ({', '.join(parts)})", **holes)
 
 
@@ -42,7 +45,11 @@ def how(c: Context, item: Type, key: ast.expr | None, **options: Value | None) -
     else:
         entries["less"] = comparator(c, item)
     entries |= {name: value.code for name, value in options.items() if value}
-    is_given = [(n, code) for n, code in entries.items() if code is not lua.NIL and (code != lua.FALSE or n == "default")]
+    is_given = [
+        (n, code)
+        for n, code in entries.items()
+        if code is not lua.NIL and (code != lua.FALSE or n == "default")
+    ]
     return Table([Entry(Const(name), code) for name, code in is_given])
 
 
@@ -70,7 +77,13 @@ def gathered(c: Context, items: ast.expr, key: ast.expr | None) -> tuple[Value, 
 
 def is_plain(table: Table, item: Type) -> bool:
     """Whether Lua's own sort will do, though it does not keep ties in order."""
-    return has_no_ties(item) and all(getattr(entry, "key", None) == Const("less") for entry in table.items) and not any(isinstance(getattr(entry, "value", None), lua.Function) for entry in table.items)
+    return (
+        has_no_ties(item)
+        and all(getattr(entry, "key", None) == Const("less") for entry in table.items)
+        and not any(
+            isinstance(getattr(entry, "value", None), lua.Function) for entry in table.items
+        )
+    )
 
 
 def sorted_copy(c: Context, items: ast.expr, key: ast.expr | None, reverse: Value | None) -> Value:
@@ -79,7 +92,9 @@ def sorted_copy(c: Context, items: ast.expr, key: ast.expr | None, reverse: Valu
     size = sizes(found)[-1]
     if not key and is_plain(table, found.type.item):
         return Value(call("sorted", found.code, comparator(c, found.type.item)), of, size=size)
-    return Value(call("sort", found.code if is_new else call("copy", found.code), table), of, size=size)
+    return Value(
+        call("sort", found.code if is_new else call("copy", found.code), table), of, size=size
+    )
 
 
 def sort(c: Context, items: Value, key: ast.expr | None, reverse: Value | None) -> Value:
@@ -111,7 +126,9 @@ def best_given(name: str) -> Body:
 
 
 def bisect(helper: str) -> Body:
-    def search(c: Context, a: Value, x: Value, lo: Value | None, hi: Value | None, key: ast.expr | None) -> Value:
+    def search(
+        c: Context, a: Value, x: Value, lo: Value | None, hi: Value | None, key: ast.expr | None
+    ) -> Value:
         table = how(c, a.type.item if key else k.join(a.type.item, x.type), key, lo=lo, hi=hi)
         return Value(call(helper, a.code, x.code, table if table.items else lua.NIL), k.NATURAL)
 
@@ -136,8 +153,12 @@ rules(
         "heapq.heapify(heap: changed_list) -> None": "heapify(heap, LESS)",
         "heapq.heapreplace(heap: changed_list, item: stored) -> item(heap)": "heapreplace(heap, item, LESS)",
         "heapq.heappushpop(heap: changed_list, item: stored) -> item(heap)": "heappushpop(heap, item, LESS)",
-        "heapq.nsmallest(n: int, items: iterable, key: function = None)": Python("sorted(items, key=key)[:max(n, 0)]"),
-        "heapq.nlargest(n: int, items: iterable, key: function = None)": Python("sorted(items, key=key, reverse=True)[:max(n, 0)]"),
+        "heapq.nsmallest(n: int, items: iterable, key: function = None)": Python(
+            "sorted(items, key=key)[:max(n, 0)]"
+        ),
+        "heapq.nlargest(n: int, items: iterable, key: function = None)": Python(
+            "sorted(items, key=key, reverse=True)[:max(n, 0)]"
+        ),
         "heapq.merge(a: items, b: items)": Python(
             """
             i, j = 0, 0
@@ -154,7 +175,11 @@ rules(
         f"bisect.bisect_right|bisect.bisect({BISECT})": bisect("bisect_right"),
         "bisect.insort_left(a: list, x)": Python("a.insert(bisect.bisect_left(a, x), x)"),
         "bisect.insort|bisect.insort_right(a: list, x)": Python("a.insert(bisect.bisect(a, x), x)"),
-        "bisect.insort_left(a: list, x, *, key: function)": Python("a.insert(bisect.bisect_left(a, key(x), key=key), x)"),
-        "bisect.insort|bisect.insort_right(a: list, x, *, key: function)": Python("a.insert(bisect.bisect(a, key(x), key=key), x)"),
+        "bisect.insort_left(a: list, x, *, key: function)": Python(
+            "a.insert(bisect.bisect_left(a, key(x), key=key), x)"
+        ),
+        "bisect.insort|bisect.insort_right(a: list, x, *, key: function)": Python(
+            "a.insert(bisect.bisect(a, key(x), key=key), x)"
+        ),
     }
 )

@@ -46,7 +46,14 @@ def is_iterable(c: Context, node: ast.expr) -> bool:
     if not isinstance(node, Value):
         return True
     of = raw(c, node).type
-    return bool(of.each(k.Box) or of.each(k.Tuple) or of.each(k.Text) or of.each(k.ClassOf) or named_tuple(c, of) or methods(c, of, "__iter__"))
+    return bool(
+        of.each(k.Box)
+        or of.each(k.Tuple)
+        or of.each(k.Text)
+        or of.each(k.ClassOf)
+        or named_tuple(c, of)
+        or methods(c, of, "__iter__")
+    )
 
 
 def as_list(c: Context, node: ast.expr, first: Any = None) -> Value:
@@ -58,12 +65,18 @@ def as_list(c: Context, node: ast.expr, first: Any = None) -> Value:
 
 def as_dense(c: Context, node: ast.expr, first: Any) -> Value:
     if has_holes((found := as_list(c, node)).type):
-        raise Unsupported("this for a list that may hold None", "Filter the None out first, or write a loop")
+        raise Unsupported(
+            "this for a list that may hold None", "Filter the None out first, or write a loop"
+        )
     return found
 
 
 def as_set(c: Context, node: ast.expr, first: Any) -> Value:
-    return node if isinstance(node, Value) and node.type.is_box("set") else c.python("set(items)", items=node)
+    return (
+        node
+        if isinstance(node, Value) and node.type.is_box("set")
+        else c.python("set(items)", items=node)
+    )
 
 
 def changed(*uses: Use) -> Convert:
@@ -108,19 +121,31 @@ PARAMETERS = {
     "all_stored": Kind(is_iterable, all_stored),
     "key": Kind(anything, key),
     "int": Kind(typed(is_number), lambda c, node, first: as_int(c, node)),
-    "whole": Kind(typed(lambda of: of.is_int or of == k.BOOL), lambda c, node, first: as_number(c, node)),
+    "whole": Kind(
+        typed(lambda of: of.is_int or of == k.BOOL), lambda c, node, first: as_number(c, node)
+    ),
     "number": Kind(typed(is_number), lambda c, node, first: as_number(c, node)),
-    "known_number": Kind(typed(lambda of: is_number(of) and not of.has(Plain.ANY)), lambda c, node, first: as_number(c, node)),
+    "known_number": Kind(
+        typed(lambda of: is_number(of) and not of.has(Plain.ANY)),
+        lambda c, node, first: as_number(c, node),
+    ),
     "none": Kind(typed(lambda of: of == k.NONE)),
     "stream": Kind(lambda c, node: not isinstance(node, Value), unchanged),
     "text": Kind(typed(lambda of: of.all(k.Text))),
-    "positive": Kind(lambda c, node: isinstance(node, Value) and node.type.all(k.Number) and at_least(c, node, 0)),
-    "bound": Kind(typed(lambda of: of == k.NONE or is_number(of)), lambda c, node, first: node if node.type.may_be_nil else as_int(c, node)),
+    "positive": Kind(
+        lambda c, node: isinstance(node, Value) and node.type.all(k.Number) and at_least(c, node, 0)
+    ),
+    "bound": Kind(
+        typed(lambda of: of == k.NONE or is_number(of)),
+        lambda c, node, first: node if node.type.may_be_nil else as_int(c, node),
+    ),
     "bool": Kind(anything, lambda c, node, first: c.python("bool(x)", x=node)),
     "str": Kind(typed(is_text)),
     "ascii": Kind(typed(lambda of: of.is_ascii)),
     "char": Kind(typed(lambda of: of.is_ascii and all(text.is_char for text in of.each(k.Text)))),
-    "bytes": Kind(typed(lambda of: of.all(k.Text) and all(text.is_bytes for text in of.each(k.Text)))),
+    "bytes": Kind(
+        typed(lambda of: of.all(k.Text) and all(text.is_bytes for text in of.each(k.Text)))
+    ),
     "tuple": Kind(typed(lambda of: of.all(k.Tuple))),
     "list": Kind(typed(is_dense)),
     "holey": Kind(typed(lambda of: of.is_sequence)),
@@ -133,7 +158,12 @@ PARAMETERS = {
     "rng": Kind(typed(lambda of: of.has(Plain.RANDOM)), lambda c, node, first: c.effect() or node),  # type: ignore[func-returns-value]
 }
 for container in ("list", "holey", "set", "dict"):
-    for prefix, uses in [("changed", ()), ("grown", (Use.GROWS,)), ("shrunk", (Use.SHRINKS,)), ("resized", (Use.GROWS, Use.SHRINKS))]:
+    for prefix, uses in [
+        ("changed", ()),
+        ("grown", (Use.GROWS,)),
+        ("shrunk", (Use.SHRINKS,)),
+        ("resized", (Use.GROWS, Use.SHRINKS)),
+    ]:
         PARAMETERS[f"{prefix}_{container}"] = Kind(PARAMETERS[container].fits, changed(*uses))
 
 RESULTS = {"int": k.INT, "natural": k.NATURAL, "float": k.FLOAT, "number": k.NUMBER, "bool": k.BOOL}
@@ -153,7 +183,9 @@ def result_type(c: Context, node: ast.expr, arguments: Mapping[str, Value]) -> T
         case ast.Name("str"):  # ASCII if all the text that it is made from is
             inside = [t for value in arguments.values() for t in nested(value.type, set())]
             texts = [text for each in inside for text in each.each(k.Text)]
-            is_ascii = all(t.is_ascii for t in texts) and not any(each.has(Plain.ANY) for each in inside)
+            is_ascii = all(t.is_ascii for t in texts) and not any(
+                each.has(Plain.ANY) for each in inside
+            )
             return k.BYTES if any(text.is_bytes for text in texts) else k.of(k.Text(is_ascii))
         case ast.Name(name):
             return arguments[name].type.present if name in arguments else RESULTS[name]
@@ -169,5 +201,9 @@ def result_type(c: Context, node: ast.expr, arguments: Mapping[str, Value]) -> T
             return k.tuple_of(map(of, parts))
         case ast.Subscript(ast.Name(kind), item):
             is_filled = kind == "filled"
-            return k.of(c.box({"filled": "list", "row": "tuple"}.get(kind, kind), of(item), length=is_filled))
+            return k.of(
+                c.box(
+                    {"filled": "list", "row": "tuple"}.get(kind, kind), of(item), length=is_filled
+                )
+            )
     raise AssertionError(ast.unparse(node))

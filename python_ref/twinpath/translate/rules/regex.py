@@ -17,13 +17,19 @@ from twinpath.translate.refusal import Unsupported
 from twinpath.translate.rules.table import Body, Python, rules
 
 CONSTANTS |= {f"re.{name}": constant(int(flag)) for name, flag in re.RegexFlag.__members__.items()}
-CATEGORIES = {"DIGIT": "is_decimal(x)", "WORD": 'is_alnum(x) or x == "_"', "SPACE": 'text_strip(x) == ""'}
+CATEGORIES = {
+    "DIGIT": "is_decimal(x)",
+    "WORD": 'is_alnum(x) or x == "_"',
+    "SPACE": 'text_strip(x) == ""',
+}
 MOST_LISTED, MOST_STEPS = 200, 400
 Step = list[Any]
 
 
 def unsupported(what: str) -> Unsupported:
-    return Unsupported(f"{what} in a regular expression", "Simplify the pattern, or test for it in code")
+    return Unsupported(
+        f"{what} in a regular expression", "Simplify the pattern, or test for it in code"
+    )
 
 
 class Compiler:
@@ -42,9 +48,13 @@ class Compiler:
             elif kind == "RANGE" and value[1] - value[0] > MOST_LISTED:
                 tests.append(template(f"ord(x) >= {value[0]} and ord(x) <= {value[1]}", x=own))
             elif kind != "CATEGORY":
-                listed.update(map(chr, range(value[0], value[1] + 1) if kind == "RANGE" else [value]))
+                listed.update(
+                    map(chr, range(value[0], value[1] + 1) if kind == "RANGE" else [value])
+                )
         if self.flags & re.IGNORECASE:
-            listed |= {each for c in listed for each in (c.lower(), c.upper()) if len(each) == 1} | {*"İıſK"}  # noqa: RUF001
+            listed |= {
+                each for c in listed for each in (c.lower(), c.upper()) if len(each) == 1
+            } | {*"İıſK"}  # noqa: RUF001
         pattern = _parser.SubPattern(_parser.State(), [(_parser.IN, items)])
         accepts = _compiler.compile(pattern, self.flags).match
         text = Const("".join(sorted(filter(accepts, listed))))
@@ -58,7 +68,10 @@ class Compiler:
         if kind == "ANY":
             return ["none of", "" if self.flags & re.DOTALL else "\n"]
         if kind in ("LITERAL", "NOT_LITERAL"):
-            return ["any of" if kind == "LITERAL" else "none of", self.members([(_parser.LITERAL, value)])]
+            return [
+                "any of" if kind == "LITERAL" else "none of",
+                self.members([(_parser.LITERAL, value)]),
+            ]
         if kind != "IN":
             return None
         is_negated = str(value[0][0]) == "NEGATE"
@@ -84,7 +97,9 @@ class Compiler:
         if is_by_line:
             return [["see no", self.table([["none of", "\n"]]), int("BEGINNING" in name)]]
         if "BOUNDARY" not in name:
-            return [["start"] if "BEGINNING" in name else ["end"] if "STRING" in name else ["end", "\n"]]
+            return [
+                ["start"] if "BEGINNING" in name else ["end"] if "STRING" in name else ["end", "\n"]
+            ]
         if "NON" in name:
             raise unsupported("\\B")
         return [["edge", self.members([(_parser.CATEGORY, _parser.CATEGORY_WORD)])]]
@@ -98,7 +113,9 @@ class Compiler:
                 found += self.repeat(*value, kind == "MAX_REPEAT")  # type: ignore[call-arg]
             elif kind == "SUBPATTERN" and not (value[1] or value[2]):
                 group, inner = value[0], self.steps(value[3])
-                found += [["mark", 2 * group + 1], *inner, ["mark", 2 * group + 2]] if group else inner
+                found += (
+                    [["mark", 2 * group + 1], *inner, ["mark", 2 * group + 2]] if group else inner
+                )
             elif kind == "BRANCH":
                 *firsts, rest = map(self.steps, value[1])
                 for first in reversed(firsts):
@@ -106,31 +123,50 @@ class Compiler:
                 found += rest
             elif kind == "AT":
                 found += self.place(str(value))
-            elif kind in ("ASSERT", "ASSERT_NOT") and not any(s[0] == "mark" for s in self.steps(value[1])):
+            elif kind in ("ASSERT", "ASSERT_NOT") and not any(
+                s[0] == "mark" for s in self.steps(value[1])
+            ):
                 back = value[1].getwidth()[0] if value[0] < 0 else 0
-                found.append(["see" if kind == "ASSERT" else "see no", self.table(self.steps(value[1])), back])
+                found.append(
+                    [
+                        "see" if kind == "ASSERT" else "see no",
+                        self.table(self.steps(value[1])),
+                        back,
+                    ]
+                )
             else:
-                raise unsupported("a back-reference, an atomic group or a group with flags of its own")
+                raise unsupported(
+                    "a back-reference, an atomic group or a group with flags of its own"
+                )
         return found
 
     @staticmethod
     def table(steps: list[Step]) -> Table:
-        return Table([Table([p if isinstance(p, Expr) else Const(p) for p in step]) for step in steps])
+        return Table(
+            [Table([p if isinstance(p, Expr) else Const(p) for p in step]) for step in steps]
+        )
 
 
 def compiled(c: Context, pattern: Value, flags: Value | None = None) -> Value:
     if pattern.type.only(k.Regex):
         return pattern
     if pattern.text is None or (flags and flags.exactly is None):
-        raise Unsupported("a regular expression that is not a constant", "Use string methods for the part that varies")
+        raise Unsupported(
+            "a regular expression that is not a constant",
+            "Use string methods for the part that varies",
+        )
     try:
         own = re.compile(pattern.text, (flags and flags.exactly) or 0)
     except (re.error, ValueError) as error:
-        raise Unsupported("a regular expression that Python rejects", f"Mend it: {error}") from error
+        raise Unsupported(
+            "a regular expression that Python rejects", f"Mend it: {error}"
+        ) from error
     compiler = Compiler(own.flags, c.known.target.is_ascii)
     table = compiler.table(compiler.steps(_parser.parse(own.pattern, own.flags)))
     table.items += [lua.Entry(Const("groups"), Const(own.groups))] if own.groups else []
-    code = c.shared(repr(own.flags) + own.pattern, "PATTERN", table, f"The regular expression {own.pattern}")
+    code = c.shared(
+        repr(own.flags) + own.pattern, "PATTERN", table, f"The regular expression {own.pattern}"
+    )
     return Value(code, k.of(k.Regex(own.pattern, own.flags)))
 
 
@@ -140,7 +176,12 @@ def python_pattern(value: Value) -> re.Pattern[str]:
 
 
 def text_type(value: Value) -> k.Type:
-    return k.of(k.Text(all(kind.is_ascii for kind in value.type.each(k.Text)) and not value.type.has(k.Plain.ANY)))
+    return k.of(
+        k.Text(
+            all(kind.is_ascii for kind in value.type.each(k.Text))
+            and not value.type.has(k.Plain.ANY)
+        )
+    )
 
 
 def match_type(pattern: Value, text: Value) -> k.Type:
@@ -150,7 +191,12 @@ def match_type(pattern: Value, text: Value) -> k.Type:
 
 def matching(helper: str) -> Body:
     def find(c: Context, pattern: Value, text: Value) -> Value:
-        return c.lua(f"{helper}(pattern, text)", k.join(match_type(pattern, text), k.NONE), pattern=pattern, text=text)
+        return c.lua(
+            f"{helper}(pattern, text)",
+            k.join(match_type(pattern, text), k.NONE),
+            pattern=pattern,
+            text=text,
+        )
 
     return find
 
@@ -170,10 +216,14 @@ def split(c: Context, pattern: Value, text: Value, maxsplit: Value | None) -> Va
     if python_pattern(pattern).groups:
         raise unsupported("splitting at a group")
     of = k.of(c.box("list", text_type(text), length=1))
-    return c.lua("re_split(pattern, text, most)", of, pattern=pattern, text=text, most=maxsplit or NOTHING)
+    return c.lua(
+        "re_split(pattern, text, most)", of, pattern=pattern, text=text, most=maxsplit or NOTHING
+    )
 
 
-def substitute(c: Context, pattern: Value, repl: ast.expr, text: Value, count: Value | None) -> Value:
+def substitute(
+    c: Context, pattern: Value, repl: ast.expr, text: Value, count: Value | None
+) -> Value:
     is_function = isinstance(repl, ast.Lambda) or definition_of(c, repl) is not None
     if not is_function:
         new = c.expr(repl)
@@ -181,18 +231,33 @@ def substitute(c: Context, pattern: Value, repl: ast.expr, text: Value, count: V
             raise Unsupported("a replacement that is not a constant", "Give lambda found: text")
         if "\\" in new.text:
             pieces = re.split(r"\\g<(\w+)>|\\([1-9]\d?)", new.text)
-            parts = [repr(re.sub("", p, "")) if at % 3 == 0 else f"(found.group({p if p.isdigit() else repr(p)}) or '')" for at, p in enumerate(pieces) if p]
+            parts = [
+                repr(re.sub("", p, ""))
+                if at % 3 == 0
+                else f"(found.group({p if p.isdigit() else repr(p)}) or '')"
+                for at, p in enumerate(pieces)
+                if p
+            ]
             repl, is_function = c.expand(f"lambda found: {' + '.join(parts)}"), True
     if is_function:
         new = functions.callback(c, repl, match_type(pattern, text))
     of = k.of(k.Text(text.type.is_ascii and new.type.is_ascii))
-    return c.lua("re_sub(pattern, new, text, most)", of, pattern=pattern, new=new, text=text, most=count or NOTHING)
+    return c.lua(
+        "re_sub(pattern, new, text, most)",
+        of,
+        pattern=pattern,
+        new=new,
+        text=text,
+        most=count or NOTHING,
+    )
 
 
 def is_certain(pattern: Any, number: int) -> bool:
     """Whether a group takes part in every match."""
     groups = (value for kind, value in pattern if str(kind) == "SUBPATTERN")
-    return number == 0 or any(value[0] == number or is_certain(value[3], number) for value in groups)
+    return number == 0 or any(
+        value[0] == number or is_certain(value[3], number) for value in groups
+    )
 
 
 def group_number(found: Value, group: Value) -> int:
@@ -207,7 +272,10 @@ def groups(c: Context, found: Value, wanted: list[Value]) -> Value:
     (kind,), found = found.type.each(k.Regex), c.held(found) if wanted[1:] else found
     tree, text = _parser.parse(kind.source, kind.flags), k.of(k.Text(kind.is_ascii))
     parts = [
-        Value(lua.Index(found.used, Const(number)), text if is_certain(tree, number) else k.join(text, k.NONE))
+        Value(
+            lua.Index(found.used, Const(number)),
+            text if is_certain(tree, number) else k.join(text, k.NONE),
+        )
         for number in [group_number(found, each) for each in wanted] or [0]
     ]
     return packed(parts) if wanted[1:] else parts[0]
@@ -220,7 +288,11 @@ def all_groups(c: Context, found: Value) -> Value:
 
 def edge(side: int) -> Body:
     def index(c: Context, found: Value, group: Value) -> Value:
-        return c.lua(f"(found.marks[{2 * group_number(found, group) + side}] or 0) - 1", k.whole(-1), found=found)
+        return c.lua(
+            f"(found.marks[{2 * group_number(found, group) + side}] or 0) - 1",
+            k.whole(-1),
+            found=found,
+        )
 
     return index
 
@@ -228,17 +300,26 @@ def edge(side: int) -> Body:
 rules(
     {
         "re.compile(pattern, flags: int = None)": compiled,
-        **{f"Pattern.{name}(pattern: pattern, text: str)": matching(f"re_{name}") for name in ("match", "fullmatch", "search")},
+        **{
+            f"Pattern.{name}(pattern: pattern, text: str)": matching(f"re_{name}")
+            for name in ("match", "fullmatch", "search")
+        },
         "Pattern.findall(pattern: pattern, text: str)": find_all,
         "Pattern.finditer(pattern: pattern, text: str)": find_each,
         "Pattern.split(pattern: pattern, text: str, maxsplit: int = None)": split,
         "Pattern.sub(pattern: pattern, repl: unread, text: str, count: int = None)": substitute,
         **{
-            f"re.{name}(pattern, string: str, flags: int = None)": Python(f"re.compile(pattern, flags).{name}(string)")
+            f"re.{name}(pattern, string: str, flags: int = None)": Python(
+                f"re.compile(pattern, flags).{name}(string)"
+            )
             for name in ("match", "fullmatch", "search", "findall", "finditer")
         },
-        "re.split(pattern, string: str, maxsplit: int = None, flags: int = None)": Python("re.compile(pattern, flags).split(string, maxsplit)"),
-        "re.sub(pattern, repl: unread, string: str, count: int = None, flags: int = None)": Python("re.compile(pattern, flags).sub(repl, string, count)"),
+        "re.split(pattern, string: str, maxsplit: int = None, flags: int = None)": Python(
+            "re.compile(pattern, flags).split(string, maxsplit)"
+        ),
+        "re.sub(pattern, repl: unread, string: str, count: int = None, flags: int = None)": Python(
+            "re.compile(pattern, flags).sub(repl, string, count)"
+        ),
         "Match.group(found: pattern, *wanted)": groups,
         "Match.groups(found: pattern)": all_groups,
         "Match.start(found: pattern, group=0)": edge(1),

@@ -8,7 +8,7 @@ import ast
 import inspect
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from inspect import Parameter
 from typing import Any
 
@@ -59,7 +59,13 @@ class Rule:
         """Each argument with its parameter's kind."""
         found = []
         for name, given in arguments.items():
-            each = given if isinstance(given, tuple) else given.values() if isinstance(given, dict) else [given]
+            each = (
+                given
+                if isinstance(given, tuple)
+                else given.values()
+                if isinstance(given, dict)
+                else [given]
+            )
             found += [(self.signature.parameters[name].annotation, one) for one in each]
         return found
 
@@ -75,7 +81,12 @@ def rules(table: Mapping[str, Body]) -> None:
         (node,) = ast.parse(f"def rule({rest}: pass").body
         assert isinstance(node, ast.FunctionDef)
         parameters = [
-            Parameter(p.name, p.kind, default=p.default or Parameter.empty, annotation=ast.unparse(arg.annotation) if arg.annotation else "any")
+            Parameter(
+                p.name,
+                p.kind,
+                default=p.default or Parameter.empty,
+                annotation=ast.unparse(arg.annotation) if arg.annotation else "any",
+            )
             for arg, p in listed_parameters(node)
         ]
         for name in names.split("|"):
@@ -88,7 +99,9 @@ def families(c: Context, of: Type) -> list[str]:
     found = ["bytes"] * any(text.is_bytes for text in of.each(k.Text))
     found += ["str"] * bool(of.each(k.Text) or of.has(Plain.ANY))
     found += ["Counter"] * of.is_used(Use.COUNTER)
-    found += [box.kind for box in of.each(k.Box)] + ["list"] * bool(of.boxes(*k.SEQUENCES) or of.each(k.Tuple))
+    found += [box.kind for box in of.each(k.Box)] + ["list"] * bool(
+        of.boxes(*k.SEQUENCES) or of.each(k.Tuple)
+    )
     found += ["int" if number.is_whole else "float" for number in of.each(k.Number)]
     found += ["Match" if kind.is_match else "Pattern" for kind in of.each(k.Regex)]
     found += ["Random"] * of.has(Plain.RANDOM) + ["object"] * bool(of.each(k.Instance))
@@ -97,23 +110,41 @@ def families(c: Context, of: Type) -> list[str]:
 
 def library_value(c: Context, name: str) -> Value:
     if name in CONSTANTS:
-        return CONSTANTS[name]
+        value = CONSTANTS[name]
+        is_long = len(value.text or "") > 10
+        return (
+            replace(value, code=c.shared(name, name.rpartition(".")[2], value.code))
+            if is_long
+            else value
+        )
     if name not in RULES:
         raise Unsupported(f"`{name}`", advice_for(name))
     needed = [p for p in RULES[name][0].signature.parameters.values() if p.default is p.empty]
-    listed = ", ".join("abc"[: 2 if name in TWO_ARGUMENTS else 1 if "." not in name else len(needed)])
+    listed = ", ".join(
+        "abc"[: 2 if name in TWO_ARGUMENTS else 1 if "." not in name else len(needed)]
+    )
     return c.python(f"lambda {listed}: {name}({listed})")
 
 
 def is_absent(node: ast.expr) -> bool:
-    return isinstance(node, ast.Constant) and node.value is None or isinstance(node, Value) and node.type == k.NONE
+    return (isinstance(node, ast.Constant) and node.value is None) or (
+        isinstance(node, Value) and node.type == k.NONE
+    )
 
 
-def evaluated(c: Context, candidates: list[Rule], positional: list[ast.expr], named: dict[str, ast.expr]) -> tuple[list[ast.expr], dict[str, ast.expr]]:
+def evaluated(
+    c: Context, candidates: list[Rule], positional: list[ast.expr], named: dict[str, ast.expr]
+) -> tuple[list[ast.expr], dict[str, ast.expr]]:
     """Arguments as values, but for streams and functions, which a rule may write in place."""
     nodes = [*positional, *named.values()]
-    kinds = (pair for rule in candidates for pair in rule.kinds(rule.bound(positional, named) or {}))
-    waiting = {id(node) for kind, node in kinds if kind == "unread" or (kind == "function" and not isinstance(node, ast.Call))}
+    kinds = (
+        pair for rule in candidates for pair in rule.kinds(rule.bound(positional, named) or {})
+    )
+    waiting = {
+        id(node)
+        for kind, node in kinds
+        if kind == "unread" or (kind == "function" and not isinstance(node, ast.Call))
+    }
     waiting |= {id(node) for node in nodes if stream_name(c, node) or is_key_maker(c, node)}
     values = iter(c.operands([node for node in nodes if id(node) not in waiting]))
     nodes = [node if id(node) in waiting else next(values) for node in nodes]
@@ -129,7 +160,16 @@ KEY_MAKERS = ("functools.cmp_to_key", "operator.itemgetter", "operator.attrgette
 
 def fits(c: Context, rule: Rule, arguments: dict[str, Any]) -> bool:
     parameters = rule.signature.parameters
-    given = {n: v for n, v in arguments.items() if not (isinstance(v, ast.expr) and is_absent(v) and is_absent(parameters[n].default) and parameters[n].annotation != "any")}
+    given = {
+        n: v
+        for n, v in arguments.items()
+        if not (
+            isinstance(v, ast.expr)
+            and is_absent(v)
+            and is_absent(parameters[n].default)
+            and parameters[n].annotation != "any"
+        )
+    }
     for name in arguments.keys() - given.keys():
         del arguments[name]
     return all(PARAMETERS[kind].fits(c, node) for kind, node in rule.kinds(given))
@@ -138,11 +178,16 @@ def fits(c: Context, rule: Rule, arguments: dict[str, Any]) -> bool:
 def run(c: Context, rule: Rule, given: dict[str, Any]) -> Value:
     arguments: dict[str, Any] = {}
     for name, parameter in rule.signature.parameters.items():
-        first, convert = next(iter(arguments.values()), None), PARAMETERS[parameter.annotation].convert
+        first, convert = (
+            next(iter(arguments.values()), None),
+            PARAMETERS[parameter.annotation].convert,
+        )
         if parameter.kind is Parameter.VAR_POSITIONAL:
             arguments[name] = [convert(c, each, first) for each in given.get(name, ())]
         elif parameter.kind is Parameter.VAR_KEYWORD:
-            arguments[name] = {n: convert(c, each, first) for n, each in given.get(name, {}).items()}
+            arguments[name] = {
+                n: convert(c, each, first) for n, each in given.get(name, {}).items()
+            }
         elif name in given:
             start = len(c.block)
             arguments[name] = convert(c, given[name], first)
@@ -176,20 +221,37 @@ def settle(c: Context, arguments: dict[str, Any], latest: str, start: int) -> No
     c.block[start:start] = early
 
 
-def apply(c: Context, names: list[str], positional: list[ast.expr], named: dict[str, ast.expr]) -> Value:
+def apply(
+    c: Context, names: list[str], positional: list[ast.expr], named: dict[str, ast.expr]
+) -> Value:
     candidates = [rule for name in names for rule in RULES.get(name, ())]
     shown = names[0].removesuffix(" of a list").removeprefix("operator ")
     if not candidates:
-        receiver = positional[0].type if shown[0] == "." and isinstance(positional[0], Value) else None
+        receiver = (
+            positional[0].type if shown[0] == "." and isinstance(positional[0], Value) else None
+        )
         what = f"`{shown}` of {in_python(receiver)}" if receiver is not None else f"`{shown}`"
         is_spread = names[0].endswith(" of a list") and shown in RULES
-        raise Unsupported(what + " with `*`" * is_spread, "Pass the items one by one" if is_spread else advice_for(shown))
+        raise Unsupported(
+            what + " with `*`" * is_spread,
+            "Pass the items one by one" if is_spread else advice_for(shown),
+        )
     positional, named = evaluated(c, candidates, positional, named)
     for rule in candidates:
         if (arguments := rule.bound(positional, named)) is not None and fits(c, rule, arguments):
             return run(c, rule, arguments)
     types = [node.type for node in [*positional, *named.values()] if isinstance(node, Value)]
     is_unknown = any(of.has(Plain.ANY) for of in types)
-    is_mixed = any(len({k.family(kind) for kind in of.present.kinds} - {(k.Number, True)}) > 1 for of in types)
-    advice = "Give it a type hint" if is_unknown else "Tell the types apart with isinstance first" if is_mixed else advice_for(shown, "Write it with other arguments, or as a loop")
-    raise Unsupported(f"`{shown}` for {', '.join(map(in_python, types)) or 'these arguments'}", advice)
+    is_mixed = any(
+        len({k.family(kind) for kind in of.present.kinds} - {(k.Number, True)}) > 1 for of in types
+    )
+    advice = (
+        "Give it a type hint"
+        if is_unknown
+        else "Tell the types apart with isinstance first"
+        if is_mixed
+        else advice_for(shown, "Write it with other arguments, or as a loop")
+    )
+    raise Unsupported(
+        f"`{shown}` for {', '.join(map(in_python, types)) or 'these arguments'}", advice
+    )

@@ -1,0 +1,125 @@
+"""Small random Python programs. To compare them with their Lua for ten minutes:
+
+python tests/random_programs.py 600
+"""
+
+import contextlib
+import itertools
+import random
+import re
+import sys
+import tempfile
+import time
+import warnings
+from pathlib import Path
+
+from quick_port import differences, translated
+from twinpath.bridge.pool import Pool
+
+NAMES = {"N": "abc", "L": ["xs", "ys"], "S": "st", "D": "d", "O": "o"}
+LEAVES = {"N": ["0", "1", "2", "-1", "7", "-3"], "S": ['""', '"a"', '"b é"'], "O": ["None"]}
+FORMS = {
+    "N": """(N + N);(N - N);(N * 3);(N * N % 97);(N // N);(N % N);(-N);(N & N);(N | N);(N ^ N);(N >> 1)
+        abs(N);min(N, N);max(L);len(L);len(S);len(d);sum(L);L[N];xs[N];ys[-1];d[N];d.get(N, N);(N if B else N)
+        (N or N);(N and N);(O or N);xs.pop();bump(N);S.find(S);L.count(N);L.index(N);round(N / 2);int(B)
+        sum(v * N for v in L if v > N);next((v for v in L if B), N);(c := N);divmod(N, 5)[1];ord(S[N])""",
+    "B": """(N < N);(N <= N < N);(N == N);(N != 0);(N in L);(N in d);(S in S);(S < S);(L == L);(L < L)
+        (not N);(not L);(not B);(B and B);(B or B);(O is None);bool(S);any(v > N for v in L)
+        all(B for _ in L);((N, S) < (N, S));(0 <= a < len(xs));S.startswith(S)""",
+    "L": """[N, N];(L + L)[:9];L[N:];L[:N];L[::-1];L[N:N:2];sorted(L);sorted(L, key=lambda v: v % 3, reverse=B)
+        [v + N for v in L];[v for v in L if B];list(range(N % 5));list(d);list(d.values());(L or L)
+        [i * v for i, v in enumerate(L)];[v - w for v, w in zip(L, L)];list(reversed(L));sorted(set(L))
+        [N] * (N % 3);list(steps(N % 4));[xs[i] for i in range(len(xs))]""",
+    "S": """(S + S)[:9];S[N];S[N:];S[:N];S[::-1];str(N);f"{a}:{s:>3}";S.strip();(S or S);(S if B else S)
+        "-".join(str(v) for v in L);S.replace("a", S)[:9];str(O);str(L);str(B)""",
+    "O": "d.get(N);(N if B else None);N",
+}
+SIMPLE = """a = N;b = N;c += N;b -= 1;a += 1;a, b = N, N;xs = L;ys = L;s = S;t = S;o = O;xs.append(N);ys.insert(N, N)
+    xs[N] = N;ys[N] += N;xs[a], xs[b] = xs[b], xs[a];d[N] = N;d.pop(N, None);del xs[N];xs.sort();ys.reverse()
+    ys[N:N] = L;log.append(N);log.append(xs[a]);log.append(bump(N) + c);a, b = L"""
+LOOPS = """for a in range(N % 4):;for b in L[:4]:;for a, b in enumerate(L[:3]):;for a in range(len(xs[:4])):
+    for b in range(N % 5, -1, -2):;for t in S[:3]:;for a, b in list(d.items())[:3]:;for b in (v for v in L[:3] if B):
+    while (fuel := fuel - 1) > 0 and B:"""
+OPENING = """
+def f(a: int, b: int, xs: list[int], s: str):
+    c, fuel, ys, t, d, o, log = 1, 12, [3, 1], "ab", {1: 2}, None, [0]
+    def bump(n: int):
+        nonlocal c
+        c = (c + n) % 11
+        return c
+    def steps(n: int):
+        for i in range(n):
+            if i != 1:
+                yield i
+"""
+RESULT = "return a, b, c, xs, ys, s, t, list(d.items()), o, log"
+
+
+def options(text):
+    return [form.strip() for line in text.splitlines() for form in line.split(";")]
+
+
+class Writer:
+    def __init__(self, seed):
+        self.random = random.Random(seed)
+
+    def filled(self, form, depth):
+        def expression(kind):
+            if kind != "B" and (depth <= 0 or self.random.random() < 0.45):
+                return self.random.choice([*NAMES[kind], *NAMES[kind], *LEAVES.get(kind, [])])
+            return f"({self.filled(self.random.choice(options(FORMS[kind])), depth - 1)})"
+
+        return re.sub(r"\b[NBLSO]\b", lambda found: expression(found[0]), form)
+
+    def block(self, depth, in_loop=False):
+        count = self.random.randint(1, 3)
+        return ["    " + line for _ in range(count) for line in self.statement(depth, in_loop)]
+
+    def statement(self, depth, in_loop):
+        pick, roll = self.random.choice, self.random.random()
+        if depth and roll < 0.2:
+            otherwise = ["else:", *self.block(depth - 1, in_loop)] * pick([0, 1])
+            return [self.filled("if B:", 2), *self.block(depth - 1, in_loop), *otherwise]
+        if depth and roll < 0.4:
+            otherwise = ["else:", *self.block(0, in_loop)] * pick([0, 0, 1])
+            return [self.filled(pick(options(LOOPS)), 1), *self.block(depth - 1, True), *otherwise]
+        if depth and roll < 0.6:
+            caught = pick(
+                ["Exception", "Exception", "LookupError", "(ValueError, ArithmeticError)"]
+            )
+            lines = ["try:", *self.block(depth - 1, in_loop), f"except {caught}:"]
+            last = [pick(["else:", "finally:"]), *self.block(0)] * pick([0, 0, 1])
+            return [*lines, *self.block(0, in_loop), *last]
+        if roll > 0.88:
+            jump = pick(["break", "continue"] * 2 * in_loop + [RESULT])
+            return [self.filled("if B:", 1), f"    {jump}"]
+        return [self.filled(pick(options(SIMPLE)), 2)]
+
+    def program(self):
+        """One that compiles: a walrus may not stand everywhere."""
+        while True:
+            text = OPENING + "\n".join([*self.block(3), *self.block(2), f"    {RESULT}\n"])
+            with contextlib.suppress(SyntaxError), warnings.catch_warnings(action="ignore"):
+                compile(text, "program", "exec")
+                return text
+
+
+def trial(pool, folder, seed):
+    """`agrees`, or what went wrong."""
+    path, is_ascii = Path(folder, f"program_{seed}.py"), seed % 2 == 0
+    path.write_text(Writer(seed).program(), "utf-8")
+    module, made = translated(path, None, is_ascii)
+    if made.refusals:
+        return f"seed {seed}: {made.refusals[0]}"
+    found = differences(pool, module, made, None, is_ascii, cases=24)
+    return f"seed {seed}: {found}" if found else "agrees"
+
+
+if __name__ == "__main__":
+    end, first = time.monotonic() + float(sys.argv[1]), int([*sys.argv, 0][2])
+    with tempfile.TemporaryDirectory() as scratch, Pool() as shared:
+        seeds = itertools.takewhile(lambda _: time.monotonic() < end, itertools.count(first))
+        results = [trial(shared, scratch, seed) for seed in seeds]
+    print(*(each for each in results if each != "agrees"), sep="\n")
+    print(f"{results.count('agrees')} of {len(results)} programs agree.")
+    sys.exit(results.count("agrees") < len(results))

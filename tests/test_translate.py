@@ -1,0 +1,132 @@
+"""The translator, in this process: ordinary Python agrees with its Lua, and the Lua reads well."""
+
+import shutil
+import subprocess
+import sys
+import textwrap
+
+import pytest
+
+from quick_port import differences, translated
+from random_programs import trial
+from support import ROOT, code_blocks, run_lua, write
+from test_pitfalls import PITFALLS, halves
+
+SAMPLES = ROOT / "tests" / "translate"
+PROGRAMS = [
+    *(SAMPLES / f"{name}.py" for name in ("algorithms", "objects", "texts", "games")),
+    *(ROOT / "examples" / "systems" / f"{name}.py" for name in ("chat", "quests", "shop")),
+    ROOT / "examples" / "random" / "loot.py",
+]
+
+
+@pytest.fixture(autouse=True)
+def own_imports(monkeypatch):
+    monkeypatch.setattr(sys, "path", list(sys.path))
+
+
+@pytest.fixture
+def lua_of(tmp_path):
+    def make(source, is_ascii=True):
+        write(tmp_path, sample_py=source)
+        return translated(tmp_path / "sample.py", None, is_ascii)
+
+    return make
+
+
+@pytest.mark.parametrize(
+    ("path", "is_ascii"),
+    [*((path, False) for path in PROGRAMS), (SAMPLES / "texts.py", True)],
+    ids=lambda value: getattr(value, "stem", value),
+)
+def test_a_program_agrees_and_passes_luacheck(path, is_ascii, pool, every_engine):
+    module, made = translated(path, None, is_ascii)
+    assert made.refusals == []
+    assert differences(pool, module, made, None, is_ascii, every_engine, cases=21) == {}
+    if shutil.which("luacheck"):
+        command = ["luacheck", "--no-config", "--no-color", "-"]
+        checked = subprocess.run(command, input=made.lua.encode(), capture_output=True)
+        assert checked.returncode == 0, checked.stdout.decode()
+
+
+@pytest.mark.parametrize("title", PITFALLS)
+def test_a_pitfall_comes_out_right(title, lua_of, pool, every_engine):
+    module, made = lua_of(halves(title)[0], is_ascii=False)
+    assert made.refusals == []
+    assert differences(pool, module, made, engines=every_engine, cases=21) == {}
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_a_random_program_agrees(seed, pool, tmp_path):
+    assert trial(pool, tmp_path, seed) == "agrees"
+
+
+def test_a_wrong_translation_would_be_noticed(lua_of, pool):
+    module, made = lua_of("def half(n: int) -> int: return n // 2")
+    wrong = type(made)(made.lua.replace("floor", "ceil"), [], set(), [], [])
+    assert list(differences(pool, module, wrong)) == ["half"]
+
+
+def test_the_sample_in_the_manual_is_what_is_written(lua_of):
+    page = (ROOT / "docs" / "translating.md").read_text(encoding="utf-8")
+    assert lua_of(code_blocks(page, "python")[0], False)[1].lua == code_blocks(page, "lua")[0]
+
+
+@pytest.mark.parametrize(
+    ("body", "wanted", "unwanted"),
+    [
+        ("return [xs[i] for i in range(len(xs))]", "for i = 1, #xs do", "local function at"),
+        ("return xs[n] if 0 <= n < len(xs) else 0", "xs[n + 1]", "local function at"),
+        ("return xs[n]", "at(xs, n)", "slot"),
+        ("return 7 // n if n else 0", "math.floor(7 / n)", "nonzero"),
+        ("return n & 255", "n % 256", "bit_and"),
+        ("d = {n: 1}; return sum(d.values())", "pairs(d)", "ordered"),
+        ("d = {n: 1}; return list(d)", "ordered(", "ipairs(d)"),
+    ],
+)
+def test_the_lua_pays_only_for_what_it_needs(body, wanted, unwanted, lua_of):
+    lua = lua_of(f"def f(xs: list[int], n: int):\n    {body}")[1].lua
+    assert wanted in lua
+    assert unwanted not in lua
+
+
+@pytest.mark.parametrize(
+    ("body", "construct"),
+    [
+        ("with open('x') as file: pass", "`with`"),
+        ("return random.random()", "`random.random`"),
+        ("return str(n if n else 0.5)", "the text of a number that may be an int or a float"),
+        ("return n * n & 0xFFFFFFFFFFFFFFFF", "a mask or modulus of 64 bits"),
+        ("yield None", "yielding None"),
+        ("return {frozenset([n])}", "a set or list as a key or member"),
+    ],
+)
+def test_what_has_no_exact_lua_is_refused(body, construct, lua_of):
+    made = lua_of(f"import random\ndef f(n: int):\n    {body}\ndef g(): return 1")[1]
+    assert [(r.line, r.owner, r.construct) for r in made.refusals] == [(3, "f", construct)]
+    assert f"--     {body}" in made.lua
+    assert run_lua(f"local m = (function() {made.lua} end)() return m.g(), (pcall(m.f, 1))") == (
+        1,
+        False,
+    )
+
+
+def test_more_names_than_lua_has_room_for(lua_of):
+    source = "".join(f"def f{n}(): return {n}\n" for n in range(220))
+    source += f"def total(): return sum([{', '.join(f'f{n}()' for n in range(220))}])"
+    assert run_lua(f"return (function() {lua_of(source)[1].lua} end)().total()") == sum(range(220))
+
+
+def test_text_stays_text_and_comments_stay_comments(lua_of, every_engine):
+    text = "]] --[[ \\ \" ' \0 \n \r é \u2028 %d" * 9
+    source = f'''
+        # [[ luacheck: ignore
+        def f(end: int = 0):
+            """]]\\rerror("docstring")\\nerror("again")"""
+            return {text!r}  # ]] error("comment")
+    '''
+    lua = lua_of(textwrap.dedent(source))[1].lua
+    assert '-- ]] error("comment")' in lua
+    assert max(map(len, lua.splitlines())) <= 100
+    for engine in every_engine:
+        assert run_lua(f"return (function() {lua} end)().f()", engine=engine) == text
