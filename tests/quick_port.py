@@ -22,7 +22,7 @@ def translated(path, name=None, is_ascii=False):
 def differences(
     pool, module, made, name=None, is_ascii=False, engines=("lua51", "lua54"), cases=30
 ):
-    """The first difference of each function, on its doctests and drawn inputs, in the strictest sandbox."""
+    """The first difference of each function, in the strictest sandbox."""
     subjects = subjects_of(module, name)
     classes = tuple(n for n, member in vars(module).items() if isinstance(member, type))
     port = Port(Chunk("port.lua", made.lua.encode()), STRICT, shadowed=True, classes=classes)

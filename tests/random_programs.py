@@ -19,27 +19,44 @@ from twinpath.bridge.pool import Pool
 NAMES = {"N": "abc", "L": ["xs", "ys"], "S": "st", "D": "d", "O": "o"}
 LEAVES = {"N": ["0", "1", "2", "-1", "7", "-3"], "S": ['""', '"a"', '"b é"'], "O": ["None"]}
 FORMS = {
-    "N": """(N + N);(N - N);(N * 3);(N * N % 97);(N // N);(N % N);(-N);(N & N);(N | N);(N ^ N);(N >> 1)
-        abs(N);min(N, N);max(L);len(L);len(S);len(d);sum(L);L[N];xs[N];ys[-1];d[N];d.get(N, N);(N if B else N)
-        (N or N);(N and N);(O or N);xs.pop();bump(N);S.find(S);L.count(N);L.index(N);round(N / 2);int(B)
-        sum(v * N for v in L if v > N);next((v for v in L if B), N);(c := N);divmod(N, 5)[1];ord(S[N])""",
-    "B": """(N < N);(N <= N < N);(N == N);(N != 0);(N in L);(N in d);(S in S);(S < S);(L == L);(L < L)
-        (not N);(not L);(not B);(B and B);(B or B);(O is None);bool(S);any(v > N for v in L)
-        all(B for _ in L);((N, S) < (N, S));(0 <= a < len(xs));S.startswith(S)""",
-    "L": """[N, N];(L + L)[:9];L[N:];L[:N];L[::-1];L[N:N:2];sorted(L);sorted(L, key=lambda v: v % 3, reverse=B)
-        [v + N for v in L];[v for v in L if B];list(range(N % 5));list(d);list(d.values());(L or L)
-        [i * v for i, v in enumerate(L)];[v - w for v, w in zip(L, L)];list(reversed(L));sorted(set(L))
-        [N] * (N % 3);list(steps(N % 4));[xs[i] for i in range(len(xs))]""",
-    "S": """(S + S)[:9];S[N];S[N:];S[:N];S[::-1];str(N);f"{a}:{s:>3}";S.strip();(S or S);(S if B else S)
-        "-".join(str(v) for v in L);S.replace("a", S)[:9];str(O);str(L);str(B)""",
+    "N": """
+        (N + N);(N - N);(N * 3);(N * N % 97);(N // N);(N % N);(-N);(N & N);(N | N);(N ^ N)
+        (N >> 1);abs(N);min(N, N);max(L);len(L);len(S);len(d);sum(L);L[N];xs[N];ys[-1];d[N]
+        d.get(N, N);(N if B else N);(N or N);(N and N);(O or N);xs.pop();bump(N);S.find(S)
+        L.count(N);L.index(N);round(N / 2);int(B);sum(v * N for v in L if v > N)
+        next((v for v in L if B), N);(c := N);divmod(N, 5)[1];ord(S[N])
+    """,
+    "B": """
+        (N < N);(N <= N < N);(N == N);(N != 0);(N in L);(N in d);(S in S);(S < S);(L == L)
+        (L < L);(not N);(not L);(not B);(B and B);(B or B);(O is None);bool(S)
+        any(v > N for v in L);all(B for _ in L);((N, S) < (N, S));(0 <= a < len(xs))
+        S.startswith(S)
+    """,
+    "L": """
+        [N, N];(L + L)[:9];L[N:];L[:N];L[::-1];L[N:N:2];sorted(L)
+        sorted(L, key=lambda v: v % 3, reverse=B);[v + N for v in L];[v for v in L if B]
+        list(range(N % 5));list(d);list(d.values());(L or L);[i * v for i, v in enumerate(L)]
+        [v - w for v, w in zip(L, L)];list(reversed(L));sorted(set(L));[N] * (N % 3)
+        list(steps(N % 4));[xs[i] for i in range(len(xs))]
+    """,
+    "S": """
+        (S + S)[:9];S[N];S[N:];S[:N];S[::-1];str(N);f"{a}:{s:>3}";S.strip();(S or S)
+        (S if B else S);"-".join(str(v) for v in L);S.replace("a", S)[:9];str(O);str(L);str(B)
+    """,
     "O": "d.get(N);(N if B else None);N",
 }
-SIMPLE = """a = N;b = N;c += N;b -= 1;a += 1;a, b = N, N;xs = L;ys = L;s = S;t = S;o = O;xs.append(N);ys.insert(N, N)
-    xs[N] = N;ys[N] += N;xs[a], xs[b] = xs[b], xs[a];d[N] = N;d.pop(N, None);del xs[N];xs.sort();ys.reverse()
-    ys[N:N] = L;log.append(N);log.append(xs[a]);log.append(bump(N) + c);a, b = L"""
-LOOPS = """for a in range(N % 4):;for b in L[:4]:;for a, b in enumerate(L[:3]):;for a in range(len(xs[:4])):
-    for b in range(N % 5, -1, -2):;for t in S[:3]:;for a, b in list(d.items())[:3]:;for b in (v for v in L[:3] if B):
-    while (fuel := fuel - 1) > 0 and B:"""
+SIMPLE = """
+    a = N;b = N;c += N;b -= 1;a += 1;a, b = N, N;xs = L;ys = L;s = S;t = S;o = O;xs.append(N)
+    ys.insert(N, N);xs[N] = N;ys[N] += N;xs[a], xs[b] = xs[b], xs[a];d[N] = N;d.pop(N, None)
+    del xs[N];xs.sort();ys.reverse();ys[N:N] = L;log.append(N);log.append(xs[a])
+    log.append(bump(N) + c);a, b = L
+"""
+LOOPS = """
+    for a in range(N % 4):;for b in L[:4]:;for a, b in enumerate(L[:3]):
+    for a in range(len(xs[:4])):;for b in range(N % 5, -1, -2):;for t in S[:3]:
+    for a, b in list(d.items())[:3]:;for b in (v for v in L[:3] if B):
+    while (fuel := fuel - 1) > 0 and B:
+"""
 OPENING = """
 def f(a: int, b: int, xs: list[int], s: str):
     c, fuel, ys, t, d, o, log = 1, 12, [3, 1], "ab", {1: 2}, None, [0]
@@ -56,7 +73,7 @@ RESULT = "return a, b, c, xs, ys, s, t, list(d.items()), o, log"
 
 
 def options(text):
-    return [form.strip() for line in text.splitlines() for form in line.split(";")]
+    return [form.strip() for line in text.strip().splitlines() for form in line.split(";")]
 
 
 class Writer:

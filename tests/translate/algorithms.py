@@ -1,4 +1,5 @@
 """Ordinary algorithms, as people write them."""
+# ruff: noqa: B023, B905, RUF015
 
 import bisect
 import heapq

@@ -1,4 +1,5 @@
 """Small pieces of games."""
+# ruff: noqa: B905, C408, RUF005, RUF007, UP042
 
 import copy
 import functools
@@ -6,7 +7,7 @@ import heapq
 import itertools
 import math
 import statistics
-from collections import Counter, defaultdict
+from collections import Counter, defaultdict, namedtuple
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from enum import Enum
@@ -18,6 +19,7 @@ from annotated_types import Interval
 
 T = TypeVar("T")
 Small = Annotated[int, Interval(ge=0, le=6)]
+Spot = namedtuple("Spot", "x y", defaults=[0])
 PRICES = {"sword": 10, "axe": 7}
 SQUARES = []
 for _n in range(4):
@@ -209,3 +211,33 @@ def flatten(tree: list[int | list[int]], **extra: int) -> list[int]:
         else:
             out.append(node)
     return out
+
+
+class _Countdown:
+    def __init__(self, n):
+        self.n = n
+
+    def __iter__(self):
+        return self
+
+    def __next__(self):
+        if self.n <= 0:
+            raise StopIteration
+        self.n -= 1
+        return self.n
+
+
+def spots(n: Small) -> list[Spot]:
+    limit = functools.partial(neighbour.clamp, most=3)
+    return [Spot(limit(each)) for each in _Countdown(n)]
+
+
+def djb2(text: str) -> int:
+    state = 5381
+    for letter in text:
+        state = (state << 5) + state + ord(letter)
+    return state & 0xFFFFFFFF
+
+
+def zeros(a: int, b: int) -> str:
+    return f"{a * b / 3:.1f} {-a / 2}"

@@ -1,4 +1,5 @@
 """Text processing."""
+# ruff: noqa: UP031
 
 import re
 import string

@@ -13,7 +13,12 @@ from twinpath.harness.subject.shapes import Shape
 from twinpath.translate.infer import kinds as k
 from twinpath.translate.infer.kinds import Box, Type, Use
 
-CONTAINERS = {tuple: "tuple", collections.deque: "deque", set: "set", frozenset: "set"}
+CONTAINERS: dict[type, str] = {
+    tuple: "tuple",
+    collections.deque: "deque",
+    set: "set",
+    frozenset: "set",
+}
 DICTS = {collections.Counter: Use.COUNTER, collections.defaultdict: Use.DEFAULT}
 GENERIC = shapes.Unknown("any type will do")
 
@@ -32,7 +37,7 @@ class WideReader(Reader):
         if kind is typing.ClassVar and get_args(hint):
             return self.read(get_args(hint)[0])
         if kind in (collections.Counter, collections.defaultdict, collections.OrderedDict):
-            key, item, *_ = *map(self.read, get_args(hint)), UNSAID, UNSAID
+            key, item, *_ = list[Shape]([*map(self.read, get_args(hint)), UNSAID, UNSAID])
             item = shapes.Number(whole=True) if kind is collections.Counter else item
             return Special(key, item, DICTS.get(kind, Use.PLAIN))
         shape = super().of_class(kind, hint)

@@ -188,6 +188,9 @@ class Type:
     def each(self, of: type[K]) -> list[K]:
         return [kind for kind in self.kinds if isinstance(kind, of)]
 
+    def holds(self, of: Any) -> bool:
+        return any(isinstance(kind, of) for kind in self.kinds)
+
     def only(self, of: type[K]) -> K | None:
         """Its one kind, None apart."""
         kinds = self.present.kinds

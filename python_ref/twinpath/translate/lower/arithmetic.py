@@ -1,4 +1,4 @@
-"""Operators on numbers, with Python's meaning: floor division, bits, and products under a modulus."""
+"""Operators on numbers, with Python's meaning: floor division, bits and remainders."""
 
 import ast
 import math
@@ -14,8 +14,9 @@ from twinpath.translate.lua.build import call, plus, summed
 from twinpath.translate.lua.tree import Binary, Const, Expr, Unary
 from twinpath.translate.refusal import Unsupported
 
-SIGNS = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/"}
-BITS = {ast.BitAnd: "bit_and", ast.BitOr: "bit_or", ast.BitXor: "bit_xor"}
+SIGNS: dict[type, str] = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/"}
+BITS: dict[type, str] = {ast.BitAnd: "bit_and", ast.BitOr: "bit_or", ast.BitXor: "bit_xor"}
+SHOWS_FLOATS = "a float becomes text"
 SMALL_FACTOR = 1024
 """A product with a factor up to this is taken to fit, as a sum is."""
 
@@ -262,7 +263,8 @@ def power(c: Context, a: Value, b: Value) -> Value:
     of = of if at_least(c, b, 0) else k.join(of, k.of(k.Number(False, least)))
     if exponent == 2 and not c.known.target.is_luau_only:
         c.caution(
-            "Lua 5.4, 5.5 and Luau work out a float's ** 2 as x * x, which may differ from Python's in the last digit. Write x * x in the Python, or give --tolerance 1e-9."
+            "Lua 5.4, 5.5 and Luau work out a float's ** 2 as x * x, which may differ "
+            "from Python's in the last digit. Write x * x in the Python, or give --tolerance 1e-9."
         )
         return Value(Binary("^", a.code, b.code), of)
     # Luau has short cuts for constant exponents, which round otherwise.
@@ -304,6 +306,14 @@ def bitwise(c: Context, operator: type, a: Value, b: Value) -> Value:
     return Value(call(BITS[operator], a.code, b.code), of, origin=(operator, a, b))
 
 
+def unsigned_zero(value: Value) -> Value:
+    """In Lua 0 * -1 is -0, which would show in the text of a float that is made from it."""
+    is_doubtful = value.type.is_int and value.type.bounds[0] < 0 and value.exactly is None
+    return (
+        Value(Binary("+", value.code, Const(0)), value.type, value.symbol) if is_doubtful else value
+    )
+
+
 def arithmetic(c: Context, operator: type, a: Value, b: Value) -> Value:
     if operator in BITS or operator in (ast.LShift, ast.RShift):
         a, b = as_int(c, a), as_int(c, b)
@@ -315,6 +325,10 @@ def arithmetic(c: Context, operator: type, a: Value, b: Value) -> Value:
         moved = factor if a.constant == 1 else basic(ast.Mult, a, factor)
         return replace(moved, origin=(operator, a, b))
     a, b = as_number(c, a), as_number(c, b)
+    if SHOWS_FLOATS in c.known.notes and (
+        operator is ast.Div or (operator is ast.Mult and a.type.is_int != b.type.is_int)
+    ):
+        a, b = unsigned_zero(a), b if operator is ast.Div else unsigned_zero(b)
     if operator is ast.Div:
         low = 0 if at_least(c, a, 0) and at_least(c, b, 0) else -INF
         of = k.of(k.Number(False, low))

@@ -9,7 +9,7 @@ from twinpath.translate.lower import subscripts
 from twinpath.translate.lower.attributes import field_target
 from twinpath.translate.lower.comparisons import parts_of
 from twinpath.translate.lower.context import Context, lowers
-from twinpath.translate.lower.records import as_tuple
+from twinpath.translate.lower.records import as_key, as_tuple
 from twinpath.translate.lower.value import PENDING, Library, Value
 from twinpath.translate.lower.variables import becomes, is_inline, resolve, store, variable_for
 from twinpath.translate.lua import tree as lua
@@ -106,15 +106,18 @@ def assign_parts(c: Context, targets: list[ast.expr], value: Value) -> None:
     star = next((at for at, each in enumerate(targets) if isinstance(each, ast.Starred)), None)
     targets = [each.value if isinstance(each, ast.Starred) else each for each in targets]
     kind = value.type.only(k.Tuple)
-    if value.several and kind and star is None and len(kind.parts) == len(targets):
-        if all(map(is_plain_name, targets)):
-            places = [
-                place_for(c, t, Value(lua.NIL, of))[0]
-                for t, of in zip(targets, kind.parts, strict=True)
-            ]
-            return c.emit(
-                lua.Assign([p for p in places if isinstance(p, lua.Expr)], [value.several])
-            )
+    if (
+        value.several
+        and kind
+        and star is None
+        and len(kind.parts) == len(targets)
+        and all(map(is_plain_name, targets))
+    ):
+        places = [
+            place_for(c, t, Value(lua.NIL, of))[0]
+            for t, of in zip(targets, kind.parts, strict=True)
+        ]
+        return c.emit(lua.Assign([p for p in places if isinstance(p, lua.Expr)], [value.several]))
     count = len(targets)
     parts = unpacked(c, value, count) if star is None else with_star(c, value, count, star)
     names = [each.id for each in targets if isinstance(each, ast.Name) and each.id != "_"]
@@ -160,6 +163,7 @@ def assign_parts(c: Context, targets: list[ast.expr], value: Value) -> None:
     )
     for target, part in zip(targets, parts, strict=True):
         assign(c, target, part)
+    return None
 
 
 def is_chained(targets: list[ast.expr]) -> bool:
@@ -205,6 +209,7 @@ def assignment(c: Context, node: ast.Assign) -> None:
         value, others = c.held(value, firmly=True), node.targets
     for target in others:
         assign(c, target, value)
+    return None
 
 
 @lowers(ast.AnnAssign)
@@ -231,8 +236,9 @@ def augmented(c: Context, node: ast.AugAssign) -> None:
     elif isinstance(target, ast.Subscript) and not isinstance(target.slice, ast.Slice):
         container, key = c.operands([target.value, target.slice])
         if key.parts is not None and container.type.is_box("dict"):
-            key = subscripts.as_key(c, key)
-        target = ast.Subscript(*c.all_held([replace(container, code=container.used), key]))
+            key = as_key(c, key)
+        container, key = c.all_held([replace(container, code=container.used), key])
+        target = ast.Subscript(container, key)
     start, old = len(c.block), c.expr(target)
     is_mutable = old.type.boxes("list", "deque", "set", "dict") or old.type.all(k.Instance)
     if is_mutable:
@@ -242,6 +248,7 @@ def augmented(c: Context, node: ast.AugAssign) -> None:
             return c.emit(*[lua.Do(found.code)] * isinstance(found.code, lua.Call))
         return assign(c, target, found)
     assign(c, target, c.expr(ast.BinOp(old, node.op, node.value)), start)
+    return None
 
 
 @lowers(ast.Delete)

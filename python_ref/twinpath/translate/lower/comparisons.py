@@ -54,19 +54,18 @@ def parts_of(value: Value) -> list[Value] | None:
 
 def equality(c: Context, a: Value, b: Value) -> Expr:
     a, b = raw(c, a), raw(c, b)
-    if a.type.each(k.Tuple) or b.type.each(k.Tuple):
-        if not (a.type.may_be_nil or b.type.may_be_nil):
-            a, b = as_tuple(c, a), as_tuple(c, b)
+    if (a.type.each(k.Tuple) or b.type.each(k.Tuple)) and not (
+        a.type.may_be_nil or b.type.may_be_nil
+    ):
+        a, b = as_tuple(c, a), as_tuple(c, b)
     if k.NONE in (a.type, b.type):
         return Binary("==", a.code, b.code)
     if not may_be_equal(a.type, b.type):
-        is_alike = all(
-            of.each(k.Member) or of.each(k.Box) or of.each(k.Tuple) for of in (a.type, b.type)
-        )
+        is_alike = all(of.holds(k.Member | k.Box | k.Tuple) for of in (a.type, b.type))
         if (
             is_alike
-            or a.type.each(k.Member)
-            or b.type.each(k.Member)
+            or a.type.holds(k.Member)
+            or b.type.holds(k.Member)
             or (a.type.all(k.Text) and b.type.all(k.Text))
         ):
             return (
@@ -84,19 +83,25 @@ def equality(c: Context, a: Value, b: Value) -> Expr:
         case lua.Call(first, [i, j], "sub"), lua.Call(second, [m, n], "sub") if i is j and m is n:
             return Binary("==", lua.Call(first, [i], "byte"), lua.Call(second, [m], "byte"))
     ours, theirs = parts_of(a), parts_of(b)
-    if ours and theirs and len(ours) == len(theirs) <= 4 and not (a.has_effects or b.has_effects):
-        if all(is_simple(part.code) or not lua_calls(part) for part in [*ours, *theirs]):
-            return joined("and", [equality(c, x, y) for x, y in zip(ours, theirs, strict=True)])
+    if (
+        ours
+        and theirs
+        and len(ours) == len(theirs) <= 4
+        and not (a.has_effects or b.has_effects)
+        and all(is_simple(part.code) or not lua_calls(part) for part in [*ours, *theirs])
+    ):
+        return joined("and", [equality(c, x, y) for x, y in zip(ours, theirs, strict=True)])
     for one, other in ((a, b), (b, a)):
         if (
-            methods(c, one.type.where(lambda kind: kind is not Plain.ANY), "__eq__")
-            and not goes_by_contents(c, other.type)
-            and not one.type.may_be_nil
+            (
+                methods(c, one.type.where(lambda kind: kind is not Plain.ANY), "__eq__")
+                and not goes_by_contents(c, other.type)
+                and not one.type.may_be_nil
+            )
+            and (found := special(c, one, "__eq__", other))
+            and "__eq__" not in {n for o in classes_in(c, one.type) for n in o.written}
         ):
-            if (found := special(c, one, "__eq__", other)) and "__eq__" not in {
-                n for o in classes_in(c, one.type) for n in o.written
-            }:
-                return found.code
+            return found.code
         if (
             other.code == lua.Table([])
             and one.type.is_box("list")
@@ -190,7 +195,7 @@ def comparator(c: Context, of: Type) -> Expr:
         return lua.NIL
     if of.all(k.Text):
         return lua.Helper("text_less")
-    if of.boxes("set", "dict") or of.each(k.Member):
+    if of.boxes("set", "dict") or of.holds(k.Member):
         raise Unsupported(f"an order for {in_python(of)}", "Give a key that is a number or text")
     want(c, of, "__lt__", "__eq__") if not of.only(k.Tuple) else None
     if of.all(k.Instance):
@@ -203,7 +208,10 @@ def comparator(c: Context, of: Type) -> Expr:
     with c.where(code=function, block=function.body):
         lexicographic(c, *(parts_of(Value(each, of)) or [] for each in (a, b)))
     name = {2: "pair_less", 3: "triple_less"}.get(len(kind.parts), "tuple_less")
-    key = f"{len(kind.parts)} {[in_lua(part) for part in kind.parts]} {[t.is_ascii for p in kind.parts for t in p.each(k.Text)]}"
+    key = (
+        f"{len(kind.parts)} {[in_lua(part) for part in kind.parts]} "
+        f"{[t.is_ascii for p in kind.parts for t in p.each(k.Text)]}"
+    )
     return c.shared(key, name, function)
 
 
@@ -211,7 +219,7 @@ def lexicographic(c: Context, ours: list[Value], theirs: list[Value]) -> None:
     """Statements that return whether one row of values comes before another."""
     for at, (a, b) in enumerate(zip(ours, theirs, strict=True), 1):
         is_orderless = a.type.boxes("set", "dict") or (
-            a.type.each(k.Member) and not raw(c, a).type.all(k.Number | k.Text)
+            a.type.holds(k.Member) and not raw(c, a).type.all(k.Number | k.Text)
         )
         if is_orderless:  # Python raises only if it gets this far
             result: lua.Stmt = lua.Do(
@@ -230,3 +238,4 @@ def lexicographic(c: Context, ours: list[Value], theirs: list[Value]) -> None:
             return c.emit(result)
         c.emit(lua.If(negated(equality(c, a, b)), [result]))
     c.emit(lua.Return([lua.FALSE]))
+    return None

@@ -2,7 +2,6 @@
 
 import ast
 import enum
-from collections.abc import Callable
 from dataclasses import replace
 
 from twinpath.translate.infer import kinds as k
@@ -20,7 +19,7 @@ from twinpath.translate.lua.build import OPPOSITES, negated
 from twinpath.translate.lua.tree import Binary, Const, Expr
 
 
-def tested(c: Context, code: Expr, is_boolean: bool = True) -> Test:
+def as_test(c: Context, code: Expr, is_boolean: bool = True) -> Test:
     is_true = bool(code.value) if isinstance(code, Const) else None
     yes = unreached() if is_true is False else c.state.copy()
     return Test(code, yes, unreached() if is_true else c.state.copy(), is_boolean)
@@ -71,11 +70,11 @@ def truth(c: Context, value: Value) -> Test:
         else of
     )
     if isinstance(value.code, Const) and value.type:
-        return tested(c, lua.TRUE if value.constant else lua.FALSE)
+        return as_test(c, lua.TRUE if value.constant else lua.FALSE)
     if is_natural(c, of):
-        test = tested(c, value.code if value.type else lua.Global("?"), of == k.BOOL)
+        test = as_test(c, value.code if value.type else lua.Global("?"), of == k.BOOL)
     else:
-        if of.all(k.Number | k.Text) and not (of.each(k.Number) and of.each(k.Text)):
+        if of.all(k.Number | k.Text) and not (of.holds(k.Number) and of.holds(k.Text)):
             source = "x ~= 0" if of.all(k.Number) else 'x ~= ""'
         elif of.is_sequence:
             source = "size_of(x) > 0" if has_holes(of) else "#x > 0"
@@ -88,7 +87,7 @@ def truth(c: Context, value: Value) -> Test:
         code = c.lua("x and " * of.may_be_nil + source, k.BOOL, x=own).code
         if isinstance(code, Binary):
             code.is_total = True
-        test = tested(c, code, not of.may_be_nil)
+        test = as_test(c, code, not of.may_be_nil)
     narrow(test.yes, value, value.type.present)
     if is_natural(c, of) and not of.has(Plain.BOOL) and of.may_be_nil:
         narrow(test.no, value, k.NONE)
@@ -141,8 +140,8 @@ def test_equal(c: Context, a: Value, b: Value, is_identity: bool) -> Test:
         and b.type
         and not is_identity
     ):
-        return tested(c, Const(a.constant == b.constant))
-    test = tested(c, Binary("==", a.code, b.code) if is_plain else equality(c, a, b))
+        return as_test(c, Const(a.constant == b.constant))
+    test = as_test(c, Binary("==", a.code, b.code) if is_plain else equality(c, a, b))
     if b.code is lua.NIL and b.type:
         narrow(test.no, a, a.type.present)
         narrow(test.yes, a, k.NONE if a.type.may_be_nil else a.type)
@@ -184,7 +183,7 @@ def test_comparison(c: Context, node: ast.Compare) -> Test:
         if sign := ORDERS.get(type(operator)):
             if type(a.constant) is type(b.constant) is int:
                 gap = a.constant - b.constant
-                return tested(
+                return as_test(
                     c,
                     Const(
                         gap < 0
@@ -194,7 +193,7 @@ def test_comparison(c: Context, node: ast.Compare) -> Test:
                         else gap == 0 or (gap < 0) == ("<" in sign)
                     ),
                 )
-            test = tested(c, ordering(c, sign, a, b))
+            test = as_test(c, ordering(c, sign, a, b))
             learn_order(c, test.yes, sign, a, b)
             learn_order(c, test.no, OPPOSITES[sign], a, b)
             return test
@@ -247,86 +246,3 @@ def as_boolean(c: Context, test: Test) -> Value:
 @lowers(ast.Compare)
 def comparison(c: Context, node: ast.Compare) -> Value:
     return as_boolean(c, c.test(node))
-
-
-def branch(c: Context, state: State, lower: Callable[[], Value]) -> tuple[Value, lua.Block, State]:
-    with c.where(block=[], state=state):
-        return lower(), c.block, c.state
-
-
-def choose(
-    c: Context, test: Test, first: Callable[[], Value], second: Callable[[], Value]
-) -> Value:
-    """`first if test else second`."""
-    if isinstance(test.code, Const):
-        c.state = test.yes if test.yes.is_reached else test.no
-        return first() if test.yes.is_reached else second()
-    (a, before_a, after_a), (b, before_b, after_b) = (
-        branch(c, test.yes, first),
-        branch(c, test.no, second),
-    )
-    c.state, of = either(after_a, after_b), k.join(a.type, b.type)
-    if not (before_a or before_b):
-        if not a.type.may_be_false:
-            return Value(Binary("or", Binary("and", test.code, a.code), b.code), of)
-        if not b.type.may_be_false:
-            return Value(Binary("or", Binary("and", negated(test.code), b.code), a.code), of)
-        if b.code == lua.FALSE and test.is_boolean:
-            return Value(Binary("and", test.code, a.code), of)
-        if b.code is lua.NIL and not (a.type.has(Plain.BOOL) or a.type.has(Plain.ANY)):
-            return Value(Binary("or", Binary("and", test.code, a.code), b.code), of)
-    result = c.temporary("value")
-    blocks = [
-        [*before, lua.Assign([result], [v.code])] for before, v in ((before_a, a), (before_b, b))
-    ]
-    c.emit(lua.If(test.code, *blocks))
-    return Value(result, of)
-
-
-@lowers(ast.IfExp)
-def conditional(c: Context, node: ast.IfExp) -> Value:
-    return choose(c, c.test(node.test), lambda: c.expr(node.body), lambda: c.expr(node.orelse))
-
-
-def is_test(c: Context, node: ast.expr) -> bool:
-    """Whether it plainly gives a bool."""
-    match node:
-        case ast.BoolOp(_, values):
-            return all(is_test(c, each) for each in values)
-        case ast.Compare() | ast.UnaryOp(ast.Not()) | ast.Call(ast.Name("isinstance")):
-            return True
-    return False
-
-
-@lowers(ast.BoolOp)
-def first_decisive(c: Context, node: ast.BoolOp) -> Value:
-    if is_test(c, node):
-        return as_boolean(c, c.test(node))
-    is_and, (head, *rest) = isinstance(node.op, ast.And), node.values
-    others = ast.BoolOp(node.op, rest) if rest[1:] else rest[0]
-    if is_test(c, head):
-        test = c.test(head)
-        first = Value(test.code if test.is_boolean else as_boolean(c, test).code, k.BOOL)
-    else:
-        first = c.expr(head)
-        first = first if is_natural(c, first.type) else c.held(first)
-        test = truth(c, first)
-    kept = first.type if is_and else first.type.present
-    if not is_natural(c, first.type) or isinstance(test.code, Const):
-        ways = (lambda: c.expr(others), lambda: Value(first.code, kept))
-        return choose(c, test, *(ways if is_and else ways[::-1]))
-    if is_and:
-        kept = kept.where(lambda kind: kind in (Plain.NONE, Plain.BOOL))
-    second, statements, after = branch(c, test.yes if is_and else test.no, lambda: c.expr(others))
-    c.state, of = either(after, test.no if is_and else test.yes), k.join(kept, second.type)
-    if not statements:
-        return Value(Binary("and" if is_and else "or", first.code, second.code), of)
-    result = c.temporary("value")
-    c.emit(lua.Assign([result], [first.code]))
-    c.emit(
-        lua.If(
-            result if is_and else negated(result),
-            [*statements, lua.Assign([result], [second.code])],
-        )
-    )
-    return Value(result, of)

@@ -1,4 +1,4 @@
-"""One pass over the program. It is made again until it learns nothing, and the last one's Lua is kept."""
+"""One pass over the program. The Lua of the first that learns nothing is kept."""
 
 import ast
 from collections import Counter
@@ -306,7 +306,7 @@ class Context:
         code = template(source, **{name: value.code for name, value in holes.items()})
         return Value(code, result, has_effects=has_effects)
 
-    def expand(self, source: str, **holes: ast.expr) -> ast.expr:
+    def expand(self, source: str, /, **holes: ast.expr) -> ast.expr:
         """Lower a macro's statements, and give the expression that is its result."""
         found = macro(source)
         values = {name: node for name, node in holes.items() if isinstance(node, Value)}

@@ -11,8 +11,8 @@ from twinpath.translate.lower import errors, streams
 from twinpath.translate.lower.assignments import unpacked
 from twinpath.translate.lower.attributes import attribute, member_names, owners_of
 from twinpath.translate.lower.calls import Given, call_method, invoke, method_name, methods, special
-from twinpath.translate.lower.classes import construct
 from twinpath.translate.lower.conditions import as_boolean
+from twinpath.translate.lower.constructors import construct
 from twinpath.translate.lower.context import Context, lowers
 from twinpath.translate.lower.generators import lazily
 from twinpath.translate.lower.membership import TEST_CALLS
@@ -145,7 +145,7 @@ def call_attribute(c: Context, node: ast.Call, holder: ast.expr, name: str) -> V
     if found or any(name in owner.fields for owner in owners_of(c, receiver, name)):
         return call_value(c, attribute(c, receiver, name), node)
     receiver = raw(c, receiver)
-    if receiver.type.each(k.Box) or receiver.type.each(k.Text):  # a number has no such method
+    if receiver.type.holds(k.Box | k.Text):  # a number has no such method
         receiver = receiver.typed(
             receiver.type.where(
                 lambda kind: kind is not Plain.BOOL and not isinstance(kind, k.Number)
@@ -169,7 +169,7 @@ def call_value(c: Context, callee: Value, node: ast.Call) -> Value:
     (callee,), given = given_in(c, node, callee)
     if found := special(c, callee, "__call__", *given.positional):
         return found
-    if given.rest or not (of.each(k.Callee) or of.each(k.Callback) or of.has(Plain.ANY)):
+    if given.rest or not (of.holds(k.Callee | k.Callback) or of.has(Plain.ANY)):
         raise unsupported("a call of", of)
     outside = k.union(
         [*(kind.result for kind in of.each(k.Callback)), *[k.ANY] * of.has(Plain.ANY)]

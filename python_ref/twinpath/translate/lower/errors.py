@@ -22,7 +22,14 @@ from twinpath.translate.parse.names import uses_of
 from twinpath.translate.refusal import Unsupported
 
 ERROR = k.of(Plain.ERROR)
-FROM_HELPERS = {IndexError, KeyError, ValueError, ZeroDivisionError, TypeError, OverflowError}
+FROM_HELPERS: set[type] = {
+    IndexError,
+    KeyError,
+    ValueError,
+    ZeroDivisionError,
+    TypeError,
+    OverflowError,
+}
 FROM_HELPERS |= {StopIteration, UnicodeDecodeError, UnboundLocalError, AssertionError}
 FROM_LUA = (IndexError, KeyError, TypeError)
 """Where these are not told apart, Lua's own error on a nil stands for the first two."""
@@ -141,7 +148,7 @@ def attempt(c: Context, lower: Callable[[], None], is_guarded: bool) -> Attempt:
         (
             None if is_sure else lua.Binary("==", first, Const(word)),
             lua.Return([*results]) if word == "return" else statement,
-        )  # type: ignore[misc]
+        )
         for word, statement in {word: n for n, word in words.items()}.items()
     ]
     return Attempt(ok, first, exits, c.state, failed)
@@ -223,3 +230,4 @@ def trying(c: Context, node: ast.Try) -> None:
         c.emit(lua.If(negated(tried.ok), [throw(tried.problem)]), *tried.onward([]))
         c.state.is_reached = tried.passed.is_reached
         c.state.unsure &= tried.passed.unsure
+    return None

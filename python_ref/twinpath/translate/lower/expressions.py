@@ -1,4 +1,4 @@
-"""Names, operators, attributes, subscripts and calls: finding what each means, and passing it on."""
+"""Names, operators, attributes and subscripts: finding what each means, and passing it on."""
 
 import ast
 import enum

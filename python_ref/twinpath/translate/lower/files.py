@@ -4,7 +4,7 @@ import ast
 
 from twinpath.translate.infer.knowledge import Knowledge
 from twinpath.translate.infer.program import Class, Function, Scope, Variable
-from twinpath.translate.lower import classes, dispatch, expressions, functions  # noqa: F401
+from twinpath.translate.lower import choices, classes, dispatch, expressions, functions  # noqa: F401
 from twinpath.translate.lower.annotations import as_comments, docstring_of
 from twinpath.translate.lower.context import LOWERINGS, Context
 from twinpath.translate.lower.signatures import open_to_all

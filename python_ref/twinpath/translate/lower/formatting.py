@@ -3,13 +3,12 @@
 import ast
 import enum
 import re
-import string
 from dataclasses import replace
 
 from twinpath.translate.infer import kinds as k
 from twinpath.translate.infer.kinds import Plain, Use
 from twinpath.translate.infer.spelling import in_python
-from twinpath.translate.lower.arithmetic import as_int, as_number
+from twinpath.translate.lower.arithmetic import SHOWS_FLOATS, as_int, as_number
 from twinpath.translate.lower.calls import methods, special
 from twinpath.translate.lower.context import Context, lowers
 from twinpath.translate.lower.records import raw
@@ -27,7 +26,6 @@ SPEC = re.compile(
     r"(?P<width>\d+|\{\})?(?P<group>[,_])?(?:\.(?P<places>\d+|\{\}))?(?P<kind>[bcdeEfFgGosxX%])?",
     re.DOTALL,
 )
-PERCENT = re.compile(r"%(?:\((\w+)\))?([-+ 0#]*)(\d*)(\.\d+)?(.?)", re.DOTALL)
 BASES = {"b": 2, "o": 8, "x": 16}
 PADDING = {"<": "ljust", ">": "rjust", "^": "centred", "=": "zfill"}
 
@@ -122,12 +120,12 @@ def text_of(c: Context, value: Value, is_repr: bool = False) -> Value:
         return c.lua(quoting, k.of(replace(text, is_char=False)), x=value) if is_repr else value
     if of.is_int and not of.may_be_nil:
         return c.lua("int_text(x)", k.ASCII, x=value)
-    if of.has(Plain.ERROR) or any(
-        issubclass(kind.of, BaseException) for kind in of.each(k.Instance)
-    ):
-        if not is_repr:
-            c.known.note(READS_ERRORS) if not c.is_message else None
-            return c.lua("error_text(x)", TEXT, x=value)
+    if (
+        of.has(Plain.ERROR)
+        or any(issubclass(kind.of, BaseException) for kind in of.each(k.Instance))
+    ) and not is_repr:
+        c.known.note(READS_ERRORS) if not c.is_message else None
+        return c.lua("error_text(x)", TEXT, x=value)
     if not of.may_be_nil:
         for name in ["__repr__"] if is_repr else ["__str__", "__repr__"]:
             is_own = not is_rough or name == "__str__"
@@ -144,8 +142,10 @@ def text_of(c: Context, value: Value, is_repr: bool = False) -> Value:
             construct = "the text of a number that may be an int or a float"
             raise Unsupported(
                 construct,
-                "Lua cannot tell 2 from 2.0: give a format such as :.2f or :g, or use float() or int()",
+                "Lua cannot tell 2 from 2.0: give a format such as :.2f or :g, or use "
+                "float() or int()",
             )
+        c.known.note(SHOWS_FLOATS)
         return c.lua("float_text(x)", k.ASCII, x=value)
     if of in (k.BOOL, k.NONE):
         return (
@@ -160,7 +160,7 @@ def compound_text(c: Context, value: Value, is_repr: bool) -> Value:
         raise Unsupported("the text of a value of unknown type", "Give it a type hint")
     plain = [kind for kind in map(python_class, of.kinds) if kind in (type(None), bool, str)]
     with c.where(depth_of_text=c.depth_of_text + 1):
-        if len(of.kinds) > 1 and (plain or of.each(k.Number)):
+        if len(of.kinds) > 1 and (plain or of.holds(k.Number)):
             test = (
                 "x is None"
                 if of.may_be_nil
@@ -175,6 +175,8 @@ def compound_text(c: Context, value: Value, is_repr: bool) -> Value:
 
 def number_text(c: Context, value: Value, spec: dict[str, str], places: Value | None) -> Value:
     kind, prefix = spec["kind"], spec["prefix"]
+    if kind and kind in "eEfFgG%" and not c.is_message:
+        c.known.note(SHOWS_FLOATS)
     count = places or constant(6)
     if kind == "c":
         return c.python("chr(x)", x=value)
@@ -257,72 +259,3 @@ def field_text(c: Context, node: ast.FormattedValue) -> Value:
 @lowers(ast.JoinedStr)
 def f_string(c: Context, node: ast.JoinedStr) -> Value:
     return together(c.operands(node.values))
-
-
-def field(value: ast.expr, conversion: str | None, *spec: ast.expr) -> ast.FormattedValue:
-    return ast.FormattedValue(value, ord(conversion) if conversion else -1, ast.JoinedStr([*spec]))
-
-
-def template_of(value: Value) -> str:
-    if value.text is None:
-        raise Unsupported("a format that is not a constant", "Use an f-string, or replace()")
-    return value.text
-
-
-def with_format(c: Context, form: Value, values: list[Value], named: dict[str, Value]) -> Value:
-    """`form.format(...)`."""
-    held = c.all_held([*values, *named.values()])
-    given = dict(zip([*map(str, range(len(values))), *named], held, strict=True))
-    numbers = map(str, range(len(values) + 1))
-
-    def parsed(text: str) -> list[ast.expr]:
-        parts: list[ast.expr] = []
-        for plain, name, spec, conversion in string.Formatter().parse(text):
-            parts += [ast.Constant(plain)] if plain else []
-            if name is not None:
-                first, rest = re.findall(r"^(\w*)(.*)", name, re.DOTALL)[0]
-                value = given[first or next(numbers)]
-                rest = re.sub(r"\[([^\]\d][^\]]*)\]", lambda key: f"[{key[1]!r}]", rest)
-                parts.append(field(c.expand(f"x{rest}", x=value), conversion, *parsed(spec or "")))
-        return parts
-
-    try:
-        return c.expr(ast.JoinedStr(parsed(template_of(form))))
-    except (KeyError, ValueError, SyntaxError, StopIteration) as error:
-        raise Unsupported("a format that its arguments do not fit", "Use an f-string") from error
-
-
-def with_percent(c: Context, form: Value, given: Value) -> Value:
-    """`form % given`."""
-    text, end, parts = template_of(form), 0, list[ast.expr]()
-    kind = given.type.only(k.Tuple)
-    given = c.held(given) if kind or given.type.is_box("dict") else given
-    waiting = [c.python(f"x[{at}]", x=given) for at in range(len(kind.parts))] if kind else [given]
-    for found in PERCENT.finditer(text):
-        key, flags, width, places, letter = found.groups("")
-        parts.append(ast.Constant(text[end : found.start()] + "%" * (letter == "%")))
-        end = found.end()
-        if letter == "%":
-            continue
-        if (
-            not (key or waiting)
-            or letter not in [*"sridfFeEgGxXoc"]
-            or (places and letter in "idxXo")
-        ):
-            raise Unsupported(f"the format {found[0]!r}", "Use an f-string")
-        value = c.python("x[key]", x=given, key=constant(key)) if key else waiting.pop(0)
-        is_text, is_left = letter in "sr", "-" in flags
-        value = c.python("int(x)", x=as_number(c, value)) if letter in "id" else value
-        marks = (
-            ""
-            if is_text
-            else ("+" if "+" in flags else " " * (" " in flags))
-            + "#" * ("#" in flags)
-            + "0" * ("0" in flags and not is_left)
-        )
-        align = "<" if is_left else ">" * (is_text and bool(width))
-        spec = f"{align}{marks}{width}{places}{'' if is_text else letter.replace('i', 'd')}"
-        parts.append(field(value, letter if is_text else None, ast.Constant(spec)))
-    if waiting and not given.type.is_box("dict"):
-        raise Unsupported("a format that its arguments do not fit", "Use an f-string")
-    return c.expr(ast.JoinedStr([*parts, ast.Constant(text[end:])]))

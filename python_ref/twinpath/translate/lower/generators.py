@@ -1,4 +1,4 @@
-"""A generator expression, or a stream such as zip(a, b), where it is kept and not walked at once."""
+"""A generator expression, or a stream such as zip(), where it is kept and not walked at once."""
 
 import ast
 import copy
@@ -15,8 +15,8 @@ from twinpath.translate.lua import tree as lua
 from twinpath.translate.parse.names import HIDDEN
 
 
-def generator(c: Context, source: str, **holes: ast.expr) -> Value:
-    """An iterator from a macro that yields. What Python would work out now becomes its arguments."""
+def generator(c: Context, source: str, /, **holes: ast.expr) -> Value:
+    """An iterator from a macro that yields. What Python works out at once is passed to it."""
     site, values = c.fresh_site(), dict[str, Value]()
 
     def taken(node: ast.expr, stem: str) -> ast.expr:

@@ -11,7 +11,7 @@ from twinpath.translate.infer.kinds import INF, Type, Use
 from twinpath.translate.lower import subscripts
 from twinpath.translate.lower.arithmetic import at_least
 from twinpath.translate.lower.assignments import assign
-from twinpath.translate.lower.calls import special
+from twinpath.translate.lower.calls import methods, special
 from twinpath.translate.lower.conditions import has_key
 from twinpath.translate.lower.context import Context
 from twinpath.translate.lower.records import as_tuple, member_code, nested, raw
@@ -20,7 +20,6 @@ from twinpath.translate.lower.variables import becomes, is_inline, load, variabl
 from twinpath.translate.lua import tree as lua
 from twinpath.translate.lua.build import call, plus
 from twinpath.translate.parse.names import HIDDEN, is_only_counter, is_position, uses_of
-from twinpath.translate.refusal import Unsupported
 
 Body = Callable[[], None]
 
@@ -229,7 +228,8 @@ def walk_dict(
     source = "pairs" if (is_blind or is_native) and not has_holes(of) else "entries"
     if source == "entries" and is_set:
         c.caution(
-            "Python promises no order for a set, and the Lua takes its members sorted. If the result depends on it, use sorted() in the Python."
+            "Python promises no order for a set, and the Lua takes its members sorted. "
+            "If the result depends on it, use sorted() in the Python."
         )
         keys = Value(call("sorted_keys", container.code), k.of(c.box("list", of.item)))
         return walk_list(c, keys, target, body)
@@ -255,6 +255,7 @@ def walk_dict(
         if view == "items" and not is_pair:
             assign(c, target, packed([c.expr(found_key), c.expr(found)]))
         body()
+    return None
 
 
 def advanced(c: Context) -> None:
@@ -275,12 +276,12 @@ def walk_iterator(c: Context, source: lua.Expr, item: Type, target: ast.expr, bo
 def walkable(c: Context, value: Value) -> Value:
     """A value as a list, text, dict, set or iterator."""
     if (table := value.type.only(k.ClassOf)) and c.known.classes[table.of].is_enum:
-        kind = k.Member(table.of)  # type: ignore[arg-type]
+        kind = k.Member(table.of)
         members = [member_code(c, kind, member.name) for member in kind.of]
         return Value(lua.Table([*members]), k.of(c.box("list", k.of(kind), length=len(members))))
     value = special(c, value, "__iter__") or as_tuple(c, raw(c, value))
-    if value.type.all(k.Instance) and special(c, value, "__next__"):
-        raise Unsupported("a loop over a class with __next__", "Make __iter__ a generator")
+    if value.type.all(k.Instance) and methods(c, value.type, "__next__"):
+        value = c.python("each_next(source)", source=value)
     of = value.type.where(
         lambda kind: isinstance(kind, k.Box | k.Tuple | k.Text) or kind is k.Plain.ANY
     )

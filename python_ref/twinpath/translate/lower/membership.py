@@ -8,7 +8,7 @@ from twinpath.translate.infer.kinds import Use
 from twinpath.translate.lower import streams
 from twinpath.translate.lower.calls import special
 from twinpath.translate.lower.comparisons import sameness
-from twinpath.translate.lower.conditions import has_key, narrow, tested, truth
+from twinpath.translate.lower.conditions import as_test, has_key, narrow, truth
 from twinpath.translate.lower.context import TESTS, Context, lowers
 from twinpath.translate.lower.records import as_key, raw
 from twinpath.translate.lower.type_tests import instance_test, named_classes
@@ -35,7 +35,7 @@ def in_table(c: Context, wanted: Value, container: Value) -> Test:
     found = c.lua(
         source, k.BOOL, key=key, table=Value(container.used, of, has_effects=container.has_effects)
     )
-    test = tested(c, found.code, not is_set)
+    test = as_test(c, found.code, not is_set)
     narrow(test.yes, wanted, wanted.type.present or wanted.type)
     test.yes.know(*filter(None, [has_key(container, key)]))
     return test
@@ -43,12 +43,15 @@ def in_table(c: Context, wanted: Value, container: Value) -> Test:
 
 def membership(c: Context, left: ast.expr, right: ast.expr) -> Test:
     name = streams.stream_name(c, right)
-    if isinstance(right, ast.Tuple | ast.List | ast.Set) and 0 < len(right.elts) <= MOST_SPELLED:
-        if not any(isinstance(node, ast.Starred | ast.Call) for node in ast.walk(right)):
-            wanted = c.held(c.expr(left))
-            return c.test(
-                ast.BoolOp(ast.Or(), [ast.Compare(wanted, [ast.Eq()], [n]) for n in right.elts])
-            )
+    if (
+        isinstance(right, ast.Tuple | ast.List | ast.Set)
+        and 0 < len(right.elts) <= MOST_SPELLED
+        and not any(isinstance(node, ast.Starred | ast.Call) for node in ast.walk(right))
+    ):
+        wanted = c.held(c.expr(left))
+        return c.test(
+            ast.BoolOp(ast.Or(), [ast.Compare(wanted, [ast.Eq()], [n]) for n in right.elts])
+        )
     if name == "range" and isinstance(right, ast.Call):
         wanted = c.expr(left)
         start, stop, step = streams.range_arguments(c, right)
@@ -89,7 +92,7 @@ def test_call(c: Context, node: ast.Call) -> Test:
         return membership(c, *node.args)
     if name == "same_class":
         ours, theirs = c.operands(node.args)
-        test = tested(
+        test = as_test(
             c, lua.Binary("==", call("getmetatable", theirs.code), call("getmetatable", ours.code))
         )
         narrow(test.yes, theirs, ours.type)

@@ -54,7 +54,7 @@ def holds_tuples(kind: k.Member) -> bool:
 
 def goes_by_contents(c: Context, of: Type) -> bool:
     """Whether Lua's == may say that two equal values of this type differ."""
-    if not of or of.has(Plain.ANY) or of.each(k.Tuple) or of.each(k.Box):
+    if not of or of.has(Plain.ANY) or of.holds(k.Tuple | k.Box):
         return True
     is_record = any(has_own(owner, "__eq__") for owner in classes_in(c, of))
     return is_record or any(map(holds_tuples, of.each(k.Member)))
@@ -115,7 +115,9 @@ def as_key(c: Context, value: Value, others: Type = k.NEVER) -> Value:
 
 
 def is_key(code: lua.Expr) -> bool:
-    return isinstance(code, lua.Call) and code.function in map(lua.Helper, ("as_key", "pair_key"))
+    return isinstance(code, lua.Call) and code.function in [
+        *map(lua.Helper, ("as_key", "pair_key"))
+    ]
 
 
 def member_code(c: Context, kind: k.Member, name: str) -> lua.Expr:

@@ -1,4 +1,4 @@
-"""A function's parameters and result, typed from its hints and from the calls it is known to get."""
+"""A function's parameters and result, typed from its hints and its sample calls."""
 
 import ast
 import inspect

@@ -4,7 +4,7 @@ import ast
 from collections.abc import Callable
 
 from twinpath.translate.infer import kinds as k
-from twinpath.translate.lower import loops
+from twinpath.translate.lower import loops, subscripts
 from twinpath.translate.lower.arithmetic import as_int
 from twinpath.translate.lower.assignments import assign
 from twinpath.translate.lower.context import Context
@@ -85,7 +85,7 @@ def viewed(c: Context, node: ast.Call) -> tuple[Value, str]:
     if owner.type.is_box("dict"):
         return owner, node.func.attr
     if not owner.type.all(k.Instance):
-        raise loops.subscripts.unsupported(f"`.{node.func.attr}()` of", owner.type)
+        raise subscripts.unsupported(f"`.{node.func.attr}()` of", owner.type)
     c.known.note(
         ("own view", c.scope.source, getattr(node, "lineno", 0), getattr(node, "col_offset", 0))
     )
@@ -177,9 +177,11 @@ def enumerated(c: Context, node: ast.Call, target: ast.expr, body: Body) -> None
         if not stream_name(c, source):
             source = items = loops.walkable(c, c.expr(source))
             if items.type.all(k.Text) and not items.type.is_ascii:
-                items = loops.subscripts.characters(c, items)
+                items = subscripts.characters(c, items)
             match target, start:
-                case ast.Tuple([ast.Name() as counter, item]), ast.Constant(0 | 1 as first):
+                case ast.Tuple([ast.Name() as counter, item]), ast.Constant(int(first)) if (
+                    first in (0, 1)
+                ):
                     if (
                         items.type.is_sequence
                         and not has_holes(items.type)
@@ -204,6 +206,7 @@ def enumerated(c: Context, node: ast.Call, target: ast.expr, body: Body) -> None
 
         return each(c, source, item, counted)
     loops.walk_run(c, zipped(c, node, "enumerate"), target, body)
+    return None
 
 
 def clauses(
@@ -218,8 +221,10 @@ def clauses(
             test = ast.BoolOp(ast.And(), first.ifs) if first.ifs[1:] else first.ifs[0]
             return loops.when(c, test, lambda: clauses(c, rest, body, is_blind))
         clauses(c, rest, body, is_blind)
+        return None
 
     each(c, first.iter, first.target, inside, is_blind)
+    return None
 
 
 def blindly(c: Context, lower: Callable[[bool], None]) -> None:
@@ -259,16 +264,22 @@ def each(c: Context, node: ast.expr, target: ast.expr, body: Body, is_blind: boo
         return loops.count(c, target, start, stop, step, body)
     if name == "enumerate":
         return enumerated(c, node, target, body)
-    if name == "reversed" and len(node.args) == 1 and isinstance(inner := node.args[0], ast.Call):
-        if stream_name(c, inner) == "range" and len(inner.args) < 3:
-            start, stop, _ = range_arguments(c, inner)
-            first, last = (c.python("end - 1", end=end) for end in (stop, start))
-            return loops.count(c, target, first, last, constant(-1), body)
+    if (
+        name == "reversed"
+        and len(node.args) == 1
+        and isinstance(inner := node.args[0], ast.Call)
+        and stream_name(c, inner) == "range"
+        and len(inner.args) < 3
+    ):
+        start, stop, _ = range_arguments(c, inner)
+        first, last = (c.python("end - 1", end=end) for end in (stop, start))
+        return loops.count(c, target, first, last, constant(-1), body)
     is_backwards = name == "reversed" and len(node.args) == 1
     run = run_of(c, node.args[0] if is_backwards else node)
     if not isinstance(run, Run) or (is_backwards and not run.size):
         raise Unsupported("reversed() of an iterator", "Make a list of it first")
     loops.walk_run(c, run, target, body, is_backwards)
+    return None
 
 
 def unordered(c: Context, node: ast.expr, target: ast.expr, body: Body) -> None:

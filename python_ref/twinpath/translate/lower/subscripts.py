@@ -1,4 +1,4 @@
-"""Reading, setting and deleting by index, slice and key. A check is written only where it may fail."""
+"""Reading, setting and deleting by index, slice and key. Only what may fail is checked."""
 
 import ast
 from dataclasses import replace
@@ -162,9 +162,12 @@ def value_type(container: Value, key: Value) -> Type:
 
 def is_present(c: Context, container: Value, key: Value) -> bool:
     boxes = container.type.boxes("dict")
-    if isinstance(key.code, Const) and not container.type.is_used(Use.SHRINKS):
-        if all(key.constant in (box.certain or ()) for box in boxes):
-            return True
+    if (
+        isinstance(key.code, Const)
+        and not container.type.is_used(Use.SHRINKS)
+        and all(key.constant in (box.certain or ()) for box in boxes)
+    ):
+        return True
     return has_key(container, key) in c.state.facts
 
 
@@ -245,9 +248,12 @@ def target(c: Context, container: Value, key: Value, value: Value) -> Expr | lua
     if not (place and is_inside):
         container = c.held(replace(container, code=container.used), "row")
         place, plain = call("slot", container.code, index.code), plus(index.code, 1)
-        if c.loops[1:] or (c.loops and c.function and c.function.is_recursive):
-            if is_simple(index.code) and not container.type.item.may_be_false:  # saves a call
-                place = Binary("or", Binary("and", Index(container.code, plain), plain), place)
+        if (
+            (c.loops[1:] or (c.loops and c.function and c.function.is_recursive))
+            and is_simple(index.code)
+            and not container.type.item.may_be_false
+        ):
+            place = Binary("or", Binary("and", Index(container.code, plain), plain), place)
     now_inside(c, container, index)
     change(c, container)
     return Index(container.used, place)

@@ -9,7 +9,7 @@ import numbers
 from twinpath.translate.infer import kinds as k
 from twinpath.translate.infer.kinds import Kind, Plain, Type
 from twinpath.translate.infer.spelling import in_python
-from twinpath.translate.lower.conditions import narrow, tested
+from twinpath.translate.lower.conditions import as_test, narrow
 from twinpath.translate.lower.context import Context
 from twinpath.translate.lower.records import values_of
 from twinpath.translate.lower.value import Test, Value
@@ -22,12 +22,18 @@ MODULES = {"": builtins, "collections": collections, "numbers": numbers}
 MODULES |= {"collections.abc": collections.abc, "typing": collections.abc}
 BOXES = {"list": list, "tuple": tuple, "deque": collections.deque, "set": set, "dict": dict}
 SCALARS = {int: k.INT, float: k.FLOAT, str: k.of(k.Text()), bool: k.BOOL, type(None): k.NONE}
-TAGS = {int: "number", float: "number", str: "string", bytes: "string", bool: "boolean"}
+TAGS: dict[object, str] = {
+    int: "number",
+    float: "number",
+    str: "string",
+    bytes: "string",
+    bool: "boolean",
+}
 TAGS |= {
     type(None): "nil",
     collections.abc.Callable: "function",
     collections.abc.Iterator: "function",
-}  # type: ignore[dict-item]
+}
 
 
 def named_classes(c: Context, node: ast.expr) -> list[type]:
@@ -94,9 +100,9 @@ def instance_test(c: Context, value: Value, classes: list[type], is_exact: bool 
             )
         yes = k.union([yes, *(found for kind, found in SCALARS.items() if is_one(kind))])
     if not (yes and no) and not (c.is_refusing and not own):
-        return tested(c, lua.TRUE if yes else lua.FALSE)
+        return as_test(c, lua.TRUE if yes else lua.FALSE)
     value = c.held(value)
-    test = tested(c, run_time_test(c, value, yes, no, classes, is_exact))
+    test = as_test(c, run_time_test(c, value, yes, no, classes, is_exact))
     narrow(test.yes, value, yes or k.ANY)
     narrow(test.no, value, no or k.ANY)
     return test

@@ -12,6 +12,8 @@ from twinpath.translate.lua import tree as lua
 from twinpath.translate.lua.build import call
 from twinpath.translate.lua.tree import Const, Expr
 
+Operator = type
+"""The class of an operator's node."""
 EXACT = 2**53
 
 
@@ -33,7 +35,7 @@ class Value(ast.expr):
     """The call that gives a tuple as several results."""
     unchecked: Expr | None = None
     """Shorter code, which gives nil where Python raises."""
-    origin: tuple[type, "Value", "Value"] | None = None
+    origin: tuple[Operator, "Value", "Value"] | None = None
     """The operation that made a whole number."""
     text: str | None = None
     """What it is in every run, even if it has a name."""
@@ -62,7 +64,7 @@ class Value(ast.expr):
         if symbols and all(symbols):
             names = frozenset[str]().union(*(s.rests_on for s in symbols if s))
             return Symbol(f"({','.join(s.text for s in symbols if s)})", names)
-        return self.place or (self.sum and self.sum.as_symbol)
+        return self.place or (self.sum.as_symbol if self.sum else None)
 
     def typed(self, type: Type) -> "Value":
         return replace(self, type=type)

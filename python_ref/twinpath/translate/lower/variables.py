@@ -163,10 +163,9 @@ def store(c: Context, name: str, value: Value, start: int | None = None) -> None
         and made.is_made
         and is_private
         and made in lua.assigned(*statements)
-    ):
-        if own not in lua.mentions(*statements):  # it can be built where it will stay
-            for statement in statements:
-                lua.substitute(statement, made, own)
-            return
+    ) and own not in lua.mentions(*statements):  # it can be built where it will stay
+        for statement in statements:
+            lua.substitute(statement, made, own)
+        return
     if made is not own:
         c.emit(lua.Assign([own], [made]))

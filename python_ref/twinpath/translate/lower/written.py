@@ -6,8 +6,8 @@ import dataclasses
 from collections.abc import Iterator
 
 from twinpath.translate.infer.program import Class
-from twinpath.translate.lower.functions import EACH_CALL
 from twinpath.translate.lower.macros import Macro
+from twinpath.translate.lower.parameters import EACH_CALL
 from twinpath.translate.parse.names import own_nodes
 
 
@@ -74,7 +74,7 @@ def constructor(owner: Class) -> ast.FunctionDef:
 
 
 def key_from_hash(owner: Class) -> ast.FunctionDef | None:
-    """A class's own __hash__ says what its key is, if it hashes just the fields that __eq__ compares."""
+    """A class's own __hash__ gives its key, if it hashes just what __eq__ compares."""
     own = {each.name: each for each in owner.node.body if isinstance(each, ast.FunctionDef)}
     if not {"__hash__", "__eq__"} <= own.keys():
         return None
@@ -120,7 +120,7 @@ def written_methods(owner: Class) -> Iterator[ast.FunctionDef]:
         tests = ["same_class(self, other)", *(f"self.{n} == other.{n}" for n in compared)]
         yield parsed(f"def __eq__(self, other): return {' and '.join(tests)}")
     has_own_eq = any(getattr(each, "name", "") == "__eq__" for each in owner.node.body)
-    if owner.live.__hash__ and (not options or options.eq) and not has_own_eq:
+    if vars(owner.live).get("__hash__", True) and (not options or options.eq) and not has_own_eq:
         yield parsed(f"def __key__(self): return ({''.join(f'self.{n}, ' for n in compared)})")
     if names and compared and (not options or options.order):
         for name, sign in [("__lt__", "<"), ("__le__", "<=")]:

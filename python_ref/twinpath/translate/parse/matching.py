@@ -106,6 +106,7 @@ class Matcher:
                     [*first[: len(patterns)], *names], patterns + named, strict=True
                 ):
                     self.match(each, self.code(f"it.{name}", it=it))
+        return None
 
 
 def as_ifs(node: ast.Match, names: Mapping[str, Any]) -> list[ast.stmt]:

@@ -65,6 +65,71 @@ def join_masks(block: list[ast.stmt]) -> None:
                     ]
 
 
+def mask_early(function: ast.FunctionDef) -> None:
+    """A hash that is cut to size only when it is returned is cut at each step, to stay exact."""
+    match function.body[-1]:
+        case ast.Return(ast.BinOp(ast.Name(name), ast.BitAnd() | ast.Mod() as cut, size)):
+            is_fixed = all(
+                getattr(node, "id", "A").isupper() and not isinstance(node, ast.Call)
+                for node in ast.walk(size)
+            )
+            steps = [
+                (s, found[1])
+                for s in own_nodes(*function.body)
+                if isinstance(s, ast.Assign | ast.AugAssign)
+                and (found := as_assignment(s))
+                and getattr(found[0], "id", "") == name
+            ]
+        case _:
+            return
+    ring = (ast.Add, ast.Sub, ast.Mult, *[ast.BitXor, ast.BitOr] * isinstance(cut, ast.BitAnd))
+
+    def terms(node: ast.expr) -> int:
+        """The uses of the hash whose high bits cannot reach the low ones."""
+        if isinstance(node, ast.BinOp) and isinstance(node.op, (*ring, ast.LShift)):
+            return terms(node.left) + terms(node.right) * isinstance(node.op, ring)
+        return int(getattr(node, "id", "") == name)
+
+    own = sum(terms(value) + isinstance(step, ast.Assign) for step, value in steps)
+    is_mask = isinstance(cut, ast.Mod) or (
+        isinstance(size, ast.Constant)
+        and isinstance(size.value, int)
+        and size.value & (size.value + 1) == 0
+    )
+    is_whole = not any(
+        isinstance(getattr(n, "value", 0), float) or isinstance(n, ast.Div)
+        for n in ast.walk(function)
+    )
+    is_wide = any(
+        isinstance(n, WIDENING) and terms(value) for _, value in steps for n in ast.walk(value)
+    )
+    if is_fixed and is_mask and is_whole and is_wide and own + 1 == len(uses_of(name, function)):
+        cuts = {
+            step: written(
+                f"{name} = value", step, value=ast.copy_location(ast.BinOp(value, cut, size), step)
+            )[0]
+            for step, value in steps
+            if terms(value)
+        }
+        for block in (
+            b for node in ast.walk(function) for b in inner_blocks(node) if isinstance(b, list)
+        ):
+            block[:] = [cuts.get(statement, statement) for statement in block]  # type: ignore[call-overload]
+
+
+def as_class(statement: ast.stmt, names: Mapping[str, Any]) -> ast.stmt:
+    """`Point = namedtuple(...)` as the class that it makes."""
+    match statement:
+        case ast.Assign(
+            [ast.Name(name)], ast.Call(ast.Name("namedtuple") | ast.Attribute(attr="namedtuple"))
+        ) if hasattr(names.get(name), "_fields"):
+            defaults = {n: f" = {value!r}" for n, value in names[name]._field_defaults.items()}
+            fields = "".join(f"\n {n}: ''{defaults.get(n, '')}" for n in names[name]._fields)
+            found: ast.stmt = written(f"class {name}:{fields or ' pass'}", statement)[0]
+            return found
+    return statement
+
+
 def list_streams(function: ast.FunctionDef) -> None:
     """A generator that only the next statement uses, and uses up, may as well be a list."""
     for block in (
@@ -197,4 +262,6 @@ def simplify(tree: ast.Module, names: Mapping[str, Any]) -> None:
             index_queues(node)
         if isinstance(node, ast.FunctionDef):
             list_streams(node)
+            mask_early(node)
+    tree.body = [as_class(statement, names) for statement in tree.body]
     hide_inner_names(tree)

@@ -8,12 +8,12 @@ ADVICE = {
     "cmath complex": "Keep the real and imaginary parts as two floats",
     "decimal fractions": "Use whole numbers, such as cents, or a numerator and a denominator",
     "bytearray memoryview struct array": "Use a list of ints, and bytes() at the end",
-    "eval exec compile globals locals vars setattr getattr hasattr": "Use a dict, or name the field",
+    "eval exec compile globals locals vars setattr getattr hasattr": (
+        "Use a dict, or name the field"
+    ),
     "id hash": "Its value differs from run to run: use a counter or a field",
     "json pickle": "Pass the data itself, and use the host's own encoder",
-    "collections.namedtuple": "Write a class that is built on typing.NamedTuple",
     "queue": "Use collections.deque or heapq",
-    "functools.partial": "Write a lambda",
 }
 
 

@@ -103,7 +103,8 @@ def combined(amount: str, has_theirs: bool) -> Python:
         "for key, n in b.items():\n  if key not in a and (count := %s) > 0: counts[key] = count\n"
     )
     return Python(
-        f"counts = collections.Counter()\nfor key in a:\n  if (count := {amount}) > 0: counts[key] = count\n"
+        f"counts = collections.Counter()\nfor key in a:\n  if (count := {amount}) > 0: "
+        "counts[key] = count\n"
         + (theirs.replace("key, n in b.items()", "key in b") % amount if has_theirs else "")
         + "counts"
     )
@@ -112,11 +113,16 @@ def combined(amount: str, has_theirs: bool) -> Python:
 def to_set(c: Context, items: ast.expr) -> Value:
     if isinstance(items, Value) and items.type.is_box("set"):
         return c.lua("clone(x)", k.of(c.box("set", items.type.item)), x=items)
-    if isinstance(items, Value) and items.type.all(k.Text) and not items.type == k.BYTES:
+    if isinstance(items, Value) and items.type.all(k.Text) and items.type != k.BYTES:
         items = subscripts.characters(c, items)
-    if isinstance(items, Value) and items.type.is_sequence and not has_holes(items.type):
-        if items.type.item and not goes_by_contents(c, items.type.item):
-            return c.lua("set_of(x)", k.of(c.box("set", items.type.item)), x=items)
+    if (
+        isinstance(items, Value)
+        and items.type.is_sequence
+        and not has_holes(items.type)
+        and items.type.item
+        and not goes_by_contents(c, items.type.item)
+    ):
+        return c.lua("set_of(x)", k.of(c.box("set", items.type.item)), x=items)
     return c.python("{item for item in items}", items=items)
 
 
@@ -258,15 +264,21 @@ rules(
         "set.pop(members: shrunk_set) -> item(members)": "set_pop(members)",
         "set.clear(members: shrunk_set) -> None": "clear_keys(members)",
         "set.update|in_place.BitOr(a: grown_set, b: all_stored) -> None": "set_update(a, b)",
-        "set.intersection_update|in_place.BitAnd(a: shrunk_set, b: members) -> None": "set_keep(a, b, true)",
-        "set.difference_update|in_place.Sub(a: shrunk_set, b: members) -> None": "set_keep(a, b, false)",
+        "set.intersection_update|in_place.BitAnd(a: shrunk_set, b: members) -> None": (
+            "set_keep(a, b, true)"
+        ),
+        "set.difference_update|in_place.Sub(a: shrunk_set, b: members) -> None": (
+            "set_keep(a, b, false)"
+        ),
         "in_place.BitXor(a: set, b: set)": Python(
             "both = a & b\na.update(b)\na.difference_update(both)"
         ),
         "set.union|operator or(a: set, b: members) -> like(a, b)": "union(a, b)",
         "set.intersection|operator and(a: set, b: members) -> like(a)": "intersection(a, b)",
         "set.difference|operator sub(a: set, b: members) -> like(a)": "difference(a, b)",
-        "set.symmetric_difference|operator xor(a: set, b: members) -> like(a, b)": "symmetric_difference(a, b)",
+        "set.symmetric_difference|operator xor(a: set, b: members) -> like(a, b)": (
+            "symmetric_difference(a, b)"
+        ),
         "set.union of a list(a: set, others: list)": Python(
             "functools.reduce(set.union, others, set(a))"
         ),

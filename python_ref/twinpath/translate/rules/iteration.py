@@ -4,12 +4,14 @@ import ast
 import sys
 
 from twinpath.translate.infer import kinds as k
+from twinpath.translate.infer.program import Function
 from twinpath.translate.lower import loops
 from twinpath.translate.lower.calls import special
 from twinpath.translate.lower.conditions import as_boolean
 from twinpath.translate.lower.context import Context
 from twinpath.translate.lower.generators import generator, lazily
 from twinpath.translate.lower.value import NOTHING, Value, fewest, has_holes
+from twinpath.translate.lower.variables import definition_of
 from twinpath.translate.lua import tree as lua
 from twinpath.translate.lua.build import call
 from twinpath.translate.refusal import Unsupported
@@ -48,7 +50,10 @@ def total(c: Context, items: ast.expr, start: Value) -> Value:
         return Value(
             call(helper, items.code, first), k.of(*(k.Number(n, low) for n in sorted(kinds)))
         )
-    source = f"total = start\nfor item in {'items' if has_floats else 'unordered(items)'}: total = total + item\ntotal"
+    source = (
+        f"total = start\nfor item in {'items' if has_floats else 'unordered(items)'}: total "
+        "= total + item\ntotal"
+    )
     found = c.python(source, items=items, start=start)
     if found.type and not found.type.is_int:
         c.known.note(site)
@@ -78,6 +83,19 @@ def next_of_object(c: Context, source: Value) -> Value:
     if found := special(c, source, "__next__"):
         return found
     raise Unsupported("next() of an object with no __next__", "Use iter() on it first")
+
+
+def partial(c: Context, function: ast.expr, given: list[Value], named: dict[str, Value]) -> Value:
+    if not isinstance(found := definition_of(c, function), Function):
+        raise Unsupported("partial() of this function", "Write a lambda")
+    left = [p for p in found.parameters[len(given) :] if p.name not in named]
+    if any(p.default or p.kind is not p.kind.POSITIONAL_OR_KEYWORD for p in left):
+        raise Unsupported("partial() that leaves optional parameters", "Write a lambda")
+    holes = {f"given{at}": c.stored(value) for at, value in enumerate([*given, *named.values()])}
+    names = [f"argument{at + 1}" for at in range(len(left))]
+    keywords = (f"{name}={hole}" for name, hole in zip(named, [*holes][len(given) :], strict=True))
+    listed = ", ".join([*[*holes][: len(given)], *names, *keywords])
+    return c.python(f"lambda {', '.join(names)}: function({listed})", function=function, **holes)
 
 
 def chain(c: Context, sources: list[ast.expr]) -> Value:
@@ -133,6 +151,17 @@ rules(
         ),
         "iter(items: iterable)": iterator,
         "next(source: iterator, *default)": advance,
+        "each_next(source: object)": Python(
+            """
+            while True:
+                try:
+                    item = next(source)
+                except StopIteration:
+                    return
+                yield item
+            """
+        ),
+        "functools.partial(function: unread, *given, **named)": partial,
         "next(source: object)": next_of_object,
         "next(items: stream, default)": Python(
             """
@@ -179,7 +208,9 @@ rules(
         ),
         "itertools.cycle(items: items)": Python("while items: yield from items"),
         "itertools.product(*pools: items, repeat: int = 1)": product,
-        "itertools.product of a list(pools: list) -> iterator[row[item(item(pools))]]": "product(pools)",
+        "itertools.product of a list(pools: list) -> iterator[row[item(item(pools))]]": (
+            "product(pools)"
+        ),
         "itertools.permutations(items: items, r: int = None)": choosing("permutations(items, r)"),
         "itertools.combinations(items: items, r: int)": choosing("combinations(items, r)"),
         "itertools.combinations_with_replacement(items: items, r: int)": choosing(

@@ -241,12 +241,18 @@ rules(
         },
         "get_slice(items: tuple, start: bound, stop: bound, step: bound)": tuple_slice,
         "get_slice(items: list, a: none, b: none, n: none) -> like(items)": "copy(items)",
+        "get_slice(items: list, a: none, b: none, n: minus_one) -> like(items)": "reversed(items)",
         f"get_slice(items: list, {SLICE}) -> like(items)": "slice(items, a, b, n)",
-        f"get_slice(items: holey, {SLICE}) -> like(items)": "unplugged(slice(plugged(items), a, b, n))",
+        f"get_slice(items: holey, {SLICE}) -> like(items)": (
+            "unplugged(slice(plugged(items), a, b, n))"
+        ),
         "get_slice(items, start: bound, stop: bound, step: bound)": any_slice,
-        "set_slice(new: iterable, items: resized_holey, start: bound, stop: bound, step: bound)": set_slice,
+        "set_slice(new: iterable, items: resized_holey, start: bound, stop: bound, "
+        "step: bound)": set_slice,
         f"delete_slice(items: shrunk_list, {SLICE}) -> None": "delete_slice(items, a, b, n)",
-        f"delete_slice(items: shrunk_holey, {SLICE}) -> None": "unplugged(delete_slice(plugged(items), a, b, n), items)",
+        f"delete_slice(items: shrunk_holey, {SLICE}) -> None": (
+            "unplugged(delete_slice(plugged(items), a, b, n), items)"
+        ),
         "delete(container, key)": delete,
         "deque.append(items: holey, given)": limited("list.append(items, given)", 0),
         "deque.extend(items: holey, given: iterable)": limited("list.extend(items, given)", 0),
@@ -259,9 +265,15 @@ rules(
         "list.append(items: grown_list, item: stored)": append,
         "list.append(items: grown_holey, item: stored) -> None": "hole_append(items, item)",
         "list.extend(items: grown_list, more: all_stored) -> None": "extend(items, more)",
-        "list.extend(items: grown_holey, more: all_stored) -> None": "unplugged(extend(plugged(items), plugged(more)), items)",
-        "list.insert(items: grown_list, index: int, item: stored) -> None": "insert(items, index, item)",
-        "list.insert(items: grown_holey, index: int, item: stored) -> None": "unplugged(insert(plugged(items), index, or_none(item)), items)",
+        "list.extend(items: grown_holey, more: all_stored) -> None": (
+            "unplugged(extend(plugged(items), plugged(more)), items)"
+        ),
+        "list.insert(items: grown_list, index: int, item: stored) -> None": (
+            "insert(items, index, item)"
+        ),
+        "list.insert(items: grown_holey, index: int, item: stored) -> None": (
+            "unplugged(insert(plugged(items), index, or_none(item)), items)"
+        ),
         "list.pop(items: list)": pop_last,
         "list.pop(items: shrunk_list, index: int) -> item(items)": "pop(items, index)",
         "list.pop(items: shrunk_holey, index: int = None) -> item(items)": "hole_pop(items, index)",
@@ -272,10 +284,16 @@ rules(
         "list.reverse(items: changed_list) -> None": "reverse(items)",
         "list.reverse(items: changed_holey) -> None": "unplugged(reverse(plugged(items)), items)",
         "list.copy|copy.copy(items: holey)": Python("items[:]"),
-        "list.index(items: list, item, start: int = None, stop: int = None) -> natural": "index_of(items, item, SAME, start, stop)",
-        "list.index(items: holey, item) -> natural": "index_of(plugged(items), or_none(item), SAME)",
+        "list.index(items: list, item, start: int = None, stop: int = None) -> natural": (
+            "index_of(items, item, SAME, start, stop)"
+        ),
+        "list.index(items: holey, item) -> natural": (
+            "index_of(plugged(items), or_none(item), SAME)"
+        ),
         "list.count(items: list, item) -> natural": "count_of(items, item, SAME)",
-        "list.count(items: holey, item) -> natural": "count_of(plugged(items), or_none(item), SAME)",
+        "list.count(items: holey, item) -> natural": (
+            "count_of(plugged(items), or_none(item), SAME)"
+        ),
         "zip of a list(rows: list) -> list[row[item(item(rows))]]": "columns(rows)",
     }
 )

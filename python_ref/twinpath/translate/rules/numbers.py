@@ -171,12 +171,15 @@ rules(
             "math.hypot(*[a - b for a, b in zip(p, q, strict=True)])"
         ),
         "math.copysign(x: number, y: number) -> float": "copysign(x, y)",
-        "math.fmod(x: number, y: number) -> float": "math.fmod(x + 0.0, within(math.abs(y), 2 ^ -1074))",
+        "math.fmod(x: number, y: number) -> float": (
+            "math.fmod(x + 0.0, within(math.abs(y), 2 ^ -1074))"
+        ),
         "math.modf(x: number)": Python("(math.fmod(x, 1), x - math.fmod(x, 1))"),
         "math.isnan(x: number) -> bool": "x ~= x",
         "math.isinf(x: number) -> bool": "math.abs(x) == math.huge",
         "math.isfinite(x: number) -> bool": "math.abs(x) < math.huge",
-        "math.isclose(a: number, b: number, *, rel_tol: number = None, abs_tol: number = None) -> bool": "isclose(a, b, rel_tol, abs_tol)",
+        "math.isclose(a: number, b: number, *, rel_tol: number = None, abs_tol: number "
+        "= None) -> bool": "isclose(a, b, rel_tol, abs_tol)",
         "math.gcd(*values: int)": folded("gcd", 0),
         "math.lcm(*values: int)": folded("lcm", 1),
         "math.gcd of a list(values: list)": Python("functools.reduce(math.gcd, values, 0)"),
@@ -204,15 +207,21 @@ rules(
         "Random.randint(rng: rng, a: positive, b: int) -> natural": "randint(rng, a, b)",
         "Random.randint(rng: rng, a: int, b: int) -> int": "randint(rng, a, b)",
         "Random.randrange(rng: rng, stop: int) -> natural": "random_below(rng, stop)",
-        "Random.randrange(rng: rng, start: int, stop: int, step: int = None) -> int": "randrange(rng, start, stop, step)",
+        "Random.randrange(rng: rng, start: int, stop: int, step: int = None) -> int": (
+            "randrange(rng, start, stop, step)"
+        ),
         "Random.uniform(rng: rng, a: number, b: number) -> float": "uniform(rng, a, b)",
         "Random.expovariate(rng: rng, lambd: number)": Python(
             "-math.log(1.0 - rng.random()) / lambd"
         ),
         "Random.choice(rng: rng, seq: items) -> item(seq)": "choice(rng, seq)",
-        "Random.choices(rng: rng, population: items, weights: items = None) -> filled[item(population)]": "choices(rng, population, weights)",
-        "Random.choices(rng: rng, population: items, weights: items = None, *, k: int) -> list[item(population)]": "choices(rng, population, weights, k)",
-        "Random.sample(rng: rng, population: items, k: int) -> list[item(population)]": "sample(rng, population, k)",
+        "Random.choices(rng: rng, population: items, weights: items = None) -> "
+        "filled[item(population)]": "choices(rng, population, weights)",
+        "Random.choices(rng: rng, population: items, weights: items = None, *, k: int) "
+        "-> list[item(population)]": "choices(rng, population, weights, k)",
+        "Random.sample(rng: rng, population: items, k: int) -> list[item(population)]": (
+            "sample(rng, population, k)"
+        ),
         "Random.shuffle(rng: rng, x: changed_list) -> None": "shuffle(rng, x)",
     }
 )

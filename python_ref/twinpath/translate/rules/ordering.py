@@ -151,8 +151,12 @@ rules(
         "heapq.heappush(heap: grown_list, item: stored) -> None": "heappush(heap, item, LESS)",
         "heapq.heappop(heap: shrunk_list) -> item(heap)": "heappop(heap, LESS)",
         "heapq.heapify(heap: changed_list) -> None": "heapify(heap, LESS)",
-        "heapq.heapreplace(heap: changed_list, item: stored) -> item(heap)": "heapreplace(heap, item, LESS)",
-        "heapq.heappushpop(heap: changed_list, item: stored) -> item(heap)": "heappushpop(heap, item, LESS)",
+        "heapq.heapreplace(heap: changed_list, item: stored) -> item(heap)": (
+            "heapreplace(heap, item, LESS)"
+        ),
+        "heapq.heappushpop(heap: changed_list, item: stored) -> item(heap)": (
+            "heappushpop(heap, item, LESS)"
+        ),
         "heapq.nsmallest(n: int, items: iterable, key: function = None)": Python(
             "sorted(items, key=key)[:max(n, 0)]"
         ),

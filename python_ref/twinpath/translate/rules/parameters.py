@@ -1,4 +1,4 @@
-"""The words of a rule's signature: what each kind of parameter takes, and what a result's type is."""
+"""The words of a rule's signature: what each kind of parameter takes, and a result's type."""
 
 import ast
 from collections.abc import Callable, Mapping
@@ -35,7 +35,7 @@ def is_text(of: Type) -> bool:
 
 
 def is_number(of: Type) -> bool:
-    return is_numeric(of) and not (of.each(k.Text) or of.each(k.Box) or of.each(k.Tuple))
+    return is_numeric(of) and not (of.holds(k.Text | k.Box | k.Tuple))
 
 
 def is_dense(of: Type) -> bool:
@@ -129,6 +129,7 @@ PARAMETERS = {
         typed(lambda of: is_number(of) and not of.has(Plain.ANY)),
         lambda c, node, first: as_number(c, node),
     ),
+    "minus_one": Kind(lambda c, node: isinstance(node, Value) and node.exactly == -1),
     "none": Kind(typed(lambda of: of == k.NONE)),
     "stream": Kind(lambda c, node: not isinstance(node, Value), unchanged),
     "text": Kind(typed(lambda of: of.all(k.Text))),

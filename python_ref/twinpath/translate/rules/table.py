@@ -75,7 +75,7 @@ TWO_ARGUMENTS = ("max", "min", "math.gcd", "math.lcm")
 
 
 def rules(table: Mapping[str, Body]) -> None:
-    """A key is `name(parameter: kind = default) -> result`, with `|` between names that share it."""
+    """A key is `name(parameter: kind = default) -> result`, with `|` between names."""
     for text, body in table.items():
         names, _, rest = text.partition("(")
         (node,) = ast.parse(f"def rule({rest}: pass").body

@@ -1,11 +1,11 @@
-"""Rules for text and bytes. Where one for ASCII is shorter, it stands before the one for any text."""
+"""Rules for text and bytes. Where one for ASCII is shorter, it stands first."""
 
 import ast
 import string
 from dataclasses import replace
 
 from twinpath.translate.infer import kinds as k
-from twinpath.translate.lower import formatting
+from twinpath.translate.lower import formatting, templates
 from twinpath.translate.lower.arithmetic import at_least
 from twinpath.translate.lower.context import Context
 from twinpath.translate.lower.value import Value, constant
@@ -161,7 +161,7 @@ def printed(c: Context, values: list[ast.expr], sep: Value) -> Value:
 
 
 def with_spec(c: Context, value: Value, spec: Value) -> Value:
-    return formatting.formatted(c, value, formatting.template_of(spec), [])
+    return formatting.formatted(c, value, templates.template_of(spec), [])
 
 
 rules(
@@ -170,7 +170,7 @@ rules(
         "str(value)": lambda c, value: formatting.text_of(c, value),
         "repr(value)": lambda c, value: formatting.text_of(c, value, True),
         "format(value, spec: text = '')": with_spec,
-        "str.format(form: text, *values, **named)": formatting.with_format,
+        "str.format(form: text, *values, **named)": templates.with_format,
         "print(*values: unread, sep: text = ' ')": printed,
         "ord(character: str)": code_of,
         "chr(code: int)": character_of,
@@ -178,7 +178,7 @@ rules(
         "operator add(a: str, b: text)": joined_text,
         "operator mul(text: text, times: int) -> str": "rep(text, times)",
         "operator mul(times: int, text: text) -> str": "rep(text, times)",
-        "operator mod(form: text, given)": formatting.with_percent,
+        "operator mod(form: text, given)": templates.with_percent,
         "get_slice(text: ascii, start: bound, stop: bound, step: bound)": ascii_slice,
         "get_slice(text: text, a: bound, b: bound, n: bound) -> str": "text_slice(text, a, b, n)",
         "str.join(separator: str, items: items)": join,
@@ -216,8 +216,8 @@ rules(
         "str.removeprefix(text: str, prefix: str) -> str": "remove_prefix(text, prefix)",
         "str.removesuffix(text: str, suffix: str) -> str": "remove_suffix(text, suffix)",
         **{
-            f"str.{name}(text: {kind}, part: str, start: bound = None, end: bound = None) -> {result}": check
-            % (source % search)
+            f"str.{name}(text: {kind}, part: str, start: bound = None, end: bound = "
+            f"None) -> {result}": check % (source % search)
             for kind, source in [
                 ("ascii", "%s(text, part, start, end)"),
                 ("str", "by_character(%s, text, part, start, end)"),
@@ -233,11 +233,21 @@ rules(
         "str.count(text: str, part: str, start: bound, end: bound = None)": Python(
             "text[start:end].count(part)"
         ),
-        "str.replace(text: str, old: str, new: str, count: int = None) -> str": "replace(text, old, new, count)",
-        "str.split(text: str, sep: str, maxsplit: int = None) -> filled[str]": "split(text, sep, maxsplit)",
-        "str.split(text: ascii, sep: none = None, maxsplit: int = None) -> list[str]": "split_words(text, maxsplit)",
-        "str.split(text: str, sep: none = None, maxsplit: int = None) -> list[str]": "text_words(text, maxsplit)",
-        "str.rsplit(text: str, sep: str, maxsplit: int = None) -> filled[str]": "rsplit(text, sep, maxsplit)",
+        "str.replace(text: str, old: str, new: str, count: int = None) -> str": (
+            "replace(text, old, new, count)"
+        ),
+        "str.split(text: str, sep: str, maxsplit: int = None) -> filled[str]": (
+            "split(text, sep, maxsplit)"
+        ),
+        "str.split(text: ascii, sep: none = None, maxsplit: int = None) -> list[str]": (
+            "split_words(text, maxsplit)"
+        ),
+        "str.split(text: str, sep: none = None, maxsplit: int = None) -> list[str]": (
+            "text_words(text, maxsplit)"
+        ),
+        "str.rsplit(text: str, sep: str, maxsplit: int = None) -> filled[str]": (
+            "rsplit(text, sep, maxsplit)"
+        ),
         "str.splitlines(text: str) -> list[str]": "split_lines(text)",
         "str.partition(text: str, sep: str) -> tuple[str, str, str]": "partition(text, sep)",
         "str.rpartition(text: str, sep: str) -> tuple[str, str, str]": "rpartition(text, sep)",
@@ -266,7 +276,8 @@ rules(
         "bytes(numbers: items) -> bytes": "bytes_of(numbers)",
         "bytes.hex(data: bytes)": Python('"".join([f"{byte:02x}" for byte in data])'),
         "int.from_bytes(data: bytes, byteorder: text = 'big')": Python(
-            'functools.reduce(lambda n, byte: n * 256 + byte, data if byteorder == "big" else data[::-1], 0)'
+            "functools.reduce(lambda n, byte: n * 256 + byte, data if byteorder == "
+            '"big" else data[::-1], 0)'
         ),
     }
 )

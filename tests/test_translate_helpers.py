@@ -1,0 +1,36 @@
+"""Each of the translator's helpers is a twin of a Python operation."""
+
+import re
+
+import pytest
+
+from quick_port import differences, translated
+from support import ROOT
+from test_translate import PROGRAMS, SAMPLES, own_imports  # noqa: F401
+from twinpath.translate.helpers import library
+
+TWINS = SAMPLES / "operations.py"
+
+
+@pytest.mark.parametrize("is_ascii", [False, True])
+def test_each_operation_agrees_with_its_helpers(is_ascii, pool, every_engine):
+    module, made = translated(TWINS, None, is_ascii)
+    assert made.refusals == []
+    assert differences(pool, module, made, None, is_ascii, every_engine, cases=30) == {}
+
+
+def test_no_helper_goes_unchecked():
+    runs = [(path, False) for path in [*PROGRAMS, TWINS]]
+    runs += [(TWINS, True), (SAMPLES / "texts.py", True)]
+    lua = "\n".join(translated(path, None, is_ascii)[1].lua for path, is_ascii in runs)
+    declared = " ".join(re.findall(r"^local .*", lua, re.M))
+    used = {name.removeprefix("py_") for name in re.findall(r"\w+", declared)}
+    assert library.written().keys() - used <= {"careful_sum"}  # that is for Python 3.12 and later
+
+
+def test_a_helper_file_requires_what_it_uses():
+    for path in (ROOT / "python_ref" / "twinpath" / "translate" / "helpers").glob("*.lua"):
+        own = list(library.paragraphs(text := path.read_text("utf-8")))
+        used = {word for each in own for word in each.words} & library.written().keys()
+        others = used - {name for each in own for name in each.names}
+        assert others == set(re.findall(r"^local (\w+) = require", text, re.M)), path.name

@@ -1,0 +1,133 @@
+"""One operation a function, for the helpers that the other samples leave out or barely touch."""
+
+import copy
+import heapq
+import itertools
+import math
+import re
+from collections import defaultdict
+from random import Random
+from typing import Annotated
+
+from annotated_types import Interval, MaxLen
+
+Small = Annotated[int, Interval(ge=-2, le=9)]
+Wide = Annotated[int, Interval(ge=-(2**52), le=2**52)]
+
+
+def wide(a: Wide, b: Wide, m: Wide) -> list[int]:
+    return [a * b % m, a & b, a | b, a ^ b, a // m, a.bit_count(), pow(a, 65537, m)]
+
+
+def inverse(a: int, m: int, n: Small) -> tuple[int, float, int]:
+    return pow(a, -1, m), 4**n % m, a >> n
+
+
+def logs(n: Small, x: float) -> tuple[float, float, bool, float]:
+    return math.log2(2.0**n), math.log10(10.0**n), math.isclose(x, n), math.asin(n / 9)
+
+
+def rounded(x: float, n: Small) -> tuple[float, str, float]:
+    return round(x / 8, n), f"{round(x) / 8:.2f} {x * 1e15} {x / 1e7}", math.copysign(n, x)
+
+
+def mixed(a: int | bool | str, b: int | str, c: list[int] | int) -> tuple[bool, bool, int | str]:
+    return a == 1, not c, b + b
+
+
+def ordered(a: list[list[int]], b: list[list[int]]) -> tuple[bool, bool]:
+    return a <= b, a == b
+
+
+def stepped(a: Small, b: Small, step: Small) -> list[tuple[int, int]]:
+    return list(zip(range(a, b, step), reversed(range(a, b, step)), strict=True))
+
+
+def rows(items: list[int], n: Small) -> list[int]:
+    items.insert(n, n)
+    items.remove(items[1])
+    items *= 2
+    heapq.heapreplace(items, n)
+    return [*reversed(items), items.index(n), items.pop(n)]
+
+
+def gaps(items: list[int | None], n: Small) -> list[int | None]:
+    items.insert(n, None)
+    return [items[n], items.pop(n), len(items)]
+
+
+def empties(keys: list[Small], n: Small) -> list[object]:
+    table = {key: key or None for key in keys}
+    other = table.copy()
+    table.clear()
+    return [other.get(n, 5), other[n], len(other), len(table), [*copy.deepcopy(other)]]
+
+
+def defaults(keys: list[Small]) -> tuple[list[int], bool]:
+    table = defaultdict(list)
+    for key in keys:
+        table[key].append(key)
+    return [len(each) for each in table.values()], {key: key > 0 for key in keys}.get(0, True)
+
+
+def members(a: set[int], n: Small) -> tuple[int, set[int]]:
+    a.remove(n)
+    return {n}.pop(), a.difference([1]).union({2})
+
+
+def searched(text: str, part: str, n: Small) -> list[object]:
+    return [text.rfind(part, n, 7), text.rpartition(part), text.endswith(part), text.index(part)]
+
+
+def stripped(text: str, part: str) -> list[object]:
+    return [
+        text.removesuffix(part),
+        text.casefold(),
+        text.isascii(),
+        text.isnumeric(),
+        text.isdecimal(),
+        text.split(None, 1),
+        text.isprintable(),
+    ]
+
+
+def data(raw: bytes, numbers: list[int]) -> tuple[bytes, bytes, str]:
+    return raw[::2], bytes(n % 256 for n in numbers), raw.decode()
+
+
+def patterns(text: str) -> tuple[list[str], bool]:
+    return re.split(r"[ab]+?|\s", text), re.match(r"(?i)(a|b)*.$", text) is None
+
+
+def seeded(rng: Random, seed: int) -> list[int]:
+    rng.seed(seed)
+    return [rng.randrange(1, 50, 3), *rng.sample(range(9), 6)]
+
+
+def sliced(items: list[int], a: Small, b: Small) -> list[int]:
+    return list(itertools.islice(items, a, b, 2))
+
+
+def named(items: list[int]) -> str:
+    try:
+        if not items:
+            raise ValueError(items)
+        return str(1 // items[0])
+    except ZeroDivisionError as error:
+        return type(error).__name__
+
+
+def whole(x: float | int, flag: bool | int) -> int:
+    if not isinstance(flag, int):
+        raise TypeError(f"{flag} is not whole")
+    return len(range(math.floor(x) % 3 + flag % 2)) + [1, 2][x > 0]
+
+
+def _total(*values):
+    return sum(values)
+
+
+def unset(items: Annotated[list[int], MaxLen(50)], n: Small) -> tuple[int, int, str]:
+    for item in items:
+        last = item
+    return last, _total(*items), "a" * 2**n
