@@ -5,7 +5,7 @@ import re
 import pytest
 
 from quick_port import differences, translated
-from support import ROOT
+from support import ROOT, run_lua
 from test_translate import PROGRAMS, SAMPLES, own_imports  # noqa: F401
 from twinpath.translate.helpers import library
 
@@ -34,3 +34,10 @@ def test_a_helper_file_requires_what_it_uses():
         used = {word for each in own for word in each.words} & library.written().keys()
         others = used - {name for each in own for name in each.names}
         assert others == set(re.findall(r"^local (\w+) = require", text, re.M)), path.name
+
+
+def test_the_sum_of_later_pythons_keeps_what_adding_loses(every_engine):
+    source = library.written()["careful_sum"].text + "\nreturn careful_sum(...)"
+    for engine in every_engine:
+        assert run_lua(source, [0.1] * 10, engine=engine) == 1.0
+        assert run_lua(source, [1e100, 1.0, -1e100], 2, engine=engine) == 3.0

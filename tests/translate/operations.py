@@ -35,6 +35,10 @@ def mixed(a: int | bool | str, b: int | str, c: list[int] | int) -> tuple[bool, 
     return a == 1, not c, b + b
 
 
+def truths(a: int, b: int) -> bool:
+    return max(a > 0, b > 0)
+
+
 def ordered(a: list[list[int]], b: list[list[int]]) -> tuple[bool, bool]:
     return a <= b, a == b
 

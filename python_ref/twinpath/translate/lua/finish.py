@@ -9,6 +9,13 @@ from twinpath.translate.lua.tree import Block, Function, Helper, walk
 from twinpath.translate.lua.unused import sweep
 
 HELPERS = "-- What Python has built in, and Lua does not."
+OWN_CODE = "-- The translation starts here."
+
+
+def helper_lines(text: str) -> range:
+    lines = text.split("\n")
+    has_some = HELPERS in lines and OWN_CODE in lines
+    return range(lines.index(HELPERS) + 1, lines.index(OWN_CODE) + 1) if has_some else range(0)
 
 
 def functions_in(chunk: Function) -> list[Function]:
@@ -36,6 +43,7 @@ def finish(opening: Block, chunk: Function) -> str:
         "\n".join(printer.block(opening, "")),
         *([HELPERS] if helpers else []),
         *(helper.renamed(names) for helper in helpers),
+        *([OWN_CODE] if helpers else []),
         "\n".join(printer.block(chunk.body, "")),
     ]
     return "\n\n".join(filter(None, parts)) + "\n"

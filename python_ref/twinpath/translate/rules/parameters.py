@@ -130,6 +130,7 @@ PARAMETERS = {
         lambda c, node, first: as_number(c, node),
     ),
     "minus_one": Kind(lambda c, node: isinstance(node, Value) and node.exactly == -1),
+    "real": Kind(typed(lambda of: of.all(k.Number)), lambda c, node, first: as_number(c, node)),
     "none": Kind(typed(lambda of: of == k.NONE)),
     "stream": Kind(lambda c, node: not isinstance(node, Value), unchanged),
     "text": Kind(typed(lambda of: of.all(k.Text))),
