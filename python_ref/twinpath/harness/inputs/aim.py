@@ -72,7 +72,8 @@ class Aim:
         unlike = [value for value in others if gaps[value] != gaps[best]]
         if across:
             other = min(across, key=lambda value: abs(value - best))
-            own = [value for value in gaps if gaps[value] * gaps[best] > 0]
+            # By sign, since the product of two tiny gaps is 0.
+            own = [value for value in gaps if (gaps[value] > 0) == (gaps[best] > 0)]
             best = min(own, key=lambda value: abs(value - other))
         elif turn > 8 or not unlike:
             return None
