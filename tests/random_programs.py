@@ -28,7 +28,7 @@ FORMS = {
     """,
     "B": """
         (N < N);(N <= N < N);(N == N);(N != 0);(N in L);(N in d);(S in S);(S < S);(L == L)
-        (L < L);(not N);(not L);(not B);(B and B);(B or B);(O is None);bool(S)
+        (L < L);(not N);(not L);(not B);(B and B);(B or B);(o is None);bool(S)
         any(v > N for v in L);all(B for _ in L);((N, S) < (N, S));(0 <= a < len(xs))
         S.startswith(S)
     """,

@@ -127,6 +127,25 @@ def whole(x: float | int, flag: bool | int) -> int:
     return len(range(math.floor(x) % 3 + flag % 2)) + [1, 2][x > 0]
 
 
+def in_turn(items: list[int], n: Small) -> tuple[int, dict[int, int]]:
+    count, table = 1, {}
+
+    def bump() -> int:
+        nonlocal count
+        count += 3
+        return count
+
+    for _ in items[:3]:
+        try:
+            count += 2 // n
+        except ZeroDivisionError:
+            count += 1
+    count += bump()
+    table[count] = bump()
+    items[abs(n)] += 0
+    return count, table
+
+
 def _total(*values):
     return sum(values)
 

@@ -44,6 +44,8 @@ class Knowledge:
     """All that any code changes."""
     errors: set[type] = field(default_factory=set)
     """The classes that are raised."""
+    has_stale_loops: bool = False
+    """This pass took a variable to be a local, which an inner function turned out to set."""
     is_settled: bool = False
     """A type that is still not known is now taken to be any."""
 

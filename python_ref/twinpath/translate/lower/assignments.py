@@ -74,11 +74,10 @@ def place_for(c: Context, target: ast.expr, value: Value) -> tuple[lua.Expr | lu
         given = [value, target.value, *subscripts.slice_bounds(target.slice)]
         return lua.Do(c.expr(ast.Call(Library("set_slice"), given, [])).code), value
     value, container, key = c.operands([value, target.value, target.slice])
-    is_plain = (
-        isinstance(container.code, lua.Var)
-        and not has_call(key.code)
-        and container.type.is_box("dict")
-    )
+    is_local = [
+        isinstance(v.code, lua.Const) or (v.place and v.place.is_local) for v in (container, key)
+    ]
+    is_plain = all(is_local) and container.type.is_box("dict")
     if container.has_effects or key.has_effects or (value.has_effects and not is_plain):
         value = c.held(value, firmly=True)
         if not isinstance(target.value, Value) and not (container.has_effects or key.has_effects):

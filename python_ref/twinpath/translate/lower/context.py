@@ -125,6 +125,8 @@ class Context:
             value, self.effects = node, effects + node.has_effects
         else:
             value = self.visit(LOWERINGS.get(type(node)), node) or PENDING
+            if isinstance(code := value.code, lua.Index) and code.checked:  # as in `items[i] + 0`
+                value = replace(value, code=code.checked, unchecked=code)
         value = self.refined(
             replace(value, has_effects=value.has_effects or self.effects > effects)
         )

@@ -146,11 +146,9 @@ def call_attribute(c: Context, node: ast.Call, holder: ast.expr, name: str) -> V
         return call_value(c, attribute(c, receiver, name), node)
     receiver = raw(c, receiver)
     if receiver.type.holds(k.Box | k.Text):  # a number has no such method
-        receiver = receiver.typed(
-            receiver.type.where(
-                lambda kind: kind is not Plain.BOOL and not isinstance(kind, k.Number)
-            )
-        )
+        numeric = (Plain.BOOL, *receiver.type.each(k.Number))
+        if (of := receiver.type.where(lambda kind: kind not in numeric)) != receiver.type:
+            receiver = Value(receiver.code, of, has_effects=receiver.has_effects)
     positional, named, rest = flattened(c, node)
     names = [
         f"{family}.{name}" + " of a list" * bool(rest) for family in families(c, receiver.type)

@@ -93,6 +93,8 @@ def exports(c: Context) -> lua.Table:
 
 
 def lower_program(known: Knowledge) -> Context:
+    if known.has_stale_loops:
+        known.loops, known.has_stale_loops = {}, False
     main = known.project.main
     c, last = Context(known, known.files[main]), None
     has_neighbours = any(source is not main for source, _ in known.statements)

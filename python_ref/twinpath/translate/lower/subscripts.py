@@ -124,7 +124,7 @@ def list_item(c: Context, items: Value, index: Value) -> Value:
     if place and is_inside:
         found.code = Index(items.used, place)
     elif place:
-        found.unchecked = None if c.is_guarded else Index(items.used, place)
+        found.unchecked = None if c.is_guarded else Index(items.used, place, found.code)
         if is_quick:
             found.code = Binary("or", Index(items.used, place), call("index_error"))
     elif is_quick and is_simple(items.code) and is_simple(index.code):
@@ -184,7 +184,7 @@ def dict_item(c: Context, container: Value, key: Value) -> Value:
             "hole_lookup" if has_holes(container.type) else "lookup", container.code, key.code
         )
         if not has_holes(container.type):
-            found.unchecked = None if c.is_guarded else plain
+            found.unchecked = None if c.is_guarded else Index(container.used, key.code, found.code)
             if c.loops and is_simple(key.code) and not of.may_be_false:
                 found.code = Binary("or", plain, call("key_error", key.code))
         if not container.type.is_used(Use.COUNTER):

@@ -103,10 +103,7 @@ def load(c: Context, variable: Variable) -> Value:
     value = Value(plus(variable.var, -variable.shift), of, symbol, text=variable.text)
     is_doubtful = symbol in c.state.unsure or (symbol.is_local and symbol not in c.state.types)
     if is_doubtful and not of.may_be_nil and not variable.var.is_made:
-        value.code, value.unchecked = (
-            call("bound", value.code),
-            None if c.is_guarded else value.code,
-        )
+        value.code = call("bound", value.code)
     return value
 
 
@@ -121,6 +118,7 @@ def becomes(c: Context, variable: Variable, value: Value) -> lua.Var:
     if variable.scope is c.scope:
         c.code.variables.append(variable.var)
     else:
+        c.known.has_stale_loops |= "shared" not in variable.marks
         Progress.add(variable.marks, ["seen", "shared"])
         c.effect(variable.key)
     if variable.marks or not variable.scope.outer:

@@ -47,6 +47,8 @@ class Helper(Expr):
 class Index(Expr):
     table: Expr
     key: Expr
+    checked: Expr | None = field(default=None, compare=False, repr=False)
+    """The code that raises where this gives nil."""
 
 
 @dataclass
