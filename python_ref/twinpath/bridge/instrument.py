@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from tree_sitter import Node
 
+from twinpath.bridge.helper_lines import helper_lines
 from twinpath.bridge.luau_syntax import runnable
 from twinpath.bridge.syntax import field, line_of, parse, plain, text_of
 from twinpath.bridge.trace import Site, Watch
@@ -14,6 +15,7 @@ COMPARISONS = {"<": "lt", "<=": "le", ">": "gt", ">=": "ge", "==": "eq", "~=": "
 CONSTANTS = ("nil", "true", "false", "number", "string", "table_constructor", "function_definition")
 NO_CODE = ("comment", "empty_statement", "label_statement", "hash_bang_line")
 STRAIGHT = ("variable_declaration", "assignment_statement", "function_declaration", "function_call")
+REPEATED = ("for_statement", "while_statement", "repeat_statement", "function_declaration")
 EXTREMES = ("math.min", "math.max", "min", "max")
 
 
@@ -59,6 +61,7 @@ class Writer:
     def __init__(self, source: bytes, file: str, offset: int) -> None:
         self.source, self.file, self.offset = source, file, offset
         self.sites: list[Site] = []
+        self.helpers = helper_lines(source)
         self.stretch = Site(Watch.OTHER, file, [])
         """The code that is being written."""
         self.non_finite: dict[str, set[str]] = {}
@@ -92,6 +95,9 @@ class Writer:
             if statement.type in NO_CODE:
                 is_new |= statement.type == "label_statement"
                 continue
+            if line_of(statement) in self.helpers:
+                written[statement] = self.counted(statement)
+                continue
             probe = f" {self.begin(Watch.STATEMENTS, statement)}; " if is_new else ""
             if line_of(statement) not in self.stretch.lines:
                 self.stretch.lines.append(line_of(statement))
@@ -101,6 +107,13 @@ class Writer:
             )
         self.stretch = outer
         return self.joined(node, written)
+
+    def counted(self, node: Node) -> bytes:
+        """With only the probes that count steps."""
+        written = {child: self.counted(child) for child in node.children}
+        is_repeated = node.type == "block" and node.parent and node.parent.type in REPEATED
+        probe = f" {self.begin(Watch.OTHER, node)}; " if is_repeated else ""
+        return probe.encode() + self.joined(node, written)
 
     def call(self, name: str, number: int, inside: bytes) -> bytes:
         return f" {PROBE}.{name}({number}, ".encode() + inside + b")"

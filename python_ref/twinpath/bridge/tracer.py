@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from twinpath.bridge import syntax
+from twinpath.bridge.helper_lines import without_helpers
 from twinpath.bridge.instrument import instrumented
 from twinpath.bridge.messages import Chunk
 from twinpath.bridge.trace import Branch, Chart, LuaPattern, Near, SiteId, Trace, first_site
@@ -25,7 +26,7 @@ class Tracer:
 
     def prepare(self, chunk: Chunk) -> tuple[list[str | float], bytes | None]:
         """A file's constants, and its text with probes unless the parser cannot follow it."""
-        constants = syntax.constants(chunk.source)
+        constants = syntax.constants(without_helpers(chunk.source))
         self.chart.constants += constants
         made = instrumented(chunk.source, chunk.name, len(self.ids))
         for site_id, site in enumerate(made.sites if made else [], first_site(chunk.name)):

@@ -1,6 +1,6 @@
 """`twinpath port`"""
 
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
 
@@ -11,14 +11,11 @@ from twinpath.bridge.hosts.platforms import platform_named
 from twinpath.cli.diff import Checking, Reference, with_checking
 from twinpath.cli.running import Plan, run
 from twinpath.errors import InputError, printable
-from twinpath.files import read_text
 from twinpath.harness.declare import split_target
 from twinpath.harness.discover import TOGETHER
-from twinpath.harness.pair import Presentation
 from twinpath.harness.subject import python_file
 from twinpath.translate.infer.knowledge import Target
 from twinpath.translate.infer.samples import samples_of, subjects_of
-from twinpath.translate.lua.finish import helper_lines
 from twinpath.translate.output import refuse_overwriting, write_port
 from twinpath.translate.translator import Translation, translate
 
@@ -33,9 +30,7 @@ def plan_for(checking: Checking, reference: str, output: Path, made: Translation
         return Plan([], 0, [f"Not checked: {error}"])
     broken = {*made.incomplete, *[TOGETHER] * bool(made.incomplete)}
     left = [row for row in plan.rows if row.label.partition(".")[0] in broken]
-    quiet = Presentation(library_lines=helper_lines(read_text(output)))
-    kept = (row for row in plan.rows if row not in left)
-    plan.rows = [replace(row, pair=replace(row.pair, presentation=quiet)) for row in kept]
+    plan.rows = [row for row in plan.rows if row not in left]
     if names := ", ".join(row.label for row in left if row.label != TOGETHER):
         plan.notes.append(f"Not checked, for want of what was not translated: {names}.")
     return plan

@@ -35,8 +35,6 @@ class Settings:
 class Presentation:
     tally: Callable[[Any], Iterable[str]] | None = None
     draw: Callable[[Input, Value], list[str]] | None = None
-    library_lines: range = range(0)
-    """Lines of the port that are checked elsewhere, so that it is no news if none is reached."""
 
 
 @dataclass(frozen=True)

@@ -124,7 +124,8 @@ function requests.load(settings)
   end
   local globals = sandbox.made()
   runner.find_classes(port.classes, module, globals, locals)
-  local constants = probes and probes.tables({ globals, module, locals }, sandbox.env)
+  local roots = port.has_helpers and {} or { globals, module, locals }
+  local constants = probes and probes.tables(roots, sandbox.env)
   if port.driver then
     module = run_file(port.driver, module)[1]
   end

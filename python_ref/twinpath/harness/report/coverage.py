@@ -38,9 +38,6 @@ class Coverage:
                 sites |= chart.sites
                 taken.update(chart.loading)
                 self.untraced.update(chart.untraced)
-        for pair in (result.pair for result in results):
-            file, quiet = pair.port.chunk.name, pair.presentation.library_lines
-            sites = {k: s for k, s in sites.items() if s.file != file or not {*s.lines} & {*quiet}}
         self.one_way = sorted(
             OneWay(site.file, site.lines[0], site.text, (key, FALSE) in taken)
             for key, site in sites.items()

@@ -1,5 +1,6 @@
 """The passes that make a lowered tree into a file's text."""
 
+from twinpath.bridge.helper_lines import CLOSING, OPENING
 from twinpath.translate.helpers import library
 from twinpath.translate.lua.jumps import resolve_jumps
 from twinpath.translate.lua.names import gather, give_names
@@ -7,15 +8,6 @@ from twinpath.translate.lua.printer import Printer
 from twinpath.translate.lua.scopes import declare
 from twinpath.translate.lua.tree import Block, Function, Helper, walk
 from twinpath.translate.lua.unused import sweep
-
-HELPERS = "-- What Python has built in, and Lua does not."
-OWN_CODE = "-- The translation starts here."
-
-
-def helper_lines(text: str) -> range:
-    lines = text.split("\n")
-    has_some = HELPERS in lines and OWN_CODE in lines
-    return range(lines.index(HELPERS) + 1, lines.index(OWN_CODE) + 1) if has_some else range(0)
 
 
 def functions_in(chunk: Function) -> list[Function]:
@@ -41,9 +33,9 @@ def finish(opening: Block, chunk: Function) -> str:
     printer = Printer(names)
     parts = [
         "\n".join(printer.block(opening, "")),
-        *([HELPERS] if helpers else []),
+        *([OPENING] if helpers else []),
         *(helper.renamed(names) for helper in helpers),
-        *([OWN_CODE] if helpers else []),
+        *([CLOSING] if helpers else []),
         "\n".join(printer.block(chunk.body, "")),
     ]
     return "\n\n".join(filter(None, parts)) + "\n"

@@ -1,0 +1,20 @@
+"""The part of a translated file that holds its helpers.
+
+They have tests of their own. A search that aimed at their branches, or drew on their tables from
+Unicode, would spend minutes there, and a report would list what it had not reached.
+"""
+
+OPENING = "-- What Python has built in, and Lua does not."
+CLOSING = "-- The translation starts here."
+
+
+def helper_lines(source: bytes) -> range:
+    lines, opening, closing = source.splitlines(), OPENING.encode(), CLOSING.encode()
+    has_some = opening in lines and closing in lines
+    return range(lines.index(opening) + 1, lines.index(closing) + 1) if has_some else range(0)
+
+
+def without_helpers(source: bytes) -> bytes:
+    left_out = helper_lines(source)
+    lines = enumerate(source.splitlines(keepends=True), 1)
+    return b"".join(line for number, line in lines if number not in left_out)
