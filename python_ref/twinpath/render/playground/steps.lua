@@ -57,9 +57,11 @@ return function(text, grid_options, start, goal, options)
     return (((cell.z or 1) - 1) * height + cell.y - 1) * width + cell.x
   end
   local events, count, last = { number_of(start) }, 1, number_of(start)
+  local goal_number, has_reached_goal = number_of(goal), false
   -- Rows count on through the layers, each of which has a border.
   local function note(row, x, is_taken)
     local cell = (row - 1 - 2 * math.floor(row / (height + 2))) * width + x
+    has_reached_goal = has_reached_goal or cell == goal_number
     -- A cell that has to wait for a line of the table of jumps is put back, and taken again.
     if cell ~= last then
       count, last = count + 1, is_taken and cell or last
@@ -81,9 +83,10 @@ return function(text, grid_options, start, goal, options)
   while not path do
     path = tp.advance(grid, job, ALL)
   end
-  if path.status == "found" and last ~= number_of(goal) then
-    assert(job.progress.method == "plain", "the search was not seen to arrive")
-    events[count + 1] = number_of(goal)
+  -- Some loops stop at the goal without marking it as taken.
+  if path.status == "found" and last ~= goal_number then
+    assert(has_reached_goal, "the search was not seen to arrive")
+    events[count + 1] = goal_number
   end
   return events
 end
