@@ -224,7 +224,7 @@ def test_an_object_takes_its_template(tmp_path, read):
         ({"layer": "b", "walls": "2"}, "no layer is 'b'"),
         ({"walls": "colidable"}, "--walls: 'colidable' is not"),
         ({"walls": "kind"}, "'kind' is 'mud', not true or false"),
-        ({"walls": "kind=lava"}, "none of --walls"),
+        ({"walls": "kind=lava"}, "--walls: 'kind=lava' is not"),
         ({"walls": "Rock", "terrain": "price"}, "nothing has the property 'price'"),
         ({"walls": "Rock", "terrain": "kind"}, "tile 1: property 'kind': expected a cost"),
         ({"walls": "Rock", "level": "1"}, "leave out --level"),
@@ -300,3 +300,30 @@ def test_real_objects_and_external_properties():
         by_property = tp.grid_text(tp.load_map(path, walls="bool property"))
         assert by_property == tp.grid_text(tp.load_map(path, walls="3"))
         assert by_property.count("#") == 1
+
+
+@pytest.mark.parametrize(
+    ("options", "wanted"),
+    [
+        ({"walls": "1,collidable"}, "##./#.#"),
+        ({"walls": "1,Things"}, "#.#/#.."),
+        ({"walls": "any", "terrain": "Bridge=2"}, ".#2/###"),
+        ({"walls": "1", "terrain": "Bridge=2"}, "..2/#.."),
+        ({"walls": "1,collidable", "layer": "a"}, ".#./#.#"),
+    ],
+)
+def test_names_beside_numbers_are_looked_for_on_object_layers_too(read, options, wanted):
+    square = {"y": 0, "width": 16, "height": 16}
+    things = objects(
+        "Things", square | {"x": 0, "properties": SOLID}, square | {"x": 32, "name": "Bridge"}
+    )
+    assert read(tiled_map(tiles("a", IDS), things, tilesets=EMBEDDED), **options) == wanted
+
+
+@pytest.mark.parametrize(
+    "options", [{"walls": "2,kind=mdu"}, {"walls": "2", "terrain": "kind=mdu=3"}]
+)
+def test_a_misspelt_value_of_a_property_is_refused(refusal, options):
+    said = refusal(tiled_map(tiles("a", IDS), tilesets=EMBEDDED), **options)
+    assert "'kind=mdu' is not" in said
+    assert "'kind=mud'" in said

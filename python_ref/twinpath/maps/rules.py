@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from twinpath.errors import InputError
 from twinpath.maps.options import MapOptions
@@ -81,7 +81,11 @@ def cost_of(where: str, text: str) -> int:
 def wall_words(given: str | Iterable[object]) -> list[str]:
     if not isinstance(given, str):
         return [str(item).strip() for item in arguments.items("walls", given, "a list of values")]
-    return [BLANK] if given.isspace() else [w.strip() for w in given.split(",") if w.strip()]
+    if given == "," or given.isspace():
+        return [given.strip()]
+    if not (words := [word.strip() for word in given.split(",") if word.strip()]):
+        raise InputError("--walls is empty. If nothing blocks, give --walls none")
+    return words
 
 
 def terrain_items(given: object) -> list[tuple[str, str | None]]:
@@ -129,6 +133,15 @@ class Rules:
     def words(self) -> list[str]:
         return [pick.word for pick in self.picks if pick.word]
 
+    def by_name(self) -> "Rules":
+        """Without the numbers and `any`."""
+        return replace(
+            self,
+            walls=tuple(pick for pick in self.walls if pick.word),
+            every_tile=False,
+            terrain=tuple((pick, cost) for pick, cost in self.terrain if pick.word),
+        )
+
     @property
     def needs_one_layer(self) -> bool:
         """Names can be looked for on every layer. What a number means depends on the layer."""
@@ -167,7 +180,8 @@ class Rules:
             for word in (pick.word for pick in picks if pick.word and not is_known(pick.word)):
                 raise InputError(
                     f"{option}: {quoted(word)} is not a number, a range such as 3-8, "
-                    f"or anything in this map. It holds {holds()}"
+                    f"or anything in this map; a list has commas between its items. "
+                    f"It holds {holds()}"
                 )
 
     def check_found(self, has_wall: bool, kinds: int, holds: Callable[[], str]) -> None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from twinpath.maps import fields
 from twinpath.maps.fields import Record
 from twinpath.maps.rules import NO, YES
-from twinpath.maps.values import listing, quoted
+from twinpath.maps.values import listing, quoted, value_of
 
 
 def flattened(given: object, prefix: str = "") -> dict[str, str]:
@@ -38,7 +38,10 @@ class Labels:
         return Labels(self.names | own.names, self.properties | own.properties)
 
     def knows(self, word: str) -> bool:
-        return word in self.names or word.partition("=")[0].strip() in self.properties
+        name, _, wanted = (part.strip() for part in word.partition("="))
+        if word in self.names or name not in self.properties:
+            return word in self.names
+        return not wanted or value_of(wanted) == value_of(self.properties[name])
 
 
 def summary(labels: Iterable[Labels], leaving_out: set[str]) -> str:

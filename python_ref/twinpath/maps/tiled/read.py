@@ -53,6 +53,7 @@ class Map:
         self.codes = np.zeros((self.frame.height, self.frame.width), np.uint8)
         self.kinds = self.work = 0
         self.has_wall = False
+        self.own_rules: dict[Layer, Rules] = {}
 
     def choose(self, asked: list[str]) -> list[Layer]:
         """Tile layers are numbered first, and win a name that an object layer shares."""
@@ -71,6 +72,11 @@ class Map:
         if not asked and not self.rules.needs_one_layer:
             return self.layers
         picked = [one(name) for name in asked] or [one(None)]
+        if not asked and self.needs_labels:
+            # Numbers are for the one tile layer, but names are still looked for on every layer.
+            others = [layer for layer in self.layers if layer not in picked]
+            self.own_rules = dict.fromkeys(others, self.rules.by_name())
+            return self.layers
         return [layer for layer in self.layers if layer in picked]
 
     def objects(self, layer: Layer) -> Iterator[tuple[str, Record]]:
@@ -152,7 +158,8 @@ class Map:
         if gid and self.needs_labels:
             own = self.tilesets.labels(gid).under(own)
         properties = layer.labels.properties, own.properties
-        return self.rules.code(Thing(gid, False, layer.labels.names | own.names, properties))
+        rules = self.own_rules.get(layer, self.rules)
+        return rules.code(Thing(gid, False, layer.labels.names | own.names, properties))
 
     def draw_tiles(self, layer: Layer) -> bool:
         ids = layer.tiles(self.frame, self.lattice)
