@@ -1,5 +1,6 @@
 """Text with one character for each cell."""
 
+import re
 import unicodedata
 from collections import Counter
 from string import ascii_lowercase, ascii_uppercase
@@ -15,6 +16,8 @@ from twinpath.maps.values import Value, quoted, value_of
 
 AS_EMOJI = "\N{VARIATION SELECTOR-16}"
 PUNCTUATION_OF_CODE = set("|:/\\[]{}()<>\"'=")
+TITLE = re.compile(r"[A-Z][a-z]{2}[\w ]*+|[0-9]++ [0-9]++")
+"""Such as `Cave` or `20 15`, which may happen to be as wide as the map."""
 
 
 def is_only_walls(marks: set[str], rules: Rules) -> bool:
@@ -48,11 +51,16 @@ def check_no_separator(lines: dict[int, str], rules: Rules) -> None:
         )
 
 
-def check_no_ruler(lines: dict[int, str], rules: Rules) -> None:
+def check_no_heading(lines: dict[int, str], rules: Rules) -> None:
     (number, first), *rest = lines.items()
     rulers = ("0123456789" * (len(first) // 10 + 2), ascii_uppercase, ascii_lowercase)
     is_ruler = len(first) > 3 and any(first in ruler[: len(first) + 1] for ruler in rulers)
-    if is_ruler and rest and not any(rules.lists(value_of(mark)) for mark in set(first)):
+    is_title = TITLE.fullmatch(first) and all(set(first).isdisjoint(line) for _, line in rest)
+    if (
+        (is_ruler or is_title)
+        and rest
+        and not any(rules.lists(value_of(mark)) for mark in set(first))
+    ):
         raise InputError(f"line {number}: {quoted(first)} looks like headings; remove it")
 
 
@@ -79,5 +87,5 @@ def read(content: str, rules: Rules, keeps_spaces: bool = False) -> Reading:
     rows = [Row(number, [values[mark] for mark in line]) for number, line in lines.items()]
     table.check_shape(rows)
     check_no_separator(lines, rules)
-    check_no_ruler(lines, rules)
+    check_no_heading(lines, rules)
     return table.reading_of(rows, rules, stray_marks)

@@ -10,6 +10,8 @@ from twinpath.maps.values import BLANK, Value, shown
 from twinpath.reference.world.marks import BUILT_IN
 
 CHOICES = ("none", "row", "column", "both")
+CORNERS = (BLANK, "Unnamed: 0")
+"""The second is what pandas makes of the first, in a sheet that it has read and saved again."""
 
 
 def counts_up(values: Sequence[Value]) -> bool:
@@ -47,7 +49,7 @@ def is_heading(lines: Sequence[Sequence[Value]], rules: Rules) -> bool:
     """Whether the first of these rows or columns is one."""
     if len(lines) < 2:
         return False
-    corner = int(lines[0][0] == BLANK and len(lines[0]) > 1)
+    corner = int(lines[0][0] in CORNERS and len(lines[0]) > 1)
     first, second = lines[0][corner:], lines[1][corner:]
     if (
         is_numbering(first, second)

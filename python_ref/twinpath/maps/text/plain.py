@@ -86,9 +86,23 @@ def has_lone_value(content: str, rules: Rules) -> bool:
     )
 
 
+def has_delimiter(content: str, rules: Rules) -> bool:
+    """A comma can be grass. Under a whole row of wall marks, such as `####`, it parts nothing."""
+    if not any(mark in content and not rules.lists(mark) for mark in ",;"):
+        return False
+    marks = re.escape("".join(word for word in rules.words if len(word) == 1))
+    if not (marks and re.search(rf"^[{marks}]{{3,}}+$", content, re.M)):
+        return True
+    check_parts(content.count("\n"))
+    return len(set(map(len, content.strip("\n").split("\n")))) > 1
+
+
 def is_sheet(content: str, rules: Rules, is_named_sheet: bool) -> bool:
-    has_delimiter = any(mark in content and not rules.lists(mark) for mark in ",;")
-    if has_delimiter or (is_named_sheet and "\t" in content) or is_parted_by_tabs(content, rules):
+    if (
+        has_delimiter(content, rules)
+        or (is_named_sheet and "\t" in content)
+        or is_parted_by_tabs(content, rules)
+    ):
         return True
     if SPACED_MARKS.fullmatch(content) or SPACED_NUMBERS.fullmatch(content):
         return not spaces_are_floor(content, rules)

@@ -109,7 +109,11 @@ def check_no_blanks(rows: list[Row]) -> None:
 
 
 def read(content: str, rules: Rules, headings: str | None) -> Reading:
-    rows = without_joining_commas(read_rows(content))
+    given = read_rows(content)
+    rows = without_joining_commas(given)
+    is_editors = rows is not given and all(isinstance(value, int) for value in rows[0].values)
+    if headings is None and is_editors:
+        headings = "none"  # editors write none
     if headings is not None:
         rows = sheet_headings.without(rows, headings)
     values = set(table.count_values(rows))

@@ -11,7 +11,7 @@ from twinpath.errors import InputError
 from twinpath.maps.limits import check_size
 from twinpath.maps.reading import CODES, UNSAID, WALL, Reading
 from twinpath.maps.rules import Rules, Thing
-from twinpath.maps.values import BLANK, Value, found_in, quoted
+from twinpath.maps.values import BLANK, Value, counted, found_in, quoted
 from twinpath.reference.world.marks import BUILT_IN
 
 NAME = re.compile(r"[^\W\d][\w .-]*")
@@ -36,7 +36,7 @@ def check_shape(rows: Sequence[Row]) -> None:
     width = statistics.mode(len(row.values) for row in rows if row.values)
     for row in rows:
         if len(row.values) != width:
-            expected = f"{width} cells as in the other rows"
+            expected = f"{counted(width, 'cell')} as in the other rows"
             title = row.values[0] if row.values and len(str(row.values[0])) > 2 else None
             raise InputError(
                 f"line {row.line}: expected {expected}, got {len(row.values)}"
@@ -115,11 +115,12 @@ def reading_of(
     # Tiled's CSV export counts tiles from 0, and writes -1 for none.
     empty = (BLANK, ".", -1 if -1 in counts else 0)
     codes = {value: rules.code(Thing(value, value in empty)) for value in counts}
-    if is_all_marks(counts, rules):
+    if not (is_marks := is_all_marks(counts, rules)):
+        rules.check_given(holds)
+    rules.check_words(lambda word: word in counts or may_be_absent(word, counts), holds)
+    if is_marks:
         codes = {v: CODES[str(v)] if code == UNSAID else code for v, code in codes.items()}
     else:
-        rules.check_given(holds)
         rules.check_found(WALL in codes.values(), len(counts), holds)
         refuse_strays(rows, find_strays(counts, rules))
-    rules.check_words(lambda word: word in counts or may_be_absent(word, counts), holds)
     return Reading.of([bytes(map(codes.__getitem__, row.values)) for row in rows])
