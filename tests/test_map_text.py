@@ -176,6 +176,7 @@ def test_a_slip_among_numbers_is_named_with_its_cell(tmp_path, stray, walls):
         ("A,B\nX,.\n.,X", {"walls": "X"}, "first row looks like headings"),
         ("Unnamed: 0,0,1,2\n0,1,1,0\n1,1,0,2\n2,1,1,1", ONE, "--headings both"),
         ("A,B,C,\nX,.,X,\nX,X,X", {"walls": "X"}, "first row looks like headings"),
+        ("Level 1,,\n1,0,1\n1,1,1", ONE, "line 1: cell 1 is 'Level 1'"),
         ("Cave\n####\n#..#", HASH, "line 1: 'Cave' looks like headings"),
         ("3 2\n101\n111", ONE, "line 1: '3 2' looks like headings"),
         ("1,2\n3,0", {"walls": ""}, "--walls is empty"),

@@ -98,8 +98,10 @@ def blank_is_a_value(values: set[Value], rules: Rules) -> bool:
     return rules.lists(BLANK) or all(map(rules.lists, values))
 
 
-def check_no_blanks(rows: list[Row]) -> None:
+def check_no_blanks(rows: list[Row], rules: Rules) -> None:
     if any(BLANK in row.values for row in rows):
+        if rules.has_walls:  # a title or a note has blanks beside it, and is their cause
+            table.refuse_strays(rows, table.stray_values(table.count_values(rows), rules))
         where, _ = table.first_cell(rows, {BLANK})
         raise InputError(
             f"{where} is empty. Blanks are floor only if all other values are --walls, and this "
@@ -130,5 +132,5 @@ def read(content: str, rules: Rules, headings: str | None) -> Reading:
     if headings is None and is_ragged(trimmed):
         sheet_headings.check_none(rows, rules)
     if not keeps_blanks:
-        check_no_blanks(rows)
+        check_no_blanks(rows, rules)
     return table.reading_of(rows, rules)
