@@ -148,6 +148,13 @@ def test_a_command(command, tmp_path):
     assert twinpath(*shlex.split(command), cwd=tmp_path).returncode == 0
 
 
+def test_the_readmes_translation_is_real(tmp_path):
+    write(tmp_path, damage_py=code_blocks(PAGES["README.md"], "python")[0])
+    command = re.search(r"`twinpath (port .*?)`", PAGES["README.md"])[1]
+    assert twinpath(*command.split(), "--cases", "20", cwd=tmp_path).returncode == 0
+    assert code_blocks(PAGES["README.md"], "lua")[0] in (tmp_path / "damage.lua").read_text()
+
+
 def test_the_readmes_failure_is_real(tmp_path):
     write(tmp_path, mine_lua=BUNDLE.read_text().replace("eight = 2", "eight = 1"))
     command = re.search(r"`twinpath (check --lua .*?)`", PAGES["README.md"])[1]

@@ -61,58 +61,26 @@ local function four_ways(grid, search, costs, budget)
         level[x + 1], taken = base - 1, taken + 1
         if total < level[x + 2] then
           level[x + 2], parents[row + 1][x + 1] = total, index
-          spare = push(
-            open,
-            entries,
-            tops,
-            size,
-            spare,
-            total - origin + (abs(across + 1) + abs(vertical)),
-            x + 1,
-            row
-          )
+          local key = total - origin + (abs(across + 1) + abs(vertical))
+          spare = push(open, entries, tops, size, spare, key, x + 1, row)
         end
         total = spent + WEIGHTS[costs[index + stride]]
         if total < down[x + 1] then
           down[x + 1], parents[row + 2][x] = total, index
-          spare = push(
-            open,
-            entries,
-            tops,
-            size,
-            spare,
-            total - origin + (abs(across) + abs(vertical + 1)),
-            x,
-            row + 1
-          )
+          local key = total - origin + (abs(across) + abs(vertical + 1))
+          spare = push(open, entries, tops, size, spare, key, x, row + 1)
         end
         total = spent + WEIGHTS[costs[index - 1]]
         if total < level[x] then
           level[x], parents[row + 1][x - 1] = total, index
-          spare = push(
-            open,
-            entries,
-            tops,
-            size,
-            spare,
-            total - origin + (abs(across - 1) + abs(vertical)),
-            x - 1,
-            row
-          )
+          local key = total - origin + (abs(across - 1) + abs(vertical))
+          spare = push(open, entries, tops, size, spare, key, x - 1, row)
         end
         total = spent + WEIGHTS[costs[index - stride]]
         if total < up[x + 1] then
           up[x + 1], parents[row][x] = total, index
-          spare = push(
-            open,
-            entries,
-            tops,
-            size,
-            spare,
-            total - origin + (abs(across) + abs(vertical - 1)),
-            x,
-            row - 1
-          )
+          local key = total - origin + (abs(across) + abs(vertical - 1))
+          spare = push(open, entries, tops, size, spare, key, x, row - 1)
         end
       end
     end
