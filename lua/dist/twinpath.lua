@@ -3041,6 +3041,7 @@ for _, far in ipairs({ SMALL_FAR, LARGE_FAR }) do
 end
 
 local SPARSE_EFFORT = 8 -- for a cell of a sparse map, against one of a dense map
+local PREPARING_EFFORT = 0.25 -- for a cell's first value, in the units of a job's budget
 
 local found = {}
 
@@ -3162,7 +3163,7 @@ local function prepare(grid, fill, budget)
   local heat, walker = fill.heat, fill.heat.request.walker
   local is_copied = fill.has_frozen and not fill.must_freeze
   local costs = is_copied and heat.frozen or grounds.costs_for(grid, walker)
-  local effort = grounds.effort(walker)
+  local effort = grounds.is_plain(walker) and PREPARING_EFFORT or grounds.effort(walker)
   local count = affordable(fill.unprepared, effort, budget)
   local values, frozen, first_values = heat.values, heat.frozen, FIRST_VALUES[heat.far]
   local first = grid.slots - fill.unprepared + 1
@@ -3181,7 +3182,7 @@ local function prepare(grid, fill, budget)
   then
     grid.frozen = frozen
   end
-  return budget - count * effort
+  return budget - math.ceil(count * effort)
 end
 
 local function seed(fill, costs, budget)
