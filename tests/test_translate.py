@@ -14,7 +14,7 @@ from test_pitfalls import PITFALLS, halves
 
 SAMPLES = ROOT / "tests" / "translate"
 PROGRAMS = [
-    *(SAMPLES / f"{name}.py" for name in ("algorithms", "objects", "texts", "games")),
+    *(SAMPLES / f"{name}.py" for name in ("algorithms", "objects", "texts", "games", "generators")),
     *(ROOT / "examples" / "systems" / f"{name}.py" for name in ("chat", "quests", "shop")),
     ROOT / "examples" / "random" / "loot.py",
 ]

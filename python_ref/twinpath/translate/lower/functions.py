@@ -5,7 +5,7 @@ from inspect import Parameter as Kind
 
 from twinpath.translate.infer import kinds as k
 from twinpath.translate.infer.facts import State
-from twinpath.translate.infer.kinds import Progress, Type
+from twinpath.translate.infer.kinds import Progress, Type, Use
 from twinpath.translate.infer.program import Function
 from twinpath.translate.lower.annotations import docstring_of, heading
 from twinpath.translate.lower.assignments import unpacked
@@ -16,12 +16,13 @@ from twinpath.translate.lower.parameters import (
     open_parameters,
 )
 from twinpath.translate.lower.positions import shifted
-from twinpath.translate.lower.records import goes_by_contents, want
+from twinpath.translate.lower.records import goes_by_contents, nested, want
 from twinpath.translate.lower.signatures import function_for, open_to_all
 from twinpath.translate.lower.value import NOTHING, Value
 from twinpath.translate.lower.variables import receive, variable_for
 from twinpath.translate.lua import tree as lua
 from twinpath.translate.lua.build import call
+from twinpath.translate.lua.closures import Steady
 from twinpath.translate.lua.generators import make_iterator
 from twinpath.translate.parse.comments import first_line
 from twinpath.translate.parse.names import HIDDEN
@@ -73,8 +74,34 @@ def lowered(c: Context, function: Function) -> lua.Function:
             function.result.add(k.NONE)
     c.effects = effects
     if function.is_generator:
-        make_iterator(code, start)
+        make_iterator(code, start, steady_in(c, function))
     return code
+
+
+def is_frozen(of: Type) -> bool:
+    """Whether nothing in the program changes a value of this type, or what it holds."""
+    return all(
+        kind.kind != "iterator" and not kind.uses & {Use.CHANGES, Use.DEFAULT}
+        if isinstance(kind, k.Box)
+        else isinstance(kind, k.Number | k.Text | k.Tuple) or kind is k.Plain.BOOL
+        for inner in nested(of, set())
+        for kind in inner.kinds
+    )
+
+
+def steady_in(c: Context, function: Function) -> Steady:
+    """What a generator can rely on from outside: its arguments, and the constants above it."""
+    above = {*c.chunk.variables, *c.code.variables}
+    outer = [
+        variable
+        for scope in (c.scope, c.known.files[c.scope.source])
+        for variable in scope.variables.values()
+        if variable.is_set_once and variable.var in above and not variable.var.is_made
+    ]
+    types = {variable.var: variable.slot.type for variable in outer}
+    types |= {function.scope.own(p.name).var: p.slot.type for p in function.parameters}
+    frozen = {name for name, of in types.items() if is_frozen(of)}
+    return Steady({*(v.var for v in outer), *c.hoisted.values()}, {*frozen, *c.hoisted.values()})
 
 
 def stub(c: Context, function: Function) -> tuple[lua.Block, lua.Function]:

@@ -1,6 +1,7 @@
 """A generator as a function that gives the next value. The strictest hosts have no coroutines."""
 
 from twinpath.translate.lua.build import plus, summed, template, whole
+from twinpath.translate.lua.closures import Steady, as_closure, pauses
 from twinpath.translate.lua.scopes import is_read_first
 from twinpath.translate.lua.tree import (
     NIL,
@@ -18,6 +19,7 @@ from twinpath.translate.lua.tree import (
     Index,
     Jump,
     Loop,
+    Node,
     Return,
     Stmt,
     Var,
@@ -32,10 +34,6 @@ from twinpath.translate.lua.tree import (
 )
 
 FINISHED = 0
-
-
-def pauses(statement: Stmt) -> bool:
-    return any(isinstance(node, Yield) for node in walk(statement, into_functions=False))
 
 
 class Machine:
@@ -141,22 +139,55 @@ class Machine:
         return [], [], loop.test if isinstance(loop, While) else TRUE, []
 
 
-def make_iterator(function: Function, start: int = 0) -> None:
-    """The statements before `start` run at the call, as those that read its arguments must."""
-    machine, opening = Machine(function), function.body[:start]
+def as_machine(
+    function: Function, block: Block, steady: Steady
+) -> tuple[Block, Block, list[Block]]:
+    """What runs at the call, what runs for each item, and the steps in that."""
+    machine = Machine(function)
     machine.reserve()
-    machine.steps[0] = machine.cut(function.body[start:], FINISHED)
+    step, steps = machine.step, machine.steps
+    steps[0] = machine.cut(block, FINISHED)
+    steady.names |= {*function.variables} - captured(*block)
+    early = steady.early_part(steps[0])
+    function.variables.insert(0, step)
+
+    def destination(statement: Node) -> int | None:
+        if isinstance(statement, Assign) and statement.targets[0] is step:
+            return whole(statement.values[0])
+        return None
+
+    is_skipped = len(steps[0]) == 1 and bool(destination(steps[0][0]))
+    early += steps.pop(0) if is_skipped else [machine.go(1)]
+    for node in walk(*early, *(statement for each in steps for statement in each)):
+        if is_skipped and isinstance(node, Assign) and (number := destination(node)):
+            node.values = [Const(number - 1)]
     chain: Block = [Return([NIL])]
-    for number, block in reversed(list(enumerate(machine.steps, 1))):
-        chain = [If(Binary("==", machine.step, Const(number)), block, chain)]
+    for number, each in reversed(list(enumerate(steps, 1))):
+        staying = [node for node in walk(*each) if destination(node) == number]
+        replace_each(each, dict.fromkeys(staying, list[Stmt]()).get)
+        chain = [If(Binary("==", step, Const(number)), each, chain)]
     machine.dispatch.body = chain
-    closures = (node for node in walk(*chain) if isinstance(node, Function) and not node.is_block)
-    lasting = mentions(*opening, *closures)
+    return early, [machine.dispatch], steps
+
+
+def captured(*block: Stmt) -> set[Var]:
+    return mentions(*(n for n in walk(*block) if isinstance(n, Function) and not n.is_block))
+
+
+def make_iterator(function: Function, start: int, steady: Steady) -> None:
+    """The statements before `start` run at the call, as those that read its arguments must."""
+    opening, block = function.body[:start], function.body[start:]
+    steady.names |= {*function.variables, *function.parameters} - captured(*block)
+    steady.contents -= assigned(*block)
+    if plain := as_closure(function, block, steady):
+        early, each, entries = *plain, [plain[1]]
+    else:
+        early, each, entries = as_machine(function, block, steady)
+    lasting = mentions(*opening, *early) | captured(*each)
     passing = [
         variable
         for variable in function.variables
-        if variable not in lasting and not any(is_read_first(b, variable) for b in machine.steps)
+        if variable not in lasting and not any(is_read_first(b, variable) for b in entries)
     ]
-    function.variables = [machine.step, *(v for v in function.variables if v not in passing)]
-    iterator = Function([], [machine.dispatch], passing)
-    function.body = [*opening, machine.go(1), Return([iterator])]
+    function.variables = [variable for variable in function.variables if variable not in passing]
+    function.body = [*opening, *early, Return([Function([], each, passing)])]

@@ -1,5 +1,6 @@
 """The Lua tree. Until the later passes run, it has `continue` and `yield`, and no `local`."""
 
+import copy
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, TypeAlias
@@ -225,6 +226,13 @@ def substitute(node: Node, old: Var, new: Expr) -> None:
                 child[:] = [new if item is old else item for item in child]
             elif child is old:
                 setattr(each, name, new)
+
+
+def copied(statement: Stmt) -> Stmt:
+    """A statement with no loop or function in it, to stand in a second place."""
+    if isinstance(statement, If):
+        return If(statement.test, *([*map(copied, inner)] for inner in blocks(statement)))
+    return copy.copy(statement)
 
 
 def heads(statement: Stmt) -> list[Node]:
