@@ -105,3 +105,12 @@ def timing(queue: list[int], n: Small) -> list[list[int]]:
     first = list(drained)
     queue.append(n)
     return [first, list(drained), [len(log) for _ in _logged(log)]]
+
+
+def growing(items: list[int]) -> list[int]:
+    for at, item in enumerate(items, 2):
+        if item % 2:
+            items.append(2 * at)
+        elif item == 4:
+            items[0] += 1
+    return items

@@ -192,7 +192,8 @@ def enumerated(c: Context, node: ast.Call, target: ast.expr, body: Body) -> None
                         return loops.walk_run(
                             c, loops.run_of(c, items), item, body, counter=counter, first=first
                         )
-            if items.type.is_sequence or items.type.all(k.Text):
+            is_resized = items.type.is_used(k.Use.GROWS) or items.type.is_used(k.Use.SHRINKS)
+            if (items.type.is_sequence and not is_resized) or items.type.all(k.Text):
                 whole = ast.Call(node.func, [source, start], [])
                 return loops.walk_run(c, zipped(c, whole, "enumerate"), target, body)
         index, item = loops.own_name(c, "index"), loops.own_name(c, "item")

@@ -91,6 +91,14 @@ class Closure:
         self.steady.contents |= {made} if self.steady.holds(code) else set()
         return made
 
+    def own(self, counter: Var, loop: lua.Loop) -> Var:
+        """A variable for this loop alone, since the Python's may have had another use."""
+        made = self.variable(counter.name)
+        made.is_made = counter.is_made
+        for statement in loop.body:
+            lua.substitute(statement, counter, made)
+        return made
+
     def resumable(self, loop: lua.Loop) -> tuple[Expr | None, Block] | None:
         """The test, if not a `for`'s own, and the first statements of a turn."""
         match loop:
@@ -98,19 +106,21 @@ class Closure:
                 return test, []
             case lua.For([counter, *_]) if counter in lua.assigned(*loop.body):
                 return None
+            case lua.For([counter, *_]) if counter not in self.steady.names:  # a function shares it
+                return None
             case lua.For([counter], [start, stop, *steps], True):
                 if not (step := whole(steps[0]) if steps else 1):
                     return None
                 if not self.steady.gives(start):
                     start = self.kept(start, "first", loop)
-                last = self.kept(stop, "last", loop)
+                last, counter = self.kept(stop, "last", loop), self.own(counter, loop)
                 self.setup.append(Assign([counter], [plus(start, -step)]))
                 sign = "<" if step > 0 else ">"
                 test = Binary(sign, counter, plus(last, (1 if step > 0 else -1) - step), True)
                 is_endless = stop == lua.Const(float("inf"))
                 return TRUE if is_endless else test, [Assign([counter], [plus(counter, step)])]
             case lua.For([counter, item], [Call(lua.Global("ipairs"), [source])]):
-                items = self.kept(source, "items", loop)
+                items, counter = self.kept(source, "items", loop), self.own(counter, loop)
                 self.setup.append(Assign([counter], [lua.Const(0)]))
                 taken = Assign([item], [lua.Index(items, counter)])
                 test = Binary("<", counter, lua.Unary("#", items), True)

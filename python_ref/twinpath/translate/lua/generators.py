@@ -19,7 +19,6 @@ from twinpath.translate.lua.tree import (
     Index,
     Jump,
     Loop,
-    Node,
     Return,
     Stmt,
     Var,
@@ -30,6 +29,7 @@ from twinpath.translate.lua.tree import (
     ends,
     mentions,
     replace_each,
+    substitute,
     walk,
 )
 
@@ -55,6 +55,34 @@ class Machine:
     def reserve(self) -> int:
         self.steps.append([])
         return len(self.steps)
+
+    def moves(self, block: Block) -> dict[Stmt, int]:
+        """Each statement that sets the step, with its number."""
+        found = (n for n in walk(*block) if isinstance(n, Assign) and n.targets[0] is self.step)
+        return {move: whole(move.values[0]) or FINISHED for move in found}
+
+    def shortened(self, start: Block) -> list[Block]:
+        """The steps, less those that only lead to another, and the moves that stay in place."""
+        steps = dict(enumerate(self.steps, 1))
+        onward = {
+            n: to
+            for n, step in steps.items()
+            for move, to in self.moves(step).items()
+            if step == [move]
+        }
+        numbers = [FINISHED, *(number for number in steps if number not in onward)]
+
+        def redirect(block: Block, own: int | None) -> Block:
+            changes: dict[Stmt, Block] = {}
+            for move, number in self.moves(block).items():
+                while number in onward:
+                    number = onward[number]
+                changes[move] = [] if number == own else [self.go(numbers.index(number))]
+            replace_each(block, changes.get)
+            return block
+
+        redirect(start, None)
+        return [redirect(steps[number], number) for number in numbers[1:]]
 
     def leave(self, statement: Stmt) -> Block | None:
         if type(statement) is Return:
@@ -139,35 +167,20 @@ class Machine:
         return [], [], loop.test if isinstance(loop, While) else TRUE, []
 
 
-def as_machine(
-    function: Function, block: Block, steady: Steady
-) -> tuple[Block, Block, list[Block]]:
-    """What runs at the call, what runs for each item, and the steps in that."""
+def as_machine(function: Function, block: Block, steady: Steady) -> tuple[Block, Block]:
+    """What runs at the call, and what runs for each item."""
     machine = Machine(function)
     machine.reserve()
-    step, steps = machine.step, machine.steps
-    steps[0] = machine.cut(block, FINISHED)
+    machine.steps[0] = machine.cut(block, FINISHED)
     steady.names |= {*function.variables} - captured(*block)
-    early = steady.early_part(steps[0])
-    function.variables.insert(0, step)
-
-    def destination(statement: Node) -> int | None:
-        if isinstance(statement, Assign) and statement.targets[0] is step:
-            return whole(statement.values[0])
-        return None
-
-    is_skipped = len(steps[0]) == 1 and bool(destination(steps[0][0]))
-    early += steps.pop(0) if is_skipped else [machine.go(1)]
-    for node in walk(*early, *(statement for each in steps for statement in each)):
-        if is_skipped and isinstance(node, Assign) and (number := destination(node)):
-            node.values = [Const(number - 1)]
+    early = [*steady.early_part(machine.steps[0]), machine.go(1)]
+    function.variables.insert(0, machine.step)
+    steps = machine.shortened(early)
     chain: Block = [Return([NIL])]
     for number, each in reversed(list(enumerate(steps, 1))):
-        staying = [node for node in walk(*each) if destination(node) == number]
-        replace_each(each, dict.fromkeys(staying, list[Stmt]()).get)
-        chain = [If(Binary("==", step, Const(number)), each, chain)]
+        chain = [If(Binary("==", machine.step, Const(number)), each, chain)]
     machine.dispatch.body = chain
-    return early, [machine.dispatch], steps
+    return early, [machine.dispatch]
 
 
 def captured(*block: Stmt) -> set[Var]:
@@ -179,15 +192,10 @@ def make_iterator(function: Function, start: int, steady: Steady) -> None:
     opening, block = function.body[:start], function.body[start:]
     steady.names |= {*function.variables, *function.parameters} - captured(*block)
     steady.contents -= assigned(*block)
-    if plain := as_closure(function, block, steady):
-        early, each, entries = *plain, [plain[1]]
-    else:
-        early, each, entries = as_machine(function, block, steady)
-    lasting = mentions(*opening, *early) | captured(*each)
-    passing = [
-        variable
-        for variable in function.variables
-        if variable not in lasting and not any(is_read_first(b, variable) for b in entries)
-    ]
-    function.variables = [variable for variable in function.variables if variable not in passing]
-    function.body = [*opening, *early, Return([Function([], each, passing)])]
+    early, each = as_closure(function, block, steady) or as_machine(function, block, steady)
+    iterator, lasting = Function([], each), captured(*opening, *early, *each)
+    for variable in dict.fromkeys([*function.parameters, *function.variables]):
+        if variable not in lasting and not is_read_first(each, variable):
+            iterator.variables.append(own := Var(variable.name, variable.is_made))
+            substitute(iterator, variable, own)
+    function.body = [*opening, *early, Return([iterator])]

@@ -95,39 +95,40 @@ def is_in(loop: Loop, outer: Loop) -> bool:
     return any(node is loop for node in walk(outer, into_functions=False))
 
 
-def return_early(block: Block) -> None:
+def return_early(block: Block, own: set[Var]) -> None:
     """`return` at once, where a result was set only so as to be returned next."""
     match code_in(block)[-2:]:
-        case [If() | Loop() as last, Return([Var(is_made=True) as result]) as final]:
+        case [If() | Loop() as last, Return([Var() as result]) as final] if result in own:
             if isinstance(last, If) and result in assigned(last) and last.otherwise:
                 block.remove(final)
                 for branch in blocks(last):
                     branch += [] if ends(branch) else [Return([result])]
             elif isinstance(last, Loop):
-                return_from(last, result)
+                return_from(last, result, own)
                 first = code_in(block)[-3:-2]
                 match first:
                     case [Assign([target], [Const() as value])] if target is result:
                         final.values = [result if result in mentions(last) else value]
-        case [Assign([Var(is_made=True) as result], [value]) as last, Return([given]) as final]:
-            if given is result:
+        case [Assign([Var() as result], [value]) as last, Return([given]) as final]:
+            if given is result and result in own:
                 final.values = [value]
                 block.remove(last)
     for statement in block:
         for inner in blocks(statement) if not isinstance(statement, Comment) else []:
-            return_early(inner)
+            return_early(inner, own)
 
 
-def return_from(loop: Loop, result: Var) -> None:
+def return_from(loop: Loop, result: Var, own: set[Var]) -> None:
     def returning(statement: Stmt) -> Block | None:
         is_exit = isinstance(statement, Jump) and statement.loop is loop and not statement.continues
         return [Return([result])] if is_exit else None
 
     replace_each(loop.body, returning)
-    return_early(loop.body)
+    return_early(loop.body, own)
 
 
 def resolve_jumps(function: Function) -> None:
-    return_early(function.body)
+    # A generator's lasting variables are those of the function around it, and must still be set.
+    return_early(function.body, {variable for variable in function.variables if variable.is_made})
     replace_each(function.body, remove_continues)
     flag_far_breaks(function)
