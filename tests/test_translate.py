@@ -82,6 +82,14 @@ def test_the_sample_in_the_manual_is_what_is_written(lua_of):
         ("return n & 255", "n % 256", "bit_and"),
         ("d = {n: 1}; return sum(d.values())", "pairs(d)", "ordered"),
         ("d = {n: 1}; return list(d)", "ordered(", "ipairs(d)"),
+        ("d = {n: None}; d[1] = 2; return d[0], len(d)", "put(d, n, nil)", "keys_of"),
+        ("d = {n: 1}; return sorted(d.items(), key=lambda e: (e[1], e[0]))", "pairs(d)", "ordered"),
+        ("d = {n: 1}; return sorted(d.items(), key=lambda e: e[1])", "ordered(", "pairs(d)"),
+        ("yield from (x for x in xs if x > n)", "while i < #xs do", "step"),
+        ("return [i for i, x in enumerate(xs) if i >= n - 1]", "i >= n", "n - 1"),
+        ("if n or sum(x * n for x in xs): return 1", "if n ~= 0 then", "holds"),
+        ("h, n = divmod(n, 60); return f'{h:02}:{n:>3}'", '"%02d:%3d"', "local h\n"),
+        ("return [None, n][:1] + [n]", "concat(slice(", "plugged(unplugged"),
     ],
 )
 def test_the_lua_pays_only_for_what_it_needs(body, wanted, unwanted, lua_of):
@@ -98,7 +106,7 @@ def test_the_lua_pays_only_for_what_it_needs(body, wanted, unwanted, lua_of):
         ("return str(n if n else 0.5)", "the text of a number that may be an int or a float"),
         ("return n * n & 0xFFFFFFFFFFFFFFFF", "a mask or modulus of 64 bits"),
         ("yield None", "yielding None"),
-        ("return {frozenset([n])}", "a set or list as a key or member"),
+        ("return {frozenset([frozenset([n])])}", "this set as a key or member"),
     ],
 )
 def test_what_has_no_exact_lua_is_refused(body, construct, lua_of):

@@ -154,3 +154,42 @@ def unset(items: Annotated[list[int], MaxLen(50)], n: Small) -> tuple[int, int, 
     for item in items:
         last = item
     return last, _total(*items), "a" * 2**n
+
+
+def unordered_empties(keys: list[Small], n: Small) -> list[object]:
+    table, record = {n: None}, {"a": n, "b": n or None}
+    for key in keys:
+        table[key] = key % 3 or None
+    table.pop(2, None)
+    twin, other = copy.deepcopy(table), table.copy()
+    other[1] = None
+    return [len(table), len(twin), len(other), bool(table), 3 in twin, len(record), record["b"]]
+
+
+def frozen_keys(rows: list[list[Small]]) -> tuple[int, list[int]]:
+    seen, counts = set(), {}
+    for row in rows:
+        state = len(row) % 2, frozenset(str(n % 3) for n in row)
+        seen.add(state)
+        key = frozenset(n % 2 for n in row)
+        counts[key] = counts.get(key, 0) + 1
+    return len(seen), [len(key) * 100 + n for key, n in counts.items()]
+
+
+def runs(items: list[Small]) -> list[object]:
+    by_pair = itertools.groupby(items, lambda n: (n > 0, n % 2))
+    by_none = itertools.groupby(items, lambda n: n % 2 or None)
+    return [[list(run) for _, run in by_pair], [(key, len(list(run))) for key, run in by_none]]
+
+
+def padded(n: int, x: float, text: str) -> list[str]:
+    return [f"{n:05}|{n:<4}|{n:3}% {x:.1f} {n:,}", f"{text:>4}{n:+06}{n:*>5}"]
+
+
+def guarded(items: list[int], n: Small) -> int:
+    for item in items:
+        if item < n or sum(x % 2 for x in items) > 3 or any(x == item + 1 for x in items):
+            continue
+        if n and all(x != n for x in items):
+            return item
+    return -1

@@ -79,12 +79,10 @@ end
 
 -- A dict's keys in the order they were added. A table made elsewhere has none, and is sorted.
 local function keys_of(dict)
-  local notes, keys = getmetatable(dict), {}
-  if not (notes and notes.keys) then
-    return sorted_keys(dict)
-  end
-  for i, key in ipairs(notes.keys) do
-    if notes.places[key] == i and has_key(dict, key) then
+  local notes = getmetatable(dict) or {}
+  local keys = notes.keys and {} or sorted_keys(dict)
+  for i, key in ipairs(notes.keys or sorted_keys(notes.empty or {})) do
+    if not notes.keys or (notes.places[key] == i and has_key(dict, key)) then
       keys[#keys + 1] = key
     end
   end
@@ -112,19 +110,27 @@ end
 local function keep_order(dict)
   local notes = getmetatable(dict) or {}
   if not notes.keys then
-    note_keys(notes, sorted_keys(dict))
-    notes.empty, notes.__newindex = {}, add_key
+    note_keys(notes, keys_of(dict))
+    notes.__newindex = add_key
   end
   return setmetatable(dict, notes)
 end
 
--- Python's dict[key] = value, for a dict that may hold None.
+-- Python's dict[key] = value, for a dict that may hold None. Its metatable notes the keys that do.
 local function put(dict, key, value)
-  if not has_key(keep_order(dict), key) then
-    add_key(dict, key, value)
+  local notes = getmetatable(dict) or {}
+  notes.empty = notes.empty or {}
+  if notes.keys and not has_key(dict, key) then
+    dict[key] = true -- which gives it its place in the order
   end
-  rawset(dict, key, value)
-  getmetatable(dict).empty[key] = value == nil or nil
+  notes.empty[key] = value == nil or nil
+  rawset(setmetatable(dict, notes), key, value)
+end
+
+-- Python's len(dict), for a dict that may hold None.
+local function hole_count(dict)
+  local notes = getmetatable(dict)
+  return count_keys(dict) + count_keys(notes and notes.empty or {})
 end
 
 -- A dict that remembers the order of its keys, from a list of { key, value }.
@@ -229,7 +235,7 @@ local function deepcopy(value, copies)
   local made = is_dict and empty_like(value) or setmetatable({}, class)
   copies[value] = made
   for _, key in ipairs(is_dict and keys_of(value) or any_keys(value)) do
-    local set = is_dict and class.keys and put or rawset
+    local set = is_dict and put or rawset
     set(made, key, deepcopy(rawget(value, key), copies))
   end
   return made
@@ -268,6 +274,7 @@ return {
   add_key = add_key,
   keep_order = keep_order,
   put = put,
+  hole_count = hole_count,
   ordered = ordered,
   entries = entries,
   hole_lookup = hole_lookup,

@@ -53,6 +53,23 @@ local function islice(iterator, start, stop, step)
   end
 end
 
+-- itertools.groupby: a { label, iterator } for each run of items whose keys are the same.
+local function groupby(items, key, same)
+  local groups, label, run = {}, nil, nil
+  for _, item in ipairs(items) do
+    local own = item
+    if key then
+      own = key(item)
+    end
+    if not (run and (own == label or (same and same(own, label)))) then
+      label, run = own, {}
+      groups[#groups + 1] = { label, iterate(run), n = label == nil and 2 or nil }
+    end
+    run[#run + 1] = item
+  end
+  return iterate(groups)
+end
+
 -- Gives the items at `places`, which `step` then moves on, until it returns false.
 local function choosing(pools, places, size, step)
   local has_more, is_first = true, true
@@ -132,6 +149,7 @@ return {
   collect = collect,
   advance = advance,
   islice = islice,
+  groupby = groupby,
   choosing = choosing,
   product = product,
   combinations = combinations,

@@ -1,5 +1,6 @@
 -- Tuples as keys, and remembered results.
 
+local sorted_keys = require("dicts").sorted_keys
 local NONE = require("holes").NONE
 local or_none = require("holes").or_none
 
@@ -44,6 +45,16 @@ local function as_key(value)
   return node[last]
 end
 
+-- The one table that stands for all frozensets equal to this, so that it can be a key.
+local SET_KEYS = setmetatable({}, WEAK_VALUES)
+local function set_key(members)
+  local listed = as_key(sorted_keys(members))
+  if not SET_KEYS[listed] then
+    SET_KEYS[listed], KEY_HOLDERS[members] = members, listed
+  end
+  return SET_KEYS[listed]
+end
+
 -- functools.cache. Results are found by way of each argument in turn.
 local function cached(compute, to_key)
   local results = {}
@@ -85,6 +96,8 @@ return {
   key_branch = key_branch,
   pair_key = pair_key,
   as_key = as_key,
+  SET_KEYS = SET_KEYS,
+  set_key = set_key,
   cached = cached,
   memoized = memoized,
 }

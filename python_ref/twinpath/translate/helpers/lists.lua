@@ -141,7 +141,11 @@ local function reverse(items)
 end
 
 local function reversed(items)
-  return reverse(copy(items))
+  local result, size = {}, #items
+  for i = 1, size do
+    result[i] = items[size + 1 - i]
+  end
+  return result
 end
 
 -- A deque's rotate: the last `steps` items go to the front.

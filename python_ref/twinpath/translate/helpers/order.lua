@@ -199,7 +199,10 @@ local function heappop(heap, before)
   if size == 1 then
     return last
   end
-  return heapreplace(heap, last, before)
+  local first = heap[1]
+  heap[1] = last
+  heap_sink(heap, 1, before or ascending)
+  return first
 end
 
 local function heappushpop(heap, item, before)

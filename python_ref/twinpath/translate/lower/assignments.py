@@ -236,7 +236,9 @@ def augmented(c: Context, node: ast.AugAssign) -> None:
         container, key = c.operands([target.value, target.slice])
         if key.parts is not None and container.type.is_box("dict"):
             key = as_key(c, key)
-        container, key = c.all_held([replace(container, code=container.used), key])
+        firmly = container.has_effects or key.has_effects
+        container = c.held(replace(container, code=container.used), firmly=firmly)
+        key = c.held(key, "key" if container.type.is_box("dict") else "index", firmly)
         target = ast.Subscript(container, key)
     start, old = len(c.block), c.expr(target)
     is_mutable = old.type.boxes("list", "deque", "set", "dict") or old.type.all(k.Instance)

@@ -21,7 +21,7 @@ from twinpath.translate.lower.records import (
 )
 from twinpath.translate.lower.value import Value, has_holes
 from twinpath.translate.lua import tree as lua
-from twinpath.translate.lua.build import call, is_simple, joined, negated
+from twinpath.translate.lua.build import balanced, call, is_simple, joined, negated
 from twinpath.translate.lua.tree import Binary, Const, Expr
 from twinpath.translate.refusal import Unsupported
 
@@ -167,7 +167,9 @@ def ordering(c: Context, sign: str, a: Value, b: Value) -> Expr:
     plain = [of.all(k.Number) or of == k.BOOL for of in (a.type, b.type)]
     if any(plain) and is_numeric(a.type) and is_numeric(b.type):
         a, b = as_number(c, a), as_number(c, b)
-        return Binary(sign, a.code, b.code, is_total=a.type.is_int and b.type.is_int)
+        if a.type.is_int and b.type.is_int:
+            return Binary(sign, *balanced(a.code, b.code), is_total=True)
+        return Binary(sign, a.code, b.code)
     if a.type.is_box("set") and b.type.is_box("set"):
         small, big = (a, b) if "<" in sign else (b, a)
         source = "is_subset(small, big)" + " and not is_subset(big, small)" * (len(sign) == 1)

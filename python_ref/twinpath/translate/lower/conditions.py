@@ -79,7 +79,7 @@ def truth(c: Context, value: Value) -> Test:
         elif of.is_sequence:
             source = "size_of(x) > 0" if has_holes(of) else "#x > 0"
         elif of.is_box("set", "dict"):
-            source = "#keys_of(x) > 0" if has_holes(of) else "next(x) ~= nil"
+            source = "hole_count(x) > 0" if has_holes(of) else "next(x) ~= nil"
         else:
             want(c, of.where(lambda kind: isinstance(kind, k.Instance)), "__bool__", "__len__")
             source, of = "truthy(x)", of.present
@@ -217,7 +217,7 @@ def test_both(c: Context, node: ast.BoolOp) -> Test:
             c.emit(*statements)
             code = second.code
         elif statements:
-            code = c.temporary("is_so")
+            code = c.temporary("holds")
             c.emit(lua.Assign([code], [test.code]))
             body = [*statements, lua.Assign([code], [second.code])]
             c.emit(lua.If(code if is_and else negated(code), body))

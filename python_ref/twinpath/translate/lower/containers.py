@@ -9,6 +9,8 @@ from twinpath.translate.infer.kinds import Box, Use
 from twinpath.translate.lower import streams
 from twinpath.translate.lower.context import Context, lowers
 from twinpath.translate.lower.records import as_key
+from twinpath.translate.lower.roles import collection_name
+from twinpath.translate.lower.subscripts import put
 from twinpath.translate.lower.value import Value, has_holes, listed, packed, sizes
 from twinpath.translate.lua import tree as lua
 from twinpath.translate.lua.build import call, plus, template, whole
@@ -22,13 +24,8 @@ def new_dict(c: Context, use: Use = Use.PLAIN, keys: frozenset[object] = frozens
     return box
 
 
-def keeps_order(box: Box) -> bool:
-    """A dict that may hold None needs the same notes, to tell which keys it has."""
-    return Use.ORDER in box.uses or has_holes(k.of(box))
-
-
 def empty_dict(box: Box) -> Expr:
-    return call("ordered") if keeps_order(box) else Table([])
+    return call("ordered") if Use.ORDER in box.uses else Table([])
 
 
 def with_stars(c: Context, nodes: list[ast.expr]) -> Value:
@@ -113,11 +110,19 @@ def dict_literal(c: Context, node: ast.Dict) -> Value:
     entries = [
         (as_key(c, key, box.key.type).code, v.code) for key, v in zip(keys, values, strict=True)
     ]
-    if entries and (keeps_order(box) or len({*constants}) < len(constants)):
+    if entries and (Use.ORDER in box.uses or len({*constants}) < len(constants)):
         return Value(call("ordered", Table([Table([*entry]) for entry in entries])), k.of(box))
-    return Value(
-        Table([lua.Entry(*entry) for entry in entries]) if entries else empty_dict(box), k.of(box)
-    )
+    if not any(value.type.may_be_nil for value in values):
+        table = Table([lua.Entry(*entry) for entry in entries]) if entries else empty_dict(box)
+        return Value(table, k.of(box))
+    is_free = len(constants) == len(keys) and not any(value.has_effects for value in values)
+    c.emit(lua.Assign([result := c.temporary("dict")], [plain := Table([])]))
+    for entry, value in zip(entries, values, strict=True):
+        if is_free and not value.type.may_be_nil:
+            plain.items.append(lua.Entry(*entry))
+        else:
+            c.emit(put(result, *entry))
+    return Value(result, k.of(box))
 
 
 def next_position(c: Context, result: Expr, depth: int) -> Expr:
@@ -159,7 +164,7 @@ def expected_size(c: Context, clauses: list[ast.comprehension]) -> Sum | None:
 
 @lowers(ast.ListComp)
 def list_comprehension(c: Context, node: ast.ListComp) -> Value:
-    box, result, depth = c.box("list"), c.temporary("items"), len(c.loops)
+    box, result, depth = c.box("list"), c.temporary(collection_name(node)), len(c.loops)
     found, effects = Value(result, k.of(box), size=expected_size(c, node.generators)), c.effects
     c.emit(lua.Assign([result], [Table([])]))
 
@@ -212,7 +217,7 @@ def dict_comprehension(c: Context, node: ast.DictComp) -> Value:
         box.item.add(value.type)
         code = as_key(c, key, box.key.type).code
         if has_holes(k.of(box)):
-            c.emit(lua.Do(lua.Call(lua.Helper("put"), [result, code, value.code])))
+            c.emit(put(result, code, value.code))
         else:
             c.emit(lua.Assign([Index(result, code)], [value.code]))
 

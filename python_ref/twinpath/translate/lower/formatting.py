@@ -15,7 +15,7 @@ from twinpath.translate.lower.records import raw
 from twinpath.translate.lower.type_tests import python_class
 from twinpath.translate.lower.value import Value, constant
 from twinpath.translate.lua import tree as lua
-from twinpath.translate.lua.build import call, joined
+from twinpath.translate.lua.build import call, joined, template
 from twinpath.translate.lua.tree import Const, Expr
 from twinpath.translate.refusal import Unsupported
 
@@ -28,6 +28,8 @@ SPEC = re.compile(
 )
 BASES = {"b": 2, "o": 8, "x": 16}
 PADDING = {"<": "ljust", ">": "rjust", "^": "centred", "=": "zfill"}
+FLAGS = {"0=": "0", " >": "", " <": "-"}
+"""The fills and alignments that Lua's own %d has."""
 
 
 def pieces_of(code: Expr) -> list[Expr]:
@@ -49,29 +51,30 @@ def concatenated(codes: list[Expr]) -> Expr:
     return joined("..", pieces or [Const("")])
 
 
+def as_format(code: Expr) -> tuple[str, list[Expr]] | None:
+    """A piece of text as part of a format. Lua 5.1's %s would cut other text at a zero byte."""
+    match code:
+        case Const(str(text)) if "\0" not in text:
+            return text.replace("%", "%%"), []
+        case lua.Call(lua.Helper("int_text"), [number]):
+            return "%d", [number]
+        case lua.Call(lua.Helper("fixed" | "float_text" | "grouped" | "in_base" | "signed")):
+            return "%s", [code]
+        case lua.Call(function, [Const(str(form)), *given]) if function == template(
+            "string.format"
+        ):
+            return form, given
+    return None
+
+
 def together(values: list[Value]) -> Value:
-    """Text with only whole numbers in it reads best as one format."""
-    code, of = (
-        concatenated([value.code for value in values]),
-        k.of(k.Text(all(v.type.is_ascii for v in values))),
-    )
-    pieces = pieces_of(code)
-    numbers = [
-        p.arguments[0]
-        for p in pieces
-        if isinstance(p, lua.Call) and p.function == lua.Helper("int_text")
-    ]
-    texts = [str(piece.value) for piece in pieces if isinstance(piece, Const)]
-    if (
-        numbers
-        and texts
-        and len(numbers) + len(texts) == len(pieces)
-        and "\0" not in "".join(texts)
-    ):
-        form = "".join(
-            str(p.value).replace("%", "%%") if isinstance(p, Const) else "%d" for p in pieces
-        )
-        code = call("string.format", Const(form), *numbers)
+    """Text with only numbers in it reads best as one format."""
+    code = concatenated([value.code for value in values])
+    of, pieces = k.of(k.Text(all(v.type.is_ascii for v in values))), pieces_of(code)
+    parts = [part for part in map(as_format, pieces) if part]
+    form = "".join(text for text, _ in parts)
+    if len(parts) == len(pieces) > 1 and any(given and text != "%s" for text, given in parts):
+        code = call("string.format", Const(form), *(each for _, given in parts for each in given))
     return Value(code, of if all(value.type for value in values) else k.NEVER)
 
 
@@ -232,6 +235,12 @@ def formatted(c: Context, value: Value, written: str, inner: list[Value]) -> Val
         return text
     align = spec["align"] or ("<" if is_text else "=" if spec["zero"] else ">")
     fill = spec["fill"] or spec["zero"] or " "
+    match text.code:
+        case lua.Call(lua.Helper("int_text"), [number]) if (
+            fill + align in FLAGS and 0 < (width.constant or 0) < 100
+        ):
+            form = Const(f"%{FLAGS[fill + align]}{width.constant}d")
+            return Value(call("string.format", form, number), k.ASCII)
     given = [
         text.code,
         width.code,

@@ -15,6 +15,7 @@ from twinpath.translate.lower.calls import methods, special
 from twinpath.translate.lower.conditions import has_key
 from twinpath.translate.lower.context import Context
 from twinpath.translate.lower.records import as_tuple, member_code, nested, raw
+from twinpath.translate.lower.roles import plural, target_name
 from twinpath.translate.lower.value import Value, constant, has_holes, packed, row_length
 from twinpath.translate.lower.variables import becomes, is_inline, load, variable_for
 from twinpath.translate.lua import tree as lua
@@ -22,6 +23,8 @@ from twinpath.translate.lua.build import call, plus
 from twinpath.translate.parse.names import HIDDEN, is_only_counter, is_position, uses_of
 
 Body = Callable[[], None]
+MOST_IN_A_HEAD = 16
+"""A list that takes more nodes than this to make gets a name before its loop."""
 
 
 @contextmanager
@@ -183,10 +186,14 @@ def walk_list(
     shift: int = 1,
 ) -> None:
     """`counter` holds `shift` less in Python than it does in Lua."""
+    listed = plural(target_name(target) or "item")
     is_constant = all(isinstance(node, lua.Table | lua.Const) for node in lua.walk(items.code))
     is_frozen = not any(each.each(k.Box) for each in nested(items.type.item, set()))
     if c.function and is_constant and is_frozen and items.type.item.each(k.Tuple):  # made only once
-        items = replace(items, code=c.shared(repr(items.code), "TUPLES", items.code))
+        items = replace(items, code=c.shared(repr(items.code), listed.upper(), items.code))
+    elif sum(1 for _ in lua.walk(items.code)) > MOST_IN_A_HEAD:
+        c.emit(lua.Assign([own_list := c.temporary(listed)], [items.used]))
+        items = replace(items, code=own_list, unchecked=None)
     with repeating(c, loop := lua.For([], [call("ipairs", items.used)])):
         name = counter or own_name(c, "i")
         index, at = take(c, name, Value(lua.NIL, k.whole(1 - shift, 2**32)), "i")

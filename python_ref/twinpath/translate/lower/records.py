@@ -5,7 +5,7 @@ import enum
 from collections.abc import Iterator
 
 from twinpath.translate.infer import kinds as k
-from twinpath.translate.infer.kinds import Kind, Plain, Progress, Type
+from twinpath.translate.infer.kinds import Kind, Plain, Progress, Type, Use
 from twinpath.translate.infer.program import Class
 from twinpath.translate.lower.context import Context
 from twinpath.translate.lower.value import Value, packed
@@ -80,13 +80,31 @@ def refuse_mixed_tuples(c: Context, of: Type) -> None:
             raise Unsupported("a comparison of named tuples with plain ones", advice)
 
 
+def holds_set(of: Type) -> bool:
+    return any(inner.boxes("set") for inner in nested(of, set()))
+
+
+def with_set_keys(c: Context, value: Value) -> Value:
+    """A frozenset, or a tuple with some, in which equal ones are the same table."""
+    of, kind = value.type, value.type.only(k.Tuple)
+    is_flat = of.is_box("set") and not holds_set(of.item)
+    if of.may_be_nil or not (kind or is_flat) or (is_flat and of.is_used(Use.CHANGES)):
+        advice = "Use a frozenset of plain values, with `a = a | b` for `a |= b`, or a sorted tuple"
+        raise Unsupported("this set as a key or member", advice)
+    if not kind:
+        return dataclasses.replace(value, code=call("set_key", value.code), unchecked=None)
+    whole = value if value.parts is not None else c.held(value)
+    parts = whole.parts or [c.python(f"x[{at}]", x=whole) for at in range(len(kind.parts))]
+    return packed([with_set_keys(c, part) if holds_set(part.type) else part for part in parts])
+
+
 def as_key(c: Context, value: Value, others: Type = k.NEVER) -> Value:
     """A value in the one form in which it is a key of a table, whose keys are `others`."""
     of = value.type
-    if of.boxes("list", "deque", "set", "dict") or of == k.NONE:
-        construct = (
-            "None as a key or member" if of == k.NONE else "a set or list as a key or member"
-        )
+    if holds_set(of) and not is_key(value.code):
+        value = with_set_keys(c, value)
+    if of.boxes("list", "deque", "dict") or of == k.NONE:
+        construct = "None as a key or member" if of == k.NONE else "a list as a key or member"
         raise Unsupported(construct, "Use a number, text or a tuple, such as tuple(sorted(items))")
     if of.has(Plain.BOOL) and others.each(k.Number):
         raise Unsupported("keys that are both bools and numbers", "Use int() on the bools")
@@ -116,7 +134,7 @@ def as_key(c: Context, value: Value, others: Type = k.NEVER) -> Value:
 
 def is_key(code: lua.Expr) -> bool:
     return isinstance(code, lua.Call) and code.function in [
-        *map(lua.Helper, ("as_key", "pair_key"))
+        *map(lua.Helper, ("as_key", "pair_key", "set_key"))
     ]
 
 

@@ -6,6 +6,7 @@ from twinpath.translate.infer.facts import State, either
 from twinpath.translate.lower import functions, loops, streams
 from twinpath.translate.lower.annotations import as_comments
 from twinpath.translate.lower.context import Context, Frame, lowers
+from twinpath.translate.lower.roles import target_name
 from twinpath.translate.lua import tree as lua
 from twinpath.translate.lua.build import negated
 from twinpath.translate.parse.ordering import blind_totals
@@ -85,7 +86,9 @@ class Looping:
         c = self.c
         otherwise, after = block_of(c, c.state, self.node.orelse)
         if otherwise and self.jumps:
-            flag, made = c.temporary("ran_out"), c.block[self.start :]
+            name = target_name(self.node.target) if isinstance(self.node, ast.For) else ""
+            flag = c.temporary(f"tried_every_{name}" if name else "ran_to_the_end")
+            made = c.block[self.start :]
             lua.replace_each(
                 made, lambda s: [lua.Assign([flag], [lua.FALSE]), s] if s in self.jumps else None
             )

@@ -59,7 +59,7 @@ def length(c: Context, value: Value) -> Value:
     elif of.is_sequence:
         code = call("size_of", value.code) if has_holes(of) else lua.Unary("#", value.used)
     elif of.is_box("set", "dict"):
-        code = c.lua("#keys_of(x)" if has_holes(of) else "count_keys(x)", k.INT, x=value).code
+        code = c.lua("hole_count(x)" if has_holes(of) else "count_keys(x)", k.INT, x=value).code
         return Value(code, k.whole(0, 2**32))
     elif found := special(c, value, "__len__"):
         return found
@@ -88,7 +88,7 @@ def position(c: Context, items: Value, index: Value, size: Expr) -> tuple[Expr |
     high = index.type.bounds[1]
     ends = [*filter(None, [index.sum]), *([Sum(constant=int(high))] if high < 2**20 else [])]
     is_inside = any(c.state.proves(n - end - 1) for n in sizes(items) for end in ends)
-    return plus(index.code, 1), is_inside
+    return plus(index.used, 1), is_inside
 
 
 def now_inside(c: Context, items: Value, index: Value) -> None:
@@ -223,6 +223,11 @@ def item(c: Context, container: Value, key: Value) -> Value:
     raise unsupported("an index into", container.type)
 
 
+def put(table: Expr, key: Expr, value: Expr) -> lua.Stmt:
+    """Sets an entry of a dict that may hold None."""
+    return lua.Do(lua.Call(lua.Helper("put"), [table, key, value]))
+
+
 def target(c: Context, container: Value, key: Value, value: Value) -> Expr | lua.Stmt:
     """The Lua to assign to, or else the whole statement that stores the value."""
     container = indexable(c, container, key)
@@ -233,7 +238,9 @@ def target(c: Context, container: Value, key: Value, value: Value) -> Expr | lua
         c.ordered_writes += container.type.is_used(Use.ORDER)
         c.state.know(*filter(None, [has_key(container, key)]))
         if has_holes(container.type):
-            return lua.Do(lua.Call(lua.Helper("put"), [container.code, key.code, value.code]))
+            is_ordered = container.type.is_used(Use.ORDER)
+            table = call("keep_order", container.code) if is_ordered else container.code
+            return put(table, key.code, value.code)
         return Index(container.used, key.code)
     if found := special(c, container, "__setitem__", key, value):
         return lua.Do(found.several or found.code)

@@ -88,10 +88,25 @@ def summed(operator: str, left: Expr, right: Expr) -> Expr:
     (left, ours), (right, theirs) = offset(left), offset(right)
     if whole(left) is not None:
         left = plus(left, sign * theirs)
+        if (number := whole(left) or 0) < 0 < sign:
+            return plus(right, number)
         if whole(left) == 0:
             return right if sign > 0 else Unary("-", right)
         return Binary(operator, left, right)
     return plus(Binary(operator, left, right), ours + sign * theirs)
+
+
+def balanced(left: Expr, right: Expr) -> tuple[Expr, Expr]:
+    """Two whole numbers to compare, less a constant that both sides have."""
+    (ours, a), (theirs, b) = offset(left), offset(right)
+    return (ours, theirs) if a == b else (left, right)
+
+
+def applied(function: Expr, arguments: list[Expr]) -> Expr:
+    match function, arguments:  # the list inside is a new one, and already has its holes plugged
+        case Helper("plugged"), [Call(Helper("unplugged"), [inner])]:
+            return inner
+    return Call(function, arguments)
 
 
 def negated(code: Expr) -> Expr:
@@ -176,7 +191,7 @@ class Template:
             elif self.takes("["):
                 code = Index(code, self.listed("]")[0])
             elif self.takes("("):
-                code = Call(code, trimmed(self.listed(")")))
+                code = applied(code, trimmed(self.listed(")")))
             elif self.takes(":"):
                 method, _ = self.waiting.pop(), self.waiting.pop()
                 code = Call(code, self.listed(")"), method)

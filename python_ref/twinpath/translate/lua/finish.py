@@ -5,6 +5,7 @@ from twinpath.translate.lua.jumps import resolve_jumps
 from twinpath.translate.lua.names import gather, give_names
 from twinpath.translate.lua.printer import Printer
 from twinpath.translate.lua.scopes import declare
+from twinpath.translate.lua.tidy import tidy
 from twinpath.translate.lua.tree import Block, Function, Helper, walk
 from twinpath.translate.lua.unused import sweep
 
@@ -30,6 +31,7 @@ def helpers_of(chunk: Function) -> list[library.Definition]:
 
 def finish(opening: Block, chunk: Function) -> str:
     for function in functions_in(chunk):
+        tidy(function)
         resolve_jumps(function)
         sweep(function)
     helpers = helpers_of(chunk)

@@ -6,9 +6,11 @@ from functools import cache
 from twinpath.translate.lua.tree import (
     Assign,
     Block,
+    Call,
     Comment,
     For,
     Function,
+    Global,
     If,
     Loop,
     Node,
@@ -62,6 +64,23 @@ def closures(function: Function) -> list[Function]:
     return [node for node in inside if isinstance(node, Function) and not node.is_block]
 
 
+def declared_apart(statement: Assign, new: list[Var]) -> Assign | None:
+    """Takes the new variables out of `a, b = x, y`, if they may as well be set before it."""
+    targets, values = statement.targets, statement.values
+    own = [at for at, target in enumerate(targets) if any(target is each for each in new)]
+    if not own or len(targets) != len(values) or len(own) == len(targets):
+        return None
+    places = [target for target in targets if not isinstance(target, Var)]
+    calls = (node.function for node in walk(*values, *places) if isinstance(node, Call))
+    is_pure = all(getattr(function, "table", None) == Global("math") for function in calls)
+    if not is_pure or mentions(*values, *places) & {*new}:
+        return None
+    first = Assign([targets[at] for at in own], [values[at] for at in own], is_local=True)
+    statement.targets = [each for at, each in enumerate(targets) if at not in own]
+    statement.values = [each for at, each in enumerate(values) if at not in own]
+    return first
+
+
 class Placer:
     def __init__(self, function: Function) -> None:
         self.kept = mentions(*(closure for closure in closures(function) if closure.is_kept))
@@ -98,6 +117,9 @@ class Placer:
             if isinstance(statement, Assign) and self.can_declare(statement, early):
                 statement.is_local = True
                 early = [variable for variable in early if variable not in statement.targets]
+            elif isinstance(statement, Assign) and (first := declared_apart(statement, early)):
+                block.insert(block.index(statement), first)
+                early, statement = [v for v in early if v not in first.targets], first
             if early:
                 at = block.index(statement)
                 while at and isinstance(above := block[at - 1], Comment):

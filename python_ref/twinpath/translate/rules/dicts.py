@@ -6,7 +6,7 @@ from dataclasses import replace
 from twinpath.translate.infer import kinds as k
 from twinpath.translate.infer.kinds import Use
 from twinpath.translate.lower import functions, subscripts
-from twinpath.translate.lower.containers import empty_dict, keeps_order, new_dict
+from twinpath.translate.lower.containers import empty_dict, new_dict
 from twinpath.translate.lower.context import Context
 from twinpath.translate.lower.records import classes_in, goes_by_contents, nested
 from twinpath.translate.lower.value import NOTHING, Value, has_holes
@@ -51,7 +51,7 @@ def setdefault(c: Context, table: Value, key: Value, default: Value | None) -> V
 
 def with_default(c: Context, use: Use, factory: ast.expr | None) -> Value:
     box = new_dict(c, use)
-    start = empty_dict(box) if keeps_order(box) else lua.NIL
+    start = empty_dict(box) if Use.ORDER in box.uses else lua.NIL
     if factory is None:
         box.item.add(k.whole(0, 0))
         return Value(
@@ -68,10 +68,10 @@ def copy_dict(c: Context, table: Value) -> Value:
     box = c.box("dict").starts(0, None)
     for source in table.type.boxes():
         box.takes_copy(source)
-    if keeps_order(box):
+    if Use.ORDER in box.uses:
         for source in table.type.boxes():
             source.use(Use.ORDER)
-    is_plain = not any(keeps_order(each) for each in [box, *table.type.boxes()])
+    is_plain = not (table.type.is_used(Use.ORDER) or has_holes(table.type) or has_holes(k.of(box)))
     return c.lua("clone(table)" if is_plain else "copy_dict(table)", k.of(box), table=table)
 
 

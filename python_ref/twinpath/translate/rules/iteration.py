@@ -5,8 +5,9 @@ import sys
 
 from twinpath.translate.infer import kinds as k
 from twinpath.translate.infer.program import Function
-from twinpath.translate.lower import loops
+from twinpath.translate.lower import functions, loops
 from twinpath.translate.lower.calls import special
+from twinpath.translate.lower.comparisons import sameness
 from twinpath.translate.lower.conditions import as_boolean
 from twinpath.translate.lower.context import Context
 from twinpath.translate.lower.generators import generator, lazily
@@ -15,6 +16,7 @@ from twinpath.translate.lower.variables import definition_of
 from twinpath.translate.lua import tree as lua
 from twinpath.translate.lua.build import call
 from twinpath.translate.refusal import Unsupported
+from twinpath.translate.rules.ordering import getter
 from twinpath.translate.rules.parameters import as_dense
 from twinpath.translate.rules.table import Body, Python, rules
 
@@ -121,6 +123,14 @@ def choosing(source: str) -> Body:
         return c.lua(source, k.of(c.box("iterator", row)), items=items, r=r or NOTHING)
 
     return choose
+
+
+def groupby(c: Context, items: Value, key: ast.expr | None) -> Value:
+    item = items.type.item
+    label = functions.callback(c, getter(c, key), item) if key else Value(lua.NIL, item)
+    group = k.tuple_of([label.type, k.of(c.box("iterator", item))])
+    code = call("groupby", items.code, label.code, sameness(c, label.type, label.type))
+    return Value(code, k.of(c.box("iterator", group)))
 
 
 rules(
@@ -274,18 +284,6 @@ rules(
             ])
             """
         ),
-        "itertools.groupby(items: iterable, key: function)": Python(
-            """
-            groups = []
-            for item in items:
-                label = key(item)
-                if groups and groups[-1][0] == label:
-                    groups[-1][1].append(item)
-                else:
-                    groups.append((label, [item]))
-            iter([(label, iter(group)) for label, group in groups])
-            """
-        ),
-        "itertools.groupby(items: iterable)": Python("itertools.groupby(items, lambda item: item)"),
+        "itertools.groupby(items: items, key: function = None)": groupby,
     }
 )

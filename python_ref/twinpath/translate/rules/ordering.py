@@ -13,6 +13,7 @@ from twinpath.translate.lower.variables import library_name
 from twinpath.translate.lua import tree as lua
 from twinpath.translate.lua.build import call
 from twinpath.translate.lua.tree import Const, Entry, Table
+from twinpath.translate.parse.ordering import PURE
 from twinpath.translate.refusal import Unsupported
 from twinpath.translate.rules.parameters import as_dense
 from twinpath.translate.rules.table import Body, Python, rules
@@ -58,12 +59,30 @@ def has_no_ties(of: Type) -> bool:
     return all(each.all(k.Number | k.Text | k.Tuple) or not each for each in nested(of, set()))
 
 
+def tells_apart(key: ast.expr, items: ast.expr) -> bool:
+    """Whether a key plainly holds the whole item, or its key in a dict, and so has no ties."""
+    if not isinstance(key, ast.Lambda) or len(key.args.args) != 1:
+        return False
+    calls = (node.func for node in ast.walk(key) if isinstance(node, ast.Call))
+    if any(getattr(function, "id", "") not in PURE for function in calls):
+        return False
+    is_entry = getattr(getattr(items, "func", None), "attr", "") == "items"
+    for part in key.body.elts if isinstance(key.body, ast.Tuple) else [key.body]:
+        match part:
+            case ast.Subscript(whole, ast.Constant(0)) if is_entry:
+                part = whole
+        if isinstance(part, ast.Name) and part.id == key.args.args[0].arg:
+            return True
+    return False
+
+
 def gathered(c: Context, items: ast.expr, key: ast.expr | None) -> tuple[Value, bool]:
     """The items as a list, and whether that is a new one."""
     if isinstance(items, Value) and items.type.is_sequence:
         return as_dense(c, items, None), isinstance(items.code, Table)
     site = ("order shows", c.fresh_site())
-    if key or site in c.known.notes or (isinstance(items, Value) and items.type.all(k.Text)):
+    may_tie = key and not tells_apart(key, items)
+    if may_tie or site in c.known.notes or (isinstance(items, Value) and items.type.all(k.Text)):
         return as_dense(c, items, None), True
     if isinstance(items, Value) and items.type.is_box("set", "dict") and not has_holes(items.type):
         of = items.type.key if items.type.is_box("dict") else items.type.item
