@@ -7,7 +7,7 @@ import math
 import re
 from collections import defaultdict
 from random import Random
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 from annotated_types import Interval, MaxLen
 
@@ -174,6 +174,15 @@ def frozen_keys(rows: list[list[Small]]) -> tuple[int, list[int]]:
         key = frozenset(n % 2 for n in row)
         counts[key] = counts.get(key, 0) + 1
     return len(seen), [len(key) * 100 + n for key, n in counts.items()]
+
+
+class _Held(NamedTuple):
+    room: int
+    keys: frozenset[str]
+
+
+def frozen_fields(words: list[str]) -> int:
+    return len({_Held(1, frozenset(word)) for word in words})
 
 
 def runs(items: list[Small]) -> list[object]:

@@ -16,7 +16,13 @@ from twinpath.translate.lower.parameters import (
     open_parameters,
 )
 from twinpath.translate.lower.positions import shifted
-from twinpath.translate.lower.records import goes_by_contents, nested, want
+from twinpath.translate.lower.records import (
+    goes_by_contents,
+    holds_set,
+    nested,
+    want,
+    with_set_keys,
+)
 from twinpath.translate.lower.signatures import function_for, open_to_all
 from twinpath.translate.lower.value import NOTHING, Value
 from twinpath.translate.lower.variables import receive, variable_for
@@ -163,7 +169,7 @@ def cached(c: Context, function: Function, target: lua.Expr) -> lua.Expr:
         )
     if function.is_property or not any(goes_by_contents(c, of) for of in types):
         return call("cached", target)
-    if any(of.boxes("set") for of in types):
+    if any(map(holds_set, types)):
         raise Unsupported("a cache on a function that takes a set", "Pass tuple(sorted(items))")
     for of in types:
         want(c, of, "__key__")
@@ -223,6 +229,8 @@ def returned(c: Context, node: ast.Return) -> None:
         raise Unsupported("a value that a generator returns", "Yield it, or keep it in an object")
     if not function.is_generator:
         function.result.add(value.type)
+    if function.name.endswith("__key__") and holds_set(value.type):
+        value = with_set_keys(c, value)
     value = shifted(c, value, function.shape, 1)
     if value.type.each(k.Tuple) and value.parts is None and value.several is None:
         Progress.add(function.marks, ["table"])
