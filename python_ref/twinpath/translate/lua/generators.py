@@ -1,6 +1,7 @@
 """A generator as a function that gives the next value. The strictest hosts have no coroutines."""
 
 from twinpath.translate.lua.build import plus, summed, template, whole
+from twinpath.translate.lua.closures import Steady, as_closure, pauses
 from twinpath.translate.lua.scopes import is_read_first
 from twinpath.translate.lua.tree import (
     NIL,
@@ -28,14 +29,11 @@ from twinpath.translate.lua.tree import (
     ends,
     mentions,
     replace_each,
+    substitute,
     walk,
 )
 
 FINISHED = 0
-
-
-def pauses(statement: Stmt) -> bool:
-    return any(isinstance(node, Yield) for node in walk(statement, into_functions=False))
 
 
 class Machine:
@@ -57,6 +55,34 @@ class Machine:
     def reserve(self) -> int:
         self.steps.append([])
         return len(self.steps)
+
+    def moves(self, block: Block) -> dict[Stmt, int]:
+        """Each statement that sets the step, with its number."""
+        found = (n for n in walk(*block) if isinstance(n, Assign) and n.targets[0] is self.step)
+        return {move: whole(move.values[0]) or FINISHED for move in found}
+
+    def shortened(self, start: Block) -> list[Block]:
+        """The steps, less those that only lead to another, and the moves that stay in place."""
+        steps = dict(enumerate(self.steps, 1))
+        onward = {
+            n: to
+            for n, step in steps.items()
+            for move, to in self.moves(step).items()
+            if step == [move]
+        }
+        numbers = [FINISHED, *(number for number in steps if number not in onward)]
+
+        def redirect(block: Block, own: int | None) -> Block:
+            changes: dict[Stmt, Block] = {}
+            for move, number in self.moves(block).items():
+                while number in onward:
+                    number = onward[number]
+                changes[move] = [] if number == own else [self.go(numbers.index(number))]
+            replace_each(block, changes.get)
+            return block
+
+        redirect(start, None)
+        return [redirect(steps[number], number) for number in numbers[1:]]
 
     def leave(self, statement: Stmt) -> Block | None:
         if type(statement) is Return:
@@ -141,22 +167,35 @@ class Machine:
         return [], [], loop.test if isinstance(loop, While) else TRUE, []
 
 
-def make_iterator(function: Function, start: int = 0) -> None:
-    """The statements before `start` run at the call, as those that read its arguments must."""
-    machine, opening = Machine(function), function.body[:start]
+def as_machine(function: Function, block: Block, steady: Steady) -> tuple[Block, Block]:
+    """What runs at the call, and what runs for each item."""
+    machine = Machine(function)
     machine.reserve()
-    machine.steps[0] = machine.cut(function.body[start:], FINISHED)
+    machine.steps[0] = machine.cut(block, FINISHED)
+    steady.names |= {*function.variables} - captured(*block)
+    early = [*steady.early_part(machine.steps[0]), machine.go(1)]
+    function.variables.insert(0, machine.step)
+    steps = machine.shortened(early)
     chain: Block = [Return([NIL])]
-    for number, block in reversed(list(enumerate(machine.steps, 1))):
-        chain = [If(Binary("==", machine.step, Const(number)), block, chain)]
+    for number, each in reversed(list(enumerate(steps, 1))):
+        chain = [If(Binary("==", machine.step, Const(number)), each, chain)]
     machine.dispatch.body = chain
-    closures = (node for node in walk(*chain) if isinstance(node, Function) and not node.is_block)
-    lasting = mentions(*opening, *closures)
-    passing = [
-        variable
-        for variable in function.variables
-        if variable not in lasting and not any(is_read_first(b, variable) for b in machine.steps)
-    ]
-    function.variables = [machine.step, *(v for v in function.variables if v not in passing)]
-    iterator = Function([], [machine.dispatch], passing)
-    function.body = [*opening, machine.go(1), Return([iterator])]
+    return early, [machine.dispatch]
+
+
+def captured(*block: Stmt) -> set[Var]:
+    return mentions(*(n for n in walk(*block) if isinstance(n, Function) and not n.is_block))
+
+
+def make_iterator(function: Function, start: int, steady: Steady) -> None:
+    """The statements before `start` run at the call, as those that read its arguments must."""
+    opening, block = function.body[:start], function.body[start:]
+    steady.names |= {*function.variables, *function.parameters} - captured(*block)
+    steady.contents -= assigned(*block)
+    early, each = as_closure(function, block, steady) or as_machine(function, block, steady)
+    iterator, lasting = Function([], each), captured(*opening, *early, *each)
+    for variable in dict.fromkeys([*function.parameters, *function.variables]):
+        if variable not in lasting and not is_read_first(each, variable):
+            iterator.variables.append(own := Var(variable.name, variable.is_made))
+            substitute(iterator, variable, own)
+    function.body = [*opening, *early, Return([iterator])]
