@@ -5486,6 +5486,7 @@ local function start(grid, request, will_pause)
     frontier = false,
     origin = 0,
     has_jumped = false,
+    has_waited = false,
     last = false,
     cost = false,
     trail = false,
@@ -5508,7 +5509,16 @@ local function add_line(search, ground, jumps, line)
   search.lines = search.lines or {}
   effort = search.lines[line] and 0 or effort
   search.lines[line] = search.lines[line] or is_made
+  search.has_waited = search.has_waited and effort == 0
   return effort
+end
+
+-- A line whose costs are yet to be worked out can fill a slice. Late in one, it waits for the next.
+local function must_wait(search, ground, left, allowed)
+  return search.will_pause
+    and not search.has_waited
+    and getmetatable(ground.costs)
+    and left < math.min(allowed * 3 / 4, ground.area.width / 2)
 end
 
 local function step_only(grid, search, ground, loop, budget)
@@ -5526,15 +5536,17 @@ local function step_only(grid, search, ground, loop, budget)
   return budget
 end
 
-local function take_cells(grid, search, terrain, ground, budget)
+local function take_cells(grid, search, terrain, ground, allowed)
   local walker, loop = search.request.walker, search.patience > 1 and astar.loop_for(grid, search)
-  budget = loop and step_only(grid, search, ground, loop, budget) or budget
+  local budget = loop and step_only(grid, search, ground, loop, allowed) or allowed
   -- Its `blocked` cells go into the table only if it comes to jump.
   local jumps = not walker.blocked and terrain.jumps and not terrain.jumps.blocked and terrain.jumps
   while budget > 0 and not search.status do
     local lacking
     budget, lacking = kernel.run(grid, search, ground, jumps or NO_TABLE, budget)
-    if lacking and jumps then
+    if lacking and jumps and must_wait(search, ground, budget, allowed) then
+      budget, search.has_waited = math.min(budget, 0), true
+    elseif lacking and jumps then
       budget = budget - add_line(search, ground, jumps, lacking)
     elseif lacking then
       -- A new table is work. The cell that was put back is none.
