@@ -114,3 +114,30 @@ def growing(items: list[int]) -> list[int]:
         elif item == 4:
             items[0] += 1
     return items
+
+
+def growing_in_zip(items: list[int]) -> list[int]:
+    for item, turn in zip(items, range(6), strict=False):
+        items.append(item % 7 + turn)
+    return items
+
+
+def shrinking_in_zip(items: list[int], others: list[int]) -> list[int]:
+    taken = []
+    for item, other in zip(items, others, strict=False):
+        taken.append(max(item, other, items.pop()))
+    return taken
+
+
+def growing_with_none(count: int) -> int:
+    items: list[int | None] = [None, count % 5]
+    turns = 0
+    for item in items:
+        turns += 1
+        if item:
+            items += [None, item - 1]
+        if turns == 7:
+            break
+    else:
+        turns += 100
+    return turns

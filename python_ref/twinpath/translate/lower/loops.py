@@ -153,6 +153,18 @@ def run_of(c: Context, items: Value) -> Run:
     return Run(c.expr(subscripts.length(c, items)), at)
 
 
+def watched(c: Context, items: Value) -> Run:
+    """The items of a list whose length is looked at again in each turn."""
+    items = replace(c.held(items, firmly=True), size=None, parts=None)
+
+    def at(index: Value) -> Value:
+        size = c.expr(subscripts.length(c, items))
+        c.emit(lua.If(lua.Binary(">=", index.code, size.code), [lua.Jump(c.loops[-1])]))
+        return Value(lua.Index(items.code, plus(index.code, 1)), items.type.item)
+
+    return Run(None, at)
+
+
 def walk_run(
     c: Context,
     run: Run,
@@ -219,6 +231,22 @@ def walk_list(
         loop.targets = [index, item]
         finish(c, target, value)
         body()
+
+
+def is_resized_here(c: Context, items: ast.expr) -> bool:
+    """Whether this statement is seen to add or remove items, so that a count would not hold."""
+    if not isinstance(items, ast.Name | ast.Attribute):
+        return False
+    for node in ast.walk(c.statement):
+        match node:
+            case (
+                ast.Attribute(owner, "append" | "extend" | "insert" | "pop" | "remove" | "clear")
+                | ast.Subscript(owner, _, ast.Del())
+                | ast.Subscript(owner, ast.Slice(), ast.Store())
+                | ast.AugAssign(owner)
+            ) if isinstance(owner, type(items)) and ast.unparse(owner) == ast.unparse(items):
+                return True
+    return False
 
 
 def steady_names(c: Context) -> set[str]:

@@ -93,7 +93,7 @@ def viewed(c: Context, node: ast.Call) -> tuple[Value, str]:
     raise Unsupported("a method that is named like a dict's", "Rename it")
 
 
-def run_of(c: Context, node: ast.expr) -> Run | Value:
+def run_of(c: Context, node: ast.expr, is_watchful: bool = False) -> Run | Value:
     """Items by index if they can be had so, and else an iterator."""
     name = stream_name(c, node)
     if isinstance(node, ast.Call) and name in ("range", "itertools.count"):
@@ -128,6 +128,8 @@ def run_of(c: Context, node: ast.expr) -> Run | Value:
     )
     if value.type.boxes("iterator"):
         return value if value.type.is_box("iterator") else c.python("iter(items)", items=value)
+    if is_watchful and value.type.is_sequence and loops.is_resized_here(c, node):
+        return loops.watched(c, value)
     is_indexed = value.type.is_sequence or value.type.all(k.Text)
     return loops.run_of(c, value if is_indexed else c.python("list(items)", items=value))
 
@@ -145,7 +147,7 @@ def zipped(c: Context, node: ast.Call, name: str) -> Run:
         if not isinstance(strict, ast.Constant) or not node.args:
             raise Unsupported("zip() with these arguments", "Give strict as True or False")
         sources, is_strict = node.args, bool(strict.value)
-    runs = [run_of(c, source) for source in sources]
+    runs = [run_of(c, source, is_watchful=not is_strict) for source in sources]
     runs = [run if isinstance(run, Run) else pulled(c, run) for run in runs]
     sizes = [run.size for run in runs if isinstance(run, Run) and run.size]
     if is_strict and len(sizes) < len(runs):
@@ -247,7 +249,10 @@ def each(c: Context, node: ast.expr, target: ast.expr, body: Body, is_blind: boo
 
         return clauses(c, node.generators, given_item, is_blind)
     if not name or not isinstance(node, ast.Call):
-        return loops.walk_value(c, c.expr(node), target, body, is_blind)
+        value = c.expr(node)
+        if value.type.is_sequence and has_holes(value.type) and loops.is_resized_here(c, node):
+            return loops.walk_run(c, loops.watched(c, value), target, body)
+        return loops.walk_value(c, value, target, body, is_blind)
     if source := AS_GENERATORS.get((name, len(node.args))):
         holes = dict(zip("abc", node.args, strict=False))
         if name == "itertools.repeat":
