@@ -36,6 +36,8 @@ def test_bad_input_is_a_clear_error(folder):
     write(folder, broken_py="def f(:")
     (folder / "link.lua").symlink_to("ref.py")
     assert "broken.py:1: SyntaxError" in refusal("port", "broken.py")
+    (folder / "wide.py").write_text(HALF, "utf-16")
+    assert "wide.py: not UTF-8 text" in refusal("port", "wide.py")
     assert "no function or class third" in refusal("port", "ref.py:third")
     assert "No such file" in refusal("port", "ref.py", "-o", "nowhere/port.lua")
     assert "this is an input" in refusal("port", "ref.py", "-o", "link.lua", "--force")

@@ -29,6 +29,14 @@ def read_text(path: Path) -> str:
         raise InputError(f"{path}: line {line}: not UTF-8 text; save it as UTF-8") from error
 
 
+def read_source(path: Path) -> bytes:
+    """Python decodes these itself, but its message for UTF-16 does not name the cause."""
+    data = read_bytes(path)
+    if b"\0" in data:
+        raise InputError(f"{path}: not UTF-8 text; save it as UTF-8")
+    return data
+
+
 def split_lines(text: str) -> list[str]:
     """Lines as an editor numbers them; `splitlines` also splits at form feeds and more."""
     return re.split(r"\r\n|\r|\n", text)

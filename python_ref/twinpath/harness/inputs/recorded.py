@@ -16,7 +16,7 @@ from typing import Any
 
 from twinpath.bridge.values import Value
 from twinpath.errors import InputError, error_text
-from twinpath.files import read_bytes
+from twinpath.files import read_source
 from twinpath.harness.apart import Lost, once
 from twinpath.harness.subject.convert import Fields, fresh
 from twinpath.harness.subject.signature import Arguments, Role, Signature
@@ -252,7 +252,7 @@ def run_file(path: Path, with_pytest: bool) -> str:
 
 def from_file(subjects: Sequence[Subject], path: Path) -> list[Recording]:
     try:
-        tree = ast.parse(read_bytes(path), path)
+        tree = ast.parse(read_source(path), path)
     except SyntaxError as error:
         raise InputError(f"{path}:{error.lineno or 1}: SyntaxError: {error.msg}") from error
     found, problem = record(subjects, lambda: run_file(path, is_for_pytest(tree)), SCRIPT_SECONDS)

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from twinpath.errors import InputError, error_text
-from twinpath.files import read_bytes
+from twinpath.files import read_source
 from twinpath.harness.subject.signature import short_path
 from twinpath.harness.watchdog import OutOfTime, WantsInput, frames, guarded
 
@@ -27,7 +27,7 @@ def already_imported(name: str, file: Path) -> types.ModuleType | None:
 
 def load(path: Path) -> types.ModuleType:
     """Run a file as a module that may import its neighbours, and the package that it is in."""
-    source, file = read_bytes(path), path.absolute()
+    source, file = read_source(path), path.absolute()
     packages = list(takewhile(lambda folder: (folder / "__init__.py").exists(), file.parents))
     package, name = ".".join(folder.name for folder in reversed(packages)), file.stem
     if package:

@@ -11,7 +11,7 @@ from pathlib import Path
 from types import ModuleType
 
 from twinpath.errors import InputError
-from twinpath.files import read_bytes
+from twinpath.files import read_source
 from twinpath.harness.subject.python_file import IMPORT_SECONDS
 from twinpath.harness.subject.signature import short_path
 from twinpath.harness.watchdog import guarded
@@ -79,7 +79,7 @@ class Project:
     def read(self, module: ModuleType) -> Source:
         if module.__name__ not in self.begun:
             path = Path(str(module.__file__))
-            text = importlib.util.decode_source(read_bytes(path))
+            text = importlib.util.decode_source(read_source(path))
             tree = ast.parse(text, path)
             source = Source(module, path, text.split("\n"), tree, remarks_of(text, tree))
             self.begun[module.__name__] = source
