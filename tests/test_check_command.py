@@ -77,6 +77,9 @@ def test_a_users_maps_and_scenarios(tmp_path):
     assert twinpath_json("check", "a.scen", "--cases", "all", cwd=tmp_path)["exercised"] == {
         "found": 2
     }
+    (tmp_path / "b.scen").write_text(SCENARIOS)
+    both = twinpath_json("check", "a.scen", "b.scen", "--engine", "lua51", cwd=tmp_path)
+    assert both["pairs"] == {"find_path": {"lua51": both["comparisons"]}}
     (tmp_path / "a.scen").write_text(SCENARIOS.replace("2.41", "2.43"))
     (failure,) = twinpath_json("check", "a.scen", cwd=tmp_path)["failures"]
     assert "line 4 says 2.43; the path is 2.4142 long" in failure["summary"]

@@ -88,12 +88,15 @@ def run_data(
     failures = [failure_data(result, failure) for result in results for failure in result.failures]
     users = [result for result in results if result.pair.is_users]
     coverage = Coverage(users)
+    counts: dict[str, Counter[str]] = {}
+    for result in results:  # a function has one for each map file
+        counts.setdefault(result.pair.name, Counter()).update(result.findings.tried)
     return {
         "ok": not failures,
         "seed": seed,
         "engines": list(engines),
         "comparisons": sum(result.findings.tried.total() for result in results),
-        "pairs": {result.pair.name: dict(result.findings.tried) for result in results},
+        "pairs": {name: dict(count) for name, count in counts.items()},
         "exercised": dict(sum((result.findings.tally for result in results), Counter())),
         "notes": notes,
         "tried": {result.pair.name: tried.ranges(result) for result in users},
