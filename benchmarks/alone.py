@@ -79,7 +79,9 @@ def small_work() -> Iterator[Row]:
             ("a path of 10 steps", [(x, y, x + 6, y + 4) for x, y in starts]),
             ("an unreachable goal", [(x, y, 1, 1) for x, y in starts]),
         ]:
-            yield on_each(f"{label}, open {side}×{side}", "path", split(routes), text=tp.grid_text(grid))
+            yield on_each(
+                f"{label}, open {side}×{side}", "path", split(routes), text=tp.grid_text(grid)
+            )
     text, rng = scattered(SIDE), random.Random(0)
     edits = split([(rng.randrange(SIDE), rng.randrange(SIDE)) for _ in range(1000)])
     goal = [part + 1 for part in open_cells(text, 1)[0]]
@@ -101,7 +103,9 @@ def large_maps() -> Iterator[Row]:
     text = scattered(512)
     route = split([(*a, *b) for a, b in pairwise(open_cells(text, 5))])
     for moves in ("four", "eight"):
-        times = [lua_pass(engine, "first_path", route, text=text, moves=moves) for engine in ENGINES]
+        times = [
+            lua_pass(engine, "first_path", route, text=text, moves=moves) for engine in ENGINES
+        ]
         if moves == "four":
             yield ["`parse_grid`, 512×512", *(made for made, _ in times)]
         yield [f"the first path on 512×512, {moves}", *(first for _, first in times)]

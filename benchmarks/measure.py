@@ -112,7 +112,9 @@ class Map:
         return Queries(ends[: len(self.sample(count))], ends[len(self.sample(count)) :])
 
     def goals(self, count: int) -> Queries:
-        return Queries(*([route[2:] for route in each] for each in vars(self.routes(count)).values()))
+        return Queries(
+            *([route[2:] for route in each] for each in vars(self.routes(count)).values())
+        )
 
 
 def figure(value: float) -> str:

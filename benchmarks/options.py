@@ -13,7 +13,7 @@ time_of = partial(lua_time, "luajit")
 
 
 def five_steps_to_a_wall(level: Map) -> tuple[str, Queries, Queries]:
-    """The map with some lone walls; routes of five steps to those; and the same routes backwards."""
+    """The map with lone walls; routes of five steps to those; and the same routes backwards."""
     rng, grid, to_walls = random.Random(0), tp.parse_grid(level.text), []
     for x, y in (scenario.start for scenario in level.scenarios[:400]):
         wall = x + 5 * (way := rng.choice([1, -1])), y
@@ -69,7 +69,11 @@ def smoothing() -> Row:
         return time_of("smooth", Queries(routes[5:], routes[:5]), text=text)
 
     text = tp.grid_text(tp.make_grid(1001, 100))
-    return ["`smooth_path` on a straight run of 1,000 cells, against 100", time_for(1000) / time_for(100), ""]
+    return [
+        "`smooth_path` on a straight run of 1,000 cells, against 100",
+        time_for(1000) / time_for(100),
+        "",
+    ]
 
 
 def slices(level: Map, engines: Sequence[str]) -> list[Row]:

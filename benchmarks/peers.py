@@ -86,7 +86,6 @@ def paths_beside_jumper(level: Map, peers: Path, scores: Scores) -> None:
             scores.judge("Jumper's jump point search", jumper["JPS"][1:], cutting)
 
 
-
 def paths_in_python(level: Map, _: Path, scores: Scores) -> None:
     nodes, routes = Grid(matrix=level.open.astype(int).tolist()), level.routes(FEWEST)
     finder = AStarFinder(diagonal_movement=DiagonalMovement.only_when_no_obstacle)
