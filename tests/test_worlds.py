@@ -150,3 +150,11 @@ def test_the_plain_lua_gives_what_the_fast_does(name, pool):
     (pair,) = (each for each in builtin.builtin_pairs(port) if each.name == name)
     assert count == 5
     assert not check_pair(pair.with_settings(cases=150), pool, ["lua54"]).failures
+
+
+@pytest.mark.parametrize("moves", ["four", "eight", "cut", "squeeze", "hex", "none"])
+def test_a_plain_grids_text_keeps_its_moves(twin, moves):
+    grid = twin.make_grid(9, 9, moves=moves)
+    again = twin.parse_grid(twin.grid_text(grid))
+    assert again.moves == moves
+    assert twin.find_path(again, (0, 0), (8, 8)) == twin.find_path(grid, (0, 0), (8, 8))

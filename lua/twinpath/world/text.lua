@@ -1,5 +1,5 @@
--- Grids as text. A plain square grid is just its rows. Any other has HEADER for its first line, and
--- then lines that start with a word. No row holds a space, so the two cannot be confused.
+-- Grids as text. A plain four-way grid is just its rows. Any other has HEADER for its first line,
+-- and then lines that start with a word. No row holds a space, so the two cannot be confused.
 local arguments = require("twinpath.arguments")
 local cells = require("twinpath.world.cells")
 local editing = require("twinpath.world.editing")
@@ -225,8 +225,7 @@ end
 local function grid_text(grid)
   refuse(grids.check(grid))
   local has_own_diagonal = grid.diagonal_cost ~= grids.DIAGONAL
-  local is_unusual = grid.moves == "hex" or grid.moves == "none" or has_own_diagonal
-  local has_header = is_unusual or grid.legend or grid.links or grid.layers > 1
+  local has_header = grid.moves ~= "four" or grid.legend or grid.links or grid.layers > 1
   local lines, row = has_header and { HEADER, "moves " .. grid.moves } or {}, {}
   lines[#lines + 1] = has_own_diagonal and "diagonal_cost " .. grid.diagonal_cost or nil
   for _, mark in ipairs(marks.sorted(grid.legend)) do

@@ -7,8 +7,9 @@ import typer
 
 from twinpath.cli import options
 from twinpath.cli.output import deliver
-from twinpath.maps import lua_map, world_text
+from twinpath.maps import lua_map
 from twinpath.maps.options import MapOptions
+from twinpath.reference.world.text import grid_text
 
 
 @options.reads_maps
@@ -24,7 +25,6 @@ def convert(
     """Write a map as a Lua module for parse_grid, or as grid text if the output ends in .txt."""
     grid, origin, placing = options.open_map(file, map_options)
     as_text = output is not None and output.suffix.lower() == ".txt"
-    text = (
-        world_text.of(grid) if as_text else lua_map.source(grid, file.name, f"{origin} {placing}")
-    )
+    note = f"{origin} {placing}"
+    text = grid_text(grid) + "\n" if as_text else lua_map.source(grid, file.name, note)
     deliver(text.encode(), output, [file])

@@ -2,8 +2,9 @@
 
 import re
 
-from twinpath.maps import literals, world_text
+from twinpath.maps import literals
 from twinpath.reference.world.grid import Grid, size_text
+from twinpath.reference.world.text import grid_text
 
 OPENING = re.compile(r"return \[(=*+)\[[ \t]*+\n")
 COMMENT = re.compile(r"\s*+-- A [0-9 x]+ map for twinpath's parse_grid")
@@ -21,10 +22,8 @@ def source(grid: Grid, name: str, note: str) -> str:
     """The file's name and its layer's are escaped onto one comment line."""
     origin = ascii(f"{name}. {note}".strip())
     size = size_text(grid.width, grid.height, grid.layers)
-    return (
-        f"-- A {size} map for twinpath's parse_grid, from {origin}\n"
-        f"return {long_string(world_text.of(grid))}\n"
-    )
+    text = long_string(grid_text(grid) + "\n")
+    return f"-- A {size} map for twinpath's parse_grid, from {origin}\nreturn {text}\n"
 
 
 def is_converted(content: str) -> bool:

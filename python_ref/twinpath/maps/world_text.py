@@ -7,8 +7,7 @@ from twinpath.maps.limits import MARGIN, check_rough_count, count_marks
 from twinpath.maps.options import MapOptions
 from twinpath.maps.reading import Reading
 from twinpath.reference.arguments import MAX_CELLS, problem
-from twinpath.reference.world.grid import Grid
-from twinpath.reference.world.text import HEADER, grid_text
+from twinpath.reference.world.text import HEADER
 
 # Loose, so that a mistyped or misplaced header is named, and not taken for a row of a sheet.
 NEAR_HEADER = re.compile(r"^[ \t]*+twinpath[ \t]++world\b", re.IGNORECASE | re.MULTILINE)
@@ -32,11 +31,3 @@ def read(content: str, options: MapOptions) -> Reading:
         check_rough_count(rows.count("\n"), "lines")
         check_rough_count(count_marks(rows))
     return Reading(content)
-
-
-def of(grid: Grid) -> str:
-    """`grid_text` leaves a plain square grid's moves to its reader. A file has to keep them."""
-    text = grid_text(grid)
-    if grid.moves == "four" or text.startswith(HEADER):
-        return text + "\n"
-    return f"{HEADER}\nmoves {grid.moves}\nlayer 1\n{text}\n"

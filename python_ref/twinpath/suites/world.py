@@ -132,7 +132,13 @@ class World:
 
     @property
     def text(self) -> str:
-        if self.is_plain:
+        """As an input holds it, beside its `moves`. Bare rows are the easiest to read."""
+        return "\n".join(self.floors[0]) if self.is_plain else self.saved_text
+
+    @property
+    def saved_text(self) -> str:
+        """What `grid_text` must give."""
+        if self.is_plain and self.moves == "four":
             return "\n".join(self.floors[0])
         lines = [HEADER, f"moves {self.moves}"]
         if self.diagonal_cost != 99:

@@ -1,6 +1,6 @@
 """Grids as text.
 
-A plain square grid is just its rows. Any other has HEADER for its first line, and then lines that
+A plain four-way grid is just its rows. Any other has HEADER for its first line, and then lines that
 start with a word. No row holds a space, so the two cannot be confused.
 """
 
@@ -190,12 +190,12 @@ def rows_of(grid: Grid, z: int) -> list[str]:
 
 def grid_text(grid: Grid) -> str:
     """The whole grid as `parse_grid` reads it. This is the form to save."""
-    has_own_diagonal = grids.check(grid).diagonal_cost != DIAGONAL
-    is_unusual = grid.moves in ("hex", "none") or has_own_diagonal
-    if not (is_unusual or grid.legend or grid.links or grid.layers > 1):
+    grids.check(grid)
+    has_header = grid.moves != "four" or grid.legend or grid.links or grid.layers > 1
+    if not has_header:
         return "\n".join(rows_of(grid, 0))
     lines = [HEADER, f"moves {grid.moves}"]
-    if has_own_diagonal:
+    if grid.diagonal_cost != DIAGONAL:
         lines.append(f"diagonal_cost {grid.diagonal_cost}")
     for mark, (cost, opaque) in sorted(grid.legend.items()):
         lines.append(f"mark {mark} {cost or 'blocked'}{' opaque' if opaque else ''}")

@@ -20,7 +20,7 @@ JOB = Kind(["<job>"], ["<heat>", "<cut job>", *NOT_OURS])
 
 
 def finished(
-    tp: Script, grid: Result, moves: str, jobs: list[Result], budgets: list[int], edits: list[Edit]
+    tp: Script, grid: Result, jobs: list[Result], budgets: list[int], edits: list[Edit]
 ) -> list[Result]:
     """Run jobs in turn: a round of `budgets`, then a slice an edit. Then save and load it all."""
     for budget in budgets:
@@ -32,7 +32,7 @@ def finished(
             tp.advance(grid, job, budgets[0])
     edit(tp, grid, edits[-2:])
     # A grid that is saved as text does not know its edits.
-    grid = tp.parse_grid(tp.grid_text(grid), moves=moves) if len(budgets) == 2 else tp.reload(grid)
+    grid = tp.parse_grid(tp.grid_text(grid)) if len(budgets) == 2 else tp.reload(grid)
     return [tp.finish(grid, tp.reload(job), budgets) for job in jobs]
 
 
@@ -51,7 +51,7 @@ def begin_path(
     if len(budgets) > 2:  # then the grid has its caches, and the first slices are all search
         tp.find_path(grid, start, start, **options)
     job = tp.begin_path(grid, start, goal, **options)
-    return finished(tp, grid, moves, [job], budgets, edits)[0]
+    return finished(tp, grid, [job], budgets, edits)[0]
 
 
 @algorithm(
@@ -72,7 +72,7 @@ def begin_heat_map(
 ) -> Any:
     """A fresh map is made beside the job's, since the two share what the grid has cached."""
     grid = tp.parse_grid(text, moves=moves)
-    (heat,) = finished(tp, grid, moves, [tp.begin_heat_map(grid, goals, **options)], budgets, edits)
+    (heat,) = finished(tp, grid, [tp.begin_heat_map(grid, goals, **options)], budgets, edits)
     fresh = tp.heat_map(grid, goals)
     return readings(tp, heat, cells, options) | {"fresh": [tp.follow(fresh, c) for c in cells[:2]]}
 
@@ -91,4 +91,4 @@ def advance(
     grid = tp.parse_grid(text, moves=moves)
     jobs = [tp.begin_path(grid, start, goal), tp.begin_path(grid, goal, start)]
     tp.advance(grid, jobs[0], budgets[0])
-    return [tp.find_path(grid, goal, start), *finished(tp, grid, moves, jobs, budgets, edits)]
+    return [tp.find_path(grid, goal, start), *finished(tp, grid, jobs, budgets, edits)]

@@ -13,13 +13,14 @@ from twinpath.suites.world import Edit, Options, World
 def text_is_kept(result: Any, text: str, **given: Any) -> None:
     world = World.read(text, given.get("moves")).with_options(given.get("options", {}))
     kept = result if isinstance(result, str) else result["text"]
-    require(kept == world.text, "the text came back changed")
+    require(kept == world.saved_text, "the text came back changed")
 
 
 def marks_are_those_given(result: Any, options: Options, **given: Any) -> None:
     open_floors = [["." * given["width"]] * given["height"]] * options.get("layers", 1)
     floors = [text.split("\n") for text in given.get("floors", ())] or open_floors
-    require(result["text"] == World(floors).with_options(options).text, "it is another grid")
+    expected = World(floors).with_options(options).saved_text
+    require(result["text"] == expected, "it is another grid")
 
 
 def mark_is_the_texts(result: str, text: str, cell: Place, **_: Any) -> None:

@@ -90,7 +90,7 @@ def answers_as_a_new_grid(
     goal: Place,
     **_: Any,
 ) -> None:
-    wanted = World.read(text, moves).edited(edits).text
+    wanted = World.read(text, moves).edited(edits).saved_text
     require(result["text"] == wanted, "the edits are not in the text")
     fresh = found(wanted, moves, goal, start, {})
     require(not edits or result["paths"][-1] == fresh, "a new grid gives another path")
