@@ -1,6 +1,6 @@
 std = "min"
 max_line_length = 100
-exclude_files = { ".venv", ".tools" }
+exclude_files = { ".venv", ".tools", "tests/stored" }
 
 -- What a strict game host leaves out, and what would make a result vary.
 files["lua"] = {

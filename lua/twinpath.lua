@@ -13,6 +13,7 @@ local sight = require("twinpath.sight.sight")
 local smooth = require("twinpath.paths.smooth")
 local text = require("twinpath.world.text")
 local units = require("twinpath.world.units")
+local version = require("twinpath.version")
 local view = require("twinpath.sight.view")
 
 -- On ARM64, LuaJIT builds from before 29 August 2023 miscompile branchy loops, and then crash or
@@ -25,6 +26,7 @@ if build and tonumber(build) < 1693341310 then
 end
 
 return {
+  version = version,
   make_grid = make.make_grid,
   parse_grid = text.parse_grid,
   grid_from_rows = make.grid_from_rows,

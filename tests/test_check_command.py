@@ -26,7 +26,11 @@ def test_a_default_run_covers_every_public_function_on_every_engine(every_engine
         for name in pool.load(["lua54"], library, 9)["lua54"].functions
     }
     in_python = {name for name in tp.__all__ + tp.classic.__all__ if name.islower()}
-    assert data["pairs"].keys() - {"refusals"} == in_lua == in_python - {"classic", "load_map"}
+    assert (
+        data["pairs"].keys() - {"refusals"}
+        == in_lua
+        == in_python - {"classic", "load_map", "version"}
+    )
     for outcome in ("found", "unreachable", "stuck", "partial", "seen", "hidden", "refused"):
         assert data["exercised"][outcome] >= 5
     assert "both raised" not in data["exercised"]
@@ -44,8 +48,9 @@ def test_the_twins_match_module_for_module():
     def modules(folder, pattern):
         return {path.relative_to(folder).with_suffix("") for path in folder.rglob(pattern)}
 
+    only_lua = Path("layouts")  # Python's tables are not saved from release to release
     lua = {path for path in modules(ROOT / "lua/twinpath", "*.lua") if path.parts[0] != "fast"}
-    assert modules(ROOT / "python_ref/twinpath/reference", "[a-z]*.py") == lua
+    assert modules(ROOT / "python_ref/twinpath/reference", "[a-z]*.py") == lua - {only_lua}
 
 
 def test_the_same_seed_gives_the_same_run():

@@ -228,18 +228,6 @@ def test_a_player_who_joins_stays_in_step(mark):
     assert len(ticks.split()) == 3
 
 
-def test_a_grid_saved_with_no_count_of_seams_is_counted_again():
-    assert run_lua(
-        TOOLS
-        + """
-        local grid = tp.parse_grid(".9.\\n...")
-        grid.seams, grid.walkable_cells = nil, nil
-        tp.set_cell(grid, at(2, 2), "2")
-        return tp.find_path(grid, at(1, 1), at(3, 1)).cost, grid.seams, grid.walkable_cells
-        """
-    ) == (5, 5, 6)
-
-
 def test_a_view_is_written_over_the_list_that_it_is_given(twin):
     grid = grid_of(twin, "...../..#../.....")
     seen = twin.field_of_view(grid, (0, 0), 9, reuse=[])

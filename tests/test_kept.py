@@ -7,7 +7,6 @@ from typing import NamedTuple
 import numpy as np
 import pytest
 
-from support import ROOT, twinpath_json
 from twinpath.harness.inputs.codec import Seeded, pack, unpack
 
 
@@ -52,14 +51,3 @@ def test_a_used_generator_keeps_its_place():
 def test_a_kept_file_cannot_name_code_to_run():
     with pytest.raises(TypeError, match="not a dataclass"):
         unpack({"enum": ["os:system", "true"]})
-
-
-def test_failures_kept_by_the_first_release_still_replay():
-    """This file is frozen: it holds an input of format 1 for every built-in pair."""
-    kept = ROOT / "tests" / "stored" / "kept-1.jsonl"
-    data = twinpath_json(
-        "check", "--keep", kept, "--cases", "1", "--seed", "1", "--engine", "lua54"
-    )
-    assert data["ok"]
-    for line in kept.read_text().splitlines():
-        assert data["pairs"][json.loads(line)["pair"]]["lua54"] >= 2

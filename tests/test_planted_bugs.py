@@ -72,10 +72,10 @@ BUGS = {
         "for at = 0, 1, -1",
     ),
     "stale regions": ("set_cell", "        regions.update(grid, known, index, costs[index])\n", ""),
-    "a stale copy of the terrain": ("set_cell", "  grid.frozen = nil\n", ""),
+    "a stale copy of the terrain": ("set_cell", "  grid.cache.frozen = nil\n", ""),
     "a heat map that is no snapshot": (
         "next_step",
-        "(request.walker) and grid.frozen",
+        "(request.walker) and grid.cache.frozen",
         "(request.walker) and grid.costs",
     ),
     "a job that ignores edits": ("begin_path", "search and #edited > 0 and not", "false and not"),

@@ -48,7 +48,7 @@ def test_no_state_is_left_behind(twin, moves):
         ("5", "found"),
     ]:
         twin.set_cell(grid, (2, 1), mark)
-        fresh = twin.find_path(twin.parse_grid(twin.grid_text(grid), moves=moves), *ends)
+        fresh = twin.find_path(twin.parse_grid(twin.grid_text(grid)), *ends)
         assert twin.find_path(grid, *ends) == twin.find_path(grid, *ends) == fresh
         assert fresh.status == status
 

@@ -8,7 +8,6 @@ import pytest
 
 import twinpath as tp
 from lua_twin import LuaTwin, grid_of, heat_rows
-from support import ROOT
 from twinpath.bridge.bundle import bundle
 from twinpath.bridge.messages import Chunk
 from twinpath.harness.run import check_pair
@@ -113,17 +112,6 @@ def test_a_wrong_edit_is_named_and_changes_nothing(twin, name, arguments, option
     with pytest.raises((TypeError, ValueError), match=message):
         getattr(twin, name)(grid, *arguments, **options)
     assert twin.grid_text(grid) == before
-
-
-def test_the_first_text_of_a_world_still_opens(twin):
-    """This file is frozen: it holds every kind of line of "twinpath world 2"."""
-    text = (ROOT / "tests" / "stored" / "world-2.txt").read_text("utf-8")
-    grid = twin.parse_grid(text)
-    assert (grid.width, grid.height, grid.layers, grid.moves) == (4, 3, 2, "eight")
-    assert twin.grid_text(grid) == text.strip()
-    assert twin.get_link(grid, (0, 0, 0), (0, 0, 1)) == tp.Link(3, "ladder é\n")
-    assert twin.get_link(grid, (0, 0, 0), (1, 0, 0)) == tp.Link(False)
-    assert twin.find_path(grid, (0, 0, 0), (3, 0, 0)).cost == 70 * (3 + 5 + 1 + 2)
 
 
 def test_any_world_goes_from_one_language_to_the_other_and_back():

@@ -1,13 +1,110 @@
--- twinpath 0.1.0: heat maps, paths and line of sight on grids, for Lua 5.1 to 5.5 and Luau.
+-- twinpath 0.3.0: heat maps, paths and line of sight on grids, for Lua 5.1 to 5.5 and Luau.
 -- SPDX-License-Identifier: MIT. Copyright (c) 2026 the twinpath maintainers.
 -- Written by `twinpath bundle`. After an edit, `twinpath check --lua FILE` tests your copy.
 -- To load it: it is a module that returns the library.
 local modules = {}
 
 ----------------------------------------------------------------------------------------------------
+modules["layouts"] = (function()
+-- Opening the grids, heat maps and jobs that another release saved.
+--
+-- Each has a part that lasts, and its `kind` names the layout of that part. All the rest is a
+-- cache, which the table's own module makes again when its `release` is not this one. So only a
+-- change to these fields needs a new layout, and a migration here:
+--
+--   all three    kind, width, height, layers, moves
+--   a grid       step_cost, diagonal_cost, legend, marks, links.out
+--   a heat map   step_cost, diagonal_cost, request, links.out, and the heats of heat/map.lua
+--   a job        request, is_path
+--
+-- A host's timeout can cut a migration short, so each may run twice, and sets `kind` last. They
+-- spell out their numbers, since the library's own may change.
+
+-- By the kind that each upgrades.
+local MIGRATIONS = {}
+
+-- Layout 1 had a walker's options in the request itself, and no `within`.
+local function upgrade_request(request)
+  request.walker = request.walker or { size = request.size, wall_cost = request.wall_cost }
+  request.size, request.wall_cost, request.within = nil, nil, 0
+end
+
+local function has_string_keys(by_index)
+  for key in pairs(by_index) do
+    if type(key) == "string" then
+      return true
+    end
+  end
+  return false
+end
+
+MIGRATIONS["twinpath grid 1"] = function(grid)
+  -- A code was its mark's byte times 512, plus a note for field_of_view.
+  for index, code in ipairs(grid.marks) do
+    if code >= 512 then
+      local byte = math.floor(code / 512)
+      local is_clear = byte >= string.byte(".")
+      grid.marks[index] = is_clear and byte + 128 or byte
+    end
+  end
+  grid.layers, grid.diagonal_cost = 1, 99
+  grid.dear_cells, grid.jumps, grid.regions = nil, nil, nil
+  grid.kind = "twinpath grid 2"
+end
+
+MIGRATIONS["twinpath grid 2"] = function(grid)
+  grid.terrains, grid.frozen, grid.is_mid_edit = nil, nil, nil
+  grid.kind = "twinpath grid 3"
+end
+
+MIGRATIONS["twinpath heat map 1"] = function(heat)
+  local request = heat.request
+  upgrade_request(request)
+  if request.is_flee then
+    heat.threats = {}
+    for _, index in ipairs(request.cells) do
+      heat.threats[index] = 0
+    end
+  end
+  heat.layers, heat.diagonal_cost = 1, 99
+  heat.is_whole, heat.is_fast, heat.is_dense = true, true, request.max_cost == 1000000000000
+  -- The key 0 vouches that a serializer has kept number keys as numbers.
+  local is_spoilt = has_string_keys(heat.values)
+    or has_string_keys(heat.goals)
+    or has_string_keys(heat.costs)
+  heat[0] = not is_spoilt
+  heat.kind = "twinpath heat map 2"
+end
+
+MIGRATIONS["twinpath heat map 2"] = function(heat)
+  heat.kind = "twinpath heat map 3"
+end
+
+MIGRATIONS["twinpath job 1"] = function(job)
+  upgrade_request(job.request)
+  job.layers, job.state, job[0] = 1, nil, true
+  job.kind = "twinpath job 2"
+end
+
+MIGRATIONS["twinpath job 2"] = function(job)
+  job.kind = "twinpath job 3"
+end
+
+-- Brings a table of an earlier layout to the latest, in place.
+local function migrate(saved)
+  while MIGRATIONS[saved.kind] do
+    MIGRATIONS[saved.kind](saved)
+  end
+end
+
+return { migrate = migrate }
+end)()
+
+----------------------------------------------------------------------------------------------------
 modules["arguments"] = (function()
 -- Checks on arguments. Each returns a message, or nothing when all is well, so that checks chain
 -- with `or` and the error is always raised the same distance from the caller.
+local layouts = modules["layouts"]
 
 ---@class twinpath.Cell
 ---@field x integer from 1, rightwards
@@ -29,6 +126,12 @@ local function brief(value)
     or tostring(value)
 end
 
+-- Such as "a grid", for one of our tables.
+local function name_of_kind(kind)
+  local name = tostring(kind):match("^twinpath ([%a ]+) %d+$")
+  return name and "a " .. name
+end
+
 local function describe(value)
   if type(value) ~= "table" then
     return brief(value)
@@ -38,8 +141,7 @@ local function describe(value)
   elseif value.status and value.cells then
     return "a path; its list of cells is path.cells"
   end
-  local kind, layout = tostring(value.kind):match("^twinpath ([%a ]+) (%d+)$")
-  return kind and "a " .. kind .. " (layout " .. layout .. ")" or "a table"
+  return name_of_kind(value.kind) or "a table"
 end
 
 local function problem(name, expected, value)
@@ -91,11 +193,20 @@ local function flag(name, value)
   end
 end
 
--- Our tables name their kind and layout, so one saved by another release is never misread.
-local function instance(kind, expected)
+-- Our tables name their kind and layout. An earlier layout is migrated, and a later one refused.
+local function instance(kind)
+  local expected = name_of_kind(kind)
   return function(name, value)
-    if type(value) ~= "table" or value.kind ~= kind then
-      return problem(name, expected .. " (layout " .. kind:match("%d+$") .. ")", value)
+    if type(value) ~= "table" then
+      return problem(name, expected, value)
+    elseif value.kind == kind then
+      return nil
+    elseif name_of_kind(value.kind) ~= expected then
+      return problem(name, expected, value)
+    end
+    layouts.migrate(value)
+    if value.kind ~= kind then
+      return name .. ": expected " .. expected .. ", got one that needs a later twinpath"
     end
   end
 end
@@ -258,6 +369,12 @@ local floor = math.floor
 local SHAPE =
   { "width", "height", "layers", "stride", "plane", "moves", "step_cost", "diagonal_cost" }
 
+-- Works out the length of a row and of a layer.
+local function lay_out(area)
+  area.stride = area.width + 2
+  area.plane = area.stride * (area.height + 2)
+end
+
 -- Gives a heat map or a job the shape of its grid.
 local function with_shape(made, area)
   for i = 1, #SHAPE do
@@ -312,6 +429,7 @@ local function sign(number)
 end
 
 return {
+  lay_out = lay_out,
   with_shape = with_shape,
   index_of = index_of,
   position = position,
@@ -328,8 +446,9 @@ modules["world.edits"] = (function()
 -- and so know whether this is still the map that they were made on, even after a save and a load.
 
 local REMEMBERED = 1024
--- Stamps have at most 14 digits, which is all that some serializers keep.
-local MODULUS, MULTIPLIER = 17592186044399, 127
+-- Stamps have at most 14 digits, which is all that some serializers keep. The multiplier is above
+-- any cell's code, so that a change in one cell cannot make up for a change in the next.
+local MODULUS, MULTIPLIER = 17592186044399, 257
 
 local function stirred(stamp, numbers)
   for i = 1, #numbers do
@@ -358,6 +477,12 @@ local function record(grid, index, news, keeps_cost)
   grid.stamp = stamp
 end
 
+-- `cost` is nil for a link that was removed.
+local function record_link(grid, from, to, cost)
+  record(grid, from, 256 + (cost or -1))
+  record(grid, to, 256)
+end
+
 -- The cells that have changed for this walker since the grid had this stamp; nil if it does not
 -- know.
 local function since(grid, stamp, walker)
@@ -376,7 +501,13 @@ local function since(grid, stamp, walker)
   end
 end
 
-return { stirred = stirred, begin = begin, record = record, since = since }
+return {
+  stirred = stirred,
+  begin = begin,
+  record = record,
+  record_link = record_link,
+  since = since,
+}
 end)()
 
 ----------------------------------------------------------------------------------------------------
@@ -770,6 +901,12 @@ local function rebuilt(area, links)
   return made
 end
 
+-- Makes a grid's or a heat map's links again from `out` alone.
+local function renew(area)
+  local links = rebuilt(area, area.links)
+  area.links = links.count > 0 and links or nil
+end
+
 local function next_generation(lent)
   local links = copy_of(lent)
   links.out, links.into, links.shortcuts =
@@ -794,7 +931,7 @@ local function put(grid, from, to, link)
   grid.links = links.count > 0 and links or nil
 end
 
-return { find = find, all = all, rebuilt = rebuilt, lend = lend, put = put }
+return { find = find, all = all, renew = renew, lend = lend, put = put }
 end)()
 
 ----------------------------------------------------------------------------------------------------
@@ -957,14 +1094,22 @@ return { count = count, note_edit = note_edit, are_few = are_few }
 end)()
 
 ----------------------------------------------------------------------------------------------------
+modules["version"] = (function()
+-- The release. Grids, heat maps and jobs note it, and so know whether their caches are its own.
+return "0.3.0"
+end)()
+
+----------------------------------------------------------------------------------------------------
 modules["world.grid"] = (function()
 -- The grid itself: how it is laid out, and the checks on one.
 local arguments = modules["arguments"]
+local cells = modules["world.cells"]
 local edits = modules["world.edits"]
 local links = modules["world.links"]
 local marks = modules["world.marks"]
 local seams = modules["world.seams"]
 local square = modules["world.square"]
+local version = modules["version"]
 
 local MAX_CELLS = arguments.MAX_CELLS
 
@@ -983,10 +1128,10 @@ local MAX_CELLS = arguments.MAX_CELLS
 ---@field legend? twinpath.Legend marks of your own
 ---@field diagonal_cost? integer 70 to 140, against 70 for a straight step; 99 by default
 
-local KIND = "twinpath grid 2"
+local KIND = "twinpath grid 3"
 local STRAIGHT, DIAGONAL = 70, 99
 
-local is_grid = arguments.instance(KIND, "a grid")
+local is_grid = arguments.instance(KIND)
 local check_moves = arguments.choice({ "four", "eight", "cut", "squeeze", "hex", "none" })
 local check_diagonal_cost = arguments.whole(STRAIGHT, 2 * STRAIGHT)
 
@@ -1010,29 +1155,43 @@ local function check_size(name, width, height, layers)
   end
 end
 
--- An error thrown into an edit, such as a host's timeout, leaves it half done. Each cell's mark and
--- each link out of a cell is always whole, so all the rest is worked out again from those. So
--- it is in a saved grid that has no count of seams.
-local function mend(grid)
-  local _, costs = marks.tables(grid.legend)
-  grid.is_mid_edit, grid.terrains, grid.frozen = true, nil, nil
-  grid.costly_cells, grid.walkable_cells = 0, 0
-  for index = 1, grid.slots do
-    grid.costs[index] = costs[grid.marks[index] % marks.CLEAR]
-    grid.costly_cells = grid.costly_cells + (grid.costs[index] > 1 and 1 or 0)
-    grid.walkable_cells = grid.walkable_cells + math.min(grid.costs[index], 1)
-  end
+-- Works out what follows from a grid's marks and costs. `cache` is where fast/ keeps its tables.
+local function complete(grid)
+  cells.lay_out(grid)
+  grid.slots, grid.cache = #grid.marks, {}
   seams.count(grid)
-  local rebuilt = links.rebuilt(grid, grid.links)
-  grid.links = rebuilt.count > 0 and rebuilt or nil
-  edits.begin(grid, grid.stamp)
-  grid.is_mid_edit = nil
+  local own_costs = {}
+  for i, mark in ipairs(marks.sorted(grid.legend)) do
+    own_costs[i] = string.byte(mark) * 128 + grid.legend[mark].cost
+  end
+  edits.begin(grid, edits.stirred(grid.diagonal_cost, own_costs))
+end
+
+-- Makes everything again from the part that lasts (see layouts.lua). That serves a grid that
+-- another release saved, and one whose edit was cut short, as by a host's timeout: each cell's mark
+-- and each link out of a cell is always whole.
+local function renew(grid)
+  grid.release = nil
+  local _, cost_by_byte = marks.tables(grid.legend)
+  local costs, costly_cells, walkable_cells = {}, 0, 0
+  for index, code in ipairs(grid.marks) do
+    costs[index] = cost_by_byte[code % marks.CLEAR]
+    costly_cells = costly_cells + (costs[index] > 1 and 1 or 0)
+    walkable_cells = walkable_cells + (costs[index] > 0 and 1 or 0)
+  end
+  grid.costs, grid.costly_cells, grid.walkable_cells = costs, costly_cells, walkable_cells
+  complete(grid)
+  links.renew(grid)
+  for _, link in ipairs(links.all(grid.links)) do
+    edits.record_link(grid, link.from, link.to, link.cost)
+  end
+  grid.release = version
 end
 
 local function check(grid)
   local message = is_grid("grid", grid) or grid.links and arguments.number_keys("grid", grid.links)
-  if not message and (grid.is_mid_edit or not grid.seams) then
-    mend(grid)
+  if not message and grid.release ~= version then
+    renew(grid)
   end
   return message
 end
@@ -1084,27 +1243,20 @@ local function build(layers, moves, legend, diagonal_cost)
   end
   local grid = {
     kind = KIND,
+    release = version,
     width = width,
     height = height,
     layers = #layers,
     moves = moves or "four",
     step_cost = has_diagonals and STRAIGHT or 1,
     diagonal_cost = diagonal_cost and math.floor(diagonal_cost) or DIAGONAL,
-    stride = width + 2,
-    plane = (width + 2) * (height + 2),
-    slots = index,
     legend = legend,
     marks = codes,
     costs = costs,
     costly_cells = costly_cells,
     walkable_cells = walkable_cells,
   }
-  seams.count(grid)
-  local own_costs = {}
-  for i, mark in ipairs(marks.sorted(legend)) do
-    own_costs[i] = byte(mark) * 128 + legend[mark].cost
-  end
-  edits.begin(grid, edits.stirred(grid.diagonal_cost, own_costs))
+  complete(grid)
   return grid
 end
 
@@ -1675,10 +1827,14 @@ modules["heat.map"] = (function()
 -- `values` holds each cell's heat. A cell with none holds nothing, or `far`, or -far if it is known
 -- to be blocked. The map keeps the terrain and the links as they were, so later edits do not change
 -- it.
+--
+-- A saved map has no grid to be made again from, so its heats last from release to release. They
+-- are [0], values, far, goals, threats, costs, frozen, is_fast, is_dense, is_whole and is_lent.
 local arguments = modules["arguments"]
 local cells = modules["world.cells"]
 local grounds = modules["world.ground"]
 local links = modules["world.links"]
+local version = modules["version"]
 
 ---A snapshot, in plain data. Read it with `heat_at`.
 ---@class twinpath.HeatMap
@@ -1688,23 +1844,39 @@ local links = modules["world.links"]
 
 local copy_of = cells.copy_of
 
-local KIND = "twinpath heat map 2"
+local KIND = "twinpath heat map 3"
 -- Above any heat, and the most that 14 digits hold.
 local FAR = 99999999999999
 
-local is_heat = arguments.instance(KIND, "a heat map")
+local is_heat = arguments.instance(KIND)
+
+-- For a map that another release saved. With no stamp, its next repair makes it anew.
+local function renew(heat)
+  heat.stamp = nil
+  cells.lay_out(heat)
+  links.renew(heat)
+  heat.release = version
+end
 
 local function check_any(name, heat)
-  return is_heat(name, heat) or arguments.number_keys(name, heat)
+  local message = is_heat(name, heat) or arguments.number_keys(name, heat)
+  if not message and heat.release ~= version then
+    renew(heat)
+  end
+  return message
 end
 
 -- It runs for every NPC in every frame, so the usual case comes first.
 local function check(name, heat)
-  if type(heat) == "table" and heat.kind == KIND and heat[0] and heat.is_whole then
+  local is_ours = type(heat) == "table" and heat.kind == KIND and heat.release == version
+  if is_ours and heat[0] and heat.is_whole then
     return nil
   end
-  return check_any(name, heat)
-    or name .. ": expected a whole heat map, got one whose making was cut short"
+  local message = check_any(name, heat)
+  if not (message or heat.is_whole) then
+    return name .. ": expected a whole heat map, got one whose making was cut short"
+  end
+  return message
 end
 
 -- Starts `heat` again, as a map of this grid with no heat yet. The key 0 shows whether a serializer
@@ -1712,8 +1884,8 @@ end
 local function begin(heat, grid, request)
   heat.is_whole = false
   heat.values = not heat.is_lent and heat.values or nil
-  heat.kind, heat[0], heat.request, heat.stamp, heat.links =
-    KIND, true, request, grid.stamp, links.lend(grid)
+  heat.kind, heat.release, heat[0] = KIND, version, true
+  heat.request, heat.stamp, heat.links = request, grid.stamp, links.lend(grid)
   heat.goals, heat.costs, heat.far, heat.is_lent = {}, {}, FAR, nil
   heat.is_fast, heat.is_dense, heat.frozen = nil, nil, nil
   return cells.with_shape(heat, grid)
@@ -2566,6 +2738,7 @@ local grids = modules["world.grid"]
 local links = modules["world.links"]
 local marks = modules["world.marks"]
 local seams = modules["world.seams"]
+local version = modules["version"]
 
 local index_of, problem, refuse = cells.index_of, arguments.problem, arguments.refuse
 local MAX_LINKS, MAX_LINK_COST, LONGEST_TAG = 1000000, 10000, 200
@@ -2583,21 +2756,22 @@ local function get_cell(grid, cell)
   return marks.mark_of(grid.marks[index_of(grid, cell)])
 end
 
+-- A grid has no `release` while it changes, so one that is left half edited renews itself.
 local function write_mark(grid, index, mark)
   local code = marks.code_of(grid.legend, mark)
   if code == grid.marks[index] then
     return
   end
   local old, new = grid.costs[index], marks.meaning(grid.legend, mark).cost
-  grid.is_mid_edit = true
+  grid.release = nil
   grid.marks[index], grid.costs[index] = code, new
   edits.record(grid, index, code, new == old)
   if new ~= old then
     grid.costly_cells = grid.costly_cells + (new > 1 and 1 or 0) - (old > 1 and 1 or 0)
     seams.note_edit(grid, index, old, new)
-    grid.frozen = nil
+    grid.cache.frozen = nil
   end
-  grid.is_mid_edit = nil
+  grid.release = version
 end
 
 ---Put a mark on a cell: a built-in one, or one of the grid's legend.
@@ -2654,13 +2828,12 @@ local function write_link(grid, a, b, options)
   local from, to = index_of(grid, a), index_of(grid, b)
   local cost = options and (options.cost == false and 0 or math.floor(options.cost or 1))
   local old = links.find(grid.links, from, to)
-  grid.is_mid_edit = true
+  grid.release = nil
   links.put(grid, from, to, cost and { from = from, to = to, cost = cost, tag = options.tag })
   if cost ~= (old and old.cost) then
-    edits.record(grid, from, 256 + (cost or -1))
-    edits.record(grid, to, 256)
+    edits.record_link(grid, from, to, cost)
   end
-  grid.is_mid_edit = nil
+  grid.release = version
 end
 
 ---A one-way step from `a` to `b`, in place of any that there was.
@@ -3123,7 +3296,7 @@ local function start(grid, request, heat, will_pause)
   heat.values = dense and was_dense and heat.values or {}
   -- The terrain as it was is in `costs`, or else in `frozen`, or else 1. Maps made between two
   -- edits share one frozen copy of the grid's costs, and nothing ever writes to it.
-  local frozen = dense and grounds.is_plain(request.walker) and grid.frozen
+  local frozen = dense and grounds.is_plain(request.walker) and grid.cache.frozen
   fill.must_freeze = dense and not fill.is_uniform and not frozen
   fill.has_frozen, heat.frozen = frozen and true or fill.must_freeze, frozen or {}
   return fill
@@ -3180,7 +3353,7 @@ local function prepare(grid, fill, budget)
     and heat.stamp == grid.stamp
     and grounds.is_plain(walker)
   then
-    grid.frozen = frozen
+    grid.cache.frozen = frozen
   end
   return budget - math.ceil(count * effort)
 end
@@ -5302,8 +5475,8 @@ end)()
 modules["fast.terrain"] = (function()
 -- What a grid remembers for each kind of walker: its costs, its table of jumps, and its regions.
 --
--- It is plain data in the grid, since it decides how many slices a job takes. A terrain learns of
--- edits from the grid's log when it is next used.
+-- It is plain data in the grid's `cache`, since it decides how many slices a job takes. A terrain
+-- learns of edits from the grid's log when it is next used.
 local edits = modules["world.edits"]
 local frontiers = modules["fast.frontier"]
 local grounds = modules["world.ground"]
@@ -5370,7 +5543,7 @@ end
 
 -- The walker's terrain, and whether the grid keeps it. `own` is one that it did not keep.
 local function find(grid, walker, own)
-  local key, kept, latest, idlest, place = key_of(walker), grid.terrains or {}, 0, 1, nil
+  local key, kept, latest, idlest, place = key_of(walker), grid.cache.terrains or {}, 0, 1, nil
   for i = 1, #kept do
     latest = kept[i].used > latest and kept[i].used or latest
     idlest = kept[i].used < kept[idlest].used and i or idlest
@@ -5381,7 +5554,7 @@ local function find(grid, walker, own)
     or new(grid, key, #kept < MOST_KINDS and 0 or grid.slots)
   place = place or #kept < MOST_KINDS and #kept + 1 or kept[idlest].used < latest - IDLE and idlest
   if place then
-    terrain.used, kept[place], grid.terrains = latest + 1, terrain, kept
+    terrain.used, kept[place], grid.cache.terrains = latest + 1, terrain, kept
   else
     kept[idlest].used = kept[idlest].used - 1
   end
@@ -6138,23 +6311,29 @@ local paths = modules["paths.path"]
 local reach = modules["paths.reach"]
 local repairs = modules["heat.repair"]
 local rules = modules["fast.jump_rules"]
+local version = modules["version"]
 
 ---A paused search, in plain data.
 ---@class twinpath.Job
 
-local KIND = "twinpath job 2"
+local KIND = "twinpath job 3"
 -- Each further time that edits set a job back, it works twice as hard. So every job ends.
 local FREE_SETBACKS = 2
 
-local is_job = arguments.instance(KIND, "a job")
+local is_job = arguments.instance(KIND)
 local check_budget = arguments.whole(1, 1000000000)
+
+-- Only its request lasts, so a job that another release saved starts again.
+local function restart(job)
+  job.progress, job.stamp, job.setbacks = nil, nil, 0
+  job.release = version
+end
 
 -- The key 0 shows whether a serializer has kept number keys as numbers.
 local function new(grid, request, is_path)
-  return cells.with_shape(
-    { kind = KIND, [0] = true, request = request, is_path = is_path, setbacks = 0 },
-    grid
-  )
+  local job = { kind = KIND, [0] = true, request = request, is_path = is_path }
+  restart(job)
+  return cells.with_shape(job, grid)
 end
 
 ---`find_path` as a job for `advance`.
@@ -6270,6 +6449,9 @@ local function advance(grid, job, budget)
       or grids.check_fits("job", job, grid)
       or check_budget("budget", budget)
   )
+  if job.release ~= version then
+    restart(job)
+  end
   -- The state is out of the job while it changes, so an error thrown into this call spoils nothing.
   local state, edited =
     job.progress, job.progress and edits.since(grid, job.stamp, job.request.walker)
@@ -7584,6 +7766,7 @@ local sight = modules["sight.sight"]
 local smooth = modules["paths.smooth"]
 local text = modules["world.text"]
 local units = modules["world.units"]
+local version = modules["version"]
 local view = modules["sight.view"]
 
 -- On ARM64, LuaJIT builds from before 29 August 2023 miscompile branchy loops, and then crash or
@@ -7596,6 +7779,7 @@ if build and tonumber(build) < 1693341310 then
 end
 
 return {
+  version = version,
   make_grid = make.make_grid,
   parse_grid = text.parse_grid,
   grid_from_rows = make.grid_from_rows,

@@ -1,5 +1,6 @@
 -- Checks on arguments. Each returns a message, or nothing when all is well, so that checks chain
 -- with `or` and the error is always raised the same distance from the caller.
+local layouts = require("twinpath.layouts")
 
 ---@class twinpath.Cell
 ---@field x integer from 1, rightwards
@@ -21,6 +22,12 @@ local function brief(value)
     or tostring(value)
 end
 
+-- Such as "a grid", for one of our tables.
+local function name_of_kind(kind)
+  local name = tostring(kind):match("^twinpath ([%a ]+) %d+$")
+  return name and "a " .. name
+end
+
 local function describe(value)
   if type(value) ~= "table" then
     return brief(value)
@@ -30,8 +37,7 @@ local function describe(value)
   elseif value.status and value.cells then
     return "a path; its list of cells is path.cells"
   end
-  local kind, layout = tostring(value.kind):match("^twinpath ([%a ]+) (%d+)$")
-  return kind and "a " .. kind .. " (layout " .. layout .. ")" or "a table"
+  return name_of_kind(value.kind) or "a table"
 end
 
 local function problem(name, expected, value)
@@ -83,11 +89,20 @@ local function flag(name, value)
   end
 end
 
--- Our tables name their kind and layout, so one saved by another release is never misread.
-local function instance(kind, expected)
+-- Our tables name their kind and layout. An earlier layout is migrated, and a later one refused.
+local function instance(kind)
+  local expected = name_of_kind(kind)
   return function(name, value)
-    if type(value) ~= "table" or value.kind ~= kind then
-      return problem(name, expected .. " (layout " .. kind:match("%d+$") .. ")", value)
+    if type(value) ~= "table" then
+      return problem(name, expected, value)
+    elseif value.kind == kind then
+      return nil
+    elseif name_of_kind(value.kind) ~= expected then
+      return problem(name, expected, value)
+    end
+    layouts.migrate(value)
+    if value.kind ~= kind then
+      return name .. ": expected " .. expected .. ", got one that needs a later twinpath"
     end
   end
 end

@@ -14,23 +14,29 @@ local paths = require("twinpath.paths.path")
 local reach = require("twinpath.paths.reach")
 local repairs = require("twinpath.heat.repair")
 local rules = require("twinpath.fast.jump_rules")
+local version = require("twinpath.version")
 
 ---A paused search, in plain data.
 ---@class twinpath.Job
 
-local KIND = "twinpath job 2"
+local KIND = "twinpath job 3"
 -- Each further time that edits set a job back, it works twice as hard. So every job ends.
 local FREE_SETBACKS = 2
 
-local is_job = arguments.instance(KIND, "a job")
+local is_job = arguments.instance(KIND)
 local check_budget = arguments.whole(1, 1000000000)
+
+-- Only its request lasts, so a job that another release saved starts again.
+local function restart(job)
+  job.progress, job.stamp, job.setbacks = nil, nil, 0
+  job.release = version
+end
 
 -- The key 0 shows whether a serializer has kept number keys as numbers.
 local function new(grid, request, is_path)
-  return cells.with_shape(
-    { kind = KIND, [0] = true, request = request, is_path = is_path, setbacks = 0 },
-    grid
-  )
+  local job = { kind = KIND, [0] = true, request = request, is_path = is_path }
+  restart(job)
+  return cells.with_shape(job, grid)
 end
 
 ---`find_path` as a job for `advance`.
@@ -146,6 +152,9 @@ local function advance(grid, job, budget)
       or grids.check_fits("job", job, grid)
       or check_budget("budget", budget)
   )
+  if job.release ~= version then
+    restart(job)
+  end
   -- The state is out of the job while it changes, so an error thrown into this call spoils nothing.
   local state, edited =
     job.progress, job.progress and edits.since(grid, job.stamp, job.request.walker)

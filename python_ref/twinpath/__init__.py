@@ -15,6 +15,7 @@ from twinpath.reference.paths.route import Path
 from twinpath.reference.paths.smooth import smooth_path
 from twinpath.reference.sight.sight import line, line_of_sight, sight_blocker
 from twinpath.reference.sight.view import field_of_view
+from twinpath.reference.version import version
 from twinpath.reference.world.editing import (
     Link,
     clear_link,
@@ -28,7 +29,7 @@ from twinpath.reference.world.make import grid_from_rows, make_grid
 from twinpath.reference.world.text import grid_text, parse_grid
 from twinpath.reference.world.units import block_rect, cell_to_world, world_to_cell
 
-__version__ = "0.1.0"
+__version__ = version
 
 __all__ = [
     "Cell",
@@ -68,5 +69,6 @@ __all__ = [
     "sight_blocker",
     "smooth_path",
     "step_crowd",
+    "version",
     "world_to_cell",
 ]

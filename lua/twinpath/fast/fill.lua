@@ -113,7 +113,7 @@ local function start(grid, request, heat, will_pause)
   heat.values = dense and was_dense and heat.values or {}
   -- The terrain as it was is in `costs`, or else in `frozen`, or else 1. Maps made between two
   -- edits share one frozen copy of the grid's costs, and nothing ever writes to it.
-  local frozen = dense and grounds.is_plain(request.walker) and grid.frozen
+  local frozen = dense and grounds.is_plain(request.walker) and grid.cache.frozen
   fill.must_freeze = dense and not fill.is_uniform and not frozen
   fill.has_frozen, heat.frozen = frozen and true or fill.must_freeze, frozen or {}
   return fill
@@ -170,7 +170,7 @@ local function prepare(grid, fill, budget)
     and heat.stamp == grid.stamp
     and grounds.is_plain(walker)
   then
-    grid.frozen = frozen
+    grid.cache.frozen = frozen
   end
   return budget - math.ceil(count * effort)
 end

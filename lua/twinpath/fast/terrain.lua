@@ -1,7 +1,7 @@
 -- What a grid remembers for each kind of walker: its costs, its table of jumps, and its regions.
 --
--- It is plain data in the grid, since it decides how many slices a job takes. A terrain learns of
--- edits from the grid's log when it is next used.
+-- It is plain data in the grid's `cache`, since it decides how many slices a job takes. A terrain
+-- learns of edits from the grid's log when it is next used.
 local edits = require("twinpath.world.edits")
 local frontiers = require("twinpath.fast.frontier")
 local grounds = require("twinpath.world.ground")
@@ -68,7 +68,7 @@ end
 
 -- The walker's terrain, and whether the grid keeps it. `own` is one that it did not keep.
 local function find(grid, walker, own)
-  local key, kept, latest, idlest, place = key_of(walker), grid.terrains or {}, 0, 1, nil
+  local key, kept, latest, idlest, place = key_of(walker), grid.cache.terrains or {}, 0, 1, nil
   for i = 1, #kept do
     latest = kept[i].used > latest and kept[i].used or latest
     idlest = kept[i].used < kept[idlest].used and i or idlest
@@ -79,7 +79,7 @@ local function find(grid, walker, own)
     or new(grid, key, #kept < MOST_KINDS and 0 or grid.slots)
   place = place or #kept < MOST_KINDS and #kept + 1 or kept[idlest].used < latest - IDLE and idlest
   if place then
-    terrain.used, kept[place], grid.terrains = latest + 1, terrain, kept
+    terrain.used, kept[place], grid.cache.terrains = latest + 1, terrain, kept
   else
     kept[idlest].used = kept[idlest].used - 1
   end

@@ -7,6 +7,12 @@ local floor = math.floor
 local SHAPE =
   { "width", "height", "layers", "stride", "plane", "moves", "step_cost", "diagonal_cost" }
 
+-- Works out the length of a row and of a layer.
+local function lay_out(area)
+  area.stride = area.width + 2
+  area.plane = area.stride * (area.height + 2)
+end
+
 -- Gives a heat map or a job the shape of its grid.
 local function with_shape(made, area)
   for i = 1, #SHAPE do
@@ -61,6 +67,7 @@ local function sign(number)
 end
 
 return {
+  lay_out = lay_out,
   with_shape = with_shape,
   index_of = index_of,
   position = position,

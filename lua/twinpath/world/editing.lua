@@ -6,6 +6,7 @@ local grids = require("twinpath.world.grid")
 local links = require("twinpath.world.links")
 local marks = require("twinpath.world.marks")
 local seams = require("twinpath.world.seams")
+local version = require("twinpath.version")
 
 local index_of, problem, refuse = cells.index_of, arguments.problem, arguments.refuse
 local MAX_LINKS, MAX_LINK_COST, LONGEST_TAG = 1000000, 10000, 200
@@ -23,21 +24,22 @@ local function get_cell(grid, cell)
   return marks.mark_of(grid.marks[index_of(grid, cell)])
 end
 
+-- A grid has no `release` while it changes, so one that is left half edited renews itself.
 local function write_mark(grid, index, mark)
   local code = marks.code_of(grid.legend, mark)
   if code == grid.marks[index] then
     return
   end
   local old, new = grid.costs[index], marks.meaning(grid.legend, mark).cost
-  grid.is_mid_edit = true
+  grid.release = nil
   grid.marks[index], grid.costs[index] = code, new
   edits.record(grid, index, code, new == old)
   if new ~= old then
     grid.costly_cells = grid.costly_cells + (new > 1 and 1 or 0) - (old > 1 and 1 or 0)
     seams.note_edit(grid, index, old, new)
-    grid.frozen = nil
+    grid.cache.frozen = nil
   end
-  grid.is_mid_edit = nil
+  grid.release = version
 end
 
 ---Put a mark on a cell: a built-in one, or one of the grid's legend.
@@ -94,13 +96,12 @@ local function write_link(grid, a, b, options)
   local from, to = index_of(grid, a), index_of(grid, b)
   local cost = options and (options.cost == false and 0 or math.floor(options.cost or 1))
   local old = links.find(grid.links, from, to)
-  grid.is_mid_edit = true
+  grid.release = nil
   links.put(grid, from, to, cost and { from = from, to = to, cost = cost, tag = options.tag })
   if cost ~= (old and old.cost) then
-    edits.record(grid, from, 256 + (cost or -1))
-    edits.record(grid, to, 256)
+    edits.record_link(grid, from, to, cost)
   end
-  grid.is_mid_edit = nil
+  grid.release = version
 end
 
 ---A one-way step from `a` to `b`, in place of any that there was.

@@ -2,8 +2,9 @@
 -- and so know whether this is still the map that they were made on, even after a save and a load.
 
 local REMEMBERED = 1024
--- Stamps have at most 14 digits, which is all that some serializers keep.
-local MODULUS, MULTIPLIER = 17592186044399, 127
+-- Stamps have at most 14 digits, which is all that some serializers keep. The multiplier is above
+-- any cell's code, so that a change in one cell cannot make up for a change in the next.
+local MODULUS, MULTIPLIER = 17592186044399, 257
 
 local function stirred(stamp, numbers)
   for i = 1, #numbers do
@@ -32,6 +33,12 @@ local function record(grid, index, news, keeps_cost)
   grid.stamp = stamp
 end
 
+-- `cost` is nil for a link that was removed.
+local function record_link(grid, from, to, cost)
+  record(grid, from, 256 + (cost or -1))
+  record(grid, to, 256)
+end
+
 -- The cells that have changed for this walker since the grid had this stamp; nil if it does not
 -- know.
 local function since(grid, stamp, walker)
@@ -50,4 +57,10 @@ local function since(grid, stamp, walker)
   end
 end
 
-return { stirred = stirred, begin = begin, record = record, since = since }
+return {
+  stirred = stirred,
+  begin = begin,
+  record = record,
+  record_link = record_link,
+  since = since,
+}

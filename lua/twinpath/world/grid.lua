@@ -1,10 +1,12 @@
 -- The grid itself: how it is laid out, and the checks on one.
 local arguments = require("twinpath.arguments")
+local cells = require("twinpath.world.cells")
 local edits = require("twinpath.world.edits")
 local links = require("twinpath.world.links")
 local marks = require("twinpath.world.marks")
 local seams = require("twinpath.world.seams")
 local square = require("twinpath.world.square")
+local version = require("twinpath.version")
 
 local MAX_CELLS = arguments.MAX_CELLS
 
@@ -23,10 +25,10 @@ local MAX_CELLS = arguments.MAX_CELLS
 ---@field legend? twinpath.Legend marks of your own
 ---@field diagonal_cost? integer 70 to 140, against 70 for a straight step; 99 by default
 
-local KIND = "twinpath grid 2"
+local KIND = "twinpath grid 3"
 local STRAIGHT, DIAGONAL = 70, 99
 
-local is_grid = arguments.instance(KIND, "a grid")
+local is_grid = arguments.instance(KIND)
 local check_moves = arguments.choice({ "four", "eight", "cut", "squeeze", "hex", "none" })
 local check_diagonal_cost = arguments.whole(STRAIGHT, 2 * STRAIGHT)
 
@@ -50,29 +52,43 @@ local function check_size(name, width, height, layers)
   end
 end
 
--- An error thrown into an edit, such as a host's timeout, leaves it half done. Each cell's mark and
--- each link out of a cell is always whole, so all the rest is worked out again from those. So
--- it is in a saved grid that has no count of seams.
-local function mend(grid)
-  local _, costs = marks.tables(grid.legend)
-  grid.is_mid_edit, grid.terrains, grid.frozen = true, nil, nil
-  grid.costly_cells, grid.walkable_cells = 0, 0
-  for index = 1, grid.slots do
-    grid.costs[index] = costs[grid.marks[index] % marks.CLEAR]
-    grid.costly_cells = grid.costly_cells + (grid.costs[index] > 1 and 1 or 0)
-    grid.walkable_cells = grid.walkable_cells + math.min(grid.costs[index], 1)
-  end
+-- Works out what follows from a grid's marks and costs. `cache` is where fast/ keeps its tables.
+local function complete(grid)
+  cells.lay_out(grid)
+  grid.slots, grid.cache = #grid.marks, {}
   seams.count(grid)
-  local rebuilt = links.rebuilt(grid, grid.links)
-  grid.links = rebuilt.count > 0 and rebuilt or nil
-  edits.begin(grid, grid.stamp)
-  grid.is_mid_edit = nil
+  local own_costs = {}
+  for i, mark in ipairs(marks.sorted(grid.legend)) do
+    own_costs[i] = string.byte(mark) * 128 + grid.legend[mark].cost
+  end
+  edits.begin(grid, edits.stirred(grid.diagonal_cost, own_costs))
+end
+
+-- Makes everything again from the part that lasts (see layouts.lua). That serves a grid that
+-- another release saved, and one whose edit was cut short, as by a host's timeout: each cell's mark
+-- and each link out of a cell is always whole.
+local function renew(grid)
+  grid.release = nil
+  local _, cost_by_byte = marks.tables(grid.legend)
+  local costs, costly_cells, walkable_cells = {}, 0, 0
+  for index, code in ipairs(grid.marks) do
+    costs[index] = cost_by_byte[code % marks.CLEAR]
+    costly_cells = costly_cells + (costs[index] > 1 and 1 or 0)
+    walkable_cells = walkable_cells + (costs[index] > 0 and 1 or 0)
+  end
+  grid.costs, grid.costly_cells, grid.walkable_cells = costs, costly_cells, walkable_cells
+  complete(grid)
+  links.renew(grid)
+  for _, link in ipairs(links.all(grid.links)) do
+    edits.record_link(grid, link.from, link.to, link.cost)
+  end
+  grid.release = version
 end
 
 local function check(grid)
   local message = is_grid("grid", grid) or grid.links and arguments.number_keys("grid", grid.links)
-  if not message and (grid.is_mid_edit or not grid.seams) then
-    mend(grid)
+  if not message and grid.release ~= version then
+    renew(grid)
   end
   return message
 end
@@ -124,27 +140,20 @@ local function build(layers, moves, legend, diagonal_cost)
   end
   local grid = {
     kind = KIND,
+    release = version,
     width = width,
     height = height,
     layers = #layers,
     moves = moves or "four",
     step_cost = has_diagonals and STRAIGHT or 1,
     diagonal_cost = diagonal_cost and math.floor(diagonal_cost) or DIAGONAL,
-    stride = width + 2,
-    plane = (width + 2) * (height + 2),
-    slots = index,
     legend = legend,
     marks = codes,
     costs = costs,
     costly_cells = costly_cells,
     walkable_cells = walkable_cells,
   }
-  seams.count(grid)
-  local own_costs = {}
-  for i, mark in ipairs(marks.sorted(legend)) do
-    own_costs[i] = byte(mark) * 128 + legend[mark].cost
-  end
-  edits.begin(grid, edits.stirred(grid.diagonal_cost, own_costs))
+  complete(grid)
   return grid
 end
 

@@ -98,6 +98,12 @@ local function rebuilt(area, links)
   return made
 end
 
+-- Makes a grid's or a heat map's links again from `out` alone.
+local function renew(area)
+  local links = rebuilt(area, area.links)
+  area.links = links.count > 0 and links or nil
+end
+
 local function next_generation(lent)
   local links = copy_of(lent)
   links.out, links.into, links.shortcuts =
@@ -122,4 +128,4 @@ local function put(grid, from, to, link)
   grid.links = links.count > 0 and links or nil
 end
 
-return { find = find, all = all, rebuilt = rebuilt, lend = lend, put = put }
+return { find = find, all = all, renew = renew, lend = lend, put = put }

@@ -78,7 +78,7 @@ local function gist(message)
   end
   local words, sizes = { blamed }, got:match("^%d%d?%d?$") or got:match("%d+ x %d+") or ""
   sizes = blamed == "z" and "" or sizes
-  expected = expected:gsub("%(layout %d+%)", ""):gsub("1%-9", "")
+  expected = expected:gsub("1%-9", "")
   for number in (expected .. " " .. sizes):gmatch("%-?%d[-+.%de]*") do
     words[#words + 1] = string.format("%.14g", tonumber(number))
   end

@@ -1,0 +1,3 @@
+"""The release."""
+
+version = "0.3.0"
