@@ -9,11 +9,12 @@ from collections.abc import Iterable
 from typing import IO, Any, Self, cast
 
 from twinpath.bridge.messages import FATAL_FAULTS, Call, Fault, FaultKind, Outcome, Port, Survey
+from twinpath.clock import SPENT
 
 SECONDS = 3.0
 """How long one call may take by default."""
-OUT_OF_TIME = (-14, 1)
-"""A worker's exit status when its watchdog ends it: SIGALRM, or 1 on Windows."""
+OUT_OF_TIME = (-27, 1)
+"""A worker's exit status when its watchdog ends it: SIGPROF, or 1 on Windows."""
 OUT_OF_MEMORY = 86
 """Its status when serve.lua finds LuaJIT past the limit."""
 
@@ -35,9 +36,10 @@ class Process:
             self.requests.write(request)
             self.requests.flush()
 
-    def receive(self) -> bytes:
+    def receive(self) -> tuple[bytes, float]:
+        """The pickled answer, and the time that it took."""
         try:
-            return cast(bytes, pickle.load(self.answers))
+            return cast(tuple[bytes, float], pickle.load(self.answers))
         except (EOFError, pickle.UnpicklingError):
             status = self.child.wait()
         if status in OUT_OF_TIME and time.monotonic() - self.sent >= self.seconds:
@@ -46,7 +48,9 @@ class Process:
             fault = Fault(FaultKind.MEMORY, "ran out of memory")
         else:
             fault = Fault(FaultKind.CRASH, f"crashed the engine (exit status {status})")
-        return pickle.dumps(Outcome(fault=fault))
+        return pickle.dumps(
+            Outcome(fault=fault)
+        ), self.seconds if fault.kind is FaultKind.TIME else 0
 
     def close(self) -> None:
         self.child.kill()
@@ -91,9 +95,10 @@ class Pool:
     def receive(self) -> dict[str, Any]:
         """Each engine's answer. Equal answers are mostly one object, which is judged once."""
         unpacked: dict[bytes, Any] = {}
-        answers = {}
+        answers, longest = {}, 0.0
         for engine in self.waiting:
-            data = self.processes[engine].receive()
+            data, seconds = self.processes[engine].receive()
+            longest = max(longest, seconds)
             if data not in unpacked:
                 unpacked[data] = pickle.loads(data)
             answer = answers[engine] = unpacked[data]
@@ -101,6 +106,7 @@ class Pool:
             if fault and fault.kind in FATAL_FAULTS:
                 self.processes.pop(engine).close()
         self.waiting = []
+        SPENT.add(longest)
         return answers
 
     def load(self, engines: Iterable[str], port: Port, seconds: float) -> dict[str, Outcome]:

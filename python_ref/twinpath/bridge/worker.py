@@ -5,6 +5,7 @@ import os
 import pickle
 import signal
 import sys
+import time
 
 from twinpath.bridge.instance import Instance, Stopped
 from twinpath.bridge.messages import Call, Fault, FaultKind, Outcome, Port, Survey
@@ -24,9 +25,12 @@ def limit_memory(megabytes: int) -> None:
 
 
 def die_after(seconds: float) -> None:
-    """0 calls it off. Neither way needs the interpreter, or the parent, to be responsive."""
+    """0 calls it off. Neither way needs the interpreter, or the parent, to be responsive.
+
+    Lua cannot sleep here, so this counts processor time alone. Windows has no such timer.
+    """
     if sys.platform != "win32":
-        signal.setitimer(signal.ITIMER_REAL, seconds)
+        signal.setitimer(signal.ITIMER_PROF, seconds)
     elif seconds:
         faulthandler.dump_traceback_later(seconds, exit=True)
     else:
@@ -96,10 +100,11 @@ def serve(engine: str) -> None:
             seconds, request = pickle.load(requests)
         except EOFError:
             return
+        began = time.process_time()
         die_after(seconds)
         answer = worker.answer(request)
         die_after(0)
-        pickle.dump(pickle.dumps(answer), answers)
+        pickle.dump((pickle.dumps(answer), time.process_time() - began), answers)
         answers.flush()
 
 

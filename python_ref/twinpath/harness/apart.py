@@ -16,6 +16,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import IO, Any, Generic, NoReturn, TypeVar
 
+from twinpath.clock import POLL_SECONDS
+
 Answer = TypeVar("Answer")
 CAN_FORK = hasattr(os, "fork")
 MEGABYTES = 1024
@@ -40,6 +42,24 @@ def limit_memory() -> None:
             resource.setrlimit(resource.RLIMIT_AS, (used + MEGABYTES * 2**20, ceiling))
 
 
+def share_asleep(process: int) -> float:
+    """Only Linux tells. Elsewhere, a process gets ten times its limit to get through the queue."""
+    if sys.platform != "linux":
+        return 0.1
+    state = Path(f"/proc/{process}/stat").read_bytes().rpartition(b")")[2].split()[0]
+    return 1 if state in (b"S", b"D") else 0
+
+
+def answers_in_time(process: int, answers: IO[bytes], seconds: float) -> bool:
+    """False if it sleeps so long, where its own alarm cannot wake it. True too if it has ended."""
+    asleep = 0.0
+    while not select.select([answers], [], [], POLL_SECONDS)[0]:
+        asleep += POLL_SECONDS * share_asleep(process)
+        if asleep > seconds + GRACE_SECONDS:
+            return False
+    return True
+
+
 class Apart(Generic[Answer]):
     def __init__(self, function: Callable[..., Answer]) -> None:
         self.function = function
@@ -53,10 +73,11 @@ class Apart(Generic[Answer]):
             sys.stdout = sys.stderr = os.fdopen(nowhere, "w", errors="replace")
             sys.setrecursionlimit(sys.getrecursionlimit() + len(inspect.stack(0)))
             limit_memory()
+            signal.signal(signal.SIGPROF, signal.SIG_DFL)
             while True:
                 seconds, arguments = request
-                # This ends a process that is still computing after its parent has gone.
-                signal.setitimer(signal.ITIMER_VIRTUAL, 2 * seconds + 5)
+                # This ends the process after so much processor time, whatever it is computing.
+                signal.setitimer(signal.ITIMER_PROF, seconds + GRACE_SECONDS)
                 try:
                     answer: object = self.function(*arguments)
                 except Exception as error:
@@ -86,28 +107,34 @@ class Apart(Generic[Answer]):
         # What cannot be pickled, such as an instance of a local class, is inherited instead.
         with contextlib.suppress(pickle.PicklingError, AttributeError, TypeError):
             data = self.child and pickle.dumps(request)
-        _, requests, answers = self.child if self.child and data else self.start(request)
+        child, requests, answers = self.child if self.child and data else self.start(request)
         in_time = True
         with contextlib.suppress(OSError, EOFError, pickle.UnpicklingError):
             requests.write(data or b"")
             requests.flush()
-            if in_time := bool(select.select([answers], [], [], seconds + GRACE_SECONDS)[0]):
+            if in_time := answers_in_time(child, answers, seconds):
                 answer: Answer = pickle.load(answers)
                 if not isinstance(answer, Exception):
                     return answer
                 raise RuntimeError("the harness failed in a copy of its process") from answer
-        self.close()
-        raise Lost(in_time)
+        status = self.end_child()
+        raise Lost(in_time and status != -signal.SIGPROF)
+
+    def end_child(self) -> int:
+        """Its exit status."""
+        assert self.child
+        (child, *pipes), self.child = self.child, None
+        os.kill(child, signal.SIGKILL)
+        _, status = os.waitpid(child, 0)
+        for pipe in pipes:
+            with contextlib.suppress(OSError):
+                pipe.close()
+        return os.waitstatus_to_exitcode(status)
 
     def close(self) -> None:
         """The next call starts from this process's state again."""
         if self.child:
-            (child, *pipes), self.child = self.child, None
-            os.kill(child, signal.SIGKILL)
-            os.waitpid(child, 0)
-            for pipe in pipes:
-                with contextlib.suppress(OSError):
-                    pipe.close()
+            self.end_child()
 
 
 def once(seconds: float, function: Callable[[], Answer]) -> Answer:

@@ -111,6 +111,8 @@ class PythonRun:
     """Why the step after the last reply has none."""
     stopped_at: str = ""
     timed_out: bool = False
+    seconds: float = 0
+    """As its time limit counts them."""
     fault: Fault | None = None
     broken: str | None = None
     """The invariant that does not hold."""

@@ -12,9 +12,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NoReturn
 
+from twinpath.clock import POLL_SECONDS, Stopwatch
 from twinpath.harness.subject.signature import short_path
 
-POLL_SECONDS = 0.1
 HARNESS = Path(__file__).parent
 
 
@@ -38,39 +38,39 @@ class Watchdog(threading.Thread):
 
     def __init__(self) -> None:
         super().__init__(name="twinpath watchdog", daemon=True)
-        self.deadlines: dict[int, float] = {}
+        self.limits: dict[int, tuple[Stopwatch, float]] = {}
 
     def run(self) -> None:
         while True:
             time.sleep(POLL_SECONDS)
-            for thread, deadline in list(self.deadlines.items()):
-                if time.monotonic() > deadline and thread in self.deadlines:
+            for thread, (stopwatch, seconds) in list(self.limits.items()):
+                if stopwatch.read() > seconds and thread in self.limits:
                     error = ctypes.py_object(OutOfTime)
                     ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(thread), error)
 
     @contextlib.contextmanager
-    def watching(self, seconds: float) -> Iterator[None]:
+    def watching(self, stopwatch: Stopwatch, seconds: float) -> Iterator[None]:
         if self.ident is None:
             self.start()
         thread = threading.get_ident()
-        self.deadlines[thread] = time.monotonic() + seconds
+        self.limits[thread] = stopwatch, seconds
         try:
             yield
         finally:
-            del self.deadlines[thread]
+            del self.limits[thread]
 
 
 WATCHDOG = Watchdog()
 
 
-def ring(*_: object) -> NoReturn:
-    raise OutOfTime
-
-
 @contextlib.contextmanager
-def alarm(seconds: float) -> Iterator[None]:
+def alarm(stopwatch: Stopwatch, seconds: float) -> Iterator[None]:
+    def ring(*_: object) -> None:
+        if stopwatch.read() > seconds:
+            raise OutOfTime
+
     handler = signal.signal(signal.SIGALRM, ring)
-    outer = signal.setitimer(signal.ITIMER_REAL, seconds, POLL_SECONDS)
+    outer = signal.setitimer(signal.ITIMER_REAL, min(seconds, POLL_SECONDS), POLL_SECONDS)
     try:
         yield
     finally:
@@ -78,14 +78,22 @@ def alarm(seconds: float) -> Iterator[None]:
         signal.signal(signal.SIGALRM, handler)
 
 
+def has_alarm() -> bool:
+    return hasattr(signal, "SIGALRM") and threading.current_thread() is threading.main_thread()
+
+
+def new_stopwatch() -> Stopwatch:
+    return Stopwatch(is_read_by_another_thread=not has_alarm())
+
+
 @contextlib.contextmanager
-def guarded(seconds: float) -> Iterator[None]:
+def guarded(seconds: float, stopwatch: Stopwatch | None = None) -> Iterator[None]:
     """Run the user's code: drop its output, and raise OutOfTime in it after `seconds`."""
-    has_alarm = hasattr(signal, "SIGALRM") and threading.current_thread() is threading.main_thread()
+    watching = alarm if has_alarm() else WATCHDOG.watching
     streams = sys.stdin, sys.stdout
     sys.stdin, sys.stdout = NoKeyboard(), io.TextIOWrapper(io.BytesIO(), "utf-8", "replace")
     try:
-        with alarm(seconds) if has_alarm else WATCHDOG.watching(seconds):
+        with watching(stopwatch or new_stopwatch(), seconds):
             yield
     finally:
         sys.stdin, sys.stdout = streams

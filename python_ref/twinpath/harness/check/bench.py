@@ -8,6 +8,7 @@ from twinpath.bridge.engines import WITH_INTEGERS
 from twinpath.bridge.messages import Call, Fault, FaultKind, Outcome
 from twinpath.bridge.pool import Pool
 from twinpath.bridge.values import Unconvertible
+from twinpath.clock import SPENT
 from twinpath.errors import InputError
 from twinpath.harness.apart import Apart, Lost
 from twinpath.harness.check.judge import Judge
@@ -19,7 +20,7 @@ from twinpath.harness.subject.signature import location
 from twinpath.harness.subject.subjects import Input
 
 WIDE_PATIENCE = 3
-"""A long input may take this many times as long, since the engines share the processors."""
+"""A long input may take this many times as long."""
 
 
 class Bench:
@@ -93,11 +94,13 @@ class UsersBench(Bench):
 
     def run_python(self, given: Input, limits: Limits) -> PythonRun:
         try:
-            return self.python(limits.seconds, self.pair.name, given, limits)
+            run = self.python(limits.seconds, self.pair.name, given, limits)
         except Lost as lost:
-            where = location(self.pair.subject.python)
-            skip = Skip.CRASHES if lost.in_time else Skip.SLOW
-            return PythonRun(skip=skip, stopped_at=where, timed_out=not lost.in_time)
+            run = PythonRun(skip=Skip.CRASHES, stopped_at=location(self.pair.subject.python))
+            if not lost.in_time:
+                run = replace(run, skip=Skip.SLOW, timed_out=True, seconds=limits.seconds)
+        SPENT.add(run.seconds)
+        return run
 
     def unanswered(
         self, given: Input, run: PythonRun, excuses: bool

@@ -1,7 +1,6 @@
 """Trying a pair's inputs, and keeping what later stages need of them."""
 
 import contextlib
-import time
 from collections import Counter
 from collections.abc import Callable, Sequence, Set
 from dataclasses import replace
@@ -9,6 +8,7 @@ from random import Random
 
 from twinpath.bridge.messages import ITSELF
 from twinpath.bridge.trace import TWICE
+from twinpath.clock import SPENT
 from twinpath.harness.check.bench import Bench, UsersBench
 from twinpath.harness.check.compare import result_of
 from twinpath.harness.check.findings import Findings
@@ -110,7 +110,7 @@ class UsersFinder(Finder):
         self.scouted: set[int] = set()
         self.blamed = Counter[object]()
         self.false_alarms, self.fatal = 0, Counter[str]()
-        self.deadline = time.monotonic() + MOST_SECONDS * scout.effort
+        self.deadline = SPENT.now() + MOST_SECONDS * scout.effort
 
     def skip(self, seen: Observation) -> None:
         if seen.skipped:
@@ -118,7 +118,7 @@ class UsersFinder(Finder):
             self.findings.first_skipped = self.findings.first_skipped or seen
 
     def look(self, given: Input, excuses: bool = True, worth: Worth | None = None) -> Observation:
-        if self.probed.is_hopeless or time.monotonic() > self.deadline:
+        if self.probed.is_hopeless or SPENT.now() > self.deadline:
             self.findings.cut_short = True
             raise Enough
         seen = self.probed.look(given, excuses, is_worth_comparing=worth)

@@ -20,7 +20,7 @@ from twinpath.harness.subject.convert import fields_of, fresh, is_cell, public_f
 from twinpath.harness.subject.hints import field_shapes
 from twinpath.harness.subject.signature import Role, location
 from twinpath.harness.subject.subjects import Input, Step
-from twinpath.harness.watchdog import OutOfTime, WantsInput, frames, guarded
+from twinpath.harness.watchdog import OutOfTime, WantsInput, frames, guarded, new_stopwatch
 
 MOST_VALUES, CHARACTERS_A_VALUE = 100_000, 20
 FIRST_ITEMS = 1100
@@ -189,8 +189,9 @@ class Runner:
     def calls(self, given: Input, probes: Probes | None) -> None:
         run, steps = self.run, self.pair.subject.steps(given)
         has_fields = steps[0].signature.role is Role.CONSTRUCTOR
+        stopwatch = new_stopwatch()
         try:
-            with guarded(self.limits.seconds):
+            with guarded(self.limits.seconds, stopwatch):
                 for step in steps:
                     is_read = step is steps[-1] or not self.limits.is_scouting
                     self.call(step, has_fields and is_read)
@@ -210,6 +211,7 @@ class Runner:
             signature = steps[len(run.replies)].signature
             where = f"{location(signature.function)}: the result of {signature.name}"
             run.fault = Fault(FaultKind.VALUE, f"{where} {error}")
+        run.seconds = stopwatch.read()
 
 
 def run_python(pair: Pair, given: Input, limits: Limits) -> PythonRun:

@@ -7,7 +7,6 @@ the same calls in both languages. Its limits count steps, which are the same in 
 import itertools
 import math
 import statistics
-import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
@@ -103,8 +102,8 @@ class Scout(UsersBench):
         return self.probes.chart, lua
 
     def run_python(self, given: Input, limits: Limits) -> PythonRun:
-        began, run = time.monotonic(), super().run_python(given, limits)
-        took = time.monotonic() - began
+        run = super().run_python(given, limits)
+        took = run.seconds
         if took > 0.02 + (run.trace.steps + 10 * run.weight) * 2e-5:
             self.waited += took
         if run.timed_out:

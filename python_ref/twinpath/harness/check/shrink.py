@@ -1,10 +1,10 @@
 """Making a failing input as small as it can be, with the earlier calls that it needs."""
 
 import contextlib
-import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
+from twinpath.clock import SPENT
 from twinpath.harness.check.bench import Bench
 from twinpath.harness.check.find import Enough
 from twinpath.harness.check.findings import Findings
@@ -31,10 +31,10 @@ class Shrinker:
     findings: Findings
 
     def offer(self, given: Input, fails: Callable[[Input], bool]) -> None:
-        deadline = time.monotonic() + SHRINK_SECONDS
+        deadline = SPENT.now() + SHRINK_SECONDS
 
         def in_time(smaller: Input) -> bool:
-            if time.monotonic() > deadline:
+            if SPENT.now() > deadline:
                 raise Enough
             return fails(smaller)
 
@@ -70,11 +70,11 @@ class Shrinker:
     def shortest_history(self, failed: Observation) -> Sequence[Input]:
         """Drop runs of earlier calls, ever shorter ones, while the failure stays."""
         earlier = self.findings.before(failed.input)
-        size, deadline = len(earlier), time.monotonic() + SHRINK_SECONDS
-        while size and time.monotonic() < deadline:
+        size, deadline = len(earlier), SPENT.now() + SHRINK_SECONDS
+        while size and SPENT.now() < deadline:
             for start in reversed(range(0, len(earlier), size)):
                 rest = [*earlier[:start], *earlier[start + size :]]
-                if time.monotonic() > deadline:
+                if SPENT.now() > deadline:
                     break
                 if self.bench.afresh(failed.input, [failed.engine], rest).problems:
                     earlier = rest

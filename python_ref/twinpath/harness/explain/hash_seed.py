@@ -21,6 +21,8 @@ from twinpath.harness.subject.subjects import Input, subject_of
 
 # Two members come out in one order under all of these once in 128 times.
 SEEDS = range(1, 9)
+# Each process has the usual time limits. This is for a call that those cannot stop.
+GIVE_UP_SECONDS = 300
 
 
 def varies(pair: Pair, inputs: list[Input]) -> bool:
@@ -40,7 +42,7 @@ def varies(pair: Pair, inputs: list[Input]) -> bool:
                 capture_output=True,
                 text=True,
                 env=os.environ | {"PYTHONHASHSEED": str(seed)},
-                timeout=python_file.IMPORT_SECONDS + pair.settings.seconds,
+                timeout=GIVE_UP_SECONDS,
             ).stdout
         except subprocess.TimeoutExpired:
             return ""
