@@ -16,6 +16,7 @@ from twinpath.bridge.state import State
 ROOT = Path(__file__).parents[1]
 DATA = ROOT.parent / "shared" / "data"
 BUNDLE = ROOT / "lua" / "dist" / "twinpath.lua"
+COMMAND = Path(sys.executable).with_name("twinpath")
 
 needs_data = pytest.mark.skipif(
     not DATA.is_dir(), reason="the outside data is not beside this checkout"
@@ -24,7 +25,7 @@ needs_data = pytest.mark.skipif(
 
 def twinpath(*arguments, cwd=None):
     """Run the installed command, as a user would."""
-    command = [Path(sys.executable).with_name("twinpath"), *map(str, arguments)]
+    command = [COMMAND, *map(str, arguments)]
     env = os.environ | {"COLUMNS": "100"}
     done = subprocess.run(command, capture_output=True, text=True, cwd=cwd, env=env, timeout=300)
     assert "Traceback (most recent call last)" not in done.stderr, done.stderr

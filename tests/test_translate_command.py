@@ -1,8 +1,13 @@
 """`twinpath port`, as users run it."""
 
+import os
+import subprocess
+import sys
+import textwrap
+
 import pytest
 
-from support import refusal, twinpath, twinpath_json, write
+from support import COMMAND, refusal, twinpath, twinpath_json, write
 
 QUICK = ("--cases", "10", "--engine", "lua51")
 HALF = "def half(n: int) -> int:\n    return n // 2\n"
@@ -30,6 +35,65 @@ def test_it_writes_over_only_its_own_unedited_file(folder):
     assert port.read_bytes() == b"return {}"
     assert twinpath("port", "ref.py", "--force", *QUICK).returncode == 0
     assert port.read_bytes() == first
+
+
+def test_it_writes_over_no_port_of_anything_else(folder):
+    write(folder, ref_py=HALF + HALF.replace("half", "other"), more_py=HALF)
+    assert twinpath("port", "ref.py:half", *QUICK).returncode == 0
+    assert "holds a port of ref.py:half, not of ref.py:other" in refusal("port", "ref.py:other")
+    assert twinpath("port", "ref.py", *QUICK).returncode == 0  # it has all that the last one had
+    whole = (folder / "ref.lua").read_bytes()
+    assert "holds a port of ref.py, not of ref.py:half" in refusal("port", "ref.py:half")
+    assert "not of more.py" in refusal("port", "more.py", "-o", "ref.lua")
+    assert (folder / "ref.lua").read_bytes() == whole
+
+
+def test_no_command_writes_over_a_read_only_file(folder):
+    assert twinpath("port", "ref.py", *QUICK).returncode == 0
+    port = folder / "ref.lua"
+    port.chmod(0o444)
+    write(folder, ref_py=HALF.replace("// 2", "// 3"), level_txt=".#")
+    for command in (["port", "ref.py"], ["bundle"], ["convert", "level.txt"]):
+        assert "ref.lua: it is read-only" in refusal(*command, "-o", "ref.lua")
+    assert "n / 2" in port.read_text()
+    assert twinpath("port", "ref.py", "--force", *QUICK).returncode == 0
+    assert "n / 3" in port.read_text()
+
+
+def test_each_line_is_printed_when_it_is_known(folder):
+    """The second function cannot be checked until this test has read the first one's row."""
+    waits = """
+        import os, time
+        def slow(n: int) -> int:
+            while not os.path.exists("go"): time.sleep(0.01)
+            return n
+    """
+    write(folder, ref_py=HALF + textwrap.dedent(waits))
+    write(folder, ref_lua="function half(n) return math.floor(n / 2) end slow = tonumber")
+    command = [COMMAND, "diff", "ref.py", "ref.lua", *QUICK, "--seconds", "30"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as running:
+        heading, _, row = (running.stdout.readline() for _ in range(3))
+        assert (heading.split()[-1], row.split()[0], running.poll()) == ("lua51", "half", None)
+        (folder / "go").touch()
+        assert "No difference" in running.stdout.read()
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it needs a pseudo-terminal")
+def test_a_terminal_shows_progress_and_a_pipe_gets_none(folder):
+    screen, terminal = os.openpty()
+    done = subprocess.run(
+        [COMMAND, "port", "ref.py", *QUICK],
+        stdout=subprocess.PIPE,
+        stderr=terminal,
+        env=os.environ | {"TERM": "xterm"},
+    )
+    shown = os.read(screen, 2**16)
+    for end in (screen, terminal):
+        os.close(end)
+    assert b"Translating ref.py" in shown
+    assert b"half" in shown
+    assert done.stdout.startswith(b"Wrote ref.lua.")
+    assert b"\x1b" not in done.stdout
 
 
 def test_bad_input_is_a_clear_error(folder):

@@ -2,6 +2,7 @@
 
 import os
 import re
+import stat
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
@@ -52,12 +53,21 @@ def numbered_lines(text: str) -> Iterator[tuple[int, str]]:
     return enumerate((line[0] for line in re.finditer(r"(?m)^.*", text)), 1)
 
 
-def write_whole(path: Path, data: bytes, inputs: Iterable[Path] = ()) -> None:
+def is_read_only(path: Path) -> bool:
+    """By its mark, since root may write anything, and anyone may put a new file in its place."""
+    return not path.stat().st_mode & (stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH)
+
+
+def write_whole(
+    path: Path, data: bytes, inputs: Iterable[Path] = (), is_forced: bool = False
+) -> None:
     """Write all of `data` or nothing, and never over one of the command's `inputs`."""
     if path.exists() and any(source.exists() and path.samefile(source) for source in inputs):
         raise InputError(f"{path}: this is an input; choose another file to write")
     if path.exists() and not path.is_file():
         raise InputError(f"{path}: not a regular file")
+    if path.exists() and is_read_only(path) and not is_forced:
+        raise InputError(f"{path}: it is read-only; choose another file to write")
     target = path.resolve()
     draft = target.with_name(f".{target.name}.{os.getpid()}.tmp")
     try:

@@ -69,7 +69,7 @@ def main() -> None:
     if not output.isatty():
         sys.stdout = io.TextIOWrapper(io.BufferedWriter(output), sys.stdout.encoding)
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
+        sys.stdout.reconfigure(errors="backslashreplace", line_buffering=True)
     try:
         app(prog_name="twinpath")
     except InputError as error:

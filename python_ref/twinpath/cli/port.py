@@ -9,14 +9,16 @@ import typer
 from twinpath.bridge.engines import LUAU
 from twinpath.bridge.hosts.platforms import platform_named
 from twinpath.cli.diff import Checking, Reference, with_checking
+from twinpath.cli.progress import progress
 from twinpath.cli.running import Plan, run
 from twinpath.errors import InputError, printable
+from twinpath.files import write_whole
 from twinpath.harness.declare import split_target
 from twinpath.harness.discover import TOGETHER
 from twinpath.harness.subject import python_file
 from twinpath.translate.infer.knowledge import Target
 from twinpath.translate.infer.samples import samples_of, subjects_of
-from twinpath.translate.output import refuse_overwriting, write_port
+from twinpath.translate.output import refuse_overwriting, stamped
 from twinpath.translate.translator import Translation, translate
 
 
@@ -45,7 +47,7 @@ def port(
         typer.Option("--output", "-o", help="The file to write.", show_default="reference.lua"),
     ] = None,
     force: Annotated[
-        bool, typer.Option("--force", help="Write over a file of your own, or one that you edited.")
+        bool, typer.Option("--force", help="Write over any file, even if that loses something.")
     ] = False,
 ) -> None:
     """Translate your Python to Lua, and then compare the two as `diff` does."""
@@ -56,17 +58,19 @@ def port(
     if output.suffix in (".py", ".pyi"):
         raise InputError(f"{output}: expected the name of a Lua file to write")
     (chosen, _), _ = checking.engines_for(str(output)), checking.settings()
+    origin = path.name + (f":{name}" if name else "")
     if not force:
-        refuse_overwriting(output)
+        refuse_overwriting(output, origin)
     module = python_file.load(path)
     if not subjects_of(module, name):
         raise InputError(f"{path}: it defines no public function")
     keeps_order = platform_named(checking.platform).keeps_insertion_order
     target = Target(checking.is_ascii, keeps_order, chosen == [LUAU])
-    made = translate(module, name, target, samples_of(module, name, checking.calls))
+    with progress(f"Translating {origin}"):
+        made = translate(module, name, target, samples_of(module, name, checking.calls))
     inputs = [path, *(source.path for source in made.files)]
     inputs += filter(None, [checking.calls, checking.prelude, checking.keep])
-    write_port(output, made.lua, path.name + (f":{name}" if name else ""), inputs)
+    write_whole(output, stamped(made.lua, origin), inputs, is_forced=force)
     if not checking.as_json:
         count = len({(refusal.file, refusal.owner) for refusal in made.refusals})
         said = f"Wrote {output}" + (f", with {count} left untranslated." if count else ".")

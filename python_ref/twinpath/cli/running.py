@@ -1,4 +1,4 @@
-"""Running pairs for a command: the progress bar, the table, the failures and the exit status."""
+"""Running pairs for a command: their order, the failures and the exit status."""
 
 import json
 import time
@@ -7,14 +7,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 import typer
-from rich import box
-from rich.console import Console
-from rich.progress import Progress
-from rich.table import Table
-from rich.text import Text
 
 from twinpath.bridge.pool import Pool
+from twinpath.cli.progress import progress
 from twinpath.cli.shell import pasteable
+from twinpath.cli.table import Table
 from twinpath.errors import printable
 from twinpath.harness.inputs import kept
 from twinpath.harness.observation import Kind
@@ -44,51 +41,28 @@ class Plan:
     rows: list[Row] = field(default_factory=list)
 
 
-def execute(plan: Plan) -> list[Result]:
-    errors = Console(stderr=True)
+def would_repeat_failures(pair: Pair, results: Sequence[Result]) -> bool:
+    """The last row calls the functions in turn, which shows nothing new once one has failed."""
+    failures = [failure for result in results for failure in result.failures]
+    has_failed = any(failure.kind is not Kind.UNCHECKED for failure in failures)
+    return has_failed and isinstance(pair.subject, SharingSubject)
+
+
+def execute(plan: Plan, table: Table | None) -> list[Result]:
     for row in plan.rows:
         kept.read(row.pair)  # a bad file is refused before anything runs
-    with (
-        Pool() as pool,
-        Progress(console=errors, transient=True, disable=not errors.is_terminal) as bar,
-    ):
+    results: list[Result] = []
+    with Pool() as pool:
         for row in plan.rows[:1]:
             refuse_broken_syntax(row.pair, pool, plan.engines)
-        task = bar.add_task("", total=len(plan.rows))
-        results: list[Result] = []
-        for done, row in enumerate(plan.rows):
-            if isinstance(row.pair.subject, SharingSubject) and any(
-                f.kind is not Kind.UNCHECKED for r in results for f in r.failures
-            ):
-                del plan.rows[done]  # it is the last, and would only repeat those failures
+        for row in plan.rows:
+            if would_repeat_failures(row.pair, results):
                 break
-            bar.update(task, description=row.pair.name, completed=done)
-
-            def tick(
-                end: int = done + 1, step: float = 1 / (row.pair.settings.cases or 5000)
-            ) -> None:
-                bar.update(task, completed=min(bar.tasks[0].completed + step, end - step))
-
-            results.append(check_pair(row.pair, pool, plan.engines, tick))
+            with progress(row.label, len(results), len(plan.rows)) as keep_moving:
+                results.append(check_pair(row.pair, pool, plan.engines, keep_moving))
+            if table:
+                table.print_row(row.label, results[-1])
     return results
-
-
-def cell(result: Result, engine: str) -> Text:
-    kinds = {failure.kind for failure in result.failures if engine in failure.engines}
-    if not kinds:
-        return Text(str(result.findings.tried[engine]), "green")
-    return Text("?", "bold yellow") if kinds == {Kind.UNCHECKED} else Text("FAIL", "bold red")
-
-
-def table(plan: Plan, results: Sequence[Result]) -> Table:
-    made = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
-    made.add_column("inputs that agree", overflow="fold")
-    for engine in plan.engines:
-        made.add_column(engine, justify="right", no_wrap=True)
-    for row, result in zip(plan.rows, results, strict=True):
-        counts = (cell(result, engine) for engine in plan.engines)
-        made.add_row(Text(printable(row.label)), *counts)
-    return made
 
 
 def account(results: Sequence[Result]) -> list[str]:
@@ -100,9 +74,8 @@ def account(results: Sequence[Result]) -> list[str]:
 
 
 def show(plan: Plan, results: Sequence[Result], seconds: float) -> None:
-    Console().print(table(plan, results))
     print()
-    for row, result in zip(plan.rows, results, strict=True):
+    for row, result in zip(plan.rows, results, strict=False):
         for failure in result.failures:
             replay = ["twinpath", *row.replay, "--seed", str(plan.seed)]
             print(text.describe(result, failure, pasteable(replay)), end="\n\n")
@@ -123,7 +96,8 @@ def show(plan: Plan, results: Sequence[Result], seconds: float) -> None:
 
 def run(plan: Plan, as_json: bool, more_data: Mapping[str, object] | None = None) -> None:
     began = time.monotonic()
-    results = execute(plan)
+    table = None if as_json else Table([row.label for row in plan.rows], plan.engines)
+    results = execute(plan, table)
     plan.notes += conditions(results)
     if as_json:
         data = run_data(results, plan.engines, plan.seed, plan.notes)

@@ -1,38 +1,50 @@
-"""Writing the Lua, and never over anyone's work."""
+"""The header of a port, by which `port` never writes over anyone's work."""
 
 import hashlib
 import re
-from collections.abc import Iterable
 from pathlib import Path
 
 from twinpath.errors import InputError, printable
-from twinpath.files import read_bytes, write_whole
+from twinpath.files import is_read_only, read_bytes
 
-HEADER = re.compile(rb"-- Written by `twinpath port` from .*\n-- .*Checksum: (\w+)\n")
+HEADER = re.compile(
+    rb"-- Written by `twinpath port` from (?P<origin>.*)\n-- .*Checksum: (?P<checksum>\w+)\n"
+)
 
 
 def checksum(body: bytes) -> bytes:
     return hashlib.sha256(body).hexdigest()[:16].encode()
 
 
+def as_named(origin: str) -> bytes:
+    return printable(origin).replace("\n", "\\n")[-60:].encode()
+
+
 def stamped(lua: str, origin: str) -> bytes:
-    name = printable(origin).replace("\n", "\\n")[-60:]
-    first = f"-- Written by `twinpath port` from {name}\n".encode()
+    """`origin` is the Python file's name, with `:name` if only that was translated."""
+    first = b"-- Written by `twinpath port` from %b\n" % as_named(origin)
     body = f"\n{lua}".encode()
     second = b"-- Once you edit it, only --force writes over it. Checksum: %b\n"
     return first + second % checksum(first + body) + body
 
 
-def refuse_overwriting(path: Path) -> None:
-    """A file that an editor only saved again, with other line ends or a BOM, is unedited."""
-    if not path.is_file():
-        return
+def loss(path: Path, origin: str) -> str | None:
+    """Why a port of `origin` must not take this file's place.
+
+    A file that an editor only saved again, with other line ends or a BOM, is unedited.
+    """
     data = read_bytes(path).removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n")
-    if not (found := HEADER.match(data)):
-        raise InputError(f"{path}: twinpath port did not write this file; --force replaces it")
-    if checksum(data[: data.index(b"\n") + 1] + data[found.end() :]) != found[1]:
-        raise InputError(f"{path}: it has been edited since it was written; --force replaces it")
+    if not (header := HEADER.match(data)):
+        return "twinpath port did not write this file"
+    if checksum(data[: data.index(b"\n") + 1] + data[header.end() :]) != header["checksum"]:
+        return "it has been edited since it was written"
+    earlier = header["origin"]
+    is_part_of_it = as_named(origin) == earlier.rpartition(b":")[0]
+    if earlier != as_named(origin) and not is_part_of_it:
+        return f"it holds a port of {earlier.decode(errors='replace')}, not of {origin}"
+    return "it is read-only" if is_read_only(path) else None
 
 
-def write_port(path: Path, lua: str, origin: str, inputs: Iterable[Path]) -> None:
-    write_whole(path, stamped(lua, origin), inputs)
+def refuse_overwriting(path: Path, origin: str) -> None:
+    if path.is_file() and (reason := loss(path, origin)):
+        raise InputError(f"{path}: {reason}; choose another file with -o, or --force replaces it")
