@@ -1,5 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# Many containers set this. Each of the engines' processes would then compile the package anew.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: check test bundle mutants port-mutants port-corpus port-speed bench pictures
 

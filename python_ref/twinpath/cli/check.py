@@ -59,12 +59,13 @@ def check(
     pairs += [
         (f, made) for f in files or [] for made in file_pairs(f, port, map_options, plan.notes)
     ]
+    shares_inputs = not (files or cases or engine)
     known = {made.name for _, made in pairs}
     for file, made in pairs:
         if made.name in (only or known):
             typed = flags(only=made.name, lua=lua, cases=cases, engine=engine, keep=keep)
             typed += flags(**vars(map_options))
-            ready = made.with_settings(seed=plan.seed, keep=keep)
+            ready = made.with_settings(seed=plan.seed, keep=keep, shares_inputs=shares_inputs)
             ready = ready.with_settings(cases=count) if cases else ready
             label = f"{file.name} {made.name}" if file else made.name
             plan.rows.append(Row(label, ready, ["check", *([str(file)] if file else []), *typed]))

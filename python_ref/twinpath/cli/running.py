@@ -16,12 +16,13 @@ from twinpath.errors import printable
 from twinpath.harness.inputs import kept
 from twinpath.harness.observation import Kind
 from twinpath.harness.pair import Pair
+from twinpath.harness.parallel import checking
 from twinpath.harness.report import text, tried
 from twinpath.harness.report.conditions import conditions
 from twinpath.harness.report.coverage import Coverage
 from twinpath.harness.report.data import run_data
 from twinpath.harness.results import Result
-from twinpath.harness.run import check_pair, keep_failures, refuse_broken_syntax
+from twinpath.harness.run import keep_failures, refuse_broken_syntax
 from twinpath.harness.subject.subjects import SharingSubject
 
 
@@ -55,13 +56,14 @@ def execute(plan: Plan, table: Table | None) -> list[Result]:
     with Pool() as pool:
         for row in plan.rows[:1]:
             refuse_broken_syntax(row.pair, pool, plan.engines)
-        for row in plan.rows:
-            if would_repeat_failures(row.pair, results):
-                break
-            with progress(row.label, len(results), len(plan.rows)) as keep_moving:
-                results.append(check_pair(row.pair, pool, plan.engines, keep_moving))
-            if table:
-                table.print_row(row.label, results[-1])
+        with checking([row.pair for row in plan.rows], pool, plan.engines) as result_of:
+            for number, row in enumerate(plan.rows):
+                if would_repeat_failures(row.pair, results):
+                    break
+                with progress(row.label, number, len(plan.rows)) as keep_moving:
+                    results.append(result_of(number, keep_moving))
+                if table:
+                    table.print_row(row.label, results[-1])
     return results
 
 

@@ -23,6 +23,8 @@ class Settings:
     tolerance: float = 0
     valid_only: bool = False
     compare: Callable[..., object] | None = None
+    shares_inputs: bool = False
+    """For the library: the first engine gets every input, and the others take turns."""
 
     def __post_init__(self) -> None:
         if not 0 <= self.tolerance < 1:

@@ -17,6 +17,8 @@ from twinpath.harness.inputs.source import Worth
 from twinpath.harness.observation import FATAL, Kind, Observation, Skip
 from twinpath.harness.subject.subjects import Input
 
+TURNS = 10
+"""When engines share the inputs, each but the first gets one in this many."""
 SAMPLES = 60
 """Passing inputs, and failing ones that are alike, which a likely cause is tested against."""
 QUICK_WORK, WARM_UPS, HOT_CALLS = 15, 2, 70
@@ -28,7 +30,7 @@ class Enough(BaseException):
 
 
 class Finder:
-    """For the library: every input goes to every engine, and an engine stops at its failure."""
+    """For the library. An engine stops at its first failure."""
 
     def __init__(self, bench: Bench, engines: Sequence[str], on_input: Callable[[], None]) -> None:
         self.bench, self.engines, self.on_input = bench, list(engines), on_input
@@ -50,14 +52,14 @@ class Finder:
 
     def record(self, seen: Observation) -> None:
         self.findings.history.append(seen.input)
-        self.findings.tried.update(self.engines)
+        self.findings.tried.update(seen.lua.keys())
         withholds = self.bench.pair.port.platform.withholds
         for notes in (outcome.notes for outcome in seen.lua.values() if outcome.notes):
             self.findings.unlike_host |= notes["called"]
             self.findings.unlike_host |= {
                 n: at for n, at in notes["missing"].items() if withholds(n)
             }
-        if len(seen.problems) < len(self.engines):
+        if len(seen.problems) < len(seen.lua):
             self.count_agreement(seen)
         if seen.problems:
             self.findings.failing.append(seen)
@@ -74,17 +76,28 @@ class Finder:
         known.add(hash(repr(given)))
         return len(known) > count
 
-    def check(self, given: Input, insist: bool = False) -> Observation | None:
+    def next_engines(self) -> list[str]:
+        settings = self.bench.pair.settings
+        if not settings.shares_inputs:
+            return self.engines
+        first, *others = self.engines
+        turn = (len(self.checked) + settings.seed) % max(TURNS, len(others))
+        return [first, *others[turn : turn + 1]]
+
+    def check_on(self, given: Input, engines: Sequence[str]) -> Observation | None:
         self.on_input()
         if not self.is_new(given, self.checked):
             return None
-        seen = self.bench.observe(given, self.engines)
+        seen = self.bench.observe(given, engines)
         self.record(seen)
         self.drop([*seen.problems])
         return seen
 
+    def check(self, given: Input, insist: bool = False) -> Observation | None:
+        return self.check_on(given, self.next_engines())
+
     def replay(self, given: Input) -> Observation | None:
-        return self.check(given)
+        return self.check_on(given, self.engines)
 
     def scout(self, given: Input, worth: Worth | None = None) -> Observation | None:
         return self.check(given)
