@@ -1,21 +1,29 @@
 """`twinpath play`, as the tests start it and use its page."""
 
+import atexit
 import contextlib
 import json
 import re
 import signal
 import subprocess
 import sys
+import tempfile
 import threading
 from functools import cache, partial
 
-from browser import Tab, until
+import pytest
+
+from browser import Browser, Tab, until
 from twinpath.bridge import engines
 from twinpath.render.playground.lua_side import LuaSide
 from twinpath.render.playground.questions import Playground
+from twinpath.render.playground.ready import ready_stages
 from twinpath.render.playground.server import Server
 from twinpath.suites.builtin import library_port
 
+READY = ready_stages()
+ACROSS = 26
+"""The width of most ready scenes."""
 WORLD = r'''twinpath world 2
 moves eight
 diagonal_cost 80
@@ -39,8 +47,50 @@ link 8,3,2 8,3,1 2
 """With marks that would end a string, in either language."""
 
 
+SHARED = contextlib.ExitStack()
+"""What is slow to start is started once, for all the files that use it."""
+atexit.register(SHARED.close)
+
+
+@cache
+def shared_lua():
+    side = LuaSide(engines.choose([])[0][0], cache(library_port))
+    return SHARED.enter_context(contextlib.closing(side))
+
+
+@cache
+def shared_browser():
+    profile = SHARED.enter_context(tempfile.TemporaryDirectory(ignore_cleanup_errors=True))
+    return SHARED.enter_context(contextlib.closing(Browser(profile)))
+
+
+@cache
+def ready_url():
+    return SHARED.enter_context(serving(READY)).url
+
+
+@pytest.fixture
+def page():
+    """A tab with empty storage."""
+    made = Page(shared_browser())
+    yield made
+    errors = made.errors()
+    made.close()
+    assert errors == []
+
+
+@pytest.fixture
+def trap(page):
+    page.open(ready_url())
+    page.choose("stages", "Concave trap")
+    return page
+
+
 @contextlib.contextmanager
 def playground_of(stages, lua=None, engine=None):
+    if not (lua or engine):
+        yield Playground(stages, shared_lua(), None)
+        return
     read_port = partial(library_port, lua) if lua else cache(library_port)
     with contextlib.closing(LuaSide(engine or engines.choose([])[0][0], read_port)) as side:
         yield Playground(stages, side, lua and lua.name)

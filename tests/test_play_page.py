@@ -4,56 +4,25 @@ import random
 
 import pytest
 
+import playground
 import twinpath as tp
-from browser import CONTROL, SHIFT, Browser, until
-from playground import WORLD, Page, command, playground_of, serving
+from browser import CONTROL, SHIFT, until
+from playground import ACROSS, READY, WORLD, command, playground_of, ready_url, serving
 from support import run_lua
 from twinpath.bridge.bundle import bundle
 from twinpath.reference.world.topology import TOPOLOGIES
-from twinpath.render.playground.ready import ready_stages
 from twinpath.render.playground.scene import METHODS, VIEWS
 from twinpath.render.playground.stage import own_stage
 
-READY = ready_stages()
-ACROSS = 26
-"""The width of most ready scenes."""
-
-
-@pytest.fixture(scope="module")
-def browser(tmp_path_factory):
-    made = Browser(tmp_path_factory.mktemp("profile"))
-    yield made
-    made.close()
-
-
-@pytest.fixture(scope="module")
-def url():
-    with serving(READY) as server:
-        yield server.url
-
-
-@pytest.fixture
-def page(browser):
-    made = Page(browser)
-    yield made
-    errors = made.errors()
-    made.close()
-    assert errors == []
-
-
-@pytest.fixture
-def trap(page, url):
-    page.open(url)
-    page.choose("stages", "Concave trap")
-    return page
+page, trap = playground.page, playground.trap
 
 
 def values(page, selector):
     return page.run(f"[...document.querySelectorAll('{selector}')].map(each => each.value)")
 
 
-def test_every_scene_view_method_and_move_rule_is_drawn_and_agreed(page, url):
-    page.open(url)
+def test_every_scene_view_method_and_move_rule_is_drawn_and_agreed(page):
+    page.open(ready_url())
     assert values(page, "#views input") == list(VIEWS)
     pictures = set()
     for stage in READY:
@@ -113,8 +82,8 @@ def test_the_result_follows_the_pointer_before_it_lets_go(trap):
         until(lambda steps=x - 2: trap.caption(1).startswith(f"Arrives in {steps} steps"))
 
 
-def test_the_viewer_is_dragged_and_hexagons_are_hit(page, url):
-    page.open(url)
+def test_the_viewer_is_dragged_and_hexagons_are_hit(page):
+    page.open(ready_url())
     page.choose("stages", "Courtyard")
     page.drag(ACROSS, (11, 7), (20, 4))
     page.enter("#radius", 3)
@@ -150,8 +119,8 @@ def test_the_slider_steps_through_a_search(trap):
     assert page.picture(1) == finished
 
 
-def test_the_crowd_runs_as_step_crowd_says(page, url):
-    page.open(url)
+def test_the_crowd_runs_as_step_crowd_says(page):
+    page.open(ready_url())
     page.choose("stages", "Doorway")
     first = page.variables()
     page.click("#tick")
@@ -168,7 +137,7 @@ def test_the_crowd_runs_as_step_crowd_says(page, url):
     assert page.variables()["crowd"][len(first["crowd"]) :] == [(10, 0), (11, 0), (13, 0)]
 
 
-def test_it_works_by_keyboard_alone(page, url):
+def test_it_works_by_keyboard_alone(page):
     def tab_to(selector):
         for _ in range(40):
             page.press("Tab")
@@ -176,7 +145,7 @@ def test_it_works_by_keyboard_alone(page, url):
                 return
         pytest.fail(f"Tab never reaches {selector}")
 
-    page.open(url)
+    page.open(ready_url())
     tab_to("#stages input")
     page.press("ArrowRight")
     tab_to("#brushes input")
@@ -201,9 +170,9 @@ def test_it_works_by_keyboard_alone(page, url):
     assert all(names)
 
 
-def test_it_fits_a_narrow_window(page, url):
+def test_it_fits_a_narrow_window(page):
     page.resize(360, 640)
-    page.open(url)
+    page.open(ready_url())
     is_too_wide = "document.documentElement.scrollWidth > document.documentElement.clientWidth"
     for view in reversed(VIEWS):
         page.click(f"#views input[value={view}]")

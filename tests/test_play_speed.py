@@ -1,13 +1,15 @@
 """How soon the page of `twinpath play` follows a drag."""
 
-import contextlib
 import random
 import statistics
 
+import playground
 import twinpath as tp
-from browser import Browser, until
-from playground import Page, serving
+from browser import until
+from playground import serving
 from twinpath.render.playground.stage import own_stage
+
+page = playground.page
 
 # From a pointer's event to the end of the frame that shows the Lua's answer to it.
 STOPWATCH = """
@@ -46,7 +48,7 @@ def rubble():
     return stage
 
 
-def test_a_drag_on_64_by_64_redraws_quickly(tmp_path):
+def test_a_drag_on_64_by_64_redraws_quickly(page):
     """A busy machine only adds time, so the best redraw is what counts. -s shows the rest."""
 
     def is_quick():
@@ -54,8 +56,7 @@ def test_a_drag_on_64_by_64_redraws_quickly(tmp_path):
         print(f"{view}: median {statistics.median(times):.0f} ms, worst {max(times):.0f} ms")
         return min(times) < 75
 
-    with contextlib.closing(Browser(tmp_path)) as browser, serving([rubble()]) as server:
-        page = Page(browser)
+    with serving([rubble()]) as server:
         page.open(server.url)
         page.run(STOPWATCH)
         redraw_times(page, (1, 1), 24)  # a browser that has just started is busy with itself
