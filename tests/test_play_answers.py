@@ -158,6 +158,24 @@ def test_the_steps_of_a_large_search_come_in_time():
     assert sum(event > 0 for event in steps) == 256 * 256
 
 
+@pytest.mark.parametrize("moves", ["eight", "hex"])
+def test_a_viewer_that_sees_is_given_a_line_that_is_clear(playground, moves):
+    chance, seconds = random.Random(moves), 0
+    for _ in range(120):
+        rows = ["".join(chance.choices(".#*", [8, 1, 1], k=8)) for _ in range(3)]
+        viewer, goal = chance.randrange(24, 27), chance.randrange(35, 48)
+        scene = scene_of(TOWER, view="sight", moves=moves, viewer=viewer, goal=goal)
+        answer = playground.answer(scene | {"floors": [rows, rows]})
+        found, marks = answer["results"], "".join(rows) * 2
+        for panel in answer["panels"]:
+            line = panel["second_line"] or found["line"]
+            assert (line[0], line[-1]) == (viewer, goal)
+            if found[panel["roles"]["sees"]]:
+                assert {marks[cell] for cell in line[1:-1]} <= {"."}
+        seconds += bool(answer["panels"][0]["second_line"])
+    assert seconds > 1
+
+
 def results(playground, name, **changes):
     return playground.answer(scene_of(READY[name], **changes))["results"]
 

@@ -200,6 +200,17 @@ def test_a_line_is_solid_to_the_crack_and_dashed_from_there(run, mode, beyond):
     assert (GROUND["."] in after) == (beyond == HIDDEN)  # gaps, so it needs no colour
 
 
+def test_where_only_the_second_line_is_clear_that_one_is_drawn(run):
+    text, options = "...........\n.....#.....", "--from 0,0 --to 10,1 --sight symmetric"
+    shown = run("show", text, options)
+    assert "S = = = = = . " in shown
+    assert "##= = = = G" in shown
+    colour = picture(run, text, options)
+    assert colour((5, 0)) == SIGHT
+    inside = [n / 20 for n in range(-8, 9)]
+    assert {colour((5, 1), x, y) for x in inside for y in inside} == {GROUND["#"]}
+
+
 @pytest.mark.parametrize("seed", range(12))
 def test_a_line_is_parted_at_its_blocker_on_any_world(seed):
     rng = Random(seed)
@@ -208,7 +219,11 @@ def test_a_line_is_parted_at_its_blocker_on_any_world(seed):
     cells = [(x, y) for x in range(6) for y in range(6)]
     for _ in range(150):
         a, b, mode = rng.choice(cells), rng.choice(cells), rng.choice(["classic", "symmetric"])
-        sight = Subject(grid, a, b, {}, 0).sight(mode).sight
+        panel = Subject(grid, a, b, {}, 0).sight(mode)
+        sight = panel.sight
+        assert panel.data["cells"] == sight.clear + sight.hidden
+        assert (panel.data["cells"][0], panel.data["cells"][-1]) == (a, b)
+        assert all(tp.get_cell(grid, cell) == "." for cell in set(sight.clear) - {a, b})
         blocker = tp.sight_blocker(grid, a, b, mode=mode)
         assert bool(sight.hidden) == bool(blocker)
         assert set(sight.clear + sight.hidden) <= set(cells)

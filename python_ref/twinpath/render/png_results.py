@@ -1,5 +1,7 @@
 """What a picture has over the ground: routes, jumps, a line of sight and letters."""
 
+from itertools import pairwise
+
 from PIL import ImageDraw
 
 from twinpath.reference.arguments import Place
@@ -27,27 +29,41 @@ def edged(pen: ImageDraw.ImageDraw, a: complex, b: complex, colour: Colour, widt
         pen.line(points(a, b), ink, width + extra)
 
 
+def solid(pen: ImageDraw.ImageDraw, spots: list[complex], width: int) -> None:
+    for ink, extra in ((PAPER, 2), (SIGHT, 0)):
+        pen.line(points(*spots), ink, width + extra, "curve")
+
+
 def dashed(pen: ImageDraw.ImageDraw, a: complex, b: complex) -> None:
-    length = abs(b - a)
-    for gone in range(0, int(length), 2 * DASH):
-        start, end = (a + (b - a) * min(far / length, 1) for far in (gone, gone + DASH))
-        edged(pen, start, end, HIDDEN, 2)
+    """In a whole number of dashes and gaps, so that the next stretch goes on evenly."""
+    count = max(round(abs(b - a) / (2 * DASH)), 1)
+    period = (b - a) / count
+    for at in range(count):
+        edged(pen, a + period * at, a + period * (at + 0.5), HIDDEN, 2)
 
 
 def draw_sight(pen: ImageDraw.ImageDraw, sight: Sight, layout: Layout) -> None:
-    """Solid as far as the eye sees, a bar where it is stopped, and dashes from there."""
-    cells, width = sight.clear + sight.hidden, max(layout.size // 9, 3)
-    eye, target = complex(*layout.centre(cells[0])), complex(*layout.centre(cells[-1]))
-    if eye == target:
+    """Solid as far as the eye sees, a bar where it is stopped, and dashes from there.
+
+    It goes from cell to cell, since a straight line would cross walls that sight passes beside.
+    """
+    clear = [complex(*layout.centre(cell)) for cell in sight.clear]
+    hidden = [complex(*layout.centre(cell)) for cell in sight.hidden]
+    spots, width = clear + hidden, max(layout.size // 9, 3)
+    if len(spots) == 1:
         return
-    if not sight.hidden:
-        edged(pen, eye, target, SIGHT, width)
+    if not hidden:
+        solid(pen, clear, width)
         return
-    stop = eye + (target - eye) * max(len(sight.clear) - 0.5, 0) / (len(cells) - 1)
-    way = (target - eye) / abs(target - eye)
-    dashed(pen, stop, target)
-    edged(pen, eye, stop, SIGHT, width)
-    across = way * 1j * max(layout.size * 0.3, 6)
+    if clear:
+        stop, way = (clear[-1] + hidden[0]) / 2, hidden[0] - clear[-1]
+    else:
+        stop, way = hidden[0], hidden[1] - hidden[0]
+    for a, b in pairwise([stop, *hidden]):
+        dashed(pen, a, b)
+    if clear:
+        solid(pen, [*clear, stop], width)
+    across = way / abs(way) * 1j * max(layout.size * 0.3, 6)
     edged(pen, stop - across, stop + across, SIGHT, width)
 
 

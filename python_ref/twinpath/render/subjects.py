@@ -13,9 +13,9 @@ from twinpath.reference.paths import classic
 from twinpath.reference.paths.path import HEURISTICS, find_path
 from twinpath.reference.paths.route import Path
 from twinpath.reference.paths.smooth import smooth_path
-from twinpath.reference.sight.sight import line, sight_blocker, sight_line
+from twinpath.reference.sight.sight import sight_blocker
 from twinpath.reference.sight.view import field_of_view
-from twinpath.reference.world.cells import cell_at, index_of
+from twinpath.reference.world.cells import index_of
 from twinpath.reference.world.editing import get_link
 from twinpath.reference.world.grid import Grid
 from twinpath.reference.world.ground import costs_for, walker_of
@@ -23,6 +23,7 @@ from twinpath.reference.world.topology import TOPOLOGIES
 from twinpath.render.board import Board, layer_of
 from twinpath.render.ends import Walker, crowd_round, heats_of
 from twinpath.render.panel import Panel, Sight
+from twinpath.render.sight_lines import deciding_line
 
 CLASSIC = {
     "greedy": classic.greedy_path,
@@ -46,15 +47,14 @@ def path_title(options: dict[str, Any]) -> str:
     return ", ".join(["find_path", *named])
 
 
-def parted_line(grid: Grid, a: Place, b: Place, blocker: Place | None) -> Sight:
+def parted_line(grid: Grid, cells: list[Place], blocker: Place | None) -> Sight:
     """A blocker is on the line, or else beside the diagonal step that it stops."""
-    indices = list(sight_line(grid, index_of(grid, a), index_of(grid, b), False))
+    indices = [index_of(grid, cell) for cell in cells]
     seen = len(indices)
     if blocker:
         stop, sides = index_of(grid, blocker), TOPOLOGIES[grid.moves].sides
         cracks = (at for at, step in enumerate(pairwise(indices), 1) if stop in sides(grid, *step))
         seen = indices.index(stop) if stop in indices else next(cracks)
-    cells = [cell_at(grid, index) for index in indices]
     return Sight(cells[:seen], cells[seen:])
 
 
@@ -152,14 +152,14 @@ class Subject:
         blocker = sight_blocker(self.grid, self.start, self.goal, mode=mode)
         status = "hidden" if blocker else "seen"
         if layer_of(self.start) == layer_of(self.goal):
-            cells = line(self.start, self.goal, moves=self.grid.moves)
+            cells = deciding_line(self.grid, self.start, self.goal, mode)
             caption = f"{status} by {blocker}" if blocker else status
         else:
             cells, caption = [], f"{status}: sight stays within a layer"
         data = {"kind": "sight", "mode": mode, "status": status, "blocker": blocker, "cells": cells}
         made = self.panel(f"line_of_sight, {mode}", caption, data)
         made.letters = ({blocker: "X"} if blocker else {}) | made.letters
-        made.sight = parted_line(self.grid, self.start, self.goal, blocker) if cells else None
+        made.sight = parted_line(self.grid, cells, blocker) if cells else None
         return made
 
     def crowd(self, ticks: int) -> Panel:

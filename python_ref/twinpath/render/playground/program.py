@@ -4,7 +4,10 @@ import enum
 from dataclasses import dataclass, field
 from typing import Any
 
+from twinpath.reference.arguments import Place
+from twinpath.reference.sight.sight import line
 from twinpath.render.playground.scene import CLASSICS, Scene
+from twinpath.render.sight_lines import deciding_line
 
 
 class Kind(enum.Enum):
@@ -57,6 +60,8 @@ class Panel:
     search: Statement | None = None
     """The `find_path` whose steps the slider shows."""
     note: str = ""
+    second_line: list[Place] | None = None
+    """Where sight follows its second line, which no public function gives on hexagons."""
 
 
 MAP, GRID = Name("MAP"), Name("grid")
@@ -145,6 +150,14 @@ def plan_crowd(program: Program) -> None:
     program.panels.append(Panel({"heat": heat, "moved": moved}))
 
 
+def second_line(scene: Scene, mode: str) -> list[Place] | None:
+    """None where sight follows `line(viewer, goal)`."""
+    if scene.viewer[2:] != scene.goal[2:]:
+        return None
+    cells = deciding_line(scene.unlinked_grid, scene.viewer, scene.goal, mode)
+    return None if cells == line(scene.viewer, scene.goal, moves=scene.moves) else cells
+
+
 def plan_sight(program: Program) -> None:
     scene, viewer, goal = program.scene, program.place("viewer"), program.place("goal")
     shared = {}
@@ -159,7 +172,8 @@ def plan_sight(program: Program) -> None:
                 f"{prefix}blocker", "sight_blocker", GRID, viewer, goal, mode=mode
             ),
         }
-        program.panels.append(Panel(shared | roles))
+        second = second_line(scene, mode or "symmetric")
+        program.panels.append(Panel(shared | roles, second_line=second))
 
 
 def plan_view(program: Program) -> None:

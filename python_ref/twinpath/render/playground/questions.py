@@ -11,7 +11,7 @@ from twinpath.render.playground.drawable import drawable
 from twinpath.render.playground.lua_side import LuaProblem, LuaSide
 from twinpath.render.playground.program import Program
 from twinpath.render.playground.scene import MOST_WALKERS, read_scene
-from twinpath.render.playground.stage import Stage
+from twinpath.render.playground.stage import Stage, numbers_of
 
 KEPT_ANSWERS = 16
 NO_STEPS = "The steps of this search cannot be read from this Lua."
@@ -65,6 +65,7 @@ class Playground:
                 {
                     "roles": panel.roles,
                     "steps": steps,
+                    "second_line": panel.second_line and numbers_of(grid, panel.second_line),
                     "note": NO_STEPS if panel.search and steps is None else panel.note,
                 }
                 for panel, steps in zip(program.panels, answer.steps, strict=True)

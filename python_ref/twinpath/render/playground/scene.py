@@ -2,11 +2,13 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from twinpath.errors import InputError
 from twinpath.reference.arguments import Place
 from twinpath.reference.world import marks
+from twinpath.reference.world.grid import DIAGONAL, Grid, build
 from twinpath.reference.world.topology import TOPOLOGIES
 from twinpath.render.playground.stage import Floors, Stage, cell_count, cell_of
 
@@ -34,6 +36,11 @@ class Scene:
     @property
     def text(self) -> str:
         return self.stage.text(self.floors, self.moves)
+
+    @cached_property
+    def unlinked_grid(self) -> Grid:
+        """All that sight depends on."""
+        return build(self.floors, self.moves, self.stage.grid.legend, DIAGONAL)
 
 
 def wrong(name: str, expected: str) -> InputError:

@@ -88,6 +88,10 @@ def number_of(grid: Grid, cell: Place) -> int:
     return (z * grid.height + y) * grid.width + x
 
 
+def numbers_of(grid: Grid, cells: list[Place]) -> list[int]:
+    return [number_of(grid, cell) for cell in cells]
+
+
 def cell_of(grid: Grid, number: int) -> Place:
     row, x = divmod(number, grid.width)
     z, y = divmod(row, grid.height)
@@ -99,7 +103,7 @@ def opening_at(
 ) -> dict[str, Any]:
     usual = {"view": "paths", "methods": ["astar", "jump"], "wall_cost": 0, "radius": 9}
     places = {"start": start, "goal": goal, "viewer": viewer}
-    crowd = [number_of(grid, cell) for cell in ends.crowd_round(grid, start, {})]
+    crowd = numbers_of(grid, ends.crowd_round(grid, start, {}))
     return usual | {k: number_of(grid, c) for k, c in places.items()} | {"crowd": crowd} | settings
 
 

@@ -88,11 +88,12 @@ export function drawStop(pen, cell) {
   pen.crosses([cell], reach, { stroke: RUST, width: reach * 0.5 });
 }
 
-export function drawSightLine(pen, ends, isClear) {
+/** From cell to cell, since a straight line would cross walls that sight passes beside. */
+export function drawSightLine(pen, cells, isClear) {
   const width = Math.max(2, pen.size * (isClear ? 0.16 : 0.08));
   const dash = isClear ? [] : [0.1, width * 2.6];
-  pen.line(ends, { stroke: WHITE, width: width + 2.5, dash });
-  pen.line(ends, { stroke: isClear ? BLUE : INK, width, dash });
+  pen.line(cells, { stroke: WHITE, width: width + 2.5, dash });
+  pen.line(cells, { stroke: isClear ? BLUE : INK, width, dash });
 }
 
 export function drawLineCells(pen, cells) {

@@ -10,7 +10,7 @@ function suits(answer, scene) {
   return Boolean(answer?.panels) && question(answer.scene) === question(scene);
 }
 
-function panelOf({ roles, steps, note }, { results, scene }, differences, step) {
+function panelOf({ roles, steps, note, second_line }, { results, scene }, differences, step) {
   const byRole = (source) =>
     Object.fromEntries(
       Object.entries(roles)
@@ -24,6 +24,7 @@ function panelOf({ roles, steps, note }, { results, scene }, differences, step) 
   const isOver = step >= length;
   return {
     ...found,
+    line: second_line ?? found.line,
     note,
     length,
     isOver,

@@ -104,7 +104,7 @@ function drawWalk(pen, scene, panel, hasNumbers) {
 
 function drawSight(pen, { line = [], sees, blocker }) {
   figures.drawLineCells(pen, line);
-  if (line.length) figures.drawSightLine(pen, [line[0], line.at(-1)], sees);
+  figures.drawSightLine(pen, line, sees);
   figures.drawStop(pen, blocker);
 }
 
