@@ -1,6 +1,7 @@
 // Joins the parts: an edit asks the Lua, and its answer redraws the page.
 
 import { Board } from "./board.js";
+import { captionOf } from "./captions.js";
 import { Client, ask, problemOf } from "./client.js";
 import { connectControls, showControls } from "./controls.js";
 import { byId, element, fill, setText } from "./dom.js";
@@ -10,7 +11,7 @@ import { panelCount, panelsOf } from "./panels.js";
 import { CrowdPlayer, SearchPlayer } from "./players.js";
 import { Store } from "./store.js";
 import { showProblem, showVerdict } from "./verdict.js";
-import { captionOf, titleOf } from "./words.js";
+import { titleOf } from "./words.js";
 
 /** How long an edit waits for the Lua, before it is drawn without the answer. */
 const PATIENCE = 60;
