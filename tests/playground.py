@@ -159,6 +159,18 @@ class Page(Tab):
         self.mouse("Released", *points[-1])
         return self.verdict()
 
+    def described(self, cell, across, panel=0):
+        self.mouse("Moved", *self.point(cell, across, panel))
+        return self.text("#readout")
+
+    def colour(self, cell, across):
+        size = self.of("#map-0", "width") / across
+        x, y = (int((part + 0.5) * size) for part in cell)
+        return self.of("#map-0", f"getContext('2d').getImageData({x}, {y}, 1, 1).data.join()")
+
+    def rows(self):
+        return self.variables()["MAP"].split()
+
     def caption(self, panel=0):
         return self.of(f"#panel-{panel} figcaption", "innerText").replace("\n", " ")
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from twinpath.errors import InputError
 from twinpath.reference.arguments import Place
+from twinpath.reference.world.grid import DIAGONAL
 from twinpath.reference.world.text import parse_grid
 from twinpath.render.playground.stage import Stage, opening_at
 
@@ -21,7 +22,10 @@ def ready_stage(entry: dict[str, Any], moves: str | None, diagonal_cost: int) ->
     grid = parse_grid("\n".join(rows).translate(AS_FLOOR), moves=moves or entry["moves"])
     start, goal, viewer = (place_of(letter, rows) for letter in "SGV")
     opening = opening_at(grid, start, goal, viewer, **entry["settings"])
-    return Stage(entry["name"], grid, opening, entry["lesson"], diagonal_cost)
+    has_own_moves = grid.moves == entry["moves"] and diagonal_cost == DIAGONAL
+    is_true = has_own_moves or "moves" not in entry["lesson_needs"]
+    lesson = entry["lesson"] if is_true else ""
+    return Stage(entry["name"], grid, opening, lesson, entry["lesson_needs"], diagonal_cost)
 
 
 def ready_stages(moves: str | None = None, diagonal_cost: int | None = None) -> list[Stage]:

@@ -25,6 +25,8 @@ class Stage:
     opening: dict[str, Any]
     """The settings of its first scene, with cells as numbers."""
     lesson: str = ""
+    lesson_needs: list[str] = field(default_factory=list)
+    """The parts of the scene that must be as they opened, for the lesson to be true."""
     diagonal_cost: int = DIAGONAL
     key: str = field(init=False)
     """The browser keeps edits under this, so another map never shows them."""
@@ -67,6 +69,7 @@ class Stage:
             "key": self.key,
             "name": self.name,
             "lesson": self.lesson,
+            "lesson_needs": self.lesson_needs,
             "width": grid.width,
             "height": grid.height,
             "layers": grid.layers,

@@ -1,7 +1,8 @@
 // What the page says under each picture: a headline, and the details.
 
-import { placeOf } from "./cells.js";
-import { cellName, markerName } from "./words.js";
+import { isBlocked, markAt, placeOf } from "./cells.js";
+import { heatRange } from "./picture.js";
+import { cellName, markName, markerName } from "./words.js";
 
 const ENDINGS = {
   unreachable: "There is no route",
@@ -11,6 +12,7 @@ const ENDINGS = {
 
 const counted = (count, thing) => `${count.toLocaleString("en")} ${thing}${count === 1 ? "" : "s"}`;
 const stepsOf = (cells) => counted(Math.max(cells.length - 1, 0), "step");
+const signed = (heat) => String(heat).replace("-", "−");
 
 function pathCaption({ path, search, waypoints, walked, isOver }) {
   const work = search
@@ -26,14 +28,50 @@ function pathCaption({ path, search, waypoints, walked, isOver }) {
   ];
 }
 
-function heatCaption(stage, scene, { heat, value, route, walked, isOver }) {
+/** For the start or the goal, when it stands where nobody can. */
+function blockedCaption(stage, scene, marker) {
+  const ground = markName(stage, markAt(stage, scene, scene[marker]));
+  const where = `The ${markerName(scene, marker)} is on ${ground}`;
+  return [ENDINGS[`${marker}_blocked`], `${where}. Move it, or paint floor there.`];
+}
+
+/** A runner may stop beside a lower cell, which would otherwise look like a fault. */
+function fleeCaption(stage, { heat, route }, work) {
+  const refuge = route.at(-1);
+  const run = `Runs ${stepsOf(route)}, to ${cellName(stage, refuge)}`;
+  const headline = route.length > 1 ? run : "The runner stays where it is";
+  const [lowest] = heatRange(heat);
+  if (heat[refuge] === lowest) return [headline, `No cell is lower. ${work}`];
+  const why = "no walk to a lower cell gains more than its steps cost";
+  return [headline, `It stops at ${signed(heat[refuge])}, since ${why}.`];
+}
+
+function heatCaption(stage, panel) {
+  const { scene, heat, value, route, walked, isOver } = panel;
   const work = `${counted(heat.filter((each) => each !== null).length, "cell")} with heat.`;
   if (!isOver) return [`Walking: ${stepsOf(walked)}`, work];
-  if (!route.length)
-    return [`The ${markerName(scene, "start")} has no heat, so there is no route`, work];
-  if (scene.view !== "flee") return [`Arrives in ${stepsOf(route)}, at a cost of ${value}`, work];
-  const refuge = `Runs ${stepsOf(route)}, to ${cellName(stage, route.at(-1))}`;
-  return [route.length > 1 ? refuge : "The runner is already at its best refuge", work];
+  if (!route.length) {
+    const blocked = ["start", "goal"].find((marker) => isBlocked(stage, scene, scene[marker]));
+    if (blocked) return blockedCaption(stage, scene, blocked);
+    if (scene.view === "flee") return ["The threat cannot reach the runner, so it stays", work];
+    return [ENDINGS.unreachable, `The goal's heat does not reach the start. ${work}`];
+  }
+  if (scene.view === "flee") return fleeCaption(stage, panel, work);
+  return [`Arrives in ${stepsOf(route)}, at a cost of ${value}`, work];
+}
+
+function crowdCaption(stage, { scene, heat, moved }) {
+  const { crowd, goal } = scene;
+  if (isBlocked(stage, scene, goal)) return blockedCaption(stage, scene, "goal");
+  if (!crowd.length) return ["There are no walkers", "Add some with the Walker brush."];
+  const all = counted(crowd.length, "walker");
+  const moving = moved.filter((cell, at) => cell !== crowd[at]).length;
+  const shutOut = crowd.filter((cell) => heat[cell] === null).length;
+  const noRoute = shutOut ? `There is no route to the goal for ${counted(shutOut, "walker")}.` : "";
+  if (moving) return [all, `${moving} will move on the next tick. ${noRoute}`];
+  if (shutOut === crowd.length) return ["The crowd is shut out", noRoute];
+  if (shutOut) return [`Arrived: ${crowd.length - shutOut}. Shut out: ${shutOut}`, noRoute];
+  return ["The crowd has arrived", `${all}, as near the goal as there is room for.`];
 }
 
 function sightCaption(stage, { sees, back, blocker, line }) {
@@ -59,13 +97,10 @@ export function captionOf(stage, scene, panel, at) {
   if (!panel) return ["", ""];
   let caption = ["Not on this map", ""];
   if (panel.path) caption = pathCaption(panel);
-  else if (panel.route) caption = heatCaption(stage, scene, panel);
+  else if (panel.route) caption = heatCaption(stage, panel);
   else if ("sees" in panel) caption = sightCaption(stage, panel);
   else if (panel.seen) caption = [`The viewer sees ${counted(panel.seen.length, "cell")}`, ""];
-  else if (panel.moved) {
-    const moving = panel.moved.filter((cell, at) => cell !== panel.crowd[at]).length;
-    caption = [counted(panel.crowd.length, "walker"), `${moving} will move on the next tick.`];
-  }
+  else if (panel.moved) caption = crowdCaption(stage, panel);
   const note = panel.note || (scene.methods[at] === "jump" ? jumpNote(stage, panel) : "");
   return [caption[0], `${caption[1]} ${note}`.trim()];
 }

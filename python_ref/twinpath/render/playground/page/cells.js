@@ -14,6 +14,8 @@ export function markAt(stage, scene, cell) {
   return scene.floors[z][y][x];
 }
 
+export const isBlocked = (stage, scene, cell) => !stage.marks[markAt(stage, scene, cell)].cost;
+
 /** The scene's floors with these cells marked. They are the same floors if nothing changes. */
 export function painted(stage, { floors }, cells, mark) {
   return cells.reduce((now, cell) => {

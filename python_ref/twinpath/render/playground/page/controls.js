@@ -4,6 +4,7 @@ import { WALKER, brushOf, brushesFor, markOf } from "./brush.js";
 import { MARKERS, placeOf } from "./cells.js";
 import { byId, setText, setUsable, showOptions, showRadios } from "./dom.js";
 import { markIcon, markerIcon } from "./key.js";
+import { showLesson } from "./lesson.js";
 import { markerLook } from "./picture.js";
 import * as words from "./words.js";
 
@@ -89,7 +90,7 @@ export function showControls(store) {
     stage.key,
   );
   showRadios(byId("views"), views, scene.view);
-  setText(byId("lesson"), words.lessonFor(stage, scene));
+  showLesson(stage, scene);
   showBrushes(store);
   showOptions(byId("moves"), Object.entries(words.MOVES), scene.moves);
   setText(byId("step-costs"), words.stepCosts(stage, scene));

@@ -28,7 +28,7 @@ function panelOf({ roles, steps, note, second_line }, { results, scene }, differ
     note,
     length,
     isOver,
-    crowd: scene.crowd,
+    scene,
     search: steps && replay(steps, step),
     walked: isOver ? walk : steps ? [] : walk.slice(0, step + 1),
     differences: byRole(differences),

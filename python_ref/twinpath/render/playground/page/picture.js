@@ -110,7 +110,7 @@ function drawSight(pen, { line = [], sees, blocker }) {
 
 function drawCrowd(pen, { crowd }, panel) {
   figures.drawWalkers(pen, crowd);
-  if (panel?.crowd !== crowd) return;
+  if (panel?.scene.crowd !== crowd) return;
   crowd.forEach((cell, at) => figures.drawIntent(pen, cell, panel.moved[at] ?? cell));
 }
 

@@ -71,10 +71,7 @@ export class CrowdPlayer {
 
   constructor(store, client) {
     Object.assign(this, { store, client });
-    byId("run").onclick = () => {
-      this.#setRunning(!this.isPlaying);
-      store.onChange(); // so that the summary, which is silent during a run, catches up
-    };
+    byId("run").onclick = () => (this.isPlaying ? this.#stop() : this.#setRunning(true));
     byId("tick").onclick = () => {
       this.#setRunning(false);
       this.#tick();
@@ -96,21 +93,34 @@ export class CrowdPlayer {
     this.show();
   }
 
-  // It waits for each verdict, and stops where the twins differ. A drag does not hold it up.
+  // It waits for each verdict. A drag neither holds it up nor ends it.
   #tickIfChecked() {
-    const verdict = this.client.isCurrent && this.client.answer.verdict;
-    if (verdict?.differences && "moved" in verdict.differences) this.#setRunning(false);
-    else if (verdict || this.store.isInGesture) this.#tick();
+    const { answer, isCurrent } = this.client;
+    const verdict = isCurrent && answer.verdict;
+    if (verdict?.differences && "moved" in verdict.differences) this.#stop();
+    else if (this.store.isInGesture) this.#tick();
+    else if (isCurrent && !this.#nextCrowd()) this.#stop();
+    else if (verdict) this.#tick();
+  }
+
+  #stop() {
+    this.#setRunning(false);
+    this.store.onChange(); // so that the summary, which is silent during a run, catches up
+  }
+
+  /** Null if nobody moves, or the Lua has given no crowd that can be shown. */
+  #nextCrowd() {
+    const { crowd } = this.store.scene;
+    const { answer } = this.client;
+    const moved = answer?.scene.crowd === crowd && answer.results?.moved;
+    if (!moved || moved.length !== crowd.length || new Set(moved).size < moved.length) return null;
+    return moved.some((cell, at) => cell !== crowd[at]) ? moved : null;
   }
 
   #tick() {
     const { crowd, home } = this.store.scene;
-    const { answer } = this.client;
-    const moved = answer?.scene.crowd === crowd && answer.results?.moved;
-    if (!moved || moved.length !== crowd.length || new Set(moved).size < moved.length) return;
-    if (moved.some((cell, at) => cell !== crowd[at])) {
-      this.store.drift({ crowd: moved, home: home ?? crowd });
-    }
+    const moved = this.#nextCrowd();
+    if (moved) this.store.drift({ crowd: moved, home: home ?? crowd });
   }
 
   show() {

@@ -24,60 +24,17 @@ export const METHODS = {
 };
 
 export const VIEWS = {
-  paths: {
-    name: "Paths",
-    lesson:
-      "A search visits the most promising cell of its frontier, again and again. Choose two " +
-      "methods, drag S or G, and pull the slider back to see how much work each one does.",
-  },
-  heat: {
-    name: "Heat",
-    titles: ["A heat map, and the way down it"],
-    lesson:
-      "Each cell holds the cost of walking to the goal, so any number of walkers can just step " +
-      "downhill. Drag S, and no number changes. Drag G or paint mud, and many do.",
-  },
-  flee: {
-    name: "Flee",
-    titles: ["A flee map, and the way down it"],
-    lesson:
-      "A flee map falls towards the best refuge, even if the way there first leads towards the " +
-      "threat. Chase S with the threat, and try to corner it.",
-  },
-  crowd: {
-    name: "Crowd",
-    titles: ["A crowd on one heat map"],
-    lesson:
-      "Those nearest the goal move first, and the rest step round them. Press Run and drag G, " +
-      "or add more with the Walker brush.",
-  },
-  sight: {
-    name: "Sight",
-    titles: ["The default, symmetric sight", "Classic sight"],
-    lesson:
-      "Classic sight follows one line, so it peeks through diagonal cracks and may work only one " +
-      "way. The default does neither. Drag V past a corner until the two disagree.",
-  },
-  view: {
-    name: "Field of view",
-    titles: ["All that the viewer sees"],
-    lesson:
-      "The viewer sees every cell in range that has a clear line, and the walls that face it. " +
-      "Drag V, and paint fog and water: one stops only eyes, and the other only feet.",
-  },
+  paths: { name: "Paths" },
+  heat: { name: "Heat", titles: ["A heat map, and the way down it"] },
+  flee: { name: "Flee", titles: ["A flee map, and the way down it"] },
+  crowd: { name: "Crowd", titles: ["A crowd on one heat map"] },
+  sight: { name: "Sight", titles: ["The default, symmetric sight", "Classic sight"] },
+  view: { name: "Field of view", titles: ["All that the viewer sees"] },
 };
 
 const BUILT_IN = { ".": "Floor", "#": "Wall", "~": "Water", "*": "Fog" };
 
 export const capital = (text) => text[0].toUpperCase() + text.slice(1);
-
-/** A scene's own lesson is for the view that it opens in. */
-export function lessonFor(stage, scene) {
-  if (scene.moves === "none" && !stage.links.length) {
-    return "With these moves a walker takes only links, and this map has none. Open a map that has, or choose other moves.";
-  }
-  return (scene.view === stage.opening.view && stage.lesson) || VIEWS[scene.view].lesson;
-}
 
 export function stepCosts(stage, { moves, view }) {
   if (view === "sight" || view === "view" || moves === "none") return "";
