@@ -38,7 +38,24 @@ function placingWalkers(store, isAdding, most) {
   };
 }
 
-/** A stroke that starts on what the brush would paint rubs that out, if it `mayErase`. */
+function painting(store, mark) {
+  return (cells) => {
+    const { stage, scene } = store;
+    // A line of wall that is drawn past a marker should not bury it.
+    const markers = MARKERS[scene.view].map((name) => scene[name]);
+    const isSpared = (cell) => !stage.marks[mark].cost && markers.includes(cell);
+    const touched = cells.filter((cell) => !isSpared(cell));
+    store.edit({ floors: painted(stage, scene, touched, mark) });
+  };
+}
+
+function erasing(store, mark) {
+  const paintFloor = painting(store, PLAIN_FLOOR);
+  const hasMark = (cell) => markAt(store.stage, store.scene, cell) === mark;
+  return (cells) => paintFloor(cells.filter(hasMark));
+}
+
+/** A stroke that starts on what the brush would paint rubs out only that, if it `mayErase`. */
 export function strokeFrom(store, cell, mostWalkers, mayErase = true) {
   const brush = brushOf(store);
   if (brush === WALKER) {
@@ -46,12 +63,6 @@ export function strokeFrom(store, cell, mostWalkers, mayErase = true) {
   }
   const own = markOf(store, brush);
   if (own === null) return carrying(store, brush);
-  const mark = mayErase && markAt(store.stage, store.scene, cell) === own ? PLAIN_FLOOR : own;
-  return (cells) => {
-    // A line of wall that is drawn past a marker should not bury it.
-    const markers = MARKERS[store.scene.view].map((name) => store.scene[name]);
-    const isSpared = (each) => !store.stage.marks[mark].cost && markers.includes(each);
-    const touched = cells.filter((each) => !isSpared(each));
-    store.edit({ floors: painted(store.stage, store.scene, touched, mark) });
-  };
+  const isErasing = mayErase && markAt(store.stage, store.scene, cell) === own;
+  return isErasing ? erasing(store, own) : painting(store, own);
 }

@@ -5,23 +5,11 @@ import { MARKERS, placeOf } from "./cells.js";
 import { byId, setText, setUsable, showOptions, showRadios } from "./dom.js";
 import { markIcon, markerIcon } from "./key.js";
 import { showLesson } from "./lesson.js";
+import { onNumber, showNumber } from "./numbers.js";
 import { markerLook } from "./picture.js";
 import * as words from "./words.js";
 
 const methodSelects = () => document.querySelectorAll(".heading select");
-
-function onNumber(id, use) {
-  const input = byId(id);
-  input.addEventListener("input", () => {
-    if (input.value !== "" && input.validity.valid) use(input.valueAsNumber);
-  });
-  // What was typed past the limits becomes the nearest number that is allowed.
-  input.addEventListener("change", () => {
-    const typed = Math.round(input.valueAsNumber || 0);
-    input.value = Math.min(Math.max(typed, Number(input.min)), Number(input.max));
-    use(input.valueAsNumber);
-  });
-}
 
 export function connectControls(store) {
   const onChoice = (target, use) =>
@@ -72,12 +60,6 @@ function showLayers({ stage, scene, layer }) {
   };
   byId("layer-field").hidden = stage.layers === 1;
   showOptions(byId("layer"), Array.from({ length: stage.layers }, choice), layer);
-}
-
-/** Only when the value has changed, so that what is half typed is left alone. */
-function showNumber(id, value) {
-  const input = byId(id);
-  if (input.dataset.shown !== String(value)) input.value = input.dataset.shown = value;
 }
 
 export function showControls(store) {
