@@ -107,10 +107,16 @@ def serving(stages, lua=None):
             server.shutdown()
 
 
+def free_port():
+    with Server(0, {}) as server:
+        return server.port
+
+
 @contextlib.contextmanager
-def command(*arguments, **settings):
-    """The real command. Its address is the process's `url`."""
-    line = [sys.executable, "-m", "twinpath", "play", *map(str, arguments)]
+def command(*arguments, usual_ports=(0,), **settings):
+    """The real command, but never on a user's own ports. Its address is the process's `url`."""
+    script = f"from twinpath.cli import main, play; play.USUAL_PORTS = {usual_ports}; main.main()"
+    line = [sys.executable, "-c", script, "play", *map(str, arguments)]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
     # A test that runs in a shell's background would otherwise hand on its deafness to Ctrl-C.
     hearing = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)

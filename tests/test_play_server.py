@@ -13,9 +13,10 @@ from urllib.parse import urlsplit
 import pytest
 
 from browser import until
-from playground import command, serving
+from playground import command, free_port, serving
 from support import refusal
 from twinpath.bridge.bundle import bundle
+from twinpath.cli import play
 from twinpath.cli.play import stages_for
 from twinpath.errors import InputError
 from twinpath.maps.options import MapOptions
@@ -171,6 +172,21 @@ def test_a_session_writes_nothing_and_ctrl_c_ends_even_an_endless_call(tmp_path)
 def test_a_port_that_is_taken_is_named(url):
     port = urlsplit(url).port
     assert f"--port {port}: " in refusal("play", "--no-open", "--port", port)
+
+
+def test_a_second_play_takes_the_next_port_and_says_what_that_means(monkeypatch):
+    with servers.Server(0, {}) as holder:
+        first, second = holder.port, free_port()
+        monkeypatch.setattr(play, "USUAL_PORTS", (first, second))
+        with play.listen(None, {}) as server:
+            said = play.greeting(server, None)
+            assert server.port == second
+            assert f"those that you saved on {first} do not show on this page" in said
+            assert f"give --port {second}." in said
+            assert f"give --port {second}." in play.greeting(server, 0)
+            assert "port" not in play.greeting(server, second) + play.greeting(holder, None)
+            with pytest.raises(InputError, match="are all taken"):
+                play.listen(None, {})
 
 
 def test_a_missing_lua_file_is_refused_at_once(tmp_path):

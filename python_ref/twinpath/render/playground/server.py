@@ -140,11 +140,8 @@ class Server(socketserver.ThreadingTCPServer):
 
     def __init__(self, port: int, questions: Mapping[str, Question]) -> None:
         self.files, self.questions = page_files(), questions
-        try:
-            super().__init__((LOOPBACK, port), Handler)
-        except OSError as error:
-            raise InputError(f"--port {port}: {error.strerror}; choose another") from error
-        port = self.server_address[1]
+        super().__init__((LOOPBACK, port), Handler)
+        self.port = port = self.server_address[1]
         self.url = f"http://{LOOPBACK}:{port}/"
         self.hosts = {f"{name}:{port}".removesuffix(":80") for name in (LOOPBACK, "localhost")}
 
