@@ -5,6 +5,7 @@ import contextlib
 import json
 import re
 import signal
+import socket
 import subprocess
 import sys
 import tempfile
@@ -96,10 +97,31 @@ def playground_of(stages, lua=None, engine=None):
         yield Playground(stages, side, lua and lua.name)
 
 
+class Stoppable(Server):
+    """It drops its connections when it closes, as a process does when it ends."""
+
+    def __init__(self, *arguments):
+        self.connections = []
+        super().__init__(*arguments)
+
+    def process_request(self, request, client_address):
+        self.connections.append(request)
+        super().process_request(request, client_address)
+
+    def server_close(self):
+        for connection in self.connections:
+            with contextlib.suppress(OSError):
+                connection.shutdown(socket.SHUT_RDWR)
+        super().server_close()
+
+
 @contextlib.contextmanager
-def serving(stages, lua=None):
+def serving(stages, lua=None, port=0):
     """In this process, which spares starting one."""
-    with playground_of(stages, lua) as playground, Server(0, playground.questions()) as server:
+    with (
+        playground_of(stages, lua) as playground,
+        Stoppable(port, playground.questions()) as server,
+    ):
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         try:
             yield server
@@ -126,6 +148,10 @@ def command(*arguments, usual_ports=(0,), **settings):
             yield process
         finally:
             process.kill()
+
+
+def is_whole_download(path):
+    return path.suffix in (".txt", ".lua") and path.stat().st_size > 0
 
 
 class Page(Tab):
@@ -189,6 +215,12 @@ class Page(Tab):
         self.click(f"#copy-{language}")
         assert until(lambda: self.text("#done")).startswith("Copied")
         return self.run("navigator.clipboard.readText()")
+
+    def downloaded(self, button, folder):
+        """The file, in a folder that must be new."""
+        self.download_to(folder)
+        self.click(button)
+        return until(lambda: next(filter(is_whole_download, folder.glob("*")), None))
 
     def variables(self):
         """Those that the copied Python makes, when it is run."""

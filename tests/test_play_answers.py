@@ -78,7 +78,7 @@ def test_the_copied_code_runs_and_gives_what_was_drawn(playground, stage, moves,
         ending, printed, variables = f"return {{{fields}text = tp.grid_text(grid)}}", [], {}
         in_lua = run_lua(lua + ending, printed=printed)
         exec(python, variables)
-        assert variables["grid"] == tp.parse_grid(answer["text"])
+        assert variables["grid"] == tp.parse_grid(program.scene.text)
         assert in_lua["text"] == tp.grid_text(variables["grid"])
         assert len(printed) == len(capsys.readouterr().out.splitlines()) == len(names)
         for name in names:
@@ -87,14 +87,15 @@ def test_the_copied_code_runs_and_gives_what_was_drawn(playground, stage, moves,
             assert in_lua.get(name) == in_python == drawn.get(name)
 
 
-def test_a_download_keeps_all_that_was_not_edited(playground):
+def test_a_scenes_text_keeps_all_that_was_not_edited(playground):
     scene = scene_of(TOWER)
     scene["floors"][1][0] = "#]......"
     expected = tp.parse_grid(WORLD)
     tp.set_cell(expected, (0, 0, 1), "#")
     tp.set_cell(expected, (1, 0, 1), "]")
-    assert playground.exports(scene)["text"] == tp.grid_text(expected) + "\n"
-    assert tp.parse_grid(playground.exports(scene_of(TRAP, moves="cut"))["text"]).moves == "cut"
+    assert read_scene(scene, playground.stages).text == tp.grid_text(expected)
+    cutting = read_scene(scene_of(TRAP, moves="cut"), playground.stages)
+    assert tp.parse_grid(cutting.text).moves == "cut"
 
 
 def python_search(monkeypatch, grid, start, goal, options):
@@ -144,7 +145,7 @@ def test_the_slider_shows_the_steps_that_the_plain_twin_takes(playground, moves,
         places = program.scene.start, program.scene.goal
         for panel, shown in zip(program.panels, answer["panels"], strict=True):
             if panel.search:
-                grid = tp.parse_grid(answer["text"])
+                grid = tp.parse_grid(program.scene.text)
                 expected = python_search(monkeypatch, grid, *places, panel.search.options)
                 assert grouped(shown["steps"]) == expected
 

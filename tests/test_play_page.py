@@ -227,12 +227,10 @@ def test_a_world_keeps_its_legend_layers_and_links_and_its_name_stays_text(page,
         page.enter("#layer", 1)
         page.choose("brushes", "Mark ] (cost 20)")
         page.drag(8, (3, 2))
-        page.download_to(tmp_path / "downloads")
-        page.click("#download")
-        saved = until(lambda: next(tmp_path.glob("downloads/*.txt"), None))
+        saved = page.downloaded("#download-map", tmp_path / "downloads")
         expected = tp.parse_grid(WORLD)
         tp.set_cell(expected, (3, 2, 1), "]")
-        assert until(saved.read_text) == tp.grid_text(expected) + "\n"
+        assert saved.read_text() == tp.grid_text(expected) + "\n"
         assert tp.load_map(saved) == page.variables()["grid"] == expected
     until(lambda: page.text("#problem h2") == "twinpath play has stopped")
 

@@ -18,6 +18,7 @@ from twinpath.maps.options import MapOptions
 from twinpath.render.playground.lua_side import LuaSide
 from twinpath.render.playground.questions import Playground
 from twinpath.render.playground.ready import ready_stages
+from twinpath.render.playground.scene_file import read_settings
 from twinpath.render.playground.server import Question, Server
 from twinpath.render.playground.stage import Stage, own_stage
 from twinpath.suites.builtin import library_port
@@ -32,7 +33,10 @@ def stages_for(file: Path | None, map_options: MapOptions) -> list[Stage]:
         map_options.allow_only("a ready scene")
         return ready_stages(map_options.moves, map_options.diagonal_cost)
     grid = options.open_map(file, map_options).grid
-    return [own_stage(printable(file.name), grid), *ready_stages()]
+    settings = read_settings(file, grid)
+    if map_options.diagonal_cost is not None:
+        settings.pop("diagonal_cost", None)
+    return [own_stage(printable(file.name), grid, **settings), *ready_stages()]
 
 
 def listen(port: int | None, questions: Mapping[str, Question]) -> Server:

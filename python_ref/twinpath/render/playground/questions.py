@@ -75,11 +75,10 @@ class Playground:
         return shown | self.exports_of(program)
 
     def exports_of(self, program: Program) -> dict[str, Any]:
-        code = {"lua": source.as_lua(program), "python": source.as_python(program)}
-        return {"code": code, "text": program.scene.text + "\n"}
+        return {"code": {"lua": source.as_lua(program), "python": source.as_python(program)}}
 
     def exports(self, sent: object) -> dict[str, Any]:
-        """The scene as code and as a map, without waiting for the Lua."""
+        """The scene as code, without waiting for the Lua."""
         return self.exports_of(Program(read_scene(sent, self.stages)))
 
     def verdict(self, ticket: object) -> dict[str, Any]:

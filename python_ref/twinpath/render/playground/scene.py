@@ -16,7 +16,7 @@ VIEWS = ("paths", "heat", "flee", "crowd", "sight", "view")
 SEARCHES = ("jump", "astar", "manhattan", "dijkstra", "smooth")
 CLASSICS = ("climb", "entrance", "greedy")
 METHODS = (*SEARCHES, "heat", *CLASSICS)
-MOST_WALKERS = 200
+MOST_WALKERS, LONGEST_RADIUS = 200, 1000
 
 
 @dataclass(frozen=True)
@@ -65,6 +65,13 @@ def items(name: str, value: object, least: int, most: int) -> list[Any]:
     return value
 
 
+def walkers(name: str, value: object) -> list[Any]:
+    cells = items(name, value, 0, MOST_WALKERS)
+    if any(cell in cells[:at] for at, cell in enumerate(cells)):
+        raise wrong(name, "each walker on a cell of its own")
+    return cells
+
+
 def floors_of(value: object, stage: Stage) -> Floors:
     grid = stage.grid
     known = set(marks.BUILT_IN | grid.legend)
@@ -87,9 +94,7 @@ def read_scene(sent: object, stages: Mapping[str, Stage]) -> Scene:
     def cell(name: str, value: object) -> Place:
         return cell_of(stage.grid, whole(name, value, cell_count(stage.grid) - 1))
 
-    crowd = [cell("crowd", each) for each in items("crowd", sent.get("crowd"), 0, MOST_WALKERS)]
-    if len(set(crowd)) < len(crowd):
-        raise wrong("crowd", "each walker on a cell of its own")
+    crowd = [cell("crowd", each) for each in walkers("crowd", sent.get("crowd"))]
     return Scene(
         stage,
         floors_of(sent.get("floors"), stage),
@@ -101,5 +106,5 @@ def read_scene(sent: object, stages: Mapping[str, Stage]) -> Scene:
         cell("viewer", sent.get("viewer")),
         crowd,
         whole("wall_cost", sent.get("wall_cost"), marks.MAX_COST),
-        whole("radius", sent.get("radius"), 1000),
+        whole("radius", sent.get("radius"), LONGEST_RADIUS),
     )

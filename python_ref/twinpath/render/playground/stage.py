@@ -77,6 +77,8 @@ class Stage:
             "marks": {mark: meaning._asdict() for mark, meaning in meanings.items()},
             "legend": sorted(grid.legend),
             "links": links,
+            "rule_lines": self.rules,
+            "link_lines": self.links,
             "opening": {"stage": self.key, "floors": floors, "moves": grid.moves, **self.opening},
         }
 
@@ -110,8 +112,7 @@ def opening_at(
     return usual | {k: number_of(grid, c) for k, c in places.items()} | {"crowd": crowd} | settings
 
 
-def own_stage(name: str, grid: Grid) -> Stage:
-    """The user's map, with its ends far apart."""
+def check_limits(name: str, grid: Grid) -> None:
     if cell_count(grid) > MOST_CELLS or max(grid.width, grid.height) > LONGEST_SIDE:
         raise InputError(
             f"{name}: the page takes at most {MOST_CELLS} cells, and {LONGEST_SIDE} a side; "
@@ -122,6 +123,13 @@ def own_stage(name: str, grid: Grid) -> Stage:
         raise InputError(
             f"{name}: the page takes at most {MOST_LINKS} links; this map has {len(grid.links)}"
         )
+
+
+def own_stage(name: str, grid: Grid, **settings: Any) -> Stage:
+    """The user's map. Its ends are far apart, unless `settings` places them."""
+    check_limits(name, grid)
     start, goal = ends.far_apart(grid, None, None, {})
-    opening = opening_at(grid, start, goal, viewer=start)
-    return Stage(name, grid, opening, diagonal_cost=grid.diagonal_cost)
+    # A grid without diagonals holds no cost for them, but the page can turn them on.
+    diagonal_cost = settings.pop("diagonal_cost", grid.diagonal_cost)
+    opening = opening_at(grid, start, goal, viewer=start) | settings
+    return Stage(name, grid, opening, diagonal_cost=diagonal_cost)

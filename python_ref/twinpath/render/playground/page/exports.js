@@ -1,7 +1,8 @@
-// The scene as code to copy, and as a map to download.
+// The scene as code to copy, and as files to download.
 
 import { ask, problemOf } from "./client.js";
-import { byId, element, setText, showRadios } from "./dom.js";
+import { byId, setText, showRadios } from "./dom.js";
+import { downloadMap, downloadScene } from "./download.js";
 
 const LANGUAGES = { lua: "Lua", python: "Python" };
 const NOTICE_TIME = 4000;
@@ -13,39 +14,42 @@ export function showCode({ settings }, { answer }) {
   setText(byId("code-head"), byId("head").open ? (code?.head ?? "") : "");
 }
 
-function download(text, mapName) {
-  const stem = mapName
-    .replace(/\.\w+$/, "")
-    .replace(/[^\p{L}\p{N}_]+/gu, "-")
-    .replace(/^-|-$/g, "");
-  const href = URL.createObjectURL(new Blob([text], { type: "text/plain" }));
-  const name = `${stem.toLowerCase() || "map"}.txt`;
-  element("a", { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), NOTICE_TIME);
-  return `Downloaded ${name}.`;
+async function copy(store, client, language) {
+  const { answer } = client;
+  // The answer on show may be for an earlier scene, if the Lua is slow.
+  const isFresh = answer?.code && answer.scene === store.scene;
+  const { code } = isFresh ? answer : await ask("exports", store.scene).catch(withReason);
+  store.set({ language });
+  await navigator.clipboard.writeText(`${code[language].head}\n${code[language].calls}`);
+  return `Copied as ${LANGUAGES[language]}.`;
+}
+
+function withReason(error) {
+  const { title, message } = problemOf(error);
+  throw new Error(`${title}. ${message}`);
 }
 
 export function connectExports(store, client) {
   let timer = null;
-  // The answer on show may be for an earlier scene, if the Lua is slow.
+  const report = (words, hasFailed) => {
+    clearTimeout(timer);
+    setText(byId("done"), words);
+    byId("done").classList.toggle("failed", hasFailed);
+    if (!hasFailed) timer = setTimeout(() => setText(byId("done"), ""), NOTICE_TIME);
+  };
   const onExport = (id, deliver) => {
     byId(id).onclick = async () => {
-      const { answer } = client;
-      const isFresh = answer?.code && answer.scene === store.scene;
-      const done = async () => deliver(isFresh ? answer : await ask("exports", store.scene));
-      setText(byId("done"), await done().catch((error) => `Failed: ${problemOf(error).message}`));
-      clearTimeout(timer);
-      timer = setTimeout(() => setText(byId("done"), ""), NOTICE_TIME);
+      try {
+        report(await deliver(), false);
+      } catch (error) {
+        report(`✕ Failed: ${error.message}`, true);
+      }
     };
   };
-  for (const [language, name] of Object.entries(LANGUAGES)) {
-    onExport(`copy-${language}`, async ({ code }) => {
-      store.set({ language });
-      await navigator.clipboard.writeText(`${code[language].head}\n${code[language].calls}`);
-      return `Copied as ${name}.`;
-    });
-  }
-  onExport("download", ({ text }) => download(text, store.stage.name));
+  onExport("copy-lua", () => copy(store, client, "lua"));
+  onExport("copy-python", () => copy(store, client, "python"));
+  onExport("download", () => downloadScene(store.stage, store.scene));
+  onExport("download-map", () => downloadMap(store.stage, store.scene));
   byId("languages").onchange = (event) => store.set({ language: event.target.value });
   byId("head").ontoggle = () => showCode(store, client);
 }
