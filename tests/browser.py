@@ -54,14 +54,21 @@ class Browser:
         message, self.unread = self.unread.split(b"\0", 1)
         return json.loads(message)
 
-    def send(self, method, session=None, **params):
+    def post(self, method, session, params):
         self.count += 1
         message = {"id": self.count, "method": method, "params": params}
         message |= {"sessionId": session} if session else {}
         self.child.stdin.write(json.dumps(message).encode() + b"\0")
         self.child.stdin.flush()
-        while (answer := self.receive()).get("id") != self.count:
+        return self.count
+
+    def send(self, method, session=None, **params):
+        """It says yes to any question that a page asks meanwhile."""
+        number = self.post(method, session, params)
+        while (answer := self.receive()).get("id") != number:
             self.events.append(answer)
+            if answer.get("method") == "Page.javascriptDialogOpening":
+                self.post("Page.handleJavaScriptDialog", answer["sessionId"], {"accept": True})
         assert "error" not in answer, answer
         return answer["result"]
 
@@ -72,11 +79,14 @@ class Browser:
 
 
 class Tab:
-    """With storage of its own."""
+    """With storage of its own, or that of the tab that it is `beside`."""
 
-    def __init__(self, browser):
+    def __init__(self, browser, beside=None):
         self.browser = browser
-        self.context = browser.send("Target.createBrowserContext")["browserContextId"]
+        if beside:
+            self.context = beside.context
+        else:
+            self.context = browser.send("Target.createBrowserContext")["browserContextId"]
         made = browser.send("Target.createTarget", url="about:blank", browserContextId=self.context)
         self.session = browser.send("Target.attachToTarget", flatten=True, **made)["sessionId"]
         for domain in ("Page", "Runtime", "Log"):

@@ -108,6 +108,12 @@ class Stoppable(Server):
         self.connections.append(request)
         super().process_request(request, client_address)
 
+    @contextlib.contextmanager
+    def restarted(self, stages):
+        with playground_of(stages) as playground:
+            self.questions = playground.questions()
+            yield
+
     def server_close(self):
         for connection in self.connections:
             with contextlib.suppress(OSError):
@@ -116,11 +122,11 @@ class Stoppable(Server):
 
 
 @contextlib.contextmanager
-def serving(stages, lua=None, port=0):
+def serving(stages, lua=None):
     """In this process, which spares starting one."""
     with (
         playground_of(stages, lua) as playground,
-        Stoppable(port, playground.questions()) as server,
+        Stoppable(0, playground.questions()) as server,
     ):
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         try:
@@ -157,9 +163,22 @@ def is_whole_download(path):
 class Page(Tab):
     """Cells count from 0 here, as in Python."""
 
+    def __init__(self, browser, beside=None):
+        super().__init__(browser, beside)
+        self.others = []
+
     def open(self, url):
         self.visit(url)
         return self.verdict()
+
+    def new_tab(self, url):
+        made = Page(self.browser, beside=self)
+        self.others.append(made)
+        made.open(url)
+        return made
+
+    def errors(self):
+        return super().errors() + [error for other in self.others for error in other.errors()]
 
     def verdict(self):
         until(lambda: self.of("#verdict", "dataset.verdict") != "waiting")

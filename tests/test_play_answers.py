@@ -306,6 +306,7 @@ def test_a_search_that_cannot_be_watched_still_has_its_path(edited, change):
         {"wall_cost": 101},
         {"radius": -1},
         {"stage": "another"},
+        {"map": "no map", "stage": "another"},
     ],
     ids=lambda changes: next(iter(changes)),
 )

@@ -34,3 +34,17 @@ def test_a_number_that_is_typed_is_used_as_it_is_shown(trap):
     type_into("#wall-cost", "250")
     assert page.of("#wall-cost", "value") == "100"
     assert "wall_cost=100" in page.copied("python")
+
+
+def test_undo_redo_and_reset_keep_the_view(trap):
+    page, before = trap, trap.rows()
+    page.drag(ACROSS, (0, 0))
+    for view, button, is_painted in [
+        ("Heat", "undo", 0),
+        ("Flee", "redo", 1),
+        ("Sight", "reset", 0),
+    ]:
+        page.choose("views", view)
+        page.click(f"#{button}")
+        assert page.of("#views :checked", "value") == view.lower()
+        assert (page.rows() != before) == is_painted

@@ -7,7 +7,7 @@ import pytest
 import playground
 import twinpath as tp
 from browser import CONTROL, SHIFT, until
-from playground import ACROSS, READY, WORLD, command, playground_of, ready_url, serving
+from playground import ACROSS, READY, WORLD, command, ready_url, serving
 from support import run_lua
 from twinpath.bridge.bundle import bundle
 from twinpath.reference.world.topology import TOPOLOGIES
@@ -208,8 +208,7 @@ def test_a_reload_loses_nothing_and_another_map_starts_afresh(page):
             page.click("#undo")
         assert page.copied("lua") == untouched
         page.click("#redo")
-        with playground_of([other, *READY[:1]]) as restarted:
-            server.questions = restarted.questions()
+        with server.restarted([other, *READY[:1]]):
             page.open(server.url)
             assert page.variables()["grid"] == other.grid
 

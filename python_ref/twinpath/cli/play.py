@@ -36,7 +36,8 @@ def stages_for(file: Path | None, map_options: MapOptions) -> list[Stage]:
     settings = read_settings(file, grid)
     if map_options.diagonal_cost is not None:
         settings.pop("diagonal_cost", None)
-    return [own_stage(printable(file.name), grid, **settings), *ready_stages()]
+    own = own_stage(printable(file.name), grid, printable(str(file.resolve())), **settings)
+    return [own, *ready_stages()]
 
 
 def listen(port: int | None, questions: Mapping[str, Question]) -> Server:

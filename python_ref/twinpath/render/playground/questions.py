@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from twinpath.errors import InputError
+from twinpath.reference.world.marks import BUILT_IN
 from twinpath.render.playground import source, verdict
 from twinpath.render.playground.drawable import drawable
 from twinpath.render.playground.lua_side import LuaProblem, LuaSide
@@ -36,10 +37,13 @@ class Playground:
             "engine": self.lua.engine,
             "lua": self.lua_name,
             "most_walkers": MOST_WALKERS,
+            "built_in_marks": {mark: meaning._asdict() for mark, meaning in BUILT_IN.items()},
+            "stamp": self.stamp(None),
         }
 
     def stamp(self, _: object) -> dict[str, Any]:
-        return {"stamp": self.lua.stamp()}
+        """This changes with the Lua, and when a restart serves other maps."""
+        return {"stamp": self.lua.stamp(), "stages": list(self.stages)}
 
     def keep(self, program: Program, results: dict[str, Any]) -> str:
         ticket = secrets.token_hex(8)

@@ -10,7 +10,7 @@ from twinpath.reference.arguments import Place
 from twinpath.reference.world import marks
 from twinpath.reference.world.grid import DIAGONAL, Grid, build
 from twinpath.reference.world.topology import TOPOLOGIES
-from twinpath.render.playground.stage import Floors, Stage, cell_count, cell_of
+from twinpath.render.playground.stage import Floors, Stage, cell_count, cell_of, saved_stage
 
 VIEWS = ("paths", "heat", "flee", "crowd", "sight", "view")
 SEARCHES = ("jump", "astar", "manhattan", "dijkstra", "smooth")
@@ -83,13 +83,19 @@ def floors_of(value: object, stage: Stage) -> Floors:
     return floors
 
 
+def stage_of(sent: dict[str, Any], stages: Mapping[str, Stage]) -> Stage:
+    if isinstance(key := sent.get("stage"), str) and key in stages:
+        return stages[key]
+    if isinstance(text := sent.get("map"), str):
+        return saved_stage(text)
+    raise InputError("This page is for another map than the one being served. Reload it.")
+
+
 def read_scene(sent: object, stages: Mapping[str, Stage]) -> Scene:
     """From a request's JSON, of which nothing is trusted."""
     if not isinstance(sent, dict):
         raise wrong("the scene", "an object")
-    if not isinstance(key := sent.get("stage"), str) or key not in stages:
-        raise InputError("This page is for another map than the one being served. Reload it.")
-    stage = stages[key]
+    stage = stage_of(sent, stages)
 
     def cell(name: str, value: object) -> Place:
         return cell_of(stage.grid, whole(name, value, cell_count(stage.grid) - 1))

@@ -2,6 +2,7 @@
 
 import hashlib
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any
 
 from twinpath.errors import InputError
@@ -9,13 +10,22 @@ from twinpath.reference.arguments import Place
 from twinpath.reference.world import marks
 from twinpath.reference.world.cells import position
 from twinpath.reference.world.grid import DIAGONAL, Grid, size_text
-from twinpath.reference.world.text import HEADER, grid_text, rows_of
+from twinpath.reference.world.text import HEADER, grid_text, parse_grid, rows_of
 from twinpath.render import ends
 
 MOST_CELLS, LONGEST_SIDE, MOST_LINKS = 512 * 512, 1024, 20_000
 
 Floors = list[list[str]]
 """The rows of each layer."""
+
+
+def digest(parts: tuple[Any, ...]) -> str:
+    return hashlib.sha256(ascii(parts).encode()).hexdigest()[:16]
+
+
+def is_plain_square(grid: Grid) -> bool:
+    has_extras = grid.legend or grid.links or grid.layers > 1 or grid.diagonal_cost != DIAGONAL
+    return not has_extras and grid.moves not in ("hex", "none")
 
 
 @dataclass
@@ -28,8 +38,8 @@ class Stage:
     lesson_needs: list[str] = field(default_factory=list)
     """The parts of the scene that must be as they opened, for the lesson to be true."""
     diagonal_cost: int = DIAGONAL
-    key: str = field(init=False)
-    """The browser keeps edits under this, so another map never shows them."""
+    file: str = ""
+    """The full path of the map's file, if it has one."""
 
     def __post_init__(self) -> None:
         lines = grid_text(self.grid).split("\n")
@@ -37,8 +47,10 @@ class Stage:
         if self.diagonal_cost != DIAGONAL:
             self.rules.insert(0, f"diagonal_cost {self.diagonal_cost}")
         self.links = [line for line in lines if line.startswith("link ")]
-        whole = ascii((self.name, self.grid.moves, self.rules, lines, self.opening))
-        self.key = hashlib.sha256(whole.encode()).hexdigest()[:16]
+        # Browsers hold levels under these two, so how they are made must never change.
+        content = rows_of(self.grid, 0) if is_plain_square(self.grid) else lines
+        self.fingerprint = digest((self.name, self.grid.moves, self.rules, content, self.opening))
+        self.key = digest((self.fingerprint, self.file)) if self.file else self.fingerprint
 
     @property
     def is_plain(self) -> bool:
@@ -67,7 +79,9 @@ class Stage:
         meanings = marks.BUILT_IN | grid.legend
         return {
             "key": self.key,
+            "fingerprint": self.fingerprint,
             "name": self.name,
+            "file": self.file,
             "lesson": self.lesson,
             "lesson_needs": self.lesson_needs,
             "width": grid.width,
@@ -125,11 +139,22 @@ def check_limits(name: str, grid: Grid) -> None:
         )
 
 
-def own_stage(name: str, grid: Grid, **settings: Any) -> Stage:
+def own_stage(name: str, grid: Grid, file: str = "", **settings: Any) -> Stage:
     """The user's map. Its ends are far apart, unless `settings` places them."""
     check_limits(name, grid)
     start, goal = ends.far_apart(grid, None, None, {})
     # A grid without diagonals holds no cost for them, but the page can turn them on.
     diagonal_cost = settings.pop("diagonal_cost", grid.diagonal_cost)
     opening = opening_at(grid, start, goal, viewer=start) | settings
-    return Stage(name, grid, opening, diagonal_cost=diagonal_cost)
+    return Stage(name, grid, opening, diagonal_cost=diagonal_cost, file=file)
+
+
+@lru_cache(maxsize=4)  # a drag asks about the same one many times
+def saved_stage(text: str) -> Stage:
+    """For a level that the browser has kept, on a map that is not being served."""
+    try:
+        grid = parse_grid(text)
+    except ValueError as error:
+        raise InputError(f"the saved map: {error}") from error
+    check_limits("the saved map", grid)
+    return Stage("the saved map", grid, {}, diagonal_cost=grid.diagonal_cost)

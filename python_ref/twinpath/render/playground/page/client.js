@@ -1,12 +1,14 @@
 // Asks the server. The Lua's answer comes first, and the Python twin's verdict follows.
 
+import { worldText } from "./download.js";
+
 // The Python twin is slow, so during a drag it waits until the pointer has really stopped.
 const VERDICT_DELAY = 20;
 const VERDICT_DELAY_IN_DRAG = 250;
 const WATCH_PERIOD = 1000;
 const GONE = {
   title: "twinpath play has stopped",
-  message: "Your scene is kept. Start it again with the same --port, and this page goes on.",
+  message: `You can still edit and download. Start it with --port ${location.port} to go on.`,
 };
 
 export async function ask(question, sent = null) {
@@ -23,19 +25,31 @@ export async function ask(question, sent = null) {
 export const problemOf = (error) =>
   error instanceof TypeError ? GONE : { title: "There is no answer", message: error.message };
 
+const failed = (error) => ({ problem: problemOf(error) });
+
 export class Client {
   /** The latest answer, with the `scene` that it is for. Its `verdict` is added when it comes. */
   answer = null;
   onAnswer = () => {};
   onVerdict = () => {};
+  onOpening = () => {};
   #scene = null;
   #isOwed = false;
   #isAsking = false;
   #isJudging = false;
   #timer = null;
 
-  constructor(isDragging) {
-    this.isDragging = isDragging;
+  constructor(store) {
+    this.store = store;
+  }
+
+  /** A scene of a stage that is not being served takes its map along. */
+  askAbout(question, scene) {
+    if (this.store.servedStage(scene.stage)) return ask(question, scene);
+    const { stage } = this.store;
+    // With eight moves, the text keeps its diagonal cost.
+    const map = worldText(stage, { floors: stage.opening.floors, moves: "eight" });
+    return ask(question, { ...scene, map });
   }
 
   /** Whether `answer` is for the scene that was last asked about. */
@@ -51,9 +65,9 @@ export class Client {
     while (this.#isOwed && !this.#isAsking) {
       const asked = this.#scene;
       [this.#isOwed, this.#isAsking] = [false, true];
-      const answer = await ask("answer", asked).catch((error) => ({ problem: problemOf(error) }));
+      const answer = await this.askAbout("answer", asked).catch(failed);
       [this.answer, this.#isAsking] = [{ ...answer, scene: asked }, false];
-      const delay = this.isDragging() ? VERDICT_DELAY_IN_DRAG : VERDICT_DELAY;
+      const delay = this.store.isInGesture ? VERDICT_DELAY_IN_DRAG : VERDICT_DELAY;
       if (!this.#isOwed) this.#timer = setTimeout(() => this.#judge(), delay);
       this.onAnswer();
     }
@@ -63,7 +77,6 @@ export class Client {
     const { answer } = this;
     if (this.#isJudging || !this.isCurrent || !answer.ticket || answer.verdict) return;
     this.#isJudging = true;
-    const failed = (error) => ({ problem: problemOf(error) });
     answer.verdict = await ask("verdict", answer.ticket).catch(failed);
     this.#isJudging = false;
     if (answer === this.answer) this.onVerdict();
@@ -71,20 +84,16 @@ export class Client {
   }
 
   /** Asks again when the Lua file is saved, and when the server stops or comes back. */
-  async watch() {
-    const stampNow = () =>
-      ask("stamp").then(
-        ({ stamp }) => stamp,
-        () => null,
-      );
-    for (let last = await stampNow(); ;) {
+  async watch(stamp) {
+    const stampNow = () => ask("stamp").catch(() => null);
+    for (let last = stamp; ;) {
       await new Promise((resolve) => setTimeout(resolve, WATCH_PERIOD));
-      const stamp = await stampNow();
-      if (stamp !== last) {
-        this.want(this.#scene, true);
-        this.onVerdict(); // the one on show no longer holds
-      }
-      last = stamp;
+      if (JSON.stringify(await stampNow()) === JSON.stringify(last)) continue;
+      const opening = await ask("opening").catch(() => null);
+      last = opening?.stamp ?? null;
+      if (opening) this.onOpening(opening);
+      this.want(this.#scene, true);
+      this.onVerdict(); // the one on show no longer holds
     }
   }
 }

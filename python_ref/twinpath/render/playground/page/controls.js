@@ -14,8 +14,8 @@ const methodSelects = () => document.querySelectorAll(".heading select");
 export function connectControls(store) {
   const onChoice = (target, use) =>
     target.addEventListener("change", (event) => use(event.target.value));
-  onChoice(byId("stages"), (key) => store.open(key));
-  onChoice(byId("views"), (view) => store.drift({ view }));
+  onChoice(byId("stages"), (key) => store.open(store.levels.of(store.servedStage(key))));
+  onChoice(byId("views"), (view) => store.setView(view));
   onChoice(byId("brushes"), (brush) => store.set({ brush }));
   onChoice(byId("moves"), (moves) => store.edit({ moves }));
   onChoice(byId("layer"), (layer) => store.set({ layer: Number(layer) }));
@@ -29,11 +29,18 @@ export function connectControls(store) {
   for (const action of ["undo", "redo", "reset"]) byId(action).onclick = () => store[action]();
   addEventListener("keydown", (event) => {
     const key = (event.ctrlKey || event.metaKey) && event.key.toLowerCase();
-    if (key !== "z" && key !== "y") return;
+    if ((key !== "z" && key !== "y") || byId("saved").open) return;
     event.preventDefault();
     if (key === "y" || event.shiftKey) store.redo();
     else store.undo();
   });
+}
+
+function showStages(store) {
+  const { stage, stages } = store;
+  const choices = stages.map(({ key, name }) => [key, name]);
+  if (!store.servedStage(stage.key)) choices.unshift([stage.key, `${stage.name} (saved)`]);
+  showRadios(byId("stages"), choices, stage.key);
 }
 
 function showBrushes(store) {
@@ -66,11 +73,7 @@ export function showControls(store) {
   const { stage, scene, settings, history } = store;
   const views = Object.entries(words.VIEWS).map(([view, { name }]) => [view, name]);
   setText(document.querySelector("title"), `${stage.name} · twinpath play`);
-  showRadios(
-    byId("stages"),
-    store.stages.map(({ key, name }) => [key, name]),
-    stage.key,
-  );
+  showStages(store);
   showRadios(byId("views"), views, scene.view);
   showLesson(stage, scene);
   showBrushes(store);
@@ -89,5 +92,4 @@ export function showControls(store) {
   byId("zoom").value = settings.zoom;
   setUsable(byId("undo"), history.past.length > 0);
   setUsable(byId("redo"), history.future.length > 0);
-  byId("unsaved").hidden = store.isKept;
 }

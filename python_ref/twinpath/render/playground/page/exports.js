@@ -1,6 +1,6 @@
 // The scene as code to copy, and as files to download.
 
-import { ask, problemOf } from "./client.js";
+import { problemOf } from "./client.js";
 import { byId, setText, showRadios } from "./dom.js";
 import { downloadMap, downloadScene } from "./download.js";
 
@@ -18,7 +18,8 @@ async function copy(store, client, language) {
   const { answer } = client;
   // The answer on show may be for an earlier scene, if the Lua is slow.
   const isFresh = answer?.code && answer.scene === store.scene;
-  const { code } = isFresh ? answer : await ask("exports", store.scene).catch(withReason);
+  const askAgain = () => client.askAbout("exports", store.scene).catch(withReason);
+  const { code } = isFresh ? answer : await askAgain();
   store.set({ language });
   await navigator.clipboard.writeText(`${code[language].head}\n${code[language].calls}`);
   return `Copied as ${LANGUAGES[language]}.`;

@@ -6,9 +6,12 @@ import { Client, ask, problemOf } from "./client.js";
 import { connectControls, showControls } from "./controls.js";
 import { byId, element, fill, setText } from "./dom.js";
 import { connectExports, showCode } from "./exports.js";
+import { moveInFirstFormat } from "./first_format.js";
 import { showKey } from "./key.js";
+import { Levels } from "./levels.js";
 import { panelCount, panelsOf } from "./panels.js";
 import { CrowdPlayer, SearchPlayer } from "./players.js";
+import { connectSaved, showSaved } from "./saved.js";
 import { Store } from "./store.js";
 import { showProblem, showVerdict } from "./verdict.js";
 import { titleOf } from "./words.js";
@@ -21,8 +24,11 @@ const opening = await ask("opening").catch((error) => {
   showProblem(title, [message]);
   throw error;
 });
-const store = new Store(opening.stages);
-const client = new Client(() => store.isInGesture);
+const levels = new Levels();
+await levels.load();
+await moveInFirstFormat(levels, opening);
+const store = new Store(opening.stages, levels);
+const client = new Client(store);
 const boards = [0, 1].map((at) => new Board(byId(`panel-${at}`), store, opening.most_walkers));
 const players = [new SearchPlayer(store), new CrowdPlayer(store, client)];
 let timer = null;
@@ -60,22 +66,30 @@ function draw() {
 function refresh() {
   client.want(store.scene);
   showControls(store);
+  showSaved(store);
   if (client.isCurrent) return draw();
   showVerdict(client);
   timer ??= setTimeout(draw, PATIENCE);
 }
 
-Object.assign(client, { onAnswer: draw, onVerdict: draw });
+function showSource({ lua, engine }) {
+  const source = `Every answer comes from ${lua ?? "the twinpath bundle"}, running on ${engine}.`;
+  setText(byId("source"), `${source} Cells count from 1 here, as in Lua.`);
+}
+
+function reopen(now) {
+  showSource(now);
+  store.serve(now.stages);
+}
+
+Object.assign(client, { onAnswer: draw, onVerdict: draw, onOpening: reopen });
 store.onChange = refresh;
 connectControls(store);
 connectExports(store, client);
+connectSaved(store);
 addEventListener("resize", draw);
-setText(
-  byId("source"),
-  `Every answer comes from ${opening.lua ?? "the twinpath bundle"}, running on ${opening.engine}. ` +
-    "Cells count from 1 here, as in Lua.",
-);
+showSource(opening);
 refresh();
 // In a narrow window the scenes are one row that scrolls.
 byId("stages").scrollLeft = byId("stages").querySelector(":checked").parentNode.offsetLeft - 60;
-client.watch();
+client.watch(opening.stamp);

@@ -67,14 +67,15 @@ export class SearchPlayer {
 
 export class CrowdPlayer {
   #timer = null;
-  #stage = null;
+  #level = null;
+  #hasMoved = false;
 
   constructor(store, client) {
     Object.assign(this, { store, client });
     byId("run").onclick = () => (this.isPlaying ? this.#stop() : this.#setRunning(true));
     byId("tick").onclick = () => {
-      this.#setRunning(false);
       this.#tick();
+      this.#stop();
     };
     byId("rewind").onclick = () => {
       this.#setRunning(false);
@@ -89,7 +90,7 @@ export class CrowdPlayer {
   #setRunning(isRunning) {
     clearInterval(this.#timer);
     this.#timer = isRunning ? setInterval(() => this.#tickIfChecked(), TICK) : null;
-    this.#stage = this.store.stage;
+    this.#level = this.store.level;
     this.show();
   }
 
@@ -105,6 +106,8 @@ export class CrowdPlayer {
 
   #stop() {
     this.#setRunning(false);
+    if (this.#hasMoved) this.store.settle();
+    this.#hasMoved = false;
     this.store.onChange(); // so that the summary, which is silent during a run, catches up
   }
 
@@ -120,13 +123,15 @@ export class CrowdPlayer {
   #tick() {
     const { crowd, home } = this.store.scene;
     const moved = this.#nextCrowd();
-    if (moved) this.store.drift({ crowd: moved, home: home ?? crowd });
+    if (!moved) return;
+    this.#hasMoved = true;
+    this.store.drift({ crowd: moved, home: home ?? crowd });
   }
 
   show() {
-    const { stage, scene } = this.store;
-    if (this.isPlaying && (scene.view !== "crowd" || stage !== this.#stage))
-      this.#setRunning(false);
+    const { level, scene } = this.store;
+    const isLeft = scene.view !== "crowd" || level !== this.#level;
+    if (this.isPlaying && isLeft) this.#setRunning(false);
     byId("crowd-player").hidden = scene.view !== "crowd";
     setText(byId("run"), this.isPlaying ? "Pause" : "Run");
     setUsable(byId("rewind"), Boolean(scene.home));

@@ -1,63 +1,47 @@
-// The scene, its history and the page's own settings, all kept in the browser.
+// The level on show, its undo history, and the page's own settings.
 //
 // A scene is never changed in place, so two scenes are the same if they are one object.
 
+import { recall, remember } from "./shelf.js";
+
 const LONGEST_HISTORY = 200;
-const KEPT_CHARACTERS = 500_000;
-const SAVE_DELAY = 300;
+const SAVE_DELAY_IN_GESTURE = 300;
 const USUAL_SETTINGS = { brush: "#", mud: 3, zoom: 1, language: "lua", layer: null, step: null };
 
-// A tab's own copy comes first, so that two tabs do not swap scenes when they reload.
-function recall(key) {
-  try {
-    return JSON.parse(sessionStorage.getItem(key) ?? localStorage.getItem(key));
-  } catch {
-    return null;
-  }
-}
+const settingsKey = (key) => `twinpath settings ${key}`;
 
-function remember(key, value) {
-  const text = JSON.stringify(value);
-  const isKeptIn = (storage) => {
-    try {
-      window[storage].setItem(key, text);
-      return true;
-    } catch {
-      return false;
-    }
-  };
-  isKeptIn("localStorage");
-  return isKeptIn("sessionStorage");
+/** A tab's own copy comes first, so that two tabs do not swap levels when they reload. */
+function recallSettings({ key, fingerprint }) {
+  const from = (area) => recall(area, settingsKey(key)) ?? recall(area, settingsKey(fingerprint));
+  return from("sessionStorage") ?? { ...from("localStorage"), level: null };
 }
 
 export class Store {
-  #histories = new Map();
-  #unsaved = new Set();
-  #timer = null;
-  #isInGesture = false;
+  /** The history from before the gesture in progress, and its level's id then. */
+  #beforeGesture = null;
   #isGestureNoted = false;
-  isKept = true;
+  #timer = null;
   onChange = () => {};
 
-  constructor(stages) {
-    this.stages = stages;
-    this.settingsKey = `twinpath settings ${stages[0].key}`;
-    this.settings = { ...USUAL_SETTINGS, ...recall(this.settingsKey) };
-    addEventListener("pagehide", () => this.#save());
+  constructor(stages, levels) {
+    Object.assign(this, { stages, levels });
+    levels.match(stages);
+    this.settings = { ...USUAL_SETTINGS, views: {}, ...recallSettings(stages[0]) };
+    this.settingsKey = settingsKey(stages[0].key);
+    const { stage: key, level: id } = this.settings;
+    const stage = stages.find((each) => [each.key, each.fingerprint].includes(key));
+    const level = id && levels.all.find((each) => each.id === id);
+    if (level || stage) this.#show(level || levels.of(stage));
+    else this.open(levels.of(stages[0]));
+    levels.onChange = () => this.#levelsChanged();
   }
 
   get stage() {
-    return this.stages.find((stage) => stage.key === this.settings.stage) ?? this.stages[0];
+    return this.level.stage;
   }
 
   get history() {
-    const { key, opening } = this.stage;
-    if (!this.#histories.has(key)) {
-      const kept = recall(`twinpath scene ${key}`);
-      const isOurs = kept?.now?.stage === key;
-      this.#histories.set(key, isOurs ? kept : { now: opening, past: [], future: [] });
-    }
-    return this.#histories.get(key);
+    return this.level.history;
   }
 
   get scene() {
@@ -71,45 +55,84 @@ export class Store {
   }
 
   get isInGesture() {
-    return this.#isInGesture;
+    return this.#beforeGesture !== null;
+  }
+
+  servedStage(key) {
+    return this.stages.find((stage) => stage.key === key);
+  }
+
+  /** After a restart, perhaps with other maps. The level on show stays. */
+  serve(stages) {
+    this.stages = stages;
+    this.levels.match(stages);
+    this.onChange();
   }
 
   set(settings) {
     Object.assign(this.settings, settings);
-    this.#changed();
+    this.#saveSettings();
+    this.onChange();
   }
 
-  open(stageKey) {
-    this.set({ stage: stageKey, layer: null, step: null });
+  open(level) {
+    this.#show(level);
+    this.set({ layer: null, step: null });
+  }
+
+  /** A view belongs to the tab. It is no edit, so undo and other tabs leave it alone. */
+  setView(view) {
+    this.history.now = { ...this.scene, view };
+    this.set({ views: { ...this.settings.views, [this.stage.key]: view } });
   }
 
   /** All the edits from here to `endGesture` are undone together. */
   beginGesture() {
-    [this.#isInGesture, this.#isGestureNoted] = [true, false];
+    const { now, past, future } = this.history;
+    this.#beforeGesture = { now, past: [...past], future: [...future], id: this.level.id };
+    this.#isGestureNoted = false;
   }
 
   endGesture() {
-    this.#isInGesture = false;
+    this.#beforeGesture = null;
+    this.save();
+    this.onChange();
+  }
+
+  /** As if it had never begun. */
+  cancelGesture() {
+    if (this.#isGestureNoted) {
+      const { id, ...history } = this.#beforeGesture;
+      this.level.history = history;
+      this.level.hasChanged = this.level.id !== id;
+    }
+    this.endGesture();
   }
 
   edit(changes) {
     const { history } = this;
     if (Object.keys(changes).every((name) => changes[name] === history.now[name])) return;
-    if (!(this.#isInGesture && this.#isGestureNoted)) {
+    if (!(this.isInGesture && this.#isGestureNoted)) {
       history.past = [...history.past, history.now].slice(-LONGEST_HISTORY);
       history.future = [];
     }
     this.#isGestureNoted = true;
-    this.drift(changes);
+    this.#become({ ...history.now, ...changes });
   }
 
-  /** A change that is not worth an undo of its own, such as a tick of the crowd. */
+  /** A tick of the crowd, which is not worth an undo or a save of its own. */
   drift(changes) {
-    this.#become({ ...this.scene, ...changes });
+    this.history.now = { ...this.scene, ...changes };
+    this.onChange();
+  }
+
+  /** Saves the scene where `drift` has left it. */
+  settle() {
+    this.#become(this.scene);
   }
 
   reset() {
-    this.edit({ home: undefined, ...this.stage.opening });
+    this.edit({ home: undefined, ...this.stage.opening, view: this.scene.view });
   }
 
   undo() {
@@ -120,44 +143,53 @@ export class Store {
     this.#travel(this.history.future, this.history.past);
   }
 
+  save() {
+    clearTimeout(this.#timer);
+    this.#timer = null;
+    if (!this.levels.all.some((level) => level.hasChanged)) return;
+    this.levels.saveChanged();
+    this.#saveSettings();
+  }
+
   #travel(from, to) {
     if (!from.length) return;
     to.push(this.scene);
     this.#isGestureNoted = false;
-    this.#become(from.pop());
+    this.#become({ ...from.pop(), view: this.scene.view });
   }
 
   #become(scene) {
     this.history.now = scene;
-    this.#unsaved.add(scene.stage);
-    this.#changed();
-  }
-
-  #changed() {
-    this.#timer ??= setTimeout(() => this.#save(), SAVE_DELAY);
+    Object.assign(this.level, { hasChanged: true, editedAt: Date.now() });
+    if (this.isInGesture) this.#timer ??= setTimeout(() => this.save(), SAVE_DELAY_IN_GESTURE);
+    else this.save();
     this.onChange();
   }
 
-  #save() {
-    clearTimeout(this.#timer);
-    this.#timer = null;
-    let isKept = remember(this.settingsKey, this.settings);
-    for (const key of this.#unsaved) {
-      const { now, past, future } = this.#histories.get(key);
-      const room = Math.floor(KEPT_CHARACTERS / JSON.stringify(now).length / 2);
-      const keep = (count) => {
-        const latest = (scenes) => scenes.slice(Math.max(scenes.length - count, 0));
-        return remember(`twinpath scene ${key}`, {
-          now,
-          past: latest(past),
-          future: latest(future),
-        });
-      };
-      if (keep(room) || keep(0)) this.#unsaved.delete(key);
-      else isKept = false;
+  #show(level) {
+    const { stage, history } = level;
+    const view = (this.settings.views[stage.key] ??= history.now.view);
+    if (view !== history.now.view) history.now = { ...history.now, view };
+    this.level = level;
+  }
+
+  #levelsChanged() {
+    const isDeleted = !this.levels.all.includes(this.level);
+    if (isDeleted) {
+      this.open(this.levels.of(this.servedStage(this.stage.key) ?? this.stages[0]));
+    } else {
+      this.#show(this.level);
+      remember("sessionStorage", this.settingsKey, this.#settingsToSave);
+      this.onChange();
     }
-    if (isKept === this.isKept) return;
-    this.isKept = isKept;
-    this.onChange();
+  }
+
+  get #settingsToSave() {
+    return { ...this.settings, stage: this.stage.key, level: this.level.id };
+  }
+
+  #saveSettings() {
+    remember("localStorage", this.settingsKey, this.#settingsToSave);
+    remember("sessionStorage", this.settingsKey, this.#settingsToSave);
   }
 }
