@@ -131,6 +131,11 @@ class Tab:
         held = {"button": "left", "buttons": int(kind != "Released"), "clickCount": 1}
         self.send("Input.dispatchMouseEvent", type=f"mouse{kind}", x=x, y=y, **held)
 
+    def touch(self, kind, *points, **details):
+        """Each finger is known by its place among the points."""
+        fingers = [{"id": at, "x": x, "y": y} for at, (x, y) in enumerate(points)]
+        self.send("Input.dispatchTouchEvent", type=f"touch{kind}", touchPoints=fingers, **details)
+
     def click(self, selector):
         box = self.box(selector)
         for kind in ("Pressed", "Released"):

@@ -1,7 +1,10 @@
 """Strokes, typed numbers, undo and fingers on the page of `twinpath play`, and its layout."""
 
+import time
+
 import playground
-from playground import ACROSS
+from browser import until
+from playground import ACROSS, ready_url
 
 page, trap = playground.page, playground.trap
 
@@ -48,3 +51,54 @@ def test_undo_redo_and_reset_keep_the_view(trap):
         page.click(f"#{button}")
         assert page.of("#views :checked", "value") == view.lower()
         assert (page.rows() != before) == is_painted
+
+
+def test_play_and_the_whole_map_are_on_a_laptops_first_screen(page):
+    def edge(selector, side):
+        return page.of(selector, f"getBoundingClientRect().{side} + scrollY")
+
+    page.resize(1366, 650)
+    page.open(ready_url())
+    for stage, zoom, button in [
+        ("Jumping ahead", 1, "#play"),
+        ("Hexagons", 1, "#play"),
+        ("Doorway", 1, "#run"),
+        ("Concave trap", 4, "#play"),
+    ]:
+        page.choose("stages", stage)
+        page.enter("#zoom", zoom)
+        assert edge(".frame", "height") > 260
+        assert edge("figcaption", "bottom") <= edge(button, "top") < edge(button, "bottom") <= 650
+    for width, height in [(360, 640), (740, 360)]:
+        page.resize(width, height)
+        assert edge("#play", "bottom") <= height
+
+
+def test_two_fingers_pan_a_zoomed_map_and_one_paints(trap):
+    def scrolled():
+        return [page.of(".frame", f"scroll{side}") for side in ("Left", "Top")]
+
+    page, before = trap, trap.rows()
+    page.send("Emulation.setTouchEmulationEnabled", enabled=True)
+    page.drag(ACROSS, (0, 0))
+    page.click("#undo")
+    page.enter("#zoom", 4)
+    frame = page.box(".frame")
+    x, y = frame["x"] + 230, frame["y"] + 230
+    page.touch("Start", (x, y))
+    page.touch("Start", (x, y), (x + 80, y))
+    for gone in (40, 80, 120):
+        page.touch("Move", (x - gone, y - gone / 2), (x + 80 - gone, y - gone / 2))
+    page.touch("End")
+    until(lambda: scrolled() == [120, 60])
+    assert page.rows() == before
+    usable = [page.of(button, "ariaDisabled") == "false" for button in ("#undo", "#redo")]
+    assert usable == [False, True]
+
+    frame, now = page.box(".frame"), time.time()
+    x, y = frame["x"] + 20, frame["y"] + 80
+    page.touch("Start", (x, y), timestamp=now)
+    page.touch("Move", (x + 200, y), timestamp=now + 1)
+    page.touch("Start", (x + 200, y), (x + 200, y + 80), timestamp=now + 2)
+    page.touch("End", timestamp=now + 3)
+    assert page.rows()[1].startswith(".###.")

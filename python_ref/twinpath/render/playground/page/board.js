@@ -7,6 +7,7 @@ import { drawCursor, markerRadius } from "./figures.js";
 import { Geometry, cellSize } from "./geometry.js";
 import { Pen } from "./pen.js";
 import { drawPicture } from "./picture.js";
+import { roomDown } from "./room.js";
 import { describeCell, markerName } from "./words.js";
 
 const FAR = 1e6;
@@ -21,22 +22,29 @@ const CURSOR_KEYS = {
   PageDown: [0, 10],
 };
 const MARKER_KEYS = { s: "start", g: "goal", v: "viewer" };
+// The two fingers of a pan never land together, and the first may slip meanwhile.
+const LANDING_TIME = 300;
+const LANDING_SLIP = 24;
 const HINT = "Drag a marker, or paint with the brush. Paint over the same thing to rub it out.";
 
 export class Board {
   #panel = null;
   #stroke = null;
+  #pressed = null;
   #point = null;
   #hovered = null;
   #cursor = null;
   #held = null;
 
-  constructor(figure, store, mostWalkers) {
-    Object.assign(this, { figure, store, mostWalkers, canvas: figure.querySelector("canvas") });
+  constructor(figure, store, fingers, mostWalkers) {
+    Object.assign(this, { figure, store, fingers, mostWalkers });
+    this.canvas = figure.querySelector("canvas");
     const on = (name, handle) => this.canvas.addEventListener(name, handle);
     on("pointerdown", (event) => this.#press(event));
     on("pointermove", (event) => this.#move(event));
-    on("lostpointercapture", () => this.#release());
+    on("lostpointercapture", ({ pointerId }) => {
+      if (this.#stroke && pointerId === this.#pressed.id) this.#release();
+    });
     on("pointerleave", () => this.#hover(null));
     on("keydown", (event) => this.#key(event));
     on("focus", () => this.#redraw());
@@ -51,10 +59,7 @@ export class Board {
   draw(panel) {
     const { stage, scene, layer, settings } = this.store;
     const isHex = scene.moves === "hex";
-    const room = [
-      this.figure.clientWidth - 2,
-      Math.max(innerHeight - 440, innerHeight * 0.52, 280),
-    ];
+    const room = [this.figure.clientWidth - 2, roomDown()];
     if (this.geometry?.stage !== stage) [this.#cursor, this.#hovered] = [null, null];
     this.geometry = new Geometry(
       stage,
@@ -62,7 +67,9 @@ export class Board {
       layer,
       cellSize(stage, isHex, ...room, settings.zoom),
     );
-    this.canvas.parentElement.classList.toggle("zoomed", settings.zoom > 1);
+    const frame = this.canvas.parentElement;
+    frame.classList.toggle("zoomed", settings.zoom > 1);
+    frame.style.maxHeight = settings.zoom > 1 ? `${room[1]}px` : "";
     this.#panel = panel;
     this.#redraw();
   }
@@ -133,7 +140,9 @@ export class Board {
 
   #press(event) {
     if (event.button !== 0 || this.#stroke || this.geometry?.stage !== this.store.stage) return;
+    if (this.fingers.isPanning) return;
     this.canvas.setPointerCapture(event.pointerId);
+    this.#pressed = { id: event.pointerId, time: event.timeStamp, travelled: 0 };
     [this.#point, this.#held] = [this.#pointOf(event), null];
     const [cell, marker] = [this.geometry.nearest(...this.#point), this.#markerAt(this.#point)];
     this.store.beginGesture();
@@ -146,11 +155,24 @@ export class Board {
 
   #move(event) {
     if (this.geometry?.stage !== this.store.stage) return;
+    if (this.fingers.isPanning || (this.#stroke && event.pointerId !== this.#pressed.id)) return;
     const point = this.#pointOf(event);
     this.#hover(this.geometry.nearest(...point));
-    if (this.#stroke) this.#stroke(this.#cellsBetween(this.#point, point));
-    else this.canvas.classList.toggle("over-marker", Boolean(this.#markerAt(point)));
+    if (this.#stroke) {
+      this.#pressed.travelled += Math.hypot(point[0] - this.#point[0], point[1] - this.#point[1]);
+      this.#stroke(this.#cellsBetween(this.#point, point));
+    } else {
+      this.canvas.classList.toggle("over-marker", Boolean(this.#markerAt(point)));
+    }
     this.#point = point;
+  }
+
+  /** A stroke that was only the first finger of a pan is taken back. A real one is kept. */
+  yieldToPan({ timeStamp }) {
+    if (!this.#stroke) return;
+    const { time, travelled } = this.#pressed;
+    if (timeStamp - time < LANDING_TIME || travelled < LANDING_SLIP) this.store.cancelGesture();
+    this.#release();
   }
 
   #release() {

@@ -9,7 +9,7 @@ const VIEW_LESSONS = {
     "slider back to see how each one goes about it.",
   heat:
     "A cell's heat is the cost of walking to the goal, so any number of walkers can just step " +
-    "downhill. Drag S, and no number changes. Drag G or paint mud, and watch them.",
+    "downhill. Drag S, and no number changes. Drag G or paint mud, and watch them change.",
   flee:
     "A flee map is lower the farther it is from the threat. The runner goes wherever the fall " +
     "most outweighs the walk, even past the threat. Chase S, and try to corner it.",

@@ -6,6 +6,7 @@ import { Client, ask, problemOf } from "./client.js";
 import { connectControls, showControls } from "./controls.js";
 import { byId, element, fill, setText } from "./dom.js";
 import { connectExports, showCode } from "./exports.js";
+import { Fingers } from "./fingers.js";
 import { moveInFirstFormat } from "./first_format.js";
 import { showKey } from "./key.js";
 import { Levels } from "./levels.js";
@@ -29,7 +30,9 @@ await levels.load();
 await moveInFirstFormat(levels, opening);
 const store = new Store(opening.stages, levels);
 const client = new Client(store);
-const boards = [0, 1].map((at) => new Board(byId(`panel-${at}`), store, opening.most_walkers));
+const fingers = new Fingers();
+const boardAt = (at) => new Board(byId(`panel-${at}`), store, fingers, opening.most_walkers);
+const boards = [0, 1].map(boardAt);
 const players = [new SearchPlayer(store), new CrowdPlayer(store, client)];
 let timer = null;
 
@@ -53,8 +56,8 @@ function draw() {
   const { stage, scene, settings } = store;
   const panels = panelsOf(client.answer, scene, settings.step);
   boards[1].figure.hidden = panelCount(scene) < 2;
+  for (const player of players) player.show(panels); // first, since the maps get what room is left
   const summaries = panels.map(drawPanel);
-  for (const player of players) player.show(panels);
   showKey(byId("key"), stage, scene, panels);
   showCode(store, client);
   const verdict = showVerdict(client);
@@ -84,6 +87,7 @@ function reopen(now) {
 
 Object.assign(client, { onAnswer: draw, onVerdict: draw, onOpening: reopen });
 store.onChange = refresh;
+fingers.onSecondFinger = (event) => boards.forEach((board) => board.yieldToPan(event));
 connectControls(store);
 connectExports(store, client);
 connectSaved(store);
