@@ -145,6 +145,14 @@ def test_full_storage_is_worked_round_or_else_named(page, tmp_path):
         assert saved_levels(other) == ["Jumping ahead (on show)"]
 
 
+def test_a_save_that_is_refused_leaves_the_last_one(trap):
+    trap.drag(ACROSS, (0, 0))
+    trap.run("IDBObjectStore.prototype.put = Storage.prototype.setItem = () => { throw Error() }")
+    trap.drag(ACROSS, (2, 0))
+    until(lambda: not trap.of("#unsaved", "hidden"))
+    assert trap.new_tab(ready_url()).rows()[0].startswith("#...")
+
+
 def store_as_the_first_release_did(page, url, area="localStorage", storage=FIRST_STORAGE):
     page.visit(f"{url}icon.svg")
     page.run(f"Object.assign({area}, {json.dumps(storage)}); null")

@@ -61,8 +61,9 @@ export class Shelf {
   /** Returns whether it was kept. If not, the records that it replaces are still there. */
   async save(record, replaced) {
     const isInDatabase = await this.#transact("readwrite", (table) => {
+      const request = table.put(record); // first, so that nothing is deleted if it throws
       for (const id of replaced) table.delete(id);
-      return table.put(record);
+      return request;
     });
     if (!isInDatabase) {
       if (!this.#spill(record)) return false;
