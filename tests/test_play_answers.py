@@ -226,6 +226,12 @@ def edited(tmp_path_factory):
         yield answer
 
 
+@pytest.fixture
+def impatient(monkeypatch):
+    """So that an endless loop is not waited for as long as a user's would be."""
+    monkeypatch.setattr(lua_side, "SECONDS", 1)
+
+
 def wrapping(function, change):
     call = f"function(...) local result = old(...) {change} return result end"
     return f"local old = tp.{function} tp.{function} = {call}"
@@ -272,6 +278,7 @@ def test_false_is_not_zero_but_a_whole_float_is_its_number():
         (None, "The Lua could not be read", "mine.lua: No such file"),
     ],
 )
+@pytest.mark.usefixtures("impatient")
 def test_a_broken_file_is_named_and_mending_it_is_enough(edited, change, title, words):
     problem = edited(change, scene_of(TRAP))["problem"]
     assert (problem["title"], words in problem["message"]) == (title, True)
@@ -282,6 +289,7 @@ def test_a_broken_file_is_named_and_mending_it_is_enough(edited, change, title, 
     "change",
     ["tp.begin_path = nil", wrapping("advance", "while true do end")],
 )
+@pytest.mark.usefixtures("impatient")
 def test_a_search_that_cannot_be_watched_still_has_its_path(edited, change):
     answer = edited(change, scene_of(TRAP))
     assert (answer["differences"], answer["results"]["second"]["cost"]) == ({}, 31)
