@@ -23,6 +23,9 @@ FLAGS = [
     "--disable-dev-shm-usage",
     "--no-proxy-server",
     "--remote-debugging-pipe",
+    # Without these, each window spends a second on pages of Chromium's own.
+    "--no-startup-window",
+    "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,SpareRendererForSitePerProcess",
 ]
 NO_NAMES = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
 # Chromium reads commands from descriptor 3, and answers on 4.

@@ -77,7 +77,8 @@ function crowdCaption(stage, { scene, heat, moved }) {
 function sightCaption(stage, { sees, back, blocker, line }) {
   const where = blocker === null ? "" : `Blocked at ${cellName(stage, blocker)}. `;
   const why = line ? where : "Sight stays within a layer. ";
-  const reverse = `The goal ${back ? "sees" : "does not see"} the viewer${back === sees ? "." : "!"}`;
+  const ending = back === sees ? "." : "!";
+  const reverse = `The goal ${back ? "sees" : "does not see"} the viewer${ending}`;
   return [`The viewer ${sees ? "sees" : "does not see"} the goal`, why + reverse];
 }
 
