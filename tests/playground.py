@@ -191,9 +191,13 @@ class Page(Tab):
 
     def enter(self, selector, value):
         """As a choice from a list, or a number that is typed."""
-        self.of(selector, f"value = {json.dumps(value)}")
-        for name in ("input", "change"):
-            self.of(selector, f"dispatchEvent(new Event('{name}', {{bubbles: true}}))")
+        # In one script, or a redraw in between would put the old value back.
+        self.run(f"""{{
+            const field = document.querySelector({json.dumps(selector)});
+            field.value = {json.dumps(value)};
+            field.dispatchEvent(new Event("input", {{bubbles: true}}));
+            field.dispatchEvent(new Event("change", {{bubbles: true}}));
+        }}""")
         return self.verdict()
 
     def point(self, cell, across, panel=0):

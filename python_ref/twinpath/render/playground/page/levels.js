@@ -92,8 +92,11 @@ export class Levels {
     const isKept = await this.#shelf.save(record, replaced);
     const gone = isKept ? replaced : [id];
     level.heldIds = level.heldIds.filter((held) => !gone.includes(held));
-    if (level.id === id) level.wasRefused = !isKept;
-    this.onChange();
+    const isRefused = !isKept;
+    if (level.id === id && level.wasRefused !== isRefused) {
+      level.wasRefused = isRefused;
+      this.onChange();
+    }
     return isKept;
   }
 
