@@ -23,12 +23,15 @@ FLAGS = [
     "--disable-dev-shm-usage",
     "--no-proxy-server",
     "--remote-debugging-pipe",
+    # Without these, each window spends a second on pages of Chromium's own.
+    "--no-startup-window",
+    "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,SpareRendererForSitePerProcess",
 ]
 NO_NAMES = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
 # Chromium reads commands from descriptor 3, and answers on 4.
 ON_PIPES = 'exec "$@" 3<&0 4>&1 </dev/null >/dev/null 2>&1'
-KEYS = {"Tab": 9, "Enter": 13, "Escape": 27, " ": 32, "End": 35, "Home": 36}
-KEYS |= {"ArrowLeft": 37, "ArrowUp": 38, "ArrowRight": 39, "ArrowDown": 40}
+KEYS = {"Backspace": 8, "Tab": 9, "Enter": 13, "Escape": 27, " ": 32, "End": 35, "Home": 36}
+KEYS |= {"ArrowLeft": 37, "ArrowUp": 38, "ArrowRight": 39, "ArrowDown": 40, "-": 189, ".": 190}
 CONTROL, SHIFT = 2, 8
 
 
@@ -54,14 +57,21 @@ class Browser:
         message, self.unread = self.unread.split(b"\0", 1)
         return json.loads(message)
 
-    def send(self, method, session=None, **params):
+    def post(self, method, session, params):
         self.count += 1
         message = {"id": self.count, "method": method, "params": params}
         message |= {"sessionId": session} if session else {}
         self.child.stdin.write(json.dumps(message).encode() + b"\0")
         self.child.stdin.flush()
-        while (answer := self.receive()).get("id") != self.count:
+        return self.count
+
+    def send(self, method, session=None, **params):
+        """It says yes to any question that a page asks meanwhile."""
+        number = self.post(method, session, params)
+        while (answer := self.receive()).get("id") != number:
             self.events.append(answer)
+            if answer.get("method") == "Page.javascriptDialogOpening":
+                self.post("Page.handleJavaScriptDialog", answer["sessionId"], {"accept": True})
         assert "error" not in answer, answer
         return answer["result"]
 
@@ -72,11 +82,14 @@ class Browser:
 
 
 class Tab:
-    """With storage of its own."""
+    """With storage of its own, or that of the tab that it is `beside`."""
 
-    def __init__(self, browser):
+    def __init__(self, browser, beside=None):
         self.browser = browser
-        self.context = browser.send("Target.createBrowserContext")["browserContextId"]
+        if beside:
+            self.context = beside.context
+        else:
+            self.context = browser.send("Target.createBrowserContext")["browserContextId"]
         made = browser.send("Target.createTarget", url="about:blank", browserContextId=self.context)
         self.session = browser.send("Target.attachToTarget", flatten=True, **made)["sessionId"]
         for domain in ("Page", "Runtime", "Log"):
@@ -121,6 +134,11 @@ class Tab:
         held = {"button": "left", "buttons": int(kind != "Released"), "clickCount": 1}
         self.send("Input.dispatchMouseEvent", type=f"mouse{kind}", x=x, y=y, **held)
 
+    def touch(self, kind, *points, **details):
+        """Each finger is known by its place among the points."""
+        fingers = [{"id": at, "x": x, "y": y} for at, (x, y) in enumerate(points)]
+        self.send("Input.dispatchTouchEvent", type=f"touch{kind}", touchPoints=fingers, **details)
+
     def click(self, selector):
         box = self.box(selector)
         for kind in ("Pressed", "Released"):
@@ -162,5 +180,5 @@ def until(condition):
     deadline = time.monotonic() + PATIENCE
     while not (found := condition()):
         assert time.monotonic() < deadline, "it never happened"
-        time.sleep(0.01)
+        time.sleep(0.025)
     return found

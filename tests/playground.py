@@ -1,21 +1,30 @@
 """`twinpath play`, as the tests start it and use its page."""
 
+import atexit
 import contextlib
 import json
 import re
 import signal
+import socket
 import subprocess
 import sys
+import tempfile
 import threading
 from functools import cache, partial
 
-from browser import Tab, until
+import pytest
+
+from browser import Browser, Tab, until
 from twinpath.bridge import engines
 from twinpath.render.playground.lua_side import LuaSide
 from twinpath.render.playground.questions import Playground
+from twinpath.render.playground.ready import ready_stages
 from twinpath.render.playground.server import Server
 from twinpath.suites.builtin import library_port
 
+READY = ready_stages()
+ACROSS = 26
+"""The width of most ready scenes."""
 WORLD = r'''twinpath world 2
 moves eight
 diagonal_cost 80
@@ -39,17 +48,86 @@ link 8,3,2 8,3,1 2
 """With marks that would end a string, in either language."""
 
 
+SHARED = contextlib.ExitStack()
+"""What is slow to start is started once, for all the files that use it."""
+atexit.register(SHARED.close)
+
+
+@cache
+def shared_lua():
+    side = LuaSide(engines.choose([])[0][0], cache(library_port))
+    return SHARED.enter_context(contextlib.closing(side))
+
+
+@cache
+def shared_browser():
+    profile = SHARED.enter_context(tempfile.TemporaryDirectory(ignore_cleanup_errors=True))
+    return SHARED.enter_context(contextlib.closing(Browser(profile)))
+
+
+@cache
+def ready_url():
+    return SHARED.enter_context(serving(READY)).url
+
+
+@pytest.fixture
+def page():
+    """A tab with empty storage."""
+    made = Page(shared_browser())
+    yield made
+    errors = made.errors()
+    made.close()
+    assert errors == []
+
+
+@pytest.fixture
+def trap(page):
+    page.open(ready_url())
+    page.choose("stages", "Concave trap")
+    return page
+
+
 @contextlib.contextmanager
 def playground_of(stages, lua=None, engine=None):
+    if not (lua or engine):
+        yield Playground(stages, shared_lua(), None)
+        return
     read_port = partial(library_port, lua) if lua else cache(library_port)
     with contextlib.closing(LuaSide(engine or engines.choose([])[0][0], read_port)) as side:
         yield Playground(stages, side, lua and lua.name)
 
 
+class Stoppable(Server):
+    """It drops its connections when it closes, as a process does when it ends."""
+
+    def __init__(self, *arguments):
+        self.connections = []
+        super().__init__(*arguments)
+
+    def process_request(self, request, client_address):
+        self.connections.append(request)
+        super().process_request(request, client_address)
+
+    @contextlib.contextmanager
+    def restarted(self, stages):
+        with playground_of(stages) as playground:
+            self.questions = playground.questions()
+            yield
+
+    def server_close(self):
+        for connection in self.connections:
+            with contextlib.suppress(OSError):
+                connection.shutdown(socket.SHUT_RDWR)
+        super().server_close()
+
+
 @contextlib.contextmanager
 def serving(stages, lua=None):
     """In this process, which spares starting one."""
-    with playground_of(stages, lua) as playground, Server(0, playground.questions()) as server:
+    with (
+        playground_of(stages, lua) as playground,
+        Stoppable(0, playground.questions()) as server,
+    ):
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         try:
             yield server
@@ -57,10 +135,16 @@ def serving(stages, lua=None):
             server.shutdown()
 
 
+def free_port():
+    with Server(0, {}) as server:
+        return server.port
+
+
 @contextlib.contextmanager
-def command(*arguments, **settings):
-    """The real command. Its address is the process's `url`."""
-    line = [sys.executable, "-m", "twinpath", "play", *map(str, arguments)]
+def command(*arguments, usual_ports=(0,), **settings):
+    """The real command, but never on a user's own ports. Its address is the process's `url`."""
+    script = f"from twinpath.cli import main, play; play.USUAL_PORTS = {usual_ports}; main.main()"
+    line = [sys.executable, "-c", script, "play", *map(str, arguments)]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
     # A test that runs in a shell's background would otherwise hand on its deafness to Ctrl-C.
     hearing = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
@@ -72,12 +156,29 @@ def command(*arguments, **settings):
             process.kill()
 
 
+def is_whole_download(path):
+    return path.suffix in (".txt", ".lua") and path.stat().st_size > 0
+
+
 class Page(Tab):
     """Cells count from 0 here, as in Python."""
+
+    def __init__(self, browser, beside=None):
+        super().__init__(browser, beside)
+        self.others = []
 
     def open(self, url):
         self.visit(url)
         return self.verdict()
+
+    def new_tab(self, url):
+        made = Page(self.browser, beside=self)
+        self.others.append(made)
+        made.open(url)
+        return made
+
+    def errors(self):
+        return super().errors() + [error for other in self.others for error in other.errors()]
 
     def verdict(self):
         until(lambda: self.of("#verdict", "dataset.verdict") != "waiting")
@@ -90,9 +191,13 @@ class Page(Tab):
 
     def enter(self, selector, value):
         """As a choice from a list, or a number that is typed."""
-        self.of(selector, f"value = {json.dumps(value)}")
-        for name in ("input", "change"):
-            self.of(selector, f"dispatchEvent(new Event('{name}', {{bubbles: true}}))")
+        # In one script, or a redraw in between would put the old value back.
+        self.run(f"""{{
+            const field = document.querySelector({json.dumps(selector)});
+            field.value = {json.dumps(value)};
+            field.dispatchEvent(new Event("input", {{bubbles: true}}));
+            field.dispatchEvent(new Event("change", {{bubbles: true}}));
+        }}""")
         return self.verdict()
 
     def point(self, cell, across, panel=0):
@@ -109,6 +214,18 @@ class Page(Tab):
         self.mouse("Released", *points[-1])
         return self.verdict()
 
+    def described(self, cell, across, panel=0):
+        self.mouse("Moved", *self.point(cell, across, panel))
+        return self.text("#readout")
+
+    def colour(self, cell, across):
+        size = self.of("#map-0", "width") / across
+        x, y = (int((part + 0.5) * size) for part in cell)
+        return self.of("#map-0", f"getContext('2d').getImageData({x}, {y}, 1, 1).data.join()")
+
+    def rows(self):
+        return self.variables()["MAP"].split()
+
     def caption(self, panel=0):
         return self.of(f"#panel-{panel} figcaption", "innerText").replace("\n", " ")
 
@@ -121,6 +238,12 @@ class Page(Tab):
         self.click(f"#copy-{language}")
         assert until(lambda: self.text("#done")).startswith("Copied")
         return self.run("navigator.clipboard.readText()")
+
+    def downloaded(self, button, folder):
+        """The file, in a folder that must be new."""
+        self.download_to(folder)
+        self.click(button)
+        return until(lambda: next(filter(is_whole_download, folder.glob("*")), None))
 
     def variables(self):
         """Those that the copied Python makes, when it is run."""

@@ -78,7 +78,7 @@ def test_the_copied_code_runs_and_gives_what_was_drawn(playground, stage, moves,
         ending, printed, variables = f"return {{{fields}text = tp.grid_text(grid)}}", [], {}
         in_lua = run_lua(lua + ending, printed=printed)
         exec(python, variables)
-        assert variables["grid"] == tp.parse_grid(answer["text"])
+        assert variables["grid"] == tp.parse_grid(program.scene.text)
         assert in_lua["text"] == tp.grid_text(variables["grid"])
         assert len(printed) == len(capsys.readouterr().out.splitlines()) == len(names)
         for name in names:
@@ -87,14 +87,15 @@ def test_the_copied_code_runs_and_gives_what_was_drawn(playground, stage, moves,
             assert in_lua.get(name) == in_python == drawn.get(name)
 
 
-def test_a_download_keeps_all_that_was_not_edited(playground):
+def test_a_scenes_text_keeps_all_that_was_not_edited(playground):
     scene = scene_of(TOWER)
     scene["floors"][1][0] = "#]......"
     expected = tp.parse_grid(WORLD)
     tp.set_cell(expected, (0, 0, 1), "#")
     tp.set_cell(expected, (1, 0, 1), "]")
-    assert playground.exports(scene)["text"] == tp.grid_text(expected) + "\n"
-    assert tp.parse_grid(playground.exports(scene_of(TRAP, moves="cut"))["text"]).moves == "cut"
+    assert read_scene(scene, playground.stages).text == tp.grid_text(expected)
+    cutting = read_scene(scene_of(TRAP, moves="cut"), playground.stages)
+    assert tp.parse_grid(cutting.text).moves == "cut"
 
 
 def python_search(monkeypatch, grid, start, goal, options):
@@ -144,7 +145,7 @@ def test_the_slider_shows_the_steps_that_the_plain_twin_takes(playground, moves,
         places = program.scene.start, program.scene.goal
         for panel, shown in zip(program.panels, answer["panels"], strict=True):
             if panel.search:
-                grid = tp.parse_grid(answer["text"])
+                grid = tp.parse_grid(program.scene.text)
                 expected = python_search(monkeypatch, grid, *places, panel.search.options)
                 assert grouped(shown["steps"]) == expected
 
@@ -156,6 +157,24 @@ def test_the_steps_of_a_large_search_come_in_time():
         scene = scene_of(stage, goal=256 * 256 - 1, methods=["dijkstra", "jump"])
         steps = playground.answer(scene)["panels"][0]["steps"]
     assert sum(event > 0 for event in steps) == 256 * 256
+
+
+@pytest.mark.parametrize("moves", ["eight", "hex"])
+def test_a_viewer_that_sees_is_given_a_line_that_is_clear(playground, moves):
+    chance, seconds = random.Random(moves), 0
+    for _ in range(120):
+        rows = ["".join(chance.choices(".#*", [8, 1, 1], k=8)) for _ in range(3)]
+        viewer, goal = chance.randrange(24, 27), chance.randrange(35, 48)
+        scene = scene_of(TOWER, view="sight", moves=moves, viewer=viewer, goal=goal)
+        answer = playground.answer(scene | {"floors": [rows, rows]})
+        found, marks = answer["results"], "".join(rows) * 2
+        for panel in answer["panels"]:
+            line = panel["second_line"] or found["line"]
+            assert (line[0], line[-1]) == (viewer, goal)
+            if found[panel["roles"]["sees"]]:
+                assert {marks[cell] for cell in line[1:-1]} <= {"."}
+        seconds += bool(answer["panels"][0]["second_line"])
+    assert seconds > 1
 
 
 def results(playground, name, **changes):
@@ -207,6 +226,12 @@ def edited(tmp_path_factory):
         yield answer
 
 
+@pytest.fixture
+def impatient(monkeypatch):
+    """So that an endless loop is not waited for as long as a user's would be."""
+    monkeypatch.setattr(lua_side, "SECONDS", 1)
+
+
 def wrapping(function, change):
     call = f"function(...) local result = old(...) {change} return result end"
     return f"local old = tp.{function} tp.{function} = {call}"
@@ -253,6 +278,7 @@ def test_false_is_not_zero_but_a_whole_float_is_its_number():
         (None, "The Lua could not be read", "mine.lua: No such file"),
     ],
 )
+@pytest.mark.usefixtures("impatient")
 def test_a_broken_file_is_named_and_mending_it_is_enough(edited, change, title, words):
     problem = edited(change, scene_of(TRAP))["problem"]
     assert (problem["title"], words in problem["message"]) == (title, True)
@@ -263,6 +289,7 @@ def test_a_broken_file_is_named_and_mending_it_is_enough(edited, change, title, 
     "change",
     ["tp.begin_path = nil", wrapping("advance", "while true do end")],
 )
+@pytest.mark.usefixtures("impatient")
 def test_a_search_that_cannot_be_watched_still_has_its_path(edited, change):
     answer = edited(change, scene_of(TRAP))
     assert (answer["differences"], answer["results"]["second"]["cost"]) == ({}, 31)
@@ -287,6 +314,7 @@ def test_a_search_that_cannot_be_watched_still_has_its_path(edited, change):
         {"wall_cost": 101},
         {"radius": -1},
         {"stage": "another"},
+        {"map": "no map", "stage": "another"},
     ],
     ids=lambda changes: next(iter(changes)),
 )

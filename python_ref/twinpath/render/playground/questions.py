@@ -6,12 +6,13 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from twinpath.errors import InputError
+from twinpath.reference.world.marks import BUILT_IN
 from twinpath.render.playground import source, verdict
 from twinpath.render.playground.drawable import drawable
 from twinpath.render.playground.lua_side import LuaProblem, LuaSide
 from twinpath.render.playground.program import Program
 from twinpath.render.playground.scene import MOST_WALKERS, read_scene
-from twinpath.render.playground.stage import Stage
+from twinpath.render.playground.stage import Stage, numbers_of
 
 KEPT_ANSWERS = 16
 NO_STEPS = "The steps of this search cannot be read from this Lua."
@@ -36,10 +37,13 @@ class Playground:
             "engine": self.lua.engine,
             "lua": self.lua_name,
             "most_walkers": MOST_WALKERS,
+            "built_in_marks": {mark: meaning._asdict() for mark, meaning in BUILT_IN.items()},
+            "stamp": self.stamp(None),
         }
 
     def stamp(self, _: object) -> dict[str, Any]:
-        return {"stamp": self.lua.stamp()}
+        """This changes with the Lua, and when a restart serves other maps."""
+        return {"stamp": self.lua.stamp(), "stages": list(self.stages)}
 
     def keep(self, program: Program, results: dict[str, Any]) -> str:
         ticket = secrets.token_hex(8)
@@ -65,6 +69,7 @@ class Playground:
                 {
                     "roles": panel.roles,
                     "steps": steps,
+                    "second_line": panel.second_line and numbers_of(grid, panel.second_line),
                     "note": NO_STEPS if panel.search and steps is None else panel.note,
                 }
                 for panel, steps in zip(program.panels, answer.steps, strict=True)
@@ -74,11 +79,10 @@ class Playground:
         return shown | self.exports_of(program)
 
     def exports_of(self, program: Program) -> dict[str, Any]:
-        code = {"lua": source.as_lua(program), "python": source.as_python(program)}
-        return {"code": code, "text": program.scene.text + "\n"}
+        return {"code": {"lua": source.as_lua(program), "python": source.as_python(program)}}
 
     def exports(self, sent: object) -> dict[str, Any]:
-        """The scene as code and as a map, without waiting for the Lua."""
+        """The scene as code, without waiting for the Lua."""
         return self.exports_of(Program(read_scene(sent, self.stages)))
 
     def verdict(self, ticket: object) -> dict[str, Any]:

@@ -2,19 +2,21 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from twinpath.errors import InputError
 from twinpath.reference.arguments import Place
 from twinpath.reference.world import marks
+from twinpath.reference.world.grid import DIAGONAL, Grid, build
 from twinpath.reference.world.topology import TOPOLOGIES
-from twinpath.render.playground.stage import Floors, Stage, cell_count, cell_of
+from twinpath.render.playground.stage import Floors, Stage, cell_count, cell_of, saved_stage
 
 VIEWS = ("paths", "heat", "flee", "crowd", "sight", "view")
 SEARCHES = ("jump", "astar", "manhattan", "dijkstra", "smooth")
 CLASSICS = ("climb", "entrance", "greedy")
 METHODS = (*SEARCHES, "heat", *CLASSICS)
-MOST_WALKERS = 200
+MOST_WALKERS, LONGEST_RADIUS = 200, 1000
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,11 @@ class Scene:
     @property
     def text(self) -> str:
         return self.stage.text(self.floors, self.moves)
+
+    @cached_property
+    def unlinked_grid(self) -> Grid:
+        """All that sight depends on."""
+        return build(self.floors, self.moves, self.stage.grid.legend, DIAGONAL)
 
 
 def wrong(name: str, expected: str) -> InputError:
@@ -58,6 +65,13 @@ def items(name: str, value: object, least: int, most: int) -> list[Any]:
     return value
 
 
+def walkers(name: str, value: object) -> list[Any]:
+    cells = items(name, value, 0, MOST_WALKERS)
+    if any(cell in cells[:at] for at, cell in enumerate(cells)):
+        raise wrong(name, "each walker on a cell of its own")
+    return cells
+
+
 def floors_of(value: object, stage: Stage) -> Floors:
     grid = stage.grid
     known = set(marks.BUILT_IN | grid.legend)
@@ -69,20 +83,24 @@ def floors_of(value: object, stage: Stage) -> Floors:
     return floors
 
 
+def stage_of(sent: dict[str, Any], stages: Mapping[str, Stage]) -> Stage:
+    if isinstance(key := sent.get("stage"), str) and key in stages:
+        return stages[key]
+    if isinstance(text := sent.get("map"), str):
+        return saved_stage(text)
+    raise InputError("This page is for another map than the one being served. Reload it.")
+
+
 def read_scene(sent: object, stages: Mapping[str, Stage]) -> Scene:
     """From a request's JSON, of which nothing is trusted."""
     if not isinstance(sent, dict):
         raise wrong("the scene", "an object")
-    if not isinstance(key := sent.get("stage"), str) or key not in stages:
-        raise InputError("This page is for another map than the one being served. Reload it.")
-    stage = stages[key]
+    stage = stage_of(sent, stages)
 
     def cell(name: str, value: object) -> Place:
         return cell_of(stage.grid, whole(name, value, cell_count(stage.grid) - 1))
 
-    crowd = [cell("crowd", each) for each in items("crowd", sent.get("crowd"), 0, MOST_WALKERS)]
-    if len(set(crowd)) < len(crowd):
-        raise wrong("crowd", "each walker on a cell of its own")
+    crowd = [cell("crowd", each) for each in walkers("crowd", sent.get("crowd"))]
     return Scene(
         stage,
         floors_of(sent.get("floors"), stage),
@@ -94,5 +112,5 @@ def read_scene(sent: object, stages: Mapping[str, Stage]) -> Scene:
         cell("viewer", sent.get("viewer")),
         crowd,
         whole("wall_cost", sent.get("wall_cost"), marks.MAX_COST),
-        whole("radius", sent.get("radius"), 1000),
+        whole("radius", sent.get("radius"), LONGEST_RADIUS),
     )

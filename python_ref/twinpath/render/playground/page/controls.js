@@ -4,29 +4,18 @@ import { WALKER, brushOf, brushesFor, markOf } from "./brush.js";
 import { MARKERS, placeOf } from "./cells.js";
 import { byId, setText, setUsable, showOptions, showRadios } from "./dom.js";
 import { markIcon, markerIcon } from "./key.js";
+import { showLesson } from "./lesson.js";
+import { onNumber, showNumber } from "./numbers.js";
 import { markerLook } from "./picture.js";
 import * as words from "./words.js";
 
 const methodSelects = () => document.querySelectorAll(".heading select");
 
-function onNumber(id, use) {
-  const input = byId(id);
-  input.addEventListener("input", () => {
-    if (input.value !== "" && input.validity.valid) use(input.valueAsNumber);
-  });
-  // What was typed past the limits becomes the nearest number that is allowed.
-  input.addEventListener("change", () => {
-    const typed = Math.round(input.valueAsNumber || 0);
-    input.value = Math.min(Math.max(typed, Number(input.min)), Number(input.max));
-    use(input.valueAsNumber);
-  });
-}
-
 export function connectControls(store) {
   const onChoice = (target, use) =>
     target.addEventListener("change", (event) => use(event.target.value));
-  onChoice(byId("stages"), (key) => store.open(key));
-  onChoice(byId("views"), (view) => store.drift({ view }));
+  onChoice(byId("stages"), (key) => store.open(store.levels.of(store.servedStage(key))));
+  onChoice(byId("views"), (view) => store.setView(view));
   onChoice(byId("brushes"), (brush) => store.set({ brush }));
   onChoice(byId("moves"), (moves) => store.edit({ moves }));
   onChoice(byId("layer"), (layer) => store.set({ layer: Number(layer) }));
@@ -40,11 +29,18 @@ export function connectControls(store) {
   for (const action of ["undo", "redo", "reset"]) byId(action).onclick = () => store[action]();
   addEventListener("keydown", (event) => {
     const key = (event.ctrlKey || event.metaKey) && event.key.toLowerCase();
-    if (key !== "z" && key !== "y") return;
+    if ((key !== "z" && key !== "y") || byId("saved").open) return;
     event.preventDefault();
     if (key === "y" || event.shiftKey) store.redo();
     else store.undo();
   });
+}
+
+function showStages(store) {
+  const { stage, stages } = store;
+  const choices = stages.map(({ key, name }) => [key, name]);
+  if (!store.servedStage(stage.key)) choices.unshift([stage.key, `${stage.name} (saved)`]);
+  showRadios(byId("stages"), choices, stage.key);
 }
 
 function showBrushes(store) {
@@ -73,23 +69,13 @@ function showLayers({ stage, scene, layer }) {
   showOptions(byId("layer"), Array.from({ length: stage.layers }, choice), layer);
 }
 
-/** Only when the value has changed, so that what is half typed is left alone. */
-function showNumber(id, value) {
-  const input = byId(id);
-  if (input.dataset.shown !== String(value)) input.value = input.dataset.shown = value;
-}
-
 export function showControls(store) {
   const { stage, scene, settings, history } = store;
   const views = Object.entries(words.VIEWS).map(([view, { name }]) => [view, name]);
   setText(document.querySelector("title"), `${stage.name} · twinpath play`);
-  showRadios(
-    byId("stages"),
-    store.stages.map(({ key, name }) => [key, name]),
-    stage.key,
-  );
+  showStages(store);
   showRadios(byId("views"), views, scene.view);
-  setText(byId("lesson"), words.lessonFor(stage, scene));
+  showLesson(stage, scene);
   showBrushes(store);
   showOptions(byId("moves"), Object.entries(words.MOVES), scene.moves);
   setText(byId("step-costs"), words.stepCosts(stage, scene));
@@ -106,5 +92,4 @@ export function showControls(store) {
   byId("zoom").value = settings.zoom;
   setUsable(byId("undo"), history.past.length > 0);
   setUsable(byId("redo"), history.future.length > 0);
-  byId("unsaved").hidden = store.isKept;
 }

@@ -104,13 +104,13 @@ function drawWalk(pen, scene, panel, hasNumbers) {
 
 function drawSight(pen, { line = [], sees, blocker }) {
   figures.drawLineCells(pen, line);
-  if (line.length) figures.drawSightLine(pen, [line[0], line.at(-1)], sees);
+  figures.drawSightLine(pen, line, sees);
   figures.drawStop(pen, blocker);
 }
 
 function drawCrowd(pen, { crowd }, panel) {
   figures.drawWalkers(pen, crowd);
-  if (panel?.crowd !== crowd) return;
+  if (panel?.scene.crowd !== crowd) return;
   crowd.forEach((cell, at) => figures.drawIntent(pen, cell, panel.moved[at] ?? cell));
 }
 
