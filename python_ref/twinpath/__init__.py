@@ -1,7 +1,8 @@
 """Heat maps, paths and line of sight on grids: the Python twin of the Lua library."""
 
+from typing import TYPE_CHECKING
+
 from twinpath.hints import Cell
-from twinpath.maps.load import load_map
 from twinpath.reference.heat.crowd import step_crowd
 from twinpath.reference.heat.descent import follow, heat_at, heat_cells, next_step
 from twinpath.reference.heat.heat import flee_map, heat_map
@@ -28,6 +29,19 @@ from twinpath.reference.world.grid import Grid
 from twinpath.reference.world.make import grid_from_rows, make_grid
 from twinpath.reference.world.text import grid_text, parse_grid
 from twinpath.reference.world.units import block_rect, cell_to_world, world_to_cell
+
+if TYPE_CHECKING:
+    from twinpath.maps.load import load_map
+else:
+
+    def __getattr__(name: str) -> object:
+        """The map readers are half of the time that an engine's process would take to start."""
+        if name != "load_map":
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        from twinpath.maps.load import load_map
+
+        return load_map
+
 
 __version__ = version
 

@@ -5,7 +5,7 @@ import pickle
 import subprocess
 import sys
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import IO, Any, Self, cast
 
 from twinpath.bridge.messages import FATAL_FAULTS, Call, Fault, FaultKind, Outcome, Port, Survey
@@ -69,6 +69,8 @@ class Pool:
     def __init__(self) -> None:
         self.processes: dict[str, Process] = {}
         self.waiting: list[str] = []
+        self.kept: tuple[Port, dict[str, Outcome]] | None = None
+        """What `keep_loaded` loaded, for as long as every engine still has it."""
 
     def __enter__(self) -> Self:
         return self
@@ -79,7 +81,7 @@ class Pool:
     def close(self) -> None:
         while self.processes:
             self.processes.popitem()[1].close()
-        self.waiting = []
+        self.waiting, self.kept = [], None
 
     def send(self, engines: Iterable[str], request: Port | Call | None, seconds: float) -> None:
         """Start a request. The caller can work until it needs `receive`."""
@@ -105,14 +107,27 @@ class Pool:
             fault = answer.fault if isinstance(answer, Outcome) else None
             if fault and fault.kind in FATAL_FAULTS:
                 self.processes.pop(engine).close()
+                self.kept = None
         self.waiting = []
         SPENT.add(longest)
         return answers
 
     def load(self, engines: Iterable[str], port: Port, seconds: float) -> dict[str, Outcome]:
         """Load a port afresh."""
+        self.kept = None
         self.send(engines, port, seconds)
         return self.receive()
+
+    def keep_loaded(self, engines: Sequence[str], port: Port, seconds: float) -> dict[str, Outcome]:
+        """Load a port, unless this was the last to be loaded. It is for one that keeps no state."""
+        if self.kept and not self.waiting:
+            kept_port, loads = self.kept
+            if kept_port == port and list(loads) == list(engines):
+                return loads
+        loads = self.load(engines, port, seconds)
+        if not any(outcome.fault for outcome in loads.values()):
+            self.kept = port, loads
+        return loads
 
     def survey(self, engines: Iterable[str]) -> list[Survey]:
         self.send((engine for engine in engines if engine in self.processes), None, SECONDS)

@@ -126,7 +126,9 @@ def check_pair(
     ]
     if pair.subject.first in pair.unchecked:
         return replace(result, failures=unchecked)
-    loads = pool.load(engines, pair.port, pair.settings.seconds)
+    # Shrinking loads afresh, so a pair of the library's never gets what a failure left behind.
+    load = pool.load if pair.is_users else pool.keep_loaded
+    loads = load(engines, pair.port, pair.settings.seconds)
     result.failures = load_failures(pair, loads)
     result.versions = {engine: outcome.version for engine, outcome in loads.items()}
     running = [engine for engine, outcome in loads.items() if not outcome.fault]
@@ -161,6 +163,8 @@ def line_named(message: str) -> int:
 
 def refuse_broken_syntax(pair: Pair, pool: Pool, engines: Sequence[str]) -> None:
     """A file that no engine can parse is bad input, not a difference."""
+    if not pool.load(engines[:1], pair.port, pair.settings.seconds)[engines[0]].fault:
+        return
     loads = pool.load(engines, pair.port, pair.settings.seconds)
     faults = [outcome.fault for outcome in loads.values() if outcome.fault]
     if len(faults) == len(loads) and all(fault.kind is FaultKind.SYNTAX for fault in faults):

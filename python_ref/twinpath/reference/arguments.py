@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable, Mapping
 from typing import Any, Protocol, TypeVar
 
 MAX_CELLS = 4_194_304
+NUMBERS = (int, float, numbers.Real)  # the first two are much quicker to test for
 
 T = TypeVar("T")
 
@@ -34,7 +35,7 @@ def plain(value: Any) -> Any:
 
 
 def is_number(value: object) -> bool:
-    return isinstance(value, int | float | numbers.Real) and not isinstance(value, bool)
+    return isinstance(value, NUMBERS) and not isinstance(value, bool)
 
 
 def is_whole(value: Any, low: int, high: int) -> bool:

@@ -1,10 +1,8 @@
 """Making a world of a plain map: marks of its own, floors, links and other moves."""
 
-from itertools import islice, product
 from random import Random
 
 from twinpath.reference.arguments import Place
-from twinpath.reference.paths.aim import MOST_SHORTCUTS
 from twinpath.suites.families import FAMILIES, generate
 from twinpath.suites.world import World
 
@@ -83,16 +81,6 @@ def add_hops(world: World, rng: Random) -> None:
         cell = to if world.meaning(to)[0] else cell
 
 
-def add_conveyors(world: World, rng: Random) -> None:
-    """About as many shortcuts as an estimate can allow for one by one, if they fit."""
-    count, starts = (
-        MOST_SHORTCUTS + rng.choice([0, 1]),
-        product(range(world.width - 2), range(world.height)),
-    )
-    for x, y in islice(starts, count):
-        world.links[world.place(x, y, 0), world.place(x + 2, y, 0)] = 1, None
-
-
 def dress_flat(world: World, rng: Random) -> None:
     """It stays one layer of squares, with no links."""
     if rng.random() < 0.45:
@@ -106,9 +94,7 @@ def dress(world: World, rng: Random) -> None:
     if world.width * world.height < 250 and rng.random() < 0.3:
         add_floors(world, rng)
     dress_flat(world, rng)
-    if world.width * world.height > MOST_SHORTCUTS and rng.random() < 0.5:
-        add_conveyors(world, rng)
-    elif rng.random() < 0.9:
+    if rng.random() < 0.9:
         add_links(world, rng)
 
 

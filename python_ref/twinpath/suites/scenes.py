@@ -16,6 +16,8 @@ T = TypeVar("T")
 
 MOVES = ("four", "four", "four", "eight", "eight", "cut", "squeeze")
 LARGE_EVERY = 200
+SIDES = {(2, 7): 4, (4, 9): 8, (6, 12): 6, (10, 22): 1}
+"""How often a map's sides lie in each range. A small map shows most faults, at far less cost."""
 
 
 Dress = Callable[[World, Random], None]
@@ -73,7 +75,7 @@ def generated_scene(rng: Random, number: int, dress: Dress | None) -> Scene:
     elif number < 12 or number % 8 == 0:
         shortest, longest = 1, 6
     else:
-        shortest, longest = rng.choice([(2, 7), (4, 10), (4, 10), (7, 15), (7, 15), (12, 26)])
+        shortest, longest = rng.choices(*zip(*SIDES.items(), strict=True))[0]
     width, height = rng.randint(shortest, longest), rng.randint(shortest, longest)
     families = [name for name in FAMILIES if shortest < 100 or name != "strip"]
     level = generate(rng.choice(families), width, height, rng)

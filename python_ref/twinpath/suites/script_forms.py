@@ -19,17 +19,20 @@ NOUNS = {
     "flee": "heat",
     "path": "path",
 }
+SCALARS = (int, float, str, type(None))
 
 
 def in_lua(value: Any, result: Callable[[Result], Value] | None = None) -> Any:
     """Every tuple is a cell."""
-    if value is None or isinstance(value, int | float | str):
+    if isinstance(value, SCALARS):
         return value
+    if isinstance(value, tuple):
+        return {
+            axis: part if isinstance(part, str) else part + 1
+            for axis, part in zip("xyz", value, strict=False)
+        }
     if isinstance(value, list):
         return [in_lua(item, result) for item in value]
-    if isinstance(value, tuple):
-        parts = (part if isinstance(part, str) else part + 1 for part in value)
-        return dict(zip("xyz", parts, strict=False))
     if isinstance(value, Result) and result:
         return result(value)
     if dataclasses.is_dataclass(value):
@@ -46,14 +49,14 @@ def lua_arguments(step: Step, result: Callable[[Result], Value]) -> list[Any]:
 
 def as_data(script: Script) -> list[Value]:
     def result(found: Result) -> Value:
-        return table([("result", found.step + 1), ("field", found.field)])
+        number = found.step + 1
+        return {"field": found.field, "result": number} if found.field else {"result": number}
 
     steps: list[Value] = []
     for step in script.steps:
         given = lua_arguments(step, result)
-        steps.append(
-            {"arguments": table(enumerate(given, 1)), "count": len(given), "name": step.name}
-        )
+        arguments = table(enumerate(given, 1)) if None in given else given
+        steps.append({"arguments": arguments, "count": len(given), "name": step.name})
     return [steps, in_lua(script.shown, result)]
 
 

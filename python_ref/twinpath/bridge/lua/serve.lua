@@ -99,6 +99,8 @@ function requests.load(settings)
   port = settings
   if jit then
     watch_memory()
+    -- With the usual room, a large port that gets varied inputs is compiled over and over.
+    jit.opt.start("maxtrace=8000", "maxmcode=16384")
   end
   if jit and not port.jit then
     jit.off()

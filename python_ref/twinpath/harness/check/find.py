@@ -17,7 +17,7 @@ from twinpath.harness.inputs.source import Worth
 from twinpath.harness.observation import FATAL, Kind, Observation, Skip
 from twinpath.harness.subject.subjects import Input
 
-TURNS = 10
+TURNS = 15
 """When engines share the inputs, each but the first gets one in this many."""
 SAMPLES = 60
 """Passing inputs, and failing ones that are alike, which a likely cause is tested against."""

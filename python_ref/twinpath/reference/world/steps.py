@@ -47,9 +47,12 @@ def is_natural(ground: Ground, start: int, to: int) -> bool:
 
 def has_link_near(ground: Ground, index: int) -> bool:
     """If not, all the natural steps to and from this cell stand."""
-    starts, stride = ground.links.out.keys(), ground.area.stride
-    rows = range(index - stride, index + (ground.size + 1) * stride, stride)
-    return any(not starts.isdisjoint(range(row - 1, row + ground.size + 1)) for row in rows)
+    starts, stride, size = ground.links.out, ground.area.stride, ground.size
+    for row in range(index - stride, index + (size + 1) * stride, stride):
+        for near in range(row - 1, row + size + 1):
+            if near in starts:
+                return True
+    return False
 
 
 def has_links(ground: Ground, index: int, is_leaving: bool) -> bool:

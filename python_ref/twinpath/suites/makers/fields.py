@@ -10,6 +10,8 @@ from twinpath.suites.families import Level
 from twinpath.suites.scenes import Scene
 from twinpath.suites.world import World
 
+SHORT_SIDES = [4, 5, 5, 6, 7, 8, 10, 12, LONGEST_RUN + 4]
+
 
 class Field(Scene):
     """Its cells come from one end and the other in turn, so that a search is a long one."""
@@ -37,11 +39,13 @@ def rows_of(width: int, height: int, rng: Random) -> list[str]:
 
 
 def field(rng: Random) -> Field:
-    long, short = rng.randint(NEAR + 5, NEAR + 14), rng.choice([5, 8, 12, LONGEST_RUN + 5])
-    if rng.random() < 0.04:
+    long, short = rng.randint(NEAR + 5, NEAR + 10), rng.choice(SHORT_SIDES)
+    if rng.random() < 0.025:
         long, short = LONGEST_STRAIGHT + rng.choice([2, 3, 9]), 2
     width, height = rng.sample([long, short], 2)
-    floors = [rows_of(width, height, rng) for _ in range(2 if rng.random() < 0.3 else 1)]
+    floors = [
+        rows_of(width, height, rng) for _ in range(2 if short < 10 and rng.random() < 0.25 else 1)
+    ]
     world = World(floors, rng.choice(["four", "eight", "cut", "squeeze"]))
     if world.has_diagonals and rng.random() < 0.3:
         world.diagonal_cost = rng.choice([70, 71, 139, 140])
