@@ -1,88 +1,29 @@
 """Heat maps, paths and line of sight on grids: the Python twin of the Lua library."""
 
+import importlib
 from typing import TYPE_CHECKING
 
-from twinpath.hints import Cell
-from twinpath.reference.heat.crowd import step_crowd
-from twinpath.reference.heat.descent import follow, heat_at, heat_cells, next_step
-from twinpath.reference.heat.heat import flee_map, heat_map
-from twinpath.reference.heat.map import HeatMap
-from twinpath.reference.heat.mix import mix_heat_maps
-from twinpath.reference.heat.repair import repair_heat_map
-from twinpath.reference.job import Job, advance, begin_heat_map, begin_path
-from twinpath.reference.paths import classic
-from twinpath.reference.paths.path import find_path
-from twinpath.reference.paths.route import Path
-from twinpath.reference.paths.smooth import smooth_path
-from twinpath.reference.sight.sight import line, line_of_sight, sight_blocker
-from twinpath.reference.sight.view import field_of_view
 from twinpath.reference.version import version
-from twinpath.reference.world.editing import (
-    Link,
-    clear_link,
-    get_cell,
-    get_link,
-    set_cell,
-    set_link,
-)
-from twinpath.reference.world.grid import Grid
-from twinpath.reference.world.make import grid_from_rows, make_grid
-from twinpath.reference.world.text import grid_text, parse_grid
-from twinpath.reference.world.units import block_rect, cell_to_world, world_to_cell
-
-if TYPE_CHECKING:
-    from twinpath.maps.load import load_map
-else:
-
-    def __getattr__(name: str) -> object:
-        """The map readers are half of the time that an engine's process would take to start."""
-        if name != "load_map":
-            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        from twinpath.maps.load import load_map
-
-        return load_map
-
 
 __version__ = version
 
-__all__ = [
-    "Cell",
-    "Grid",
-    "HeatMap",
-    "Job",
-    "Link",
-    "Path",
-    "advance",
-    "begin_heat_map",
-    "begin_path",
-    "block_rect",
-    "cell_to_world",
-    "classic",
-    "clear_link",
-    "field_of_view",
-    "find_path",
-    "flee_map",
-    "follow",
-    "get_cell",
-    "get_link",
-    "grid_from_rows",
-    "grid_text",
-    "heat_at",
-    "heat_cells",
-    "heat_map",
-    "line",
-    "line_of_sight",
-    "load_map",
-    "make_grid",
-    "mix_heat_maps",
-    "next_step",
-    "parse_grid",
-    "repair_heat_map",
-    "set_cell",
-    "set_link",
-    "sight_blocker",
-    "smooth_path",
-    "step_crowd",
-    "version",
-    "world_to_cell",
-]
+if TYPE_CHECKING:
+    from twinpath.library import *  # noqa: F403
+    from twinpath.library import __all__ as __all__
+else:
+    # The names wait until one is used. Each engine's process imports this package and needs none
+    # of them, and they would more than double the time that it takes to start.
+
+    def _load_library() -> None:
+        library = importlib.import_module("twinpath.library")
+        globals().update({name: getattr(library, name) for name in ["__all__", *library.__all__]})
+
+    def __getattr__(name: str) -> object:
+        _load_library()
+        if name not in globals():
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return globals()[name]
+
+    def __dir__() -> list[str]:
+        _load_library()
+        return list(globals())

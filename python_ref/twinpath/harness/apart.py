@@ -5,12 +5,13 @@ copy a process, so there the function runs in this one.
 """
 
 import contextlib
-import inspect
+import gc
 import os
 import pickle
 import select
 import signal
 import sys
+import traceback
 import warnings
 from collections.abc import Callable
 from pathlib import Path
@@ -67,11 +68,12 @@ class Apart(Generic[Answer]):
 
     def serve(self, request: Any, requests: IO[bytes], answers: IO[bytes]) -> NoReturn:
         try:
+            gc.freeze()  # a collection would touch, and so copy, all that the parent holds
             nowhere = os.open(os.devnull, os.O_RDWR)
             for stream in (0, 1, 2):
                 os.dup2(nowhere, stream)
             sys.stdout = sys.stderr = os.fdopen(nowhere, "w", errors="replace")
-            sys.setrecursionlimit(sys.getrecursionlimit() + len(inspect.stack(0)))
+            sys.setrecursionlimit(sys.getrecursionlimit() + len(list(traceback.walk_stack(None))))
             limit_memory()
             signal.signal(signal.SIGPROF, signal.SIG_DFL)
             while True:
