@@ -3484,11 +3484,12 @@ local function next_wave(fill)
   if wave then
     fill.spare[#fill.spare + 1], fill.ring[slot] = fill.wave, false
     fill.wave, fill.waiting = wave, fill.waiting - wave.count
-    if not (fill.is_uniform or fill.is_flood) then
-      drop_stale(wave, heat.values, fill.level * heat.step_cost)
-    end
+    -- First, since a stale seed can file a cell a whole ring late, where it looks stale too.
     if not fill.is_flood and (fill.level + 1) * heat.step_cost > heat.request.max_cost then
       drop_too_hot(wave, heat)
+    end
+    if not (fill.is_uniform or fill.is_flood) then
+      drop_stale(wave, heat.values, fill.level * heat.step_cost)
     end
   end
 end
