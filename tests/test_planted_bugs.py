@@ -4,9 +4,11 @@ from dataclasses import replace
 
 import pytest
 
+from support import mostly_slow
 from twinpath.bridge.bundle import bundle
 from twinpath.harness.run import check_pair
 from twinpath.suites import builtin
+from twinpath.suites.world import World
 
 BUGS = {
     "swapped tie in the open list": (
@@ -136,7 +138,7 @@ def failures_with(bug, pool, tmp_path):
     ).failures
 
 
-@pytest.mark.parametrize("bug", BUGS)
+@pytest.mark.parametrize("bug", mostly_slow(BUGS, quick=[0]))
 def test_the_bug_is_caught_with_its_input(bug, pool, tmp_path):
     (failure,) = failures_with(bug, pool, tmp_path)
     kinds = {
@@ -148,5 +150,5 @@ def test_the_bug_is_caught_with_its_input(bug, pool, tmp_path):
     }
     assert failure.kind == kinds.get(bug, "difference")
     if bug.startswith("swapped tie"):
-        rows = failure.seen.input["text"].split("\n")
-        assert max(len(rows), len(rows[0])) <= 4
+        world = World.read(failure.seen.input["text"])
+        assert max(world.width, world.height) <= 4

@@ -33,7 +33,8 @@ NOT_OURS: list[Any] = [None, 7, "..", [], {"width": 4, "height": 3}]
 GRID = Kind(["<grid>"], ["<heat>", *NOT_OURS])
 HEAT = Kind(["<heat>"], ["<grid>", *NOT_OURS])
 OFF_GRID = [(-1, 0), (0, -1), (4, 0), (0, 3), (0.5, 0), (0, 1.5), (math.nan, 0), (0, math.inf)]
-CELL = Kind([(0, 0), (3, 2), (1.0, 2.0)], [*OFF_GRID, None, 3, "a", [], ("0", "0")])
+NOT_CELLS: list[Any] = [None, 3, "a", [], ("0", "0"), {"x": 1}, {"y": 1}]
+CELL = Kind([(0, 0), (3, 2), (1.0, 2.0)], [*OFF_GRID, *NOT_CELLS])
 CELLS = Kind(
     [[(0, 0)], [], [(3, 2), (1.0, 1.0), (3, 2)]],
     [(0, 0), 5, "a", ["a"], *([cell] for cell in OFF_GRID[:5]), [(0, 0), (0, 0), (9, 9)]],
@@ -54,7 +55,11 @@ LEGEND = Kind(
 )
 OWN_COSTS = Kind(
     [{}, {"~": 1.0, "#": 100, "9": False}],
-    [5, {"f": 1}, {"": 1}, {1: 1}, {"~": 101}, *({"~": cost} for cost in NOT_COSTS)],
+    [
+        *(5, {"f": 1}, {"": 1}, {1: 1}, {"~": 101}),
+        *({"~": cost} for cost in NOT_COSTS),
+        *({"~": 1, "#": 1, "9": 1, wrong: 0} for wrong in "~#9"),
+    ],
 )
 LINK = {
     "cost": Kind([1, 10_000, 2.0, False], [10_001, *NOT_COSTS]),
@@ -96,6 +101,10 @@ TEXT = Kind(
     [".", "\n\n .#\t\r\n~9 \n\n", WORLD_TEXT + "link 2,2,1 1,1,1 10000", "twinpath world 2\n."],
     [
         *(WORLD_TEXT + line for line in WRONG_SETTINGS),
+        "twinpath world 2\n...\n...\nlink 1,1,1 4,1,1 1",
+        "twinpath world 2\n...\n...\nlink 1,1,1 1,1234567890,1 1",
+        "twinpath world 2\nlayer 1\n...\n...\nlayer 2\n...",
+        "...\n..",
         "twinpath world 3\n.",
         "twinpath world 2",
         "twinpath world 2\nlayer 1",
@@ -132,7 +141,9 @@ ROWS = Kind(
 WALLS = Kind([[1], [], ["a", True, 0.5]], [1, "#", [[1]], [math.nan], {"a": 1}, ["1"]])
 END = Kind([(0, 0), (-3, 9.0)], [(MAX_CELLS + 1, 0), (0, -MAX_CELLS - 1), (0.5, 0), None, 3])
 
-ORIGIN = Kind([{"x": -1e9, "y": 1e9}], [5, "a", {"x": 0}, {"y": 0}, {"x": 0, "y": 2e9}])
+ORIGIN = Kind(
+    [{"x": -1e9, "y": 1e9}], [5, "a", {"x": 0}, {"y": 0}, {"x": 0, "y": 2e9}, {"x": 2e9, "y": 0}]
+)
 FRAME = {"origin": ORIGIN, "cell_size": CELL_SIZE}
 UNITS = {**FRAME, "moves": MOVES}
 WALKER = {"size": whole(1, 32), "wall_cost": whole(0, 100), "costs": OWN_COSTS, "blocked": CELLS}

@@ -71,11 +71,17 @@ def at_the_size_limit() -> Iterator[Input]:
     for size in ([2048, 2048], [2048, 2049], [MAX_CELLS, 1], [1, MAX_CELLS], [2, MAX_CELLS]):
         yield call("make_grid", size, {"moves": "no"}, False)
     yield call("make_grid", [2048, 1024], {"layers": 3}, False)
+    yield call("parse_grid", ["." * 2049 + "\n." * 2047], {}, False)
+    yield call("make_grid", [2048, 2048], {"diagonal_cost": 99}, False)
+    for count in (1000, 1001):
+        layers = "".join(f"\nlayer {z}\n." for z in range(1, count + 1))
+        yield call("parse_grid", ["twinpath world 2" + layers], {}, count == 1000)
     for corner in ((MAX_CELLS, MAX_CELLS), (-MAX_CELLS, -MAX_CELLS)):
         yield call("line", [corner, corner], {}, True)
     for x, y in ((MAX_CELLS + 1, 0), (0, MAX_CELLS + 1), (-MAX_CELLS - 1, 0)):
         yield call("line", [(x, y), (x, y)], {}, False)
     yield call("line", [(0, 0), (MAX_CELLS, 0)], {}, False)
+    yield call("line", [(MAX_CELLS, 0), (MAX_CELLS, 1)], {}, True)
     yield call("line", [(0, 1), (0, 1 - MAX_CELLS)], {}, False)
 
 
@@ -119,9 +125,17 @@ def on_other_grids() -> Iterator[Input]:
         yield call("mix_heat_maps", [["<far heat>"] * 100, [1000] * 99 + [last]], {}, last == 999)
 
 
+def among_right_options() -> Iterator[Input]:
+    """Whichever comes first in Lua's order, the wrong one is blamed."""
+    right = {"size": 1, "wall_cost": 1, "within": 1}
+    for wrong in right:
+        yield call("heat_map", ["<grid>", []], right | {wrong: -1}, False)
+
+
 def every_call(algorithms: Sequence[Algorithm]) -> Iterator[Input]:
     yield from at_the_size_limit()
     yield from on_other_grids()
+    yield from among_right_options()
     for name, kinds, option_kinds in ((a.name, a.arguments, a.options) for a in algorithms):
         arguments = [kind.right[0] for kind in kinds]
         needed = {"walls": [1]} if "walls" in option_kinds else {}

@@ -15,7 +15,7 @@ from twinpath.suites.world import World
 T = TypeVar("T")
 
 MOVES = ("four", "four", "four", "eight", "eight", "cut", "squeeze")
-LARGE_EVERY = 200
+FIRST_SMALL, LARGE_EVERY = 12, 200
 SIDES = {(2, 7): 4, (4, 9): 8, (6, 12): 6, (10, 22): 1}
 """How often a map's sides lie in each range. A small map shows most faults, at far less cost."""
 
@@ -27,9 +27,10 @@ class Scene:
     """A map, and random choices that suit it."""
 
     def __init__(
-        self, world: World, rng: Random, inside: Iterable[Place] = (), is_generated: bool = False
+        self, world: World, rng: Random, inside: Iterable[Place] = (), is_replaceable: bool = False
     ) -> None:
-        self.world, self.rng, self.is_generated = world, rng, is_generated
+        """`is_replaceable` lets an input use a map that is built for it, in place of this one."""
+        self.world, self.rng, self.is_replaceable = world, rng, is_replaceable
         self.inside = [world.place(x, y, 0) for x, y in inside]
         self.text, self.moves, self.rows = world.text, world.moves, world.floors[0]
         self.width, self.height = world.width, world.height
@@ -72,7 +73,7 @@ def generated_scene(rng: Random, number: int, dress: Dress | None) -> Scene:
     """Small maps come first, so that a first failure is quick to shrink."""
     if number % LARGE_EVERY == LARGE_EVERY - 1:
         shortest, longest = 100, 108
-    elif number < 12 or number % 8 == 0:
+    elif number < FIRST_SMALL or number % 8 == 0:
         shortest, longest = 1, 6
     else:
         shortest, longest = rng.choices(*zip(*SIDES.items(), strict=True))[0]
@@ -87,7 +88,7 @@ def generated_scene(rng: Random, number: int, dress: Dress | None) -> Scene:
     world = World.read(level.text, rng.choice(MOVES))
     if dress and shortest < 100 and rng.random() < 0.55:
         dress(world, rng)
-    return Scene(world, rng, level.inside, is_generated=True)
+    return Scene(world, rng, level.inside, is_replaceable=number >= FIRST_SMALL and shortest < 100)
 
 
 def users_scene(rng: Random, text: str) -> Scene:

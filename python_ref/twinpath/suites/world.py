@@ -123,12 +123,13 @@ class World:
     def with_options(self, options: Options) -> "World":
         given = options.get("legend", {}).items()
         legend = {m: (int(entry.get("cost", 1)), entry.get("opaque", False)) for m, entry in given}
-        return replace(
+        world = replace(
             self,
             moves=options.get("moves", self.moves),
             diagonal_cost=options.get("diagonal_cost", self.diagonal_cost),
             legend=self.legend | legend,
         )
+        return world if world.has_diagonals else replace(world, diagonal_cost=99)
 
     @property
     def text(self) -> str:

@@ -81,13 +81,19 @@ def set_cell(
     goal: Place,
     stops: Sequence[Place] = (),
     options: Options | None = None,
+    walkers: Sequence[Options] = (),
 ) -> Any:
-    """A tour of `stops` follows, since one pair of ends tries few of a search's ways."""
+    """A tour of `stops` follows, since one pair of ends tries few of a search's ways.
+
+    Each of the other `walkers` goes from start to goal, before the edits and after.
+    """
     grid = tp.parse_grid(text, moves=moves)
     before = tp.find_path(grid, start, goal, **options or {})  # so that the grid knows this walker
+    others = [tp.find_path(grid, start, goal, **walker) for walker in walkers]
     answers = queries_between(tp, grid, edits, start, goal)
+    others += [tp.find_path(grid, start, goal, **walker) for walker in walkers]
     tour = [tp.find_path(grid, a, b, **options or {}) for a, b in pairwise([start, goal, *stops])]
-    return answers | {"tour": [before, *tour]}
+    return answers | {"tour": [before, *tour, *others]}
 
 
 LINK_ENDS = [GRID, CELL, kinds.OTHER_CELL]

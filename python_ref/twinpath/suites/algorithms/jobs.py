@@ -74,7 +74,12 @@ def begin_heat_map(
     grid = tp.parse_grid(text, moves=moves)
     (heat,) = finished(tp, grid, [tp.begin_heat_map(grid, goals, **options)], budgets, edits)
     fresh = tp.heat_map(grid, goals)
-    return readings(tp, heat, cells, options) | {"fresh": [tp.follow(fresh, c) for c in cells[:2]]}
+    routes = [tp.follow(fresh, cell) for cell in cells]
+    if len(budgets) == 1:  # a job keeps its own result, though the caller writes over one
+        job = tp.begin_heat_map(grid, goals)
+        tp.heat_map(grid, cells[:1], reuse=tp.finish(grid, job, [10**6]))
+        routes += [tp.follow(tp.advance(grid, job, 1), cell) for cell in cells[:2]]
+    return readings(tp, heat, cells, options) | {"fresh": routes}
 
 
 @algorithm(makers.sliced_searches, [GRID, JOB, whole(1, 10**9)], {}, equals_the_whole_search)

@@ -1,14 +1,20 @@
 """Inputs for making and editing grids, and for world units."""
 
+from dataclasses import replace
+from itertools import product
+
 from twinpath.harness.subject.subjects import Input
+from twinpath.reference.arguments import Place
+from twinpath.reference.world.units import HEX_ROW, HEX_TOP
+from twinpath.suites.makers import rare
 from twinpath.suites.makers.edits import edits_near, link_edits
-from twinpath.suites.makers.fields import often_a_field
+from twinpath.suites.makers.fields import at_the_limit_of_seams, often_a_field
 from twinpath.suites.makers.options import arrival, walker
-from twinpath.suites.makers.paths import ends
+from twinpath.suites.makers.paths import ends, one_blocked_cell
 from twinpath.suites.scenes import Scene
 from twinpath.suites.world import Edit
 
-NEAR_MISSES = (-5e-11, -5e-10)
+NEAR_MISSES = (-5e-11, -1.5e-10)
 """In cells: one counts as on an edge, and the other does not."""
 
 
@@ -34,6 +40,8 @@ def typed_text(scene: Scene) -> Input:
     is_bare = len(world.floors) == 1 and not world.links and scene.chance(0.5)
     lines = scene.rows if is_bare else scene.text.split("\n")
     options = grid_options(scene) if is_bare or scene.chance(0.5) else {}
+    if world.diagonal_cost != 99 and not options and not is_bare:
+        options = {"moves": pick(["four", "hex", "cut"])}
     if scene.chance(0.3):
         return {"text": "\n".join(lines), "options": options}
     end = pick(["\n", "\n", "\r\n", "\r"])
@@ -73,7 +81,59 @@ def any_cell(scene: Scene) -> Input:
     return scene.on_map(cell=scene.anywhere())
 
 
+def doors_between_pockets(scene: Scene) -> Input:
+    doors = scene.several(scene.anywhere, 2, 4)
+    edits = scene.several(
+        lambda: Edit(cell=scene.rng.choice(doors), mark=scene.rng.choice("#..")), 2, 6
+    )
+    options = {"closest": scene.chance(0.3)}
+    stops = scene.several(scene.anywhere if options["closest"] else scene.cell, 6, 10)
+    return {**ends(scene), "edits": edits, "stops": stops, "options": options}
+
+
+def edits_at_the_limit_of_seams(scene: Scene) -> Input:
+    """Each changes the count of seams or of walkable cells a little, and so the way of search."""
+    cells = product(range(scene.width), range(scene.height))
+    costly: list[Place] = [cell for cell in cells if scene.world.mark(cell) == "2"]
+    spots = [
+        scene.near(scene.rng.choice(costly or [scene.cell()]), 1),
+        scene.anywhere(),
+        scene.anywhere(),
+    ]
+    edits = [Edit(cell=cell, mark=scene.rng.choice("2.#")) for cell in spots]
+    undone = [Edit(cell=cell, mark=scene.world.mark(cell)) for cell in spots[:2]]
+    return {**ends(scene), "edits": edits[:2] + undone + edits[2:]}
+
+
+def tour_of_walls(scene: Scene) -> Input:
+    """With `closest`, a wall often has two neighbours that are equally near and equally cheap."""
+    cells = product(range(scene.width), range(scene.height))
+    walls = [cell for cell in cells if scene.world.mark(cell) == "#"]
+    stops = scene.rng.sample(walls, min(len(walls), 8))
+    return {**ends(scene), "edits": [], "stops": stops, "options": {"closest": True}}
+
+
+def many_kinds_of_walker(scene: Scene) -> Input:
+    """More than a grid keeps tables for, and each much like the others."""
+
+    def kind() -> Input:
+        costs = {mark: scene.rng.choice([1, 2, 5, 30]) for mark in scene.rng.sample(".#29", 2)}
+        return {"costs": costs}
+
+    edits = edits_near(scene, [], 2)
+    return {**ends(scene), "edits": edits, "walkers": scene.several(kind, 2, 6)}
+
+
 def edits_between_searches(scene: Scene) -> Input:
+    roll = scene.rng.random() if scene.is_replaceable else 1
+    if roll < 0.3:
+        return doors_between_pockets(rare.pockets(scene.rng))
+    if roll < 0.37:
+        return edits_at_the_limit_of_seams(at_the_limit_of_seams(scene.rng))
+    if roll < 0.42:
+        return many_kinds_of_walker(rare.room(scene.rng))
+    if roll < 0.48:
+        return tour_of_walls(rare.room(scene.rng))
     scene = often_a_field(scene)
     given = ends(scene)
     (ax, ay, *z), (bx, by, *_) = given["start"], given["goal"]
@@ -85,9 +145,10 @@ def edits_between_searches(scene: Scene) -> Input:
         edits = [Edit(cell=cell, mark=m) for m in ("2", "9", scene.world.mark(cell))] + edits[:2]
     is_closest = scene.chance(0.3)
     stops = scene.several(
-        scene.anywhere if is_closest else scene.cell, 0, 0 if scene.width > 50 else 10
+        scene.anywhere if is_closest else scene.cell, 0, 0 if scene.width > 50 else 6
     )
     options = {"closest": is_closest, **arrival(scene), **walker(scene, *spots)}
+    options |= one_blocked_cell(scene, given)
     return {**given, "edits": edits, "stops": stops, "options": options}
 
 
@@ -112,6 +173,8 @@ def changed_links(scene: Scene) -> Input:
 
 
 def rectangle(scene: Scene) -> Input:
+    if scene.is_replaceable and scene.chance(0.3):
+        scene = Scene(replace(scene.world, moves="hex", diagonal_cost=99), scene.rng)
     rng = scene.rng
     options = scene.some_of(
         0.6,
@@ -141,6 +204,9 @@ def world_options(scene: Scene) -> Input:
 def world_position(scene: Scene) -> Input:
     """Often on the very edge of a cell."""
     options, rng = world_options(scene), scene.rng
+    if scene.chance(0.1):  # as near to a hexagon in one row as to one in the next
+        x, y = rng.randint(-6, 6) / 2 + 0.25, HEX_TOP + (rng.randint(-3, 3) + 0.5) * HEX_ROW
+        return {"x": x, "y": y, "options": {"moves": "hex"}}
     corner, unit = options.get("origin", {"x": 0, "y": 0}), options.get("cell_size", 1)
     x, y = (
         corner[axis]

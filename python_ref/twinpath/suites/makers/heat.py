@@ -1,9 +1,13 @@
 """Inputs for heat maps and crowds."""
 
+from itertools import product
+
 from twinpath.harness.subject.subjects import Input
+from twinpath.suites.makers import rare
 from twinpath.suites.makers.edits import edits_near
 from twinpath.suites.makers.options import arrival, cost_limit, walker
 from twinpath.suites.scenes import Scene
+from twinpath.suites.world import Edit
 
 
 def goals(scene: Scene) -> Input:
@@ -33,6 +37,7 @@ def heat_and_cell(scene: Scene) -> Input:
 
 
 def heat_and_cells(scene: Scene) -> Input:
+    scene = rare.sometimes(scene, 0.35, rare.room)
     given = goals(scene)
     cells = scene.several(scene.cell, 6, 12) + given["goals"][:2]
     return {
@@ -51,7 +56,12 @@ def chase(scene: Scene) -> Input:
 
 def edits_between_repairs(scene: Scene) -> Input:
     given, cell = goals(scene), scene.cell()
-    edits = edits_near(scene, [cell, *given["goals"]], 8)
+    edits = edits_near(scene, [cell, *given["goals"]], 6)
+    if scene.chance(0.25):  # a goal that is shut at first, or a wide one, gains places to arrive
+        given["goals"][:1] = [goal := scene.anywhere()]
+        given["options"].pop("start_values", None)
+        given["options"] |= scene.some_of(0.5 * (scene.moves != "none"), within=2)
+        edits = [Edit(cell=each, mark=".") for each in (scene.near(goal, 2), goal)] + edits[:2]
     cells = [cell, *(scene.near(edit["cell"], 1) for edit in edits[:4])]
     return {
         **given,
@@ -62,7 +72,18 @@ def edits_between_repairs(scene: Scene) -> Input:
     }
 
 
+def throng(room: Scene) -> Input:
+    """So many walkers that most are held up, and look for a way round."""
+    rng, everywhere = room.rng, list(product(range(room.width), range(room.height)))
+    cells = rng.sample(everywhere, round(len(everywhere) * rng.uniform(0.3, 0.6)))
+    given = room.on_map(goals=room.several(room.cell, 1, 3), cells=cells, ticks=2)
+    given["options"] = cost_limit(room) if room.chance(0.3) else {}
+    return given | room.some_of(0.45, blocked=room.several(room.anywhere, 1, 6))
+
+
 def crowd(scene: Scene) -> Input:
+    if scene.is_replaceable and scene.chance(0.6):
+        return throng(rare.room(scene.rng))
     given, centre = goals(scene), scene.cell()
     if scene.world.links:
         given["options"].pop("outward", None)

@@ -1,13 +1,29 @@
 """Inputs for searches that are spread over frames."""
 
-import twinpath as tp
+from random import Random
+
 from twinpath.harness.subject.subjects import Input
+from twinpath.suites.makers import rare
 from twinpath.suites.makers.edits import edits_near
-from twinpath.suites.makers.fields import Field, often_a_field
+from twinpath.suites.makers.fields import Field, often_a_field, open_field
 from twinpath.suites.makers.heat import goals
-from twinpath.suites.makers.paths import ends, search_on
+from twinpath.suites.makers.paths import ends, search_on, way_of
 from twinpath.suites.scenes import Scene
 from twinpath.suites.world import Edit
+
+
+def wall_in_the_way(scene: Scene, given: Input) -> list[Edit]:
+    way = way_of(scene, given)[3:-1]
+    stretch = way[-6:] if scene.chance(0.6) else way
+    return [Edit(cell=scene.rng.choice(stretch), mark="#")] if way else []
+
+
+def interrupted_run(rng: Random) -> Input:
+    """A wall goes up on ground that a paused search has jumped over, and taken no cell near."""
+    scene = open_field(rng)
+    given = ends(scene)
+    budgets = [rng.choice([1, 2, 3]), 1, rng.choice([1, 3])]
+    return {**given, "budgets": budgets, "edits": wall_in_the_way(scene, given)}
 
 
 def slices(scene: Scene, given: Input) -> Input:
@@ -26,10 +42,15 @@ def slices(scene: Scene, given: Input) -> Input:
         halfway = tuple((a + b) // 2 for a, b in zip(given["start"], given["goal"], strict=True))
         edits = edits_near(scene, [scene.rng.choice([given["goal"], halfway])], 3)
         edits += [Edit(cell=halfway, mark="#")] if scene.chance(0.4) else []
-    if isinstance(scene, Field) and scene.chance(0.5):  # a wall across the way that it will take
-        grid = tp.parse_grid(scene.text, moves=scene.moves)
-        way = tp.find_path(grid, given["start"], given["goal"]).cells[3:12]
-        edits = [Edit(cell=scene.rng.choice(way), mark="#")] if way else edits
+    is_short_path = "goal" in given and cells <= 200  # so it can afford the smallest budgets
+    if isinstance(scene, Field) and scene.chance(0.5):
+        edits = wall_in_the_way(scene, given) or edits
+    elif is_short_path and scene.chance(0.15):  # the goal is shut before the search is near it
+        budgets, edits = [2], [Edit(cell=given["goal"], mark="#")]
+    elif is_short_path and scene.chance(0.1):  # a shortcut opens where it has not looked yet
+        entrance = scene.near(given["start"], 4)
+        if entrance != given["goal"]:
+            budgets, edits = [1], [Edit(cell=entrance, to=given["goal"], link={})]
     elif scene.world.links and scene.chance(0.4):  # a link's far end is shut for one slice
         start, end = scene.rng.choice(list(scene.world.links))
         edits = [Edit(cell=end, mark=mark) for mark in "#.."]
@@ -38,11 +59,26 @@ def slices(scene: Scene, given: Input) -> Input:
 
 
 def sliced_search(scene: Scene) -> Input:
+    if scene.is_replaceable and scene.chance(0.3):
+        return {**interrupted_run(scene.rng), "options": {}}
     scene = often_a_field(scene)
     return slices(scene, search_on(scene))
 
 
+def interrupted_fill(scene: Scene) -> Input:
+    """Terrain changes under a fill that has read it. Each edit is repeated, to give more slices."""
+    changes = scene.several(
+        lambda: Edit(cell=scene.anywhere(), mark=scene.rng.choice("#.59")), 1, 3
+    )
+    edits = [change for change in changes for _ in range(scene.rng.randint(1, 4))]
+    given = goals(scene) | {"cells": scene.several(scene.cell, 3, 5)}
+    given["options"] = scene.rng.choice([{}, given["options"]])
+    return given | {"budgets": [scene.rng.randint(3, 12)], "edits": edits + edits[-1:] * 2}
+
+
 def sliced_fill(scene: Scene) -> Input:
+    if scene.is_replaceable and scene.chance(0.35):
+        return interrupted_fill(rare.room(scene.rng))
     return {**slices(scene, goals(scene)), "cells": scene.several(scene.cell, 3, 5)}
 
 

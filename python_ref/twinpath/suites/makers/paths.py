@@ -1,7 +1,10 @@
 """Inputs for paths and the classic methods."""
 
+import twinpath as tp
 from twinpath.harness.subject.subjects import Input
-from twinpath.suites.makers.fields import Field, often_a_field
+from twinpath.reference.arguments import Place
+from twinpath.suites.makers import rare
+from twinpath.suites.makers.fields import Field, Route, often_a_field
 from twinpath.suites.makers.options import arrival, walker
 from twinpath.suites.scenes import Scene
 
@@ -16,7 +19,25 @@ def ends(scene: Scene) -> Input:
 
 
 def path_to_smooth(scene: Scene) -> Input:
-    return {**ends(scene), "options": walker(scene)}
+    scene = rare.sometimes(scene, 0.5, rare.meadow)
+    given = ends(scene)
+    options = walker(scene, given["start"])
+    if scene.chance(0.1):  # a path's own start is never blocked
+        options["blocked"] = [given["start"], scene.near(given["start"], 1)]
+        given["goal"] = scene.rng.choice([given["goal"], given["start"]])
+    return {**given, "options": options}
+
+
+def way_of(scene: Scene, given: Input) -> list[Place]:
+    """The cells of the path between an input's ends."""
+    grid = tp.parse_grid(scene.text, moves=scene.moves)
+    return tp.find_path(grid, given["start"], given["goal"]).cells
+
+
+def one_blocked_cell(scene: Scene, given: Input) -> Input:
+    """Each one puts off the jumps, so only a long search with a single one has both."""
+    way = way_of(scene, given)[-8:-1] if isinstance(scene, Route) and scene.chance(0.4) else []
+    return {"blocked": [scene.rng.choice(way)]} if way else {}
 
 
 def search_on(scene: Scene) -> Input:
@@ -25,8 +46,9 @@ def search_on(scene: Scene) -> Input:
     options = scene.some_of(0.2, closest=scene.chance(0.9))
     options |= scene.some_of(0.05 if isinstance(scene, Field) else 0.2, heuristic=heuristic)
     given["options"] = options | arrival(scene) | walker(scene, given["start"], given["goal"])
-    if isinstance(scene, Field) and scene.chance(0.2):
+    if isinstance(scene, Field) and scene.chance(0.3):
         given["options"]["within"] = scene.rng.choice([1, 2, 3])
+    given["options"] |= one_blocked_cell(scene, given)
     if options.get("closest"):  # it shows only when the goal is out of reach
         walls = (cell for _ in range(12) if scene.world.mark(cell := scene.anywhere()) == "#")
         for end in scene.rng.choice([["goal"], ["goal"], ["start"], ["goal", "start"]]):
@@ -34,7 +56,30 @@ def search_on(scene: Scene) -> Input:
     return given
 
 
+def search_with_a_heuristic(scene: Scene) -> Input:
+    """One that guesses too high takes the open list back to keys that it has passed."""
+    options: Input = {"heuristic": "diagonal" if scene.moves == "four" else "manhattan"}
+    return {**ends(scene), "options": {} if scene.moves == "hex" else options}
+
+
+def search_between_floors(scene: Scene) -> Input:
+    given = ends(scene)
+    given["goal"] = scene.rng.choice([given["goal"], scene.anywhere()])
+    return {**given, "options": {"closest": scene.chance(0.7)}}
+
+
+def search_past_many_shortcuts(scene: Scene) -> Input:
+    return scene.on_map(start=(0, 0, 0), goal=(*scene.near((10, 7), 1), 0), options={})
+
+
 def search(scene: Scene) -> Input:
+    roll, rng = scene.rng.random() if scene.is_replaceable else 1, scene.rng
+    if roll < 0.03:
+        return search_past_many_shortcuts(rare.many_shortcuts(rng))
+    if roll < 0.15:
+        return search_with_a_heuristic(rare.meadow(rng))
+    if roll < 0.3:
+        return search_between_floors(rare.storeys(rng))
     return search_on(often_a_field(scene))
 
 

@@ -1,6 +1,7 @@
 """Inputs for lines and sight."""
 
 from twinpath.harness.subject.subjects import Input
+from twinpath.suites.makers import rare
 from twinpath.suites.scenes import Scene
 
 
@@ -23,8 +24,11 @@ def sight_lines(scene: Scene) -> Input:
 
 
 def viewpoint(scene: Scene) -> Input:
+    if scene.is_replaceable and scene.chance(0.25):
+        scene = rare.pillars(scene.rng)
+        return scene.on_map(cell=scene.cell(), radius=scene.rng.choice([11.5, 20]))
     radius = scene.rng.choice(
-        [0, 1, 1.5, 2, 3, 4.3, 5, 5, 7, 8, 10, 10, 13, 20 if scene.width > 50 else 1000]
+        [0, 1, 1, 1.2, 1.5, 2, 3, 4.3, 5, 5, 7, 8, 10, 10, 13, 20 if scene.width > 50 else 1000]
     )
     cell = scene.cell() if scene.chance(0.8) else scene.anywhere()
     earlier = scene.several(lambda: scene.rng.choice([0, 2, 6]), 1, 2)
