@@ -1,21 +1,25 @@
 PYTHON ?= python3
 BIN := .venv/bin
+PYTEST := PYTHONHASHSEED=0 $(BIN)/pytest -q -rs -n auto --dist worksteal
 # Many containers set this. Each of the engines' processes would then compile the package anew.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: check test bundle mutants port-mutants port-corpus port-speed bench pictures
+.PHONY: check test test-all bundle mutants port-mutants port-corpus port-speed bench pictures
 
 check: .venv/.check
 	$(BIN)/twinpath check
 
 test: .venv/.test
-	$(BIN)/pytest -q -rs -n auto
+	$(PYTEST) -m "not slow"
+
+test-all: test
+	$(PYTEST) -m slow
 
 bundle: .venv/.check
 	$(BIN)/twinpath bundle -o lua/dist/twinpath.lua
 
 mutants: .venv/.check
-	$(BIN)/python tests/mutants.py
+	$(BIN)/python tests/mutants.py $(if $(SEED),--seed $(SEED))
 
 port-mutants: .venv/.check
 	PYTHONHASHSEED=0 $(BIN)/python tests/port_mutants.py

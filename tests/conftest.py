@@ -1,3 +1,4 @@
+import gc
 import sys
 from pathlib import Path
 
@@ -5,11 +6,25 @@ import pytest
 
 import twinpath as tp
 from lua_twin import LuaTwin
-from support import twinpath, write
+from support import twinpath, with_stored_inputs, write
 from twinpath.bridge import engines
 from twinpath.bridge.pool import Pool
 from twinpath.harness.discover import discover
+from twinpath.harness.inputs.explore import Explorer
+from twinpath.harness.inputs.wide import Widener
 from twinpath.harness.run import check_pair
+
+REAL_HOSTS = {"page", "love", "luanti"}
+"""The fixtures that start a browser or a game."""
+
+
+def pytest_itemcollected(item):
+    if REAL_HOSTS.intersection(getattr(item, "fixturenames", ())):
+        item.add_marker(pytest.mark.slow)
+
+
+def pytest_collection_finish():
+    gc.freeze()  # or else each collection of garbage goes through thousands of tests
 
 
 @pytest.fixture(scope="session")
@@ -29,13 +44,37 @@ def diff(tmp_path, monkeypatch, pool, every_engine):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(sys, "path", list(sys.path))
 
-    def run(python, lua, engines=every_engine, platform=None, ascii=False, calls=None, **changes):
+    def run(
+        python,
+        lua,
+        engines=every_engine,
+        platform=None,
+        ascii=False,
+        calls=None,
+        stored=None,
+        **changes,
+    ):
         write(tmp_path, reference_py=python, port_lua=lua, calls_py=calls or "")
         script = calls and Path("calls.py")
         (pair,), _ = discover("reference.py", "port.lua", platform, None, engines, script, ascii)
+        pair = pair if stored is None else with_stored_inputs(pair, stored)
         return check_pair(pair.with_settings(**changes), pool, engines)
 
     return run
+
+
+@pytest.fixture
+def drawn_only(monkeypatch):
+    """For a test that the first inputs settle: no search is guided, or goes wide, after those."""
+    monkeypatch.setattr(Explorer, "run", lambda *_: None)
+    monkeypatch.setattr(Widener, "run", lambda *_: None)
+
+
+@pytest.fixture(params=["drawn", pytest.param("searched", marks=pytest.mark.slow)])
+def drawn_or_searched(request):
+    """For a port that must pass: quickly on the first inputs, and as a slow test on all of them."""
+    if request.param == "drawn":
+        request.getfixturevalue("drawn_only")
 
 
 @pytest.fixture(scope="session")

@@ -5,7 +5,7 @@ from random import Random
 import pytest
 
 import twinpath as tp
-from support import run_lua
+from support import mostly_slow, run_lua
 from twinpath.bridge import engines
 from twinpath.suites.families import generate
 
@@ -35,7 +35,7 @@ def lua(body, text="", engine="lua51"):
     return run_lua(TOOLS + body, text, engine=engine)
 
 
-@pytest.mark.parametrize("moves", ["four", "eight"])
+@pytest.mark.parametrize("moves", mostly_slow(["four", "eight"], quick=[1]))
 @pytest.mark.parametrize(
     "job",
     [
@@ -157,6 +157,7 @@ def test_memory_at_512_by_512():
     assert everything <= 200
 
 
+@pytest.mark.slow
 def test_costs_are_exact_on_the_longest_costliest_route_at_the_size_limit():
     engine = "lua54" if engines.ENGINES["luajit"].absence() else "luajit"
     heat, path = lua(
@@ -229,6 +230,7 @@ def test_heat_cells_takes_time_for_the_cells_with_heat_alone(world):
     assert large <= small
 
 
+@pytest.mark.slow
 def test_costs_are_exact_with_the_costliest_marks_and_links():
     heat, path = lua("""
         local legend = { ["."] = { cost = 100 } }

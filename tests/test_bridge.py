@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from support import BUNDLE, refusal, twinpath
+from support import BUNDLE, mostly_slow, refusal, twinpath
 from twinpath.bridge import engines
 from twinpath.bridge.bundle import bundle, lua_folder
 from twinpath.bridge.hosts.platforms import STRICT
@@ -69,11 +69,14 @@ def test_a_sealed_port_may_change_no_global(pool, every_engine, statement):
 
 @pytest.mark.parametrize(
     ("body", "kind", "seconds"),
-    [
-        ("while true do end", "time", 0.5),
-        ("while true do pcall(function() while true do end end) end", "time", 0.5),
-        ("local t, s = {}, ('x'):rep(2^20) for i = 1, 1e6 do t[i] = s .. i end", "memory", 60),
-    ],
+    mostly_slow(
+        [
+            ("while true do end", "time", 0.5),
+            ("while true do pcall(function() while true do end end) end", "time", 0.5),
+            ("local t, s = {}, ('x'):rep(2^20) for i = 1, 1e6 do t[i] = s .. i end", "memory", 60),
+        ],
+        quick=[0, 2],
+    ),
 )
 def test_a_runaway_is_stopped_and_the_engine_serves_again(pool, every_engine, body, kind, seconds):
     outcomes = run(pool, every_engine, body, seconds=seconds, megabytes=64)

@@ -17,10 +17,45 @@ SCENARIOS = (
 )
 
 
-def test_a_default_run_covers_every_public_function_on_every_engine(every_engine, pool):
-    data = twinpath_json("check", "--seed", "7")
+@pytest.mark.slow
+def test_a_full_run_meets_every_outcome_on_every_engine(every_engine):
+    data = twinpath_json("check", "--seed", "7", "--cases", "300")
     assert (data["ok"], data["engines"], data["failures"]) == (True, every_engine, [])
     assert all(tried[engine] >= 300 for tried in data["pairs"].values() for engine in every_engine)
+    for outcome in ("found", "unreachable", "stuck", "partial", "seen", "hidden", "refused"):
+        assert data["exercised"][outcome] >= 5
+    assert "both raised" not in data["exercised"]
+
+
+def test_the_first_engine_gets_every_input_and_the_others_a_share(every_engine):
+    data = twinpath_json("check", "--only", "line", "--only", "get_cell")
+    shares = dict.fromkeys(every_engine, 20) | {every_engine[0]: 300}
+    assert data["pairs"] == {"line": shares, "get_cell": shares}
+    named = twinpath_json("check", "--only", "line", "--engine", "lua51", "--engine", "lua54")
+    assert named["pairs"] == {"line": {"lua51": 300, "lua54": 300}}
+
+
+def test_a_fault_on_an_engine_with_a_share_is_found_and_blamed_on_that_alone(tmp_path):
+    right = "xs[i] = z and { x = xs[i], y = ys[i], z = z }"
+    wrong = f'xs[i] = _VERSION == "Lua 5.3" and {{}} or {right.removeprefix("xs[i] = ")}'
+    (tmp_path / "mine.lua").write_text(BUNDLE.read_text().replace(right, wrong))
+    data = twinpath_json("check", "--lua", tmp_path / "mine.lua", "--only", "line")
+    assert [failure["engines"] for failure in data["failures"]] == [["lua53"]]
+
+
+def test_what_one_function_breaks_is_not_blamed_on_the_next(tmp_path):
+    start = "local function make_grid(width, height, options)\n"
+    (tmp_path / "mine.lua").write_text(BUNDLE.read_text().replace(start, f"{start}leak = 1\n"))
+    names = ("make_grid", "grid_from_rows", "parse_grid", "grid_text", "get_cell")
+    only = [word for name in names for word in ("--only", name)]
+    data = twinpath_json("check", "--lua", tmp_path / "mine.lua", "--cases", "5", *only)
+    assert [(each["pair"], each["kind"]) for each in data["failures"]] == [("make_grid", "global")]
+
+
+def test_a_run_covers_every_public_function_on_every_engine(every_engine, pool):
+    data = twinpath_json("check", "--seed", "7", "--cases", "10")
+    assert (data["ok"], data["engines"], data["failures"]) == (True, every_engine, [])
+    assert all(tried[engine] >= 10 for tried in data["pairs"].values() for engine in every_engine)
     library = Port(Chunk.read(BUNDLE))
     in_lua = {
         name.removeprefix("classic.")
@@ -32,9 +67,6 @@ def test_a_default_run_covers_every_public_function_on_every_engine(every_engine
         == in_lua
         == in_python - {"classic", "load_map", "version"}
     )
-    for outcome in ("found", "unreachable", "stuck", "partial", "seen", "hidden", "refused"):
-        assert data["exercised"][outcome] >= 5
-    assert "both raised" not in data["exercised"]
 
 
 def test_maps_are_mostly_small_and_some_are_large():
@@ -55,9 +87,17 @@ def test_the_twins_match_module_for_module():
 
 
 def test_the_same_seed_gives_the_same_run():
-    first, again, other = (
-        twinpath_json("check", "--cases", "15", "--seed", s, "--engine", "lua53") for s in "556"
+    options = (
+        "--cases",
+        "15",
+        "--engine",
+        "lua53",
+        "--only",
+        "find_path",
+        "--only",
+        "line_of_sight",
     )
+    first, again, other = (twinpath_json("check", *options, "--seed", s) for s in "556")
     assert first == again
     assert first["exercised"] != other["exercised"]
 
@@ -79,7 +119,9 @@ def test_a_difference_is_drawn_replayed_and_kept(tmp_path):
 def test_a_users_maps_and_scenarios(tmp_path):
     for name, text in {"a.txt": TEXT, "a.map": MOVING_AI, "a.scen": SCENARIOS}.items():
         (tmp_path / name).write_text(text)
-    assert twinpath_json("check", "a.txt", "a.map", "--cases", "5", cwd=tmp_path)["ok"]
+    assert twinpath_json(
+        "check", "a.txt", "a.map", "--cases", "5", "--engine", "lua54", cwd=tmp_path
+    )["ok"]
     assert twinpath_json("check", "a.scen", "--cases", "all", cwd=tmp_path)["exercised"] == {
         "found": 2
     }

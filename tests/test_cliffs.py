@@ -127,6 +127,7 @@ def test_smoothing_a_straight_run_takes_time_in_step_with_its_length(moves):
     assert long < 11 * short
 
 
+@pytest.mark.slow
 def test_caches_stay_bounded_however_many_kinds_of_walker_come():
     few, many = on_field(
         """
@@ -147,6 +148,7 @@ def test_caches_stay_bounded_however_many_kinds_of_walker_come():
     assert many < 1.1 * few
 
 
+@pytest.mark.slow
 def test_a_new_kind_of_walker_takes_the_place_of_an_idle_one():
     body = """
         for cost = 1, 4 do tour({ costs = { ["~"] = cost } }) end

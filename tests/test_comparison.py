@@ -2,6 +2,8 @@
 
 import pytest
 
+from support import mostly_slow
+
 TYPES = """
 import enum, random
 from collections.abc import Iterator, Sequence
@@ -38,6 +40,7 @@ def check(diff, signature, python, lua, **options):
     return diff(python, f"function f(a, b)\n{lua}\nend", TWO_ENGINES, **{"cases": 60, **options})
 
 
+@pytest.mark.usefixtures("drawn_or_searched")
 @pytest.mark.parametrize(
     ("signature", "python", "lua"),
     [
@@ -104,6 +107,7 @@ def test_these_agree(diff, signature, python, lua):
     assert check(diff, signature, python, lua, cases=25).failures == []
 
 
+@pytest.mark.usefixtures("drawn_only")
 @pytest.mark.parametrize(
     ("signature", "python", "lua", "said"),
     [
@@ -136,9 +140,6 @@ def test_these_agree(diff, signature, python, lua):
         ("(a: list[int])", "return sorted(a)", "table.sort(a) return a", "after the call, a["),
         ("(a: int)", "raise ValueError", "error('no')", "ever compared"),
         ("(a: int)", "return a >= 437", "return a > 437", "true in Python"),
-        ("(a: int)", "return a >= 5000", "return false", "true in Python"),
-        ("(a: int)", "return a < -5000", "return false", "true in Python"),
-        ("(a: list[int])", "return a[:15]", "return a", "result[16]"),
         (
             "(a: int)",
             "return 6 // a * 0",
@@ -158,9 +159,23 @@ def test_these_agree(diff, signature, python, lua):
     ],
 )
 def test_these_differ(diff, signature, python, lua, said):
+    assert said in check(diff, signature, python, lua, cases=30).failures[0].summary
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("signature", "python", "lua", "said"),
+    [
+        ("(a: int)", "return a >= 5000", "return false", "true in Python"),
+        ("(a: int)", "return a < -5000", "return false", "true in Python"),
+        ("(a: list[int])", "return a[:15]", "return a", "result[16]"),
+    ],
+)
+def test_these_differ_beyond_the_drawn_inputs(diff, signature, python, lua, said):
     assert said in check(diff, signature, python, lua).failures[0].summary
 
 
+@pytest.mark.usefixtures("drawn_only")
 @pytest.mark.parametrize(
     ("signature", "python", "lua", "cause"),
     [
@@ -189,6 +204,7 @@ def test_a_tolerance_is_for_floats_only(diff):
     assert check(diff, "()", "return 10**12", "return 10^12 + 1", tolerance=1e-9).failures
 
 
+@pytest.mark.usefixtures("drawn_only")
 def test_a_python_that_varies_with_its_hash_seed_is_blamed(diff):
     lua = "local t = {} for k in pairs(a) do t[#t + 1] = k end table.sort(t) return t"
     (failure,) = check(diff, "(a: set[str])", "return list(a)", lua).failures
@@ -196,11 +212,13 @@ def test_a_python_that_varies_with_its_hash_seed_is_blamed(diff):
     assert "Lua is not to blame" in failure.causes[0]
 
 
+@pytest.mark.usefixtures("drawn_only")
 def test_a_python_that_keeps_state_is_blamed(diff):
     result = check(diff, "(a: int)", "f.n = getattr(f, 'n', 0) + 1; return f.n", "return 1")
     assert "keeps state between calls" in result.failures[0].causes[0]
 
 
+@pytest.mark.usefixtures("drawn_only")
 def test_lua_state_is_shown_with_the_fewest_earlier_calls(diff):
     lua = "local calls = 0\nfunction f(a) calls = calls + 1 return calls > 2 and -1 or 0 end"
     (failure,) = diff("def f(a: int): return 0", lua).failures
@@ -208,25 +226,30 @@ def test_lua_state_is_shown_with_the_fewest_earlier_calls(diff):
     assert "state leaks between calls" in failure.causes[0]
 
 
+@pytest.mark.usefixtures("drawn_only")
 def test_math_random_is_pointed_to_random_lua(diff):
     result = check(diff, "(a: random.Random)", "return a.randint(1, 6)", "return math.random(6)")
     assert "examples/random/random.lua" in result.failures[0].causes[0]
 
 
+@pytest.mark.usefixtures("drawn_only")
 @pytest.mark.parametrize(
     ("python", "lua", "said"),
-    [
-        ("while True: pass", "return 0", "Python did not finish"),
-        (
-            "while True:\n        try: pass\n        except Exception: pass",
-            "return 0",
-            "reference.py:",
-        ),
-        ("return 0", "while true do pcall(error) end", "Lua did not finish"),
-    ],
+    mostly_slow(
+        [
+            ("while True: pass", "return 0", "Python did not finish"),
+            (
+                "while True:\n        try: pass\n        except Exception: pass",
+                "return 0",
+                "reference.py:",
+            ),
+            ("return 0", "while true do pcall(error) end", "Lua did not finish"),
+        ],
+        quick=[2],
+    ),
 )
 def test_an_endless_loop_on_either_side_is_reported_with_its_input(diff, python, lua, said):
-    (failure,) = check(diff, "(a: int)", python, lua, seconds=1).failures
+    (failure,) = check(diff, "(a: int)", python, lua, seconds=0.2).failures
     assert said in failure.summary
     assert list(failure.skipped or failure.seen.input) == ["a"]
 

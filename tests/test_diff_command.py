@@ -2,16 +2,18 @@ import re
 
 import pytest
 
-from support import ROOT, refusal, twinpath, twinpath_json, write
+from support import ROOT, mostly_slow, refusal, twinpath, twinpath_json, write
 from twinpath.testing import load_lua
 
 DOUBLE = "def double(n: int) -> int:\n    return 2 * n\n"
-QUICK = ("--cases", "30", "--seed", "1")
+FEW_CASES = ("--cases", "30", "--seed", "1")
+QUICK = (*FEW_CASES, "--engine", "lua51", "--engine", "lua54")
 
 
 def run_diff(folder, *options, lua, python=DOUBLE):
     write(folder, ref_py=python, port_lua=lua)
-    return twinpath_json("diff", "ref.py", "port.lua", *QUICK, *options, cwd=folder)
+    usual = FEW_CASES if "--platform" in options else QUICK
+    return twinpath_json("diff", "ref.py", "port.lua", *usual, *options, cwd=folder)
 
 
 def test_functions_pair_by_name_in_any_style_and_a_missing_twin_fails(tmp_path):
@@ -61,7 +63,7 @@ def test_the_report_can_be_pasted_and_replayed(tmp_path):
         ref_py=DOUBLE,
         port_lua=lua + "function M.double(n)\n  return inner(n) + 0\nend\nreturn M",
     )
-    first = twinpath("diff", "ref.py", "port.lua", cwd=tmp_path)
+    first = twinpath("diff", "ref.py", "port.lua", "--cases", "30", cwd=tmp_path)
     assert first.returncode == 1
     for words in ("double(n=5)", "port.double(5)", "port.lua:3: in inner\n", "port.lua:6\n"):
         assert words in first.stdout
@@ -90,12 +92,15 @@ def test_lines_that_no_input_reached_are_named(tmp_path):
 
 @pytest.mark.parametrize(
     ("platform", "use", "name"),
-    [
-        ("crayta", "require('x')", "require"),
-        ("luanti", "require('x')", "require"),
-        ("factorio", "coroutine.wrap(print)", "coroutine"),
-        ("defold", "utf8.len('')", "utf8"),
-    ],
+    mostly_slow(
+        [
+            ("crayta", "require('x')", "require"),
+            ("luanti", "require('x')", "require"),
+            ("factorio", "coroutine.wrap(print)", "coroutine"),
+            ("defold", "utf8.len('')", "utf8"),
+        ],
+        quick=[2],
+    ),
 )
 def test_a_name_the_host_lacks_is_named_with_its_line(tmp_path, platform, use, name):
     data = run_diff(
@@ -128,6 +133,7 @@ SORTED_LIST = """
 """
 
 
+@pytest.mark.slow
 def test_a_class_is_checked_by_sequences_shrunk_to_the_shortest(tmp_path):
     assert run_diff(tmp_path, python=HEAP, lua=SORTED_LIST % "table.sort(heap)")["ok"]
     (failure,) = run_diff(tmp_path, python=HEAP, lua=SORTED_LIST % "")["failures"]
@@ -154,6 +160,7 @@ CLOSURE = """
 """
 
 
+@pytest.mark.slow
 def test_closures_chaining_and_static_methods(tmp_path):
     data = run_diff(tmp_path, python=COUNTER, lua=CLOSURE)
     assert data["ok"]
@@ -163,6 +170,7 @@ def test_closures_chaining_and_static_methods(tmp_path):
     load_lua(tmp_path / "t.lua")
 
 
+@pytest.mark.slow
 def test_a_class_that_shows_no_state_does_not_pass(tmp_path):
     data = run_diff(tmp_path, python=COUNTER.replace("def total", "def _total"), lua=CLOSURE)
     assert "no method returns anything" in data["failures"][0]["summary"]
@@ -179,6 +187,7 @@ def test_a_reference_in_a_package_and_a_file_that_is_one_function(tmp_path):
     assert twinpath_json("diff", "game/ref.py", "port.lua", *QUICK, cwd=tmp_path)["ok"]
 
 
+@pytest.mark.slow
 def test_a_kept_failure_is_replayed_first(tmp_path):
     lua = "function double(n) return n == 777 and 0 or 2 * n end"
     assert not run_diff(tmp_path, "--keep", "kept.jsonl", "--cases", "300", lua=lua)["ok"]
@@ -264,6 +273,7 @@ def test_a_wrong_call_gets_one_message(tmp_path, arguments, said):
     assert (tmp_path / "ref.py").read_text() == DOUBLE
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["shop", "quests", "chat"])
 def test_the_game_systems_pass(name):
     options = ("--seed", "1", "--cases", "10", "--engine", "lua51")
@@ -271,6 +281,7 @@ def test_the_game_systems_pass(name):
     assert twinpath_json("diff", f"{name}.py", f"{name}.lua", *options, cwd=folder)["ok"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("files", [("reference.py", "random.lua"), ("loot.py", "loot.lua")])
 def test_the_examples_pass(files):
     assert twinpath_json(

@@ -106,6 +106,7 @@ def test_the_sample_of_grid_text_is_what_both_twins_write():
     assert run_lua(again, text) == text
 
 
+@pytest.mark.slow
 def test_the_samples_for_a_users_own_port(pytester, every_engine):
     test, by_hand = code_blocks(PAGES["testing.md"], "python")
     write(pytester.path, test_port_py=test, port_lua=code_blocks(PAGES["testing.md"], "lua")[0])
@@ -139,9 +140,13 @@ def test_a_recipe_against_stand_ins(host):
     assert lines == printed
 
 
-@pytest.mark.parametrize(
-    "command", re.findall(r"^\$ twinpath (.*)", "\n".join(sorted(PAGES.values())), re.M)
-)
+COMMANDS = [
+    pytest.param(command, marks=[pytest.mark.slow] if re.search(r"^diff|\.gif", command) else [])
+    for command in re.findall(r"^\$ twinpath (.*)", "\n".join(sorted(PAGES.values())), re.M)
+]
+
+
+@pytest.mark.parametrize("command", COMMANDS)
 def test_a_command(command, tmp_path):
     for folder in ("docs", "examples"):
         (tmp_path / folder).symlink_to(ROOT / folder)
@@ -186,6 +191,7 @@ def test_links_lead_somewhere(page):
         ]
 
 
+@pytest.mark.slow
 def test_one_command_remakes_the_guides_pictures(tmp_path):
     env = os.environ | {"PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}"}
     subprocess.run(

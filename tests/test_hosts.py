@@ -8,7 +8,7 @@ import shutil
 import pytest
 
 from real_hosts import NO_WINDOW, luanti_output, output_of, present, program
-from support import BUNDLE, ROOT, code_blocks, run_lua, twinpath, twinpath_json, write
+from support import BUNDLE, ROOT, code_blocks, mostly_slow, run_lua, twinpath, twinpath_json, write
 from twinpath import __version__
 from twinpath.bridge.bundle import bundle
 from twinpath.bridge.engines import ENGINES
@@ -18,16 +18,19 @@ from twinpath.testing import load_lua
 HOSTS, EXAMPLES = ROOT / "tests" / "hosts", ROOT / "examples"
 
 
+@pytest.mark.slow
 def test_selftest_in_lua_5_1(library_selftest):
     assert " passed, 0 differed" in output_of(program("lua5.1"), library_selftest)
 
 
+@pytest.mark.slow
 def test_selftest_in_love(library_selftest, tmp_path):
     shutil.copy(library_selftest, tmp_path)
     write(tmp_path, conf_lua=NO_WINDOW, main_lua='require("selftest") love.event.quit(0)')
     assert " passed, 0 differed" in output_of(program("love"), tmp_path)
 
 
+@pytest.mark.slow
 def test_the_library_survives_many_recompilations_in_loves_luajit(library_selftest, tmp_path):
     """Debian 12's LuaJIT on ARM64 crashes in this within seconds, unless the library opts out."""
     shutil.copy(library_selftest, tmp_path)
@@ -44,6 +47,7 @@ def test_the_library_survives_many_recompilations_in_loves_luajit(library_selfte
     assert output_of(program("love"), tmp_path).count(" passed, 0 differed") == 40
 
 
+@pytest.mark.slow
 def test_selftest_in_luau(tmp_path):
     tools = ROOT / ".tools"
     present((tools / "node_modules" / "luau-web").is_dir(), "npm's luau-web, in .tools,")
@@ -234,6 +238,7 @@ def test_the_luanti_command_marks_a_route(luanti):
     assert (one["status"], one["again"]) == ("found, 4 nodes", "Your last route is not ready yet.")
 
 
+@pytest.mark.slow
 def test_luarocks_installs_the_library(tmp_path):
     output_of(program("luarocks"), "--lua-version", "5.1", "--tree", tmp_path, "make", cwd=ROOT)
     assert (tmp_path / "share/lua/5.1/twinpath.lua").read_bytes() == BUNDLE.read_bytes()
@@ -244,7 +249,7 @@ def test_the_modules_load_unbundled_too():
     assert run_lua(source, f"{ROOT}/lua/?.lua", engine="lua54", library=False) == 2
 
 
-@pytest.mark.parametrize("platform", PLATFORMS)
+@pytest.mark.parametrize("platform", mostly_slow(PLATFORMS, quick=[0, 3]))
 def test_each_platforms_bundle_passes_the_check(platform, tmp_path):
     assert twinpath("bundle", "--platform", platform, "-o", tmp_path / "one.lua").returncode == 0
     header = (tmp_path / "one.lua").read_text()[:200]
@@ -310,6 +315,7 @@ def test_a_tower_fires_only_at_what_it_sees(x, fires):
     assert tower_defence(body) == fires
 
 
+@pytest.mark.slow
 def test_the_tower_defence_and_the_manuals_chase_run_in_a_window(tmp_path):
     """Each is played for some frames under Xvfb, with a click."""
     shutil.copytree(EXAMPLES / "love", tmp_path / "towers")

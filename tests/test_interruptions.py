@@ -3,7 +3,7 @@
 import pytest
 
 from lua_twin import grid_of, heat_rows
-from support import run_lua
+from support import mostly_slow, run_lua
 
 TOOLS = """
 local tp = require("twinpath")
@@ -60,19 +60,22 @@ end
 """
 
 
-@pytest.mark.parametrize("moves", ["four", "eight"])
+@pytest.mark.parametrize("moves", mostly_slow(["four", "eight"], quick=[1]))
 @pytest.mark.parametrize(
     "work",
-    [
-        "tp.find_path(grid, at(1, 1), at(6, 4))",
-        "tp.find_path(grid, at(1, 1), at(4, 4), { closest = true, blocked = { at(1, 3) } })",
-        'tp.set_cell(grid, at(4, 2), ".")',
-        "tp.set_link(grid, at(3, 1), at(5, 1)) tp.clear_link(grid, at(3, 1), at(5, 1))",
-        "tp.repair_heat_map(grid, heat)",
-        "tp.heat_map(grid, { at(1, 1) }, { reuse = heat })",
-        "tp.advance(grid, path_job, 20) tp.advance(grid, heat_job, 20)",
-        "tp.step_crowd(heat, { at(3, 4), at(3, 3) }) tp.field_of_view(grid, at(3, 2), 4)",
-    ],
+    mostly_slow(
+        [
+            "tp.find_path(grid, at(1, 1), at(6, 4))",
+            "tp.find_path(grid, at(1, 1), at(4, 4), { closest = true, blocked = { at(1, 3) } })",
+            'tp.set_cell(grid, at(4, 2), ".")',
+            "tp.set_link(grid, at(3, 1), at(5, 1)) tp.clear_link(grid, at(3, 1), at(5, 1))",
+            "tp.repair_heat_map(grid, heat)",
+            "tp.heat_map(grid, { at(1, 1) }, { reuse = heat })",
+            "tp.advance(grid, path_job, 20) tp.advance(grid, heat_job, 20)",
+            "tp.step_crowd(heat, { at(3, 4), at(3, 3) }) tp.field_of_view(grid, at(3, 2), 4)",
+        ],
+        quick=[2, 3, 6],
+    ),
 )
 def test_a_call_that_is_cut_short_spoils_nothing(work, moves):
     assert run_lua(TOOLS + CUT_SHORT.replace("WORK", work), moves) > 100

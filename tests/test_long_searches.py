@@ -6,6 +6,7 @@ import pytest
 
 import twinpath as tp
 from lua_twin import LuaTwin
+from support import mostly_slow
 from twinpath.suites.makers.edits import edits_near
 from twinpath.suites.makers.fields import field
 from twinpath.suites.makers.options import arrival, walker
@@ -20,7 +21,7 @@ def edit(twin, grid, change):
         twin.set_link(grid, change["cell"], change["to"], **change["link"])
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", mostly_slow(range(4), quick=[0]))
 def test_jumps_give_a_cheapest_path_and_the_same_one_in_both_twins(seed):
     rng, lua = Random(seed), LuaTwin("lua54" if seed % 2 else "lua51")
     for _ in range(15):

@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from support import refusal, run_lua, twinpath, twinpath_json, write
+from support import mostly_slow, refusal, run_lua, twinpath, twinpath_json, write
 from twinpath.bridge import luau_syntax, rewrite
 from twinpath.bridge.engines import ENGINES
 from twinpath.harness.report.coverage import Coverage
@@ -47,6 +47,7 @@ def on_luau(diff):
     return lambda python, lua, **changes: diff(python, lua, ["luau"], "roblox", **changes)
 
 
+@pytest.mark.slow
 def test_probes_guide_the_search_and_name_what_was_not_reached(on_luau):
     lua = """
         type Emit = { Fire: <T...>(T...) -> () }
@@ -65,15 +66,19 @@ def test_probes_guide_the_search_and_name_what_was_not_reached(on_luau):
     assert (coverage.unreached, coverage.untraced) == ({"port.lua": [5]}, set())
 
 
+@pytest.mark.usefixtures("drawn_or_searched")
 @pytest.mark.parametrize(
     ("walked", "kinds"),
-    [
-        ("t", ["order"]),
-        ("next, t", ["order"]),
-        ("setmetatable({}, { __iter = function() return next, t end })", ["order"]),
-        ("setmetatable({}, { __iter = function() return ipairs(sorted) end })", []),
-        ("sorted", []),
-    ],
+    mostly_slow(
+        [
+            ("t", ["order"]),
+            ("next, t", ["order"]),
+            ("setmetatable({}, { __iter = function() return next, t end })", ["order"]),
+            ("setmetatable({}, { __iter = function() return ipairs(sorted) end })", []),
+            ("sorted", []),
+        ],
+        quick=[0],
+    ),
 )
 def test_the_order_check_sees_a_bare_for(on_luau, walked, kinds):
     lua = f"""
@@ -91,6 +96,7 @@ def test_the_order_check_sees_a_bare_for(on_luau, walked, kinds):
     assert [failure.kind for failure in result.failures] == kinds
 
 
+@pytest.mark.usefixtures("drawn_only")
 @pytest.mark.parametrize(("call", "what"), [("eror('no')", "global"), ("M.refuse()", "function")])
 def test_raising_by_accident_is_not_agreement(on_luau, call, what):
     python = "def f(n: int) -> float: return 1 / n"
@@ -123,6 +129,7 @@ VECTORS_LUA = """
 """
 
 
+@pytest.mark.usefixtures("drawn_or_searched")
 def test_vectors_cross_as_records_and_tuples(on_luau, tmp_path):
     assert on_luau(VECTORS, VECTORS_LUA % "flat.X", tolerance=1e-6, cases=50).failures == []
     options = ("--platform", "roblox", "--tolerance", "1e-6", "-o", "out.lua")
@@ -173,6 +180,7 @@ def test_newer_syntax_points_to_selftest_which_takes_it(tmp_path, newer):
     assert run_lua(written.replace(newer, "local two = 2"), engine="luau", library=False) == 20
 
 
+@pytest.mark.slow
 def test_without_luau_roblox_is_refused(pytester, monkeypatch):
     write(
         pytester.path,

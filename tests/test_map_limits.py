@@ -7,6 +7,7 @@ import sys
 import pytest
 
 from map_files import objects, packed, refused, saved, tiled_map
+from support import mostly_slow
 
 MILLION = 10**6
 TMX = '<map width="2" height="2"><layer name="a" width="2" height="2"><data{}</data></layer></map>'
@@ -41,7 +42,7 @@ except ValueError as error:
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="it reads the peak of memory from /proc")
-@pytest.mark.parametrize("name", HUGE)
+@pytest.mark.parametrize("name", mostly_slow(HUGE, quick=[0]))
 def test_a_huge_file(tmp_path, name):
     frame, unit, count, said = HUGE[name]
     (path := tmp_path / name).write_text(frame.replace("7777", unit * count))

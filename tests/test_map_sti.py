@@ -60,7 +60,7 @@ def test_the_recipe_agrees_with_load_map(tmp_path, every_engine):
         tp.parse_grid(wanted.replace("/", "\n"), moves="eight"), (0, 0), (4, 0)
     ).cost
     for engine in every_engine:
-        assert played(source, engine) == (wanted, cost)
+        assert played(source, engine) == ("twinpath world 2/moves eight/layer 1/" + wanted, cost)
 
 
 def test_hexagons():

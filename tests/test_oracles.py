@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from scipy.sparse.csgraph import dijkstra
 
-from support import DATA, needs_data, twinpath_json
+from support import DATA, mostly_slow, needs_data, twinpath_json
 from twinpath.suites import dressing
 from twinpath.suites.families import FAMILIES, generate
 from twinpath.suites.makers import options
@@ -28,7 +28,9 @@ def step_matrix(world, walker):
     return matrix, walkable
 
 
-@pytest.mark.parametrize("moves", ["four", "eight", "cut", "squeeze", "hex", "none"])
+@pytest.mark.parametrize(
+    "moves", mostly_slow(["four", "eight", "cut", "squeeze", "hex", "none"], quick=[1])
+)
 def test_heat_and_path_costs_equal_scipys_dijkstra(twin, moves):
     rng, routes, links_taken = Random(moves), 0, 0
     for number, family in enumerate([*FAMILIES] * 5):
@@ -64,6 +66,7 @@ def test_heat_and_path_costs_equal_scipys_dijkstra(twin, moves):
     assert links_taken > 30
 
 
+@pytest.mark.slow
 @needs_data
 @pytest.mark.parametrize("path", sorted(DATA.glob("movingai/*.scen")), ids=lambda path: path.name)
 def test_a_sample_of_each_benchmark_has_its_published_lengths(path, every_engine):

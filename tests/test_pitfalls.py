@@ -35,6 +35,47 @@ CAUSES = {
     "A vector's parts have 32 bits": "32 bits",
 }
 
+# The inputs that show each pitfall, as a search reports them. Some causes need three.
+SHOWN_BY = {
+    "Lists start at 1": [{"items": [0, 1]}, {"items": [5, 7, 9]}, {"items": [4, 2]}],
+    "There are no negative indices": [{"items": [0, 0]}],
+    "A loop includes its end": [{"n": 0}, {"n": 1}, {"n": 5}],
+    "Floor division": [{"n": 1}],
+    "Truncation": [{"x": -0.5}],
+    "The sign of a remainder": [{"n": -1, "size": 2}],
+    "Dividing by zero": [{"gold": 0, "players": 0}],
+    "Rounding": [{"x": 0.5}],
+    "Truth": [{"boost": 0}],
+    "`a and b or c` cannot give false": [{"dead": True}],
+    "Holes": [{"bag": [None]}],
+    "Key order": [{"drops": ["", "a"]}],
+    "Sorting is not stable": [{"speeds": [0, 0, -1]}],
+    "A comparator must be strict": [{"scores": [0, 0, 0, 0]}],
+    "Tables are equal by identity": [{"here": (0, 0), "goal": (0, 0)}],
+    "Joined keys need a separator": [{"cells": [(0, 10), (10, 0)]}],
+    "Big integers": [{"base": 4, "power": 28}],
+    "A linear congruential step": [{"state": 8162280}],
+    '`"%d"` of a fraction': [{"health": 0.5}],
+    "Numbers as text": [{"pairs": 0}],
+    "Strings are bytes": [{"name": "é"}, {"name": "Zoë"}, {"name": "日本"}],
+    "`find` takes a pattern": [{"name": "a"}],
+    "`^` is a power": [{"flags": 0}],
+    "`atan` with two arguments": [{"y": 0, "x": -1}],
+    "Functions that moved": [{"scores": [0, 0]}],
+    "Assigning to a loop variable": [{"n": 3}],
+    "Removing while iterating": [{"healths": [0, 0]}],
+    "A forgotten `local`": [{"volumes": [3]}, {"volumes": [-1, -2]}],
+    "A bare `for` has no order either": [{"prices": {"": 0, "a": 0}}],
+    "`math.round` is not Python's `round`": [{"x": 0.5}],
+    "A vector's parts have 32 bits": [{"x": 0.0, "step": 512.2}],
+    "`bit32` has no sign": [{"n": -1}],
+    "`math.clamp` checks its bounds": [{"health": 0, "most": -1}],
+    "`table.create` repeats one table": [{"rows": 1}],
+    "`split` keeps empty parts": [{"line": ""}],
+    "Interpolation spells values Luau's way": [{"alive": False}],
+    "A buffer counts from 0": [{"packet": b"\x00\x01"}],
+}
+
 
 def halves(title):
     wrong, right = code_blocks(PITFALLS[title], "luau?")[0].split("-- right")
@@ -49,13 +90,21 @@ def host(title, every_engine):
 
 
 def test_every_expected_cause_has_its_pitfall():
-    assert CAUSES.keys() < PITFALLS.keys()
+    assert CAUSES.keys() < PITFALLS.keys() == SHOWN_BY.keys()
+
+
+@pytest.fixture(params=["stored", pytest.param("searched", marks=pytest.mark.slow)])
+def stored(request, title):
+    return SHOWN_BY[title] if request.param == "stored" else None
 
 
 @pytest.mark.parametrize("title", PITFALLS)
-def test_the_wrong_port_is_caught_and_no_cause_is_wrong(title, diff, host):
+def test_the_wrong_port_is_caught_and_no_cause_is_wrong(title, diff, host, stored):
     python, wrong, _ = halves(title)
-    failure = diff(python, wrong, *host).failures[0]
+    engines, platform = host
+    if stored and not platform:
+        engines = [engines[0], "lua54", "lua55"]
+    failure = diff(python, wrong, engines, platform, stored=stored).failures[0]
     assert failure.kind not in ("no twin", "untested", "load")
     if title in CAUSES:
         assert CAUSES[title] in failure.causes[0]
@@ -63,6 +112,7 @@ def test_the_wrong_port_is_caught_and_no_cause_is_wrong(title, diff, host):
         assert failure.causes == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("title", PITFALLS)
 def test_the_mended_port_passes_on_every_engine(title, diff, host):
     python, _, right = halves(title)
@@ -71,6 +121,7 @@ def test_the_mended_port_passes_on_every_engine(title, diff, host):
     assert all(result.findings.tried[engine] >= 2 for engine in host[0])
 
 
+@pytest.mark.slow
 def test_the_walk_through_goes_as_the_page_says(tmp_path):
     first, mended = code_blocks(WALK, "lua")
     write(tmp_path, damage_py=code_blocks(WALK, "python")[0], damage_lua=first)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from support import run_lua, twinpath, twinpath_json
+from support import mostly_slow, run_lua, twinpath, twinpath_json
 from twinpath.bridge.engines import ENGINES, choose
 from twinpath.bridge.hosts.platforms import platform_named
 from twinpath.bridge.messages import Call
@@ -448,7 +448,10 @@ def test_a_pass_names_what_only_the_game_has(tree):
     assert data["notes"][0].startswith("port.lua:1 uses vmath, which is not as the game has it")
 
 
-@pytest.mark.parametrize(("platform", "files", "values"), [LAYOUTS[n] for n in (1, 6, 7, 9, 10)])
+@pytest.mark.parametrize(
+    ("platform", "files", "values"),
+    mostly_slow([LAYOUTS[n] for n in (1, 6, 7, 9, 10)], quick=[0, 1]),
+)
 def test_selftest_carries_the_modules(tree, platform, files, values):
     port = next(iter(files))
     if all(ENGINES[e].absence() for e in platform_named(platform).for_file(Path(port)).engines):
@@ -493,15 +496,19 @@ def test_factorios_pairs_goes_by_insertion(on, built, keys):
     assert load_lua(Path("port.lua").absolute(), platform="factorio").f() == keys
 
 
+@pytest.mark.usefixtures("drawn_or_searched")
 @pytest.mark.parametrize(
     ("python", "platform", "kinds"),
-    [
-        ("def f(t: dict[str, int]) -> list[str]: return list(t)", "factorio", []),
-        ("def f(t: dict[str, int]) -> list[str]: return list(t)", None, ["order"]),
-        ("def f(t: dict[str, int]) -> list[str]: return sorted(t)", "factorio", ["difference"]),
-        ("def f(t: dict[int, int]) -> list[int]: return list(t)", "factorio", ["difference"]),
-        ("def f(t: set[str]) -> list[str]: return sorted(t)", "factorio", ["order"]),
-    ],
+    mostly_slow(
+        [
+            ("def f(t: dict[str, int]) -> list[str]: return list(t)", "factorio", []),
+            ("def f(t: dict[str, int]) -> list[str]: return list(t)", None, ["order"]),
+            ("def f(t: dict[str, int]) -> list[str]: return sorted(t)", "factorio", ["difference"]),
+            ("def f(t: dict[int, int]) -> list[int]: return list(t)", "factorio", ["difference"]),
+            ("def f(t: set[str]) -> list[str]: return sorted(t)", "factorio", ["order"]),
+        ],
+        quick=[0, 1],
+    ),
 )
 def test_a_port_may_rely_on_insertion_order_only_in_factorio(diff, python, platform, kinds):
     result = diff(python, f"function f(t) {KEYS} end", ["lua52"], platform, cases=50)

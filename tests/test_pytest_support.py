@@ -21,6 +21,7 @@ FLOOD = """
 """
 
 
+@pytest.mark.slow
 def test_pairs_become_one_test_an_engine_under_xdist(pytester, every_engine):
     write(
         pytester.path,
@@ -58,6 +59,7 @@ def test_pairs_become_one_test_an_engine_under_xdist(pytester, every_engine):
     assert '"inputs": [{"n": -1}]' in (pytester.path / "kept.jsonl").read_text()
 
 
+@pytest.mark.slow
 def test_a_pair_is_never_silently_left_unrun(pytester):
     write(
         pytester.path,
@@ -100,8 +102,9 @@ def test_a_users_pathfinder_runs_on_our_maps(pytester):
             def steps(grid, start: Cell, goal: Cell):
                 return tp.find_path(tp.grid_from_rows(grid, walls=[1]), start, goal).cost
 
-            right = pair(steps, "right.lua", inputs=maps(wall=1, floor=0), platform="factorio")
-            wrong = pair(steps, "wrong.lua", inputs=maps(wall=1, floor=0), platform="factorio")
+            FEW = {"platform": "factorio", "cases": 60}
+            right = pair(steps, "right.lua", inputs=maps(wall=1, floor=0), **FEW)
+            wrong = pair(steps, "wrong.lua", inputs=maps(wall=1, floor=0), **FEW)
         """,
     )
     result = pytester.runpytest_subprocess()
@@ -151,6 +154,7 @@ def test_random_lua_follows_cpython_across_many_refills(engine):
     assert (port.choice(ours, deck), port.random(ours)) == (theirs.choice(deck), theirs.random())
 
 
+@pytest.mark.slow
 def test_pairs_made_by_helpers_and_generators_are_tests_and_leave_no_files(pytester):
     write(
         pytester.path,
@@ -178,6 +182,7 @@ def test_pairs_made_by_helpers_and_generators_are_tests_and_leave_no_files(pytes
     assert not (pytester.path / ".hypothesis").exists()
 
 
+@pytest.mark.slow
 def test_the_options_of_a_pair(pytester):
     write(
         pytester.path,

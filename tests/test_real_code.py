@@ -7,7 +7,7 @@ from zlib import crc32
 
 import pytest
 
-from support import refusal, twinpath, twinpath_json, write
+from support import mostly_slow, refusal, twinpath, twinpath_json, write
 from twinpath.testing import LuaError, load_lua
 
 ENGINES = ["lua51", "lua54"]
@@ -125,14 +125,21 @@ PAIRS = {
 }
 
 
+@pytest.mark.usefixtures("drawn_or_searched")
 @pytest.mark.parametrize("name", PAIRS)
-def test_the_right_port_passes_and_the_wrong_one_fails(diff, name):
-    python, lua, change = PAIRS[name]
+def test_the_right_port_passes(diff, name):
+    python, lua, _ = PAIRS[name]
     assert diff(TYPES + python, lua, ENGINES, cases=40).failures == []
+
+
+@pytest.mark.usefixtures("drawn_only")
+@pytest.mark.parametrize("name", mostly_slow(PAIRS, quick=[0, 3, 4, 7, 11, 15]))
+def test_the_wrong_port_fails(diff, name):
+    python, lua, change = PAIRS[name]
     assert diff(TYPES + python, lua.replace(*change), ENGINES, cases=40).failures[0].seen
 
 
-@pytest.mark.parametrize("name", PAIRS)
+@pytest.mark.parametrize("name", mostly_slow(PAIRS, quick=[5, 7]))
 def test_selftest_carries_the_same_ports(tmp_path, name):
     python, lua, change = PAIRS[name]
     write(tmp_path, ref_py=TYPES + python, port_lua=lua)
@@ -196,7 +203,9 @@ PYTEST = """
 """
 
 
-@pytest.mark.parametrize("calls", [SCRIPT, PYTEST], ids=["script", "pytest"])
+@pytest.mark.parametrize(
+    "calls", mostly_slow([SCRIPT, PYTEST], quick=[0]), ids=["script", "pytest"]
+)
 def test_recorded_calls_are_replayed_and_varied(tmp_path, calls):
     write(
         tmp_path,
@@ -214,6 +223,7 @@ def test_recorded_calls_are_replayed_and_varied(tmp_path, calls):
     assert len(list(tmp_path.iterdir())) == 4
 
 
+@pytest.mark.usefixtures("drawn_only")
 def test_a_recorded_call_that_no_search_would_find_is_replayed(diff):
     python = f"import zlib\ndef f(key): return zlib.crc32(key.encode()) == {crc32(b'open sesame')}"
     calls = "import reference\nreference.f('open sesame')"

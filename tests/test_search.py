@@ -2,7 +2,7 @@
 
 import pytest
 
-from support import twinpath, twinpath_json, write
+from support import installed_twinpath, mostly_slow, twinpath, twinpath_json, write
 from twinpath.harness import apart
 from twinpath.harness.observation import Skip
 from twinpath.harness.report import tried
@@ -28,57 +28,66 @@ def inputs(result):
 
 @pytest.mark.parametrize(
     ("signature", "python", "lua", "found"),
-    [
-        ("(a: int)", "return 3 * a - 7 >= 59_993", "return 3 * a - 7 > 59993", {"a": 20_000}),
-        ("(a: int)", "return False", "return a * 5 + 1 == 617286", {"a": 123_457}),
-        ("(a: int)", "return a % 9973 == 4321", "return false", {"a": 4321}),
-        ("(a: int)", "return a * a == 1_522_756", "return false", {"a": 1234}),
-        ("(a: int)", "return a > 10**12", "return a >= 1e12", {"a": 10**12}),
-        ("(a: float)", "return a / 4 <= 0.00125", "return a / 4 < 0.00125", {"a": 0.005}),
-        (
-            "(a: int, b: int)",
-            "return a > 510 and b == 77_001",
-            "return a >= 510 and b == 77001",
-            {"a": 510, "b": 77_001},
-        ),
-        ("(a: str)", "return a[::-1] == 'drow' + 'ssap'", "return false", {"a": "password"}),
-        ("(a: str)", "return a.startswith('/give ')", "return false", {"a": "/give "}),
-        ("(a: str)", "return 0", "return ({ lich_king = 1 })[a] or 0", {"a": "lich_king"}),
-        ("(a: str)", "return False", "return a:match('^#%x%x%x;$') ~= nil", {"a": "#aaa;"}),
-        (
-            "(a: str)",
-            r"return bool(re.fullmatch(r'[A-C]{2}-\d{4}', a))",
-            "return false",
-            None,
-        ),
-        (
-            "(a: str)",
-            "return a.startswith('n=') and a[2:].isdigit() and a.isascii() and int(a[2:]) == 4096",
-            "return false",
-            {"a": "n=4096"},
-        ),
-        (
-            "(a: list[str])",
-            "return {'ore+coal': 1}.get('+'.join(word.replace('+', '') for word in a))",
-            "return nil",
-            {"a": ["ore", "coal"]},
-        ),
-        (
-            "(a: int, b: int)",
-            "return a / max(b, 1) >= 7.25",
-            "return a / math.max(b, 1) > 7.25",
-            None,
-        ),
-        ("(a: list[int])", "return len(a) == 777", "return false", {"a": [0] * 777}),
-        ("(a: list[int])", "return sum(a) == 31_337", "return false", None),
-        ("(a: dict[str, int])", "return a.get('mana', 0) > 1", "return false", {"a": {"mana": 2}}),
-        (
-            "(a: str)",
-            "match a:\n        case 'north-west': return 1\n    return 0",
-            "return 0",
-            {"a": "north-west"},
-        ),
-    ],
+    mostly_slow(
+        [
+            ("(a: int)", "return 3 * a - 7 >= 59_993", "return 3 * a - 7 > 59993", {"a": 20_000}),
+            ("(a: int)", "return False", "return a * 5 + 1 == 617286", {"a": 123_457}),
+            ("(a: int)", "return a % 9973 == 4321", "return false", {"a": 4321}),
+            ("(a: int)", "return a * a == 1_522_756", "return false", {"a": 1234}),
+            ("(a: int)", "return a > 10**12", "return a >= 1e12", {"a": 10**12}),
+            ("(a: float)", "return a / 4 <= 0.00125", "return a / 4 < 0.00125", {"a": 0.005}),
+            (
+                "(a: int, b: int)",
+                "return a > 510 and b == 77_001",
+                "return a >= 510 and b == 77001",
+                {"a": 510, "b": 77_001},
+            ),
+            ("(a: str)", "return a[::-1] == 'drow' + 'ssap'", "return false", {"a": "password"}),
+            ("(a: str)", "return a.startswith('/give ')", "return false", {"a": "/give "}),
+            ("(a: str)", "return 0", "return ({ lich_king = 1 })[a] or 0", {"a": "lich_king"}),
+            ("(a: str)", "return False", "return a:match('^#%x%x%x;$') ~= nil", {"a": "#aaa;"}),
+            (
+                "(a: str)",
+                r"return bool(re.fullmatch(r'[A-C]{2}-\d{4}', a))",
+                "return false",
+                None,
+            ),
+            (
+                "(a: str)",
+                "return a.startswith('n=') and a[2:].isdigit() and a.isascii()"
+                " and int(a[2:]) == 4096",
+                "return false",
+                {"a": "n=4096"},
+            ),
+            (
+                "(a: list[str])",
+                "return {'ore+coal': 1}.get('+'.join(word.replace('+', '') for word in a))",
+                "return nil",
+                {"a": ["ore", "coal"]},
+            ),
+            (
+                "(a: int, b: int)",
+                "return a / max(b, 1) >= 7.25",
+                "return a / math.max(b, 1) > 7.25",
+                None,
+            ),
+            ("(a: list[int])", "return len(a) == 777", "return false", {"a": [0] * 777}),
+            ("(a: list[int])", "return sum(a) == 31_337", "return false", None),
+            (
+                "(a: dict[str, int])",
+                "return a.get('mana', 0) > 1",
+                "return false",
+                {"a": {"mana": 2}},
+            ),
+            (
+                "(a: str)",
+                "match a:\n        case 'north-west': return 1\n    return 0",
+                "return 0",
+                {"a": "north-west"},
+            ),
+        ],
+        quick=[0, 7, 9],
+    ),
 )
 def test_the_search_is_guided_by_either_side(diff, signature, python, lua, found):
     failing = inputs(check(diff, signature, python, lua))
@@ -101,6 +110,7 @@ def test_every_threshold_in_a_table_is_met_at_its_edges(diff):
     assert inputs(diff(python, lua, ENGINES)) == [{"a": 2416}]
 
 
+@pytest.mark.slow
 def test_every_entry_of_a_long_table_is_tried(diff):
     python = "T = {f'item {n}': n for n in range(300)}\ndef f(a: str): return T.get(a)"
     lua = "local T = {} for n = 0, 299 do T['item ' .. n] = n end T['item ' .. 217] = 0\n"
@@ -111,29 +121,40 @@ def test_every_entry_of_a_long_table_is_tried(diff):
 # None of these has a comparison that could guide the search.
 @pytest.mark.parametrize(
     ("signature", "python", "lua"),
-    [
-        ("(a: int)", "return a", "return (a + 2^31) % 2^32 - 2^31"),
-        ("(a: int)", "return abs(a)", "return math.abs(a) % 2^32"),
-        (
-            "(a: list[int])",
-            "return a",
-            "for i, n in ipairs(a) do a[i] = math.fmod(n, 2^30) end return a",
-        ),
-        ("(a: str)", "return a", "return a:sub(1, 9999)"),
-        ("(a: list[bool])", "return len(a)", "return #a % 10000"),
-        (
-            "(a: dict[str, int])",
-            "return len(a)",
-            "c = 0 for _ in pairs(a) do c = c + 1 end return c % 10000",
-        ),
-        ("(a: bytes)", "return 1", "return math.ceil(math.abs(#a - 119) / 2^20)"),
-        ("(a: Annotated[bytes, MaxLen(200)])", "return len(a)", "return #a % 200"),
-        ("(a: Annotated[bytes, Len(9000, 20000)])", "return len(a)", "return #a % 20000"),
-        ("(a: Annotated[int, Interval(ge=5, lt=10**15)])", "return a", "return a % (1e15 - 1)"),
-        ("(a: Annotated[float, Interval(ge=-1e308, le=1e308)])", "return a", "return a * 2 / 2"),
-        ("(a: float)", "return a + 0 * math.isnan(a)", "return tonumber(('%.17g'):format(a)) or 0"),
-        ("(a: float)", "return a", "return math.max(a, -math.huge) + a * 0"),
-    ],
+    mostly_slow(
+        [
+            ("(a: int)", "return a", "return (a + 2^31) % 2^32 - 2^31"),
+            ("(a: int)", "return abs(a)", "return math.abs(a) % 2^32"),
+            (
+                "(a: list[int])",
+                "return a",
+                "for i, n in ipairs(a) do a[i] = math.fmod(n, 2^30) end return a",
+            ),
+            ("(a: str)", "return a", "return a:sub(1, 9999)"),
+            ("(a: list[bool])", "return len(a)", "return #a % 10000"),
+            (
+                "(a: dict[str, int])",
+                "return len(a)",
+                "c = 0 for _ in pairs(a) do c = c + 1 end return c % 10000",
+            ),
+            ("(a: bytes)", "return 1", "return math.ceil(math.abs(#a - 119) / 2^20)"),
+            ("(a: Annotated[bytes, MaxLen(200)])", "return len(a)", "return #a % 200"),
+            ("(a: Annotated[bytes, Len(9000, 20000)])", "return len(a)", "return #a % 20000"),
+            ("(a: Annotated[int, Interval(ge=5, lt=10**15)])", "return a", "return a % (1e15 - 1)"),
+            (
+                "(a: Annotated[float, Interval(ge=-1e308, le=1e308)])",
+                "return a",
+                "return a * 2 / 2",
+            ),
+            (
+                "(a: float)",
+                "return a + 0 * math.isnan(a)",
+                "return tonumber(('%.17g'):format(a)) or 0",
+            ),
+            ("(a: float)", "return a", "return math.max(a, -math.huge) + a * 0"),
+        ],
+        quick=[0, 3],
+    ),
 )
 def test_the_search_goes_wide(diff, signature, python, lua):
     assert inputs(check(diff, signature, python, lua))
@@ -141,11 +162,14 @@ def test_the_search_goes_wide(diff, signature, python, lua):
 
 @pytest.mark.parametrize(
     ("signature", "python", "lua"),
-    [
-        ("(a: int, b: int)", "return a * b % 7", "return a * b % 7"),
-        ("(a: int)", "return True", "return math.ceil(math.abs(a) / 2^32) < 2"),
-        ("(a: float)", "return a - a", "return 0"),
-    ],
+    mostly_slow(
+        [
+            ("(a: int, b: int)", "return a * b % 7", "return a * b % 7"),
+            ("(a: int)", "return True", "return math.ceil(math.abs(a) / 2^32) < 2"),
+            ("(a: float)", "return a - a", "return 0"),
+        ],
+        quick=[0],
+    ),
 )
 def test_it_goes_wide_one_argument_at_a_time_and_no_further(diff, signature, python, lua):
     assert check(diff, signature, python, lua, cases=100).failures == []
@@ -156,20 +180,23 @@ SUM_TO = "c = 0 for i = 0, a - 1 do c = c + i end return c"
 
 @pytest.mark.parametrize(
     ("python", "lua", "reason"),
-    [
-        ("return a ** 3", "return a ^ 3", Skip.INEXACT),
-        ("return 10**5000 if a > 5 else 0", "return 0", Skip.INEXACT),
-        ("return math.exp(a) > 0", "return math.exp(a) > 0", Skip.INEXACT),
-        ("return sum(range(a))", SUM_TO, Skip.SLOW),
-        ("return len([0] * a)", "return math.max(a, 0)", Skip.SLOW),
-        ("return len('x'.zfill(a))", "return math.max(a, 1)", Skip.LARGE),
-        ("return 0 if a < 0 else 7 ** a ** 3 * 0", "return 0", Skip.SLOW),
-        ("while a == 7: pass", "return nil", Skip.SLOW),
-        ("return time.sleep(99) if a == 7 else None", "return nil", Skip.SLOW),
-        ("return input() if a == 7 else None", "return nil", Skip.WAITS),
-        ("return 0 if a <= 0 else 1 + f(a - 1)", "return math.max(a, 0)", Skip.DEEP),
-        ("return max(a, 0)", "c = 0 for _ = 1, a do c = c + 1 end return c", Skip.SLOW_LUA),
-    ],
+    mostly_slow(
+        [
+            ("return a ** 3", "return a ^ 3", Skip.INEXACT),
+            ("return 10**5000 if a > 5 else 0", "return 0", Skip.INEXACT),
+            ("return math.exp(a) > 0", "return math.exp(a) > 0", Skip.INEXACT),
+            ("return sum(range(a))", SUM_TO, Skip.SLOW),
+            ("return len([0] * a)", "return math.max(a, 0)", Skip.SLOW),
+            ("return len('x'.zfill(a))", "return math.max(a, 1)", Skip.LARGE),
+            ("return 0 if a < 0 else 7 ** a ** 3 * 0", "return 0", Skip.SLOW),
+            ("while a == 7: pass", "return nil", Skip.SLOW),
+            ("return time.sleep(99) if a == 7 else None", "return nil", Skip.SLOW),
+            ("return input() if a == 7 else None", "return nil", Skip.WAITS),
+            ("return 0 if a <= 0 else 1 + f(a - 1)", "return math.max(a, 0)", Skip.DEEP),
+            ("return max(a, 0)", "c = 0 for _ = 1, a do c = c + 1 end return c", Skip.SLOW_LUA),
+        ],
+        quick=[0, 9],
+    ),
 )
 def test_an_input_with_no_answer_is_skipped_and_counted(diff, python, lua, reason):
     result = check(diff, "(a: int)", python, lua, cases=60, seconds=1)
@@ -178,18 +205,21 @@ def test_an_input_with_no_answer_is_skipped_and_counted(diff, python, lua, reaso
     assert result.findings.skipped[reason]
 
 
+@pytest.mark.slow
 def test_a_call_that_no_signal_ends_is_stopped(diff):
     python = "import collections, itertools\ndef f(a: int): return max(itertools.count())"
     (failure,) = diff(python, "function f() end", ENGINES, seconds=0.2).failures
     assert "Python did not finish" in failure.summary
 
 
+@pytest.mark.slow
 def test_an_endless_loop_that_needs_a_large_input_is_a_failure(diff):
     lua = "while a % 2^31 ~= a and a > 0 do c = 0 end return 0"
     (failure,) = check(diff, "(a: int)", "return 0", lua, cases=60, seconds=0.5).failures
     assert (failure.kind, failure.seen.input) == ("time", {"a": 2**31})
 
 
+@pytest.mark.slow
 def test_so_is_one_on_an_engine_that_the_scout_does_not_use(diff):
     lua = "function f(a) while _VERSION == 'Lua 5.2' and a >= 2^31 do end return 0 end"
     engines = ["lua51", "lua52", "lua54"]
@@ -197,6 +227,7 @@ def test_so_is_one_on_an_engine_that_the_scout_does_not_use(diff):
     assert [(failure.kind, failure.engines) for failure in failures] == [("time", ["lua52"])]
 
 
+@pytest.mark.slow
 def test_a_port_that_needs_integers_is_held_to_64_bits(diff):
     python = "def f(a: int): return (a & 255) << 55 | 1"
     assert not diff(
@@ -231,12 +262,14 @@ STACK_LUA = """
 """
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("size", "pushes"), [("s.n % 32", 32), ("math.min(s.n, 120)", 121)])
 def test_a_class_reaches_deep_state(diff, size, pushes):
     (given,) = inputs(diff(STACK, STACK_LUA % size, ENGINES, cases=100))
     assert [name for name, _ in given["calls"]] == ["push"] * pushes + ["size"]
 
 
+@pytest.mark.slow
 def test_an_item_is_earned_bought_and_then_used(diff):
     python = """
         PRICES = {"rope": 5, "phoenix_down": 400}
@@ -300,18 +333,22 @@ def test_fields_are_compared_and_those_with_no_twin_are_named(diff):
     )
 
 
+@pytest.mark.usefixtures("drawn_only")
 @pytest.mark.parametrize(
     ("old", "new", "said"),
-    [
-        ("maxHp = 9", "maxHp = 8", "the field max_hp is 9 in Python and 8"),
-        ("self.target, self.isAiming = nil,", "self.isAiming =", "the field target is nil"),
-        (
-            "= name, true",
-            "= #name > 0 and name or nil, true",
-            'the field target is "" in Python and nil',
-        ),
-        ("tricks, trick", "tricks, 1, trick", "the field pet.tricks[1]"),
-    ],
+    mostly_slow(
+        [
+            ("maxHp = 9", "maxHp = 8", "the field max_hp is 9 in Python and 8"),
+            ("self.target, self.isAiming = nil,", "self.isAiming =", "the field target is nil"),
+            (
+                "= name, true",
+                "= #name > 0 and name or nil, true",
+                'the field target is "" in Python and nil',
+            ),
+            ("tricks, trick", "tricks, 1, trick", "the field pet.tricks[1]"),
+        ],
+        quick=[1],
+    ),
 )
 def test_a_field_that_differs_fails(diff, old, new, said):
     assert said in diff(HERO, HERO_LUA.replace(old, new), ENGINES, cases=30).failures[0].summary
@@ -327,6 +364,7 @@ GRADE = """
 """
 
 
+@pytest.mark.slow
 def test_three_faults_come_most_ordinary_first(diff):
     lua = "function grade(name, score) return #name + (score > 900 and 1 or 0) end"
     ordinary, foreign, rejected = inputs(diff(GRADE, lua, ENGINES))
@@ -335,6 +373,7 @@ def test_three_faults_come_most_ordinary_first(diff):
     assert inputs(diff(GRADE, lua, ENGINES, ascii=True, valid_only=True)) == [ordinary]
 
 
+@pytest.mark.slow
 def test_faults_in_different_branches_are_told_apart_and_one_fault_is_told_once(diff):
     python = "return 1 if a < -50 else 2 if a == 13 else 3 if a > 600 else 4 if a == 99 else 0"
     assert len(check(diff, "(a: int)", python, "return 0").failures) == 3
@@ -343,6 +382,7 @@ def test_faults_in_different_branches_are_told_apart_and_one_fault_is_told_once(
     assert len(check(diff, "(a: int)", python, lua).failures) == 1
 
 
+@pytest.mark.slow
 def test_a_rejected_call_hides_no_later_call(diff):
     python = STACK.replace("if self._items else None", "")
     failures = diff(python, STACK_LUA % "s.n % 9", ENGINES, cases=60).failures
@@ -375,6 +415,7 @@ def test_a_file_that_cannot_take_probes_is_still_checked(diff):
     assert Coverage([result]).untraced == {"port.lua"}
 
 
+@pytest.mark.usefixtures("drawn_only")
 def test_a_cause_cites_only_code_that_ran(diff):
     python = "def f(n: int): return abs(n) ^ 5"
     lua = """
@@ -393,7 +434,7 @@ SCORE = """
 """
 
 
-@pytest.mark.parametrize("sign", "+-")
+@pytest.mark.parametrize("sign", mostly_slow("+-", quick=[1]))
 def test_functions_that_share_state_are_called_in_turn(tmp_path, sign):
     lua = f"local s = 0 function add(n) s = s {sign} n end function score() return s end"
     write(tmp_path, ref_py=SCORE, port_lua=lua)
@@ -405,6 +446,7 @@ def test_functions_that_share_state_are_called_in_turn(tmp_path, sign):
         load_lua(tmp_path / "t.lua")
 
 
+@pytest.mark.slow
 def test_an_id_that_one_call_gives_out_is_used_in_another(diff):
     python = """
         class World:
@@ -426,6 +468,7 @@ def test_state_that_both_sides_keep_alike_is_no_difference(diff):
     assert diff(python, lua, ENGINES, cases=30).failures == []
 
 
+@pytest.mark.slow
 def test_a_fault_of_the_jit_is_named(diff):
     python = """
         import math
@@ -446,15 +489,17 @@ def test_a_fault_of_the_jit_is_named(diff):
     assert "passes with the JIT off" in failures[0].causes[0]
 
 
-def test_the_same_seed_gives_the_same_run_whatever_pythons_hash_seed(tmp_path):
+@pytest.mark.slow
+def test_the_same_seed_gives_the_same_run_whatever_pythons_hash_seed(tmp_path, monkeypatch):
+    monkeypatch.delenv("PYTHONHASHSEED", raising=False)
     python = """
         WORDS = {"ab", "ba", "abc", "cab", "bb"}
         def f(a: str): return any(a.startswith(word) for word in WORDS)
     """
     lua = 'function f(a) return (a:find("^ab") or a:find("^b[ab]") or a:find("^cab")) ~= nil end'
     write(tmp_path, ref_py=python, port_lua=lua)
+    command = ("diff", "ref.py", "port.lua", "--cases", "60", "--engine", "lua51", "--seed")
     first, again, other = (
-        twinpath_json("diff", "ref.py", "port.lua", "--seed", seed, "--cases", "60", cwd=tmp_path)
-        for seed in "112"
+        twinpath_json(*command, seed, cwd=tmp_path, run=installed_twinpath) for seed in "112"
     )
     assert first == again != other

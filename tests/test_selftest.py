@@ -1,6 +1,6 @@
 import pytest
 
-from support import ROOT, refusal, run_lua, twinpath, write
+from support import ROOT, mostly_slow, refusal, run_lua, twinpath, write
 from twinpath.bridge.hosts.platforms import STRICT
 from twinpath.bridge.messages import Chunk, Port
 
@@ -53,12 +53,15 @@ LUA = """
 
 @pytest.mark.parametrize(
     ("old", "new", "failing"),
-    [
-        ("", "", None),
-        ("assert(n ~= 0)", "", "split"),
-        ("#words + 1", "1", "shout"),
-        ("n + 1 ", "n + 2 ", "Counter"),
-    ],
+    mostly_slow(
+        [
+            ("", "", None),
+            ("assert(n ~= 0)", "", "split"),
+            ("#words + 1", "1", "shout"),
+            ("n + 1 ", "n + 2 ", "Counter"),
+        ],
+        quick=[0, 3],
+    ),
 )
 def test_a_users_port_goes_in_with_its_modules(tmp_path, old, new, failing):
     write(
@@ -70,7 +73,7 @@ def test_a_users_port_goes_in_with_its_modules(tmp_path, old, new, failing):
     assert (failed, error is None) == ([failing] if failing else [], failing is None)
 
 
-@pytest.mark.parametrize("target", ["loot.py", "loot.lua", "random.lua"])
+@pytest.mark.parametrize("target", mostly_slow(["loot.py", "loot.lua", "random.lua"], quick=[2]))
 def test_no_input_is_overwritten(target):
     arguments = ("selftest", "loot.py", "loot.lua", "--cases", "1", "-o", target)
     assert "this is an input" in refusal(*arguments, cwd=ROOT / "examples" / "random")

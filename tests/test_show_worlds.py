@@ -9,7 +9,7 @@ import pytest
 import showing
 import twinpath as tp
 from showing import AWKWARD_TAG, picture, random_world
-from support import refusal, run_lua
+from support import mostly_slow, refusal, run_lua
 from twinpath.bridge import engines
 from twinpath.render.panel import FENCE, GROUND, ROUTE
 from twinpath.render.png_links import TAG_COLOURS
@@ -209,7 +209,7 @@ def test_a_picture_has_layers_fences_and_arrows(run):
     assert colour((3, 0, 1), -0.38, -0.15) == TAG_COLOURS[0]
 
 
-@pytest.mark.parametrize("seed", range(25))
+@pytest.mark.parametrize("seed", mostly_slow(range(25), quick=[0, 1, 2, 3, 4, 5, 6, 7]))
 def test_every_panel_draws_on_any_world_and_agrees_with_the_library(run, seed):
     grid = random_world(Random(seed))
     text = tp.grid_text(grid)

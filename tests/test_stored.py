@@ -7,7 +7,7 @@ import sys
 import pytest
 
 import twinpath as tp
-from support import BUNDLE, ROOT, run_lua, twinpath, twinpath_json
+from support import BUNDLE, ROOT, run_lua, twinpath, twinpath_json, with_stored_inputs
 from twinpath.harness.discover import discover
 from twinpath.harness.inputs import kept
 from twinpath.harness.run import check_pair
@@ -254,7 +254,7 @@ def test_kept_failures_of_a_users_port_replay(release, monkeypatch, pool):
     pairs, _ = discover("shop.py", "shop.lua", None, None, ["lua54"], None, False)
     assert [pair.name for pair in pairs] == ["worth", "roll", "Purse"]
     for pair in pairs:
-        pair = pair.with_settings(cases=1, keep=STORED / release / "kept-shop.jsonl")
+        pair = with_stored_inputs(pair, []).with_settings(keep=STORED / release / "kept-shop.jsonl")
         first_failure = check_pair(pair, pool, ["lua54"]).findings.failing[0]
         assert repr([first_failure.input]) == repr(kept.read(pair))
 

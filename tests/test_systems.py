@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from support import twinpath, twinpath_json, write
+from support import mostly_slow, twinpath, twinpath_json, write
 from twinpath.bridge.engines import ENGINES
 from twinpath.cli import shell
 
@@ -42,10 +42,13 @@ def system(tmp_path, monkeypatch):
 @pytest.mark.skipif(bool(ENGINES["luajit"].absence()), reason="it needs LuaJIT")
 @pytest.mark.parametrize(
     ("body", "kind", "seconds"),
-    [
-        ("local t, s = {}, ('x'):rep(2^20) for i = 1, 3000 do t[i] = s .. i end", "memory", 20),
-        ("while true do end", "time", 0.5),
-    ],
+    mostly_slow(
+        [
+            ("local t, s = {}, ('x'):rep(2^20) for i = 1, 3000 do t[i] = s .. i end", "memory", 20),
+            ("while true do end", "time", 0.5),
+        ],
+        quick=[1],
+    ),
 )
 def test_luajits_limits_hold_on_windows(system, tmp_path, body, kind, seconds):
     system("win32")

@@ -9,7 +9,7 @@ import pytest
 
 from quick_port import differences, translated
 from random_programs import trial
-from support import ROOT, code_blocks, run_lua, write
+from support import ROOT, code_blocks, mostly_slow, run_lua, write
 from test_pitfalls import PITFALLS, halves
 
 SAMPLES = ROOT / "tests" / "translate"
@@ -36,7 +36,9 @@ def lua_of(tmp_path):
 
 @pytest.mark.parametrize(
     ("path", "is_ascii"),
-    [*((path, False) for path in PROGRAMS), (SAMPLES / "texts.py", True)],
+    mostly_slow(
+        [*((path, False) for path in PROGRAMS), (SAMPLES / "texts.py", True)], quick=[1, 4]
+    ),
     ids=lambda value: getattr(value, "stem", value),
 )
 def test_a_program_agrees_and_passes_luacheck(path, is_ascii, pool, every_engine):
@@ -56,7 +58,7 @@ def test_a_pitfall_comes_out_right(title, lua_of, pool, every_engine):
     assert differences(pool, module, made, engines=every_engine, cases=21) == {}
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", mostly_slow(range(12), quick=[0, 1, 2, 3]))
 def test_a_random_program_agrees(seed, pool, tmp_path):
     assert trial(pool, tmp_path, seed) == "agrees"
 

@@ -5,20 +5,21 @@ import re
 import pytest
 
 from quick_port import differences, translated
-from support import ROOT, run_lua
+from support import ROOT, mostly_slow, run_lua
 from test_translate import PROGRAMS, SAMPLES, own_imports  # noqa: F401
 from twinpath.translate.helpers import library
 
 TWINS = SAMPLES / "operations.py"
 
 
-@pytest.mark.parametrize("is_ascii", [False, True])
+@pytest.mark.parametrize("is_ascii", mostly_slow([False, True], quick=[0]))
 def test_each_operation_agrees_with_its_helpers(is_ascii, pool, every_engine):
     module, made = translated(TWINS, None, is_ascii)
     assert made.refusals == []
     assert differences(pool, module, made, None, is_ascii, every_engine, cases=30) == {}
 
 
+@pytest.mark.slow
 def test_no_helper_goes_unchecked():
     runs = [(path, False) for path in [*PROGRAMS, TWINS]]
     runs += [(TWINS, True), (SAMPLES / "texts.py", True)]

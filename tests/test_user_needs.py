@@ -147,6 +147,7 @@ def test_a_crowd_goes_round_to_surround_its_goal_and_then_rests(twin, moves):
     assert twin.step_crowd(heat, crowd) == crowd
 
 
+@pytest.mark.slow
 def test_crowds_come_to_rest_on_any_terrain(twin):
     rng = Random(0)
     for number in range(40 if twin is tp else 300):
@@ -206,6 +207,7 @@ def test_the_first_cell_in_lua_is_one_one():
     assert run_lua(source) == "#"
 
 
+@pytest.mark.slow
 def test_a_repair_after_more_edits_than_are_remembered_or_on_another_grid(twin):
     rng = Random(1)
     grid = twin.parse_grid(generate("rooms", 12, 12, rng).text)

@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-from support import ROOT
+from support import ROOT, with_stored_inputs
 from twinpath.harness.discover import discover
 from twinpath.harness.run import check_pair
 
@@ -22,20 +22,40 @@ CAUSES = {
     "template": "% is special",
 }
 
-pytestmark = [
-    pytest.mark.parametrize("seed", SEEDS),
-    pytest.mark.parametrize("folder", sorted(path.parent.name for path in PORTS.glob("*/ref.py"))),
-]
+# An input that shows the bug, as a search reports it.
+SHOWN_BY = {
+    "crc": {"data": b"\0"},
+    "hex": {"data": bytes(8000)},
+    "scramble": {"x": 3393265},
+    "slice": {"data": bytes(2), "stop": -1},
+    "string_hash": {"key": b"\xd3" + bytes(10)},
+    "template": {"template": "{name}", "name": "%"},
+}
+FOLDERS = sorted(path.parent.name for path in PORTS.glob("*/ref.py"))
+
+
+def pairs_in(folder, lua, engines):
+    if folder == "crc" and lua == "wrong.lua" and "luajit" not in engines:
+        pytest.skip("only LuaJIT's bit library is signed")
+    return discover(f"{PORTS / folder}/ref.py", f"{PORTS / folder / lua}", None, None, engines)[0]
 
 
 def results(folder, lua, seed, pool, engines):
-    pairs, _ = discover(f"{PORTS / folder}/ref.py", f"{PORTS / folder / lua}", None, None, engines)
+    pairs = pairs_in(folder, lua, engines)
     return [check_pair(pair.with_settings(seed=seed), pool, engines) for pair in pairs]
 
 
+@pytest.mark.parametrize("folder", SHOWN_BY)
+def test_a_stored_input_gets_its_cause(folder, pool, every_engine):
+    (pair,) = pairs_in(folder, "wrong.lua", every_engine)
+    result = check_pair(with_stored_inputs(pair, [SHOWN_BY[folder]]), pool, every_engine)
+    assert CAUSES[folder] in result.failures[0].causes[0]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("folder", FOLDERS)
 def test_every_wrong_function_fails(folder, seed, pool, every_engine):
-    if folder == "crc" and "luajit" not in every_engine:
-        pytest.skip("only LuaJIT's bit library is signed")
     for result in results(folder, "wrong.lua", seed, pool, every_engine):
         first = result.failures[0]
         assert first.seen
@@ -43,6 +63,9 @@ def test_every_wrong_function_fails(folder, seed, pool, every_engine):
         assert "<=" not in "".join(first.causes)
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("folder", FOLDERS)
 def test_the_right_port_passes(folder, seed, pool, every_engine):
     for result in results(folder, "right.lua", seed, pool, every_engine):
         assert [failure.summary for failure in result.failures] == []

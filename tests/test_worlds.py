@@ -8,11 +8,13 @@ import pytest
 
 import twinpath as tp
 from lua_twin import LuaTwin, grid_of, heat_rows
+from support import mostly_slow
 from twinpath.bridge.bundle import bundle
 from twinpath.bridge.messages import Chunk
 from twinpath.harness.run import check_pair
 from twinpath.suites import builtin, dressing
 from twinpath.suites.scenes import generated_scene
+from twinpath.suites.world import World
 
 
 def test_a_forest_is_slow_and_opaque_and_a_door_is_neither_walked_nor_dark(twin):
@@ -130,7 +132,7 @@ ACCELERATED = (
 )
 
 
-@pytest.mark.parametrize("name", ACCELERATED.split())
+@pytest.mark.parametrize("name", mostly_slow(ACCELERATED.split(), quick=[1, 4]))
 def test_the_plain_lua_gives_what_the_fast_does(name, pool):
     """The check holds the fast Lua to the Python. This holds the plain Lua to it, on those maps."""
     plain, count = re.subn(r"function suits\(.*\)\n", r"\g<0>do return false end\n", bundle())
@@ -146,3 +148,19 @@ def test_a_plain_grids_text_keeps_its_moves(twin, moves):
     again = twin.parse_grid(twin.grid_text(grid))
     assert again.moves == moves
     assert twin.find_path(again, (0, 0), (8, 8)) == twin.find_path(grid, (0, 0), (8, 8))
+
+
+def test_no_heat_is_above_max_cost_where_a_link_is_bettered(twin):
+    floors = [[*["....."] * 4, "2...."], ["....."] * 5]
+    grid = twin.parse_grid(World(floors, "cut").text)
+    twin.set_link(grid, (0, 2, 1), (0, 2, 0))
+    twin.set_link(grid, (4, 3, 1), (2, 4, 1))
+    heat = twin.heat_map(grid, [(0, 0, 0)], max_cost=507)
+    assert [twin.heat_at(heat, (x, 4, 1)) for x in range(5)] == [350, 379, 408, 478, None]
+
+
+def test_a_repair_knows_another_grid_whose_marks_nearly_add_up_alike(twin):
+    legend = {"e": {}, "f": {"cost": 2, "opaque": True}}
+    heat = twin.heat_map(twin.parse_grid("..3f..", legend=legend), [(0, 0)])
+    twin.repair_heat_map(twin.parse_grid("..2e..", legend=legend), heat)
+    assert twin.heat_at(heat, (5, 0)) == 6
