@@ -62,6 +62,12 @@ def search_with_a_heuristic(scene: Scene) -> Input:
     return {**ends(scene), "options": {} if scene.moves == "hex" else options}
 
 
+def search_out_of_a_dead_end(scene: Scene) -> Input:
+    """The guess is too high, and what it put off at first turns out to be the way."""
+    start, goal = (scene.width - 4, 0), (scene.width - 1, scene.height - 1)
+    return scene.on_map(start=start, goal=goal, options={"heuristic": "manhattan"})
+
+
 def search_between_floors(scene: Scene) -> Input:
     given = ends(scene)
     given["goal"] = scene.rng.choice([given["goal"], scene.anywhere()])
@@ -76,9 +82,11 @@ def search(scene: Scene) -> Input:
     roll, rng = scene.rng.random() if scene.is_replaceable else 1, scene.rng
     if roll < 0.03:
         return search_past_many_shortcuts(rare.many_shortcuts(rng))
-    if roll < 0.15:
+    if roll < 0.1:
         return search_with_a_heuristic(rare.meadow(rng))
-    if roll < 0.3:
+    if roll < 0.18:
+        return search_out_of_a_dead_end(rare.dead_end(rng))
+    if roll < 0.32:
         return search_between_floors(rare.storeys(rng))
     return search_on(often_a_field(scene))
 

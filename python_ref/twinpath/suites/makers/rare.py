@@ -50,6 +50,16 @@ def meadow(rng: Random) -> Scene:
     return Scene(world, rng)
 
 
+def dead_end(rng: Random) -> Scene:
+    """A wall keeps the top right from the bottom right, so the way there starts by going back."""
+    level = scattered(rng, 8, 10, 0.08)
+    level.sprinkle(0.3, "23456789")
+    level.fill(1, 3, level.width - 1, 3, "#")
+    level.put(level.width - 4, 0, ".")
+    level.put(level.width - 1, level.height - 1, ".")
+    return Scene(World.read(level.text, rng.choice(["eight", "cut", "squeeze"])), rng)
+
+
 def storeys(rng: Random) -> Scene:
     """Floors that few links join, or none. Walls and mud are thick, so many goals are cut off."""
     width, height = rng.randint(3, 7), rng.randint(3, 6)
