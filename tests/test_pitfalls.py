@@ -103,7 +103,7 @@ def test_the_wrong_port_is_caught_and_no_cause_is_wrong(title, diff, host, store
     python, wrong, _ = halves(title)
     engines, platform = host
     if stored and not platform:
-        engines = [engines[0], "lua54", "lua55"]
+        engines = [engines[0], "lua52", "lua55"]
     failure = diff(python, wrong, engines, platform, stored=stored).failures[0]
     assert failure.kind not in ("no twin", "untested", "load")
     if title in CAUSES:
