@@ -42,6 +42,22 @@ def test_jumps_give_a_cheapest_path_and_the_same_one_in_both_twins(seed):
             assert lua.find_path(grids[lua], *ends, **options) == wanted
 
 
+@pytest.mark.parametrize(
+    ("change", "cost"),
+    [
+        ({"cell": (30, 0), "mark": "9"}, 407),
+        ({"cell": (30, 0), "to": (31, 0), "link": {"cost": 5}}, 403),
+    ],
+)
+def test_a_job_minds_the_first_edit_that_makes_its_ground_uneven(twin, change, cost):
+    grid = twin.make_grid(400, 1)
+    job = twin.begin_path(grid, (0, 0), (399, 0))
+    assert twin.advance(grid, job, 1) is None
+    edit(twin, grid, change)
+    assert twin.advance(grid, job, 1000) == twin.find_path(grid, (0, 0), (399, 0))
+    assert twin.find_path(grid, (0, 0), (399, 0)).cost == cost
+
+
 @pytest.mark.parametrize("gap", [(1, 0), (0, 1), (1, 1), (0, 2), (1, 2)])
 def test_a_failed_search_on_hexagons_learns_only_what_is_true(twin, gap):
     grid = twin.parse_grid("###.#.\n###.#.\n###.#.\n###.#.", moves="hex")

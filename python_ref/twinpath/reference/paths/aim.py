@@ -1,9 +1,8 @@
 """What a search aims at, and how it guesses the cost from a cell to there."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from twinpath.reference.world import goals, seams, steps
-from twinpath.reference.world import ground as grounds
 from twinpath.reference.world.cells import XY, Area, xy
 from twinpath.reference.world.grid import Grid
 from twinpath.reference.world.ground import Walker
@@ -42,7 +41,6 @@ class Aim:
     """Those of the box round the arrivals."""
     patience: int | None = None
     """It takes this many cells before it jumps. With None, it never does."""
-    may_be_rough: bool = field(default=True, compare=False)
     slack: int = 0
     ceiling: int | None = None
     refusal: str | None = None
@@ -89,7 +87,6 @@ def plan_jumps(grid: Grid, request: Request, aim: Aim) -> None:
     aim.columns, aim.rows = range(min(columns), max(columns) + 1), range(min(rows), max(rows) + 1)
     is_near = direct(grid, aim, request.start) <= NEAR * grid.step_cost
     aim.patience = 1 + PATIENCE * (is_near + len(walker.blocked))
-    aim.may_be_rough = not grounds.is_even(grid, walker) or bool(grid.links)
 
 
 def take(grid: Grid, request: Request, ground: Ground) -> Aim:

@@ -83,7 +83,7 @@ def straight_run(ground: Ground, aim: Aim, cell: int, ahead: int, spent: int) ->
             or (not costs[behind + second] and costs[cell + second])
             or cell in aim.arrivals
             or length == LONGEST_STRAIGHT
-            or (aim.may_be_rough and is_rough(ground, cell))
+            or (ground.may_be_rough and is_rough(ground, cell))
         ):
             yield cell, spent + length * step
             return
@@ -104,7 +104,7 @@ def long_run(ground: Ground, aim: Aim, cell: int, across: int, down: int) -> Off
         if (
             length == LONGEST_RUN
             or is_level(ground.area, aim, cell)
-            or (aim.may_be_rough and is_rough(ground, cell))
+            or (ground.may_be_rough and is_rough(ground, cell))
             or any(diagonal_turns(ground, cell, across, down))
         ):
             yield cell, length * step

@@ -116,7 +116,8 @@ def costs_for(grid: Grid, walker: Walker) -> Costs:
 
 
 def of(grid: Grid, walker: Walker) -> Ground:
-    return Ground(grid, costs_for(grid, walker), grid.links, walker.size)
+    may_be_rough = not is_even(grid, walker) or bool(grid.links)
+    return Ground(grid, costs_for(grid, walker), grid.links, walker.size, may_be_rough)
 
 
 def near_edit(area: Area, walker: Walker, index: int) -> list[int]:

@@ -16,6 +16,8 @@ class Ground(NamedTuple):
     costs: Costs
     links: Links
     size: int
+    may_be_rough: bool = True
+    """False if it has no links, and every cell that the walker can stand on costs 1."""
 
 
 def is_fence(ground: Ground, start: int, to: int) -> bool:
@@ -64,7 +66,7 @@ def has_links(ground: Ground, index: int, is_leaving: bool) -> bool:
 
 def listed(ground: Ground, index: int, is_leaving: bool) -> Iterator[tuple[int, int]]:
     """The cell at the other end of each step from `index`, or into it, and the step's cost."""
-    area, costs, links, _ = ground
+    area, costs, links = ground.area, ground.costs, ground.links
     minds_links = bool(links.by_ends) and has_links(ground, index, is_leaving)
     for other, base in TOPOLOGIES[area.moves].steps(area, costs, index):
         to = other if is_leaving else index

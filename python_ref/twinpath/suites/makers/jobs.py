@@ -26,6 +26,12 @@ def interrupted_run(rng: Random) -> Input:
     return {**given, "budgets": budgets, "edits": wall_in_the_way(scene, given)}
 
 
+def mud_ahead(rng: Random) -> Input:
+    """Ground that was even gets its first costly cell, far from a search that has just begun."""
+    given = ends(open_field(rng))
+    return {**given, "budgets": [1], "edits": [Edit(cell=given["goal"], mark="9")]}
+
+
 def slices(scene: Scene, given: Input) -> Input:
     """Budgets from one cell to the whole map, and sometimes edits in mid-search."""
     cells = scene.width * scene.height
@@ -83,5 +89,7 @@ def sliced_fill(scene: Scene) -> Input:
 
 
 def sliced_searches(scene: Scene) -> Input:
+    if scene.is_replaceable and scene.chance(0.05):
+        return mud_ahead(scene.rng)
     scene = often_a_field(scene)
     return slices(scene, ends(scene))
