@@ -8,7 +8,7 @@ import pytest
 
 import twinpath as tp
 from lua_twin import LuaTwin, grid_of, heat_rows
-from support import mostly_slow
+from support import mostly_slow, run_lua
 from twinpath.bridge.bundle import bundle
 from twinpath.bridge.messages import Chunk
 from twinpath.harness.run import check_pair
@@ -29,6 +29,15 @@ def test_mark_at_needs_no_z_on_one_layer():
     assert tp.grid_text(tp.make_grid(2, 1, mark_at=lambda x, y, z: ".#"[x + z])) == ".#"
     with pytest.raises(TypeError, match="mark_at: expected a function of x, y and z"):
         tp.make_grid(2, 1, layers=2, mark_at=lambda x, y: ".")
+
+
+def test_an_unknown_mark_from_mark_at_is_quoted_with_its_cell():
+    with pytest.raises(ValueError, match=r"at \(2, 0\), got 'f'"):
+        tp.make_grid(3, 1, mark_at=lambda x, y: "..f"[x])
+    source = """local function mark_at(x) return x < 3 and "." or "f" end
+        require("twinpath").make_grid(3, 1, {mark_at = mark_at})"""
+    with pytest.raises(RuntimeError, match=r'at {x = 3, y = 1, z = 1}, got "f"'):
+        run_lua(source)
 
 
 def test_only_links_join_layers(twin):
