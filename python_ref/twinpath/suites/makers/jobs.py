@@ -32,6 +32,13 @@ def mud_ahead(rng: Random) -> Input:
     return {**given, "budgets": [1], "edits": [Edit(cell=given["goal"], mark="9")]}
 
 
+def teleporter_opens(scene: Scene) -> Input:
+    """The search has found its far end shut, and has been nowhere else near that."""
+    x, y = scene.width - 1, scene.height - 1
+    edits = [Edit(cell=(x - 1, y), mark=".")]
+    return scene.on_map(start=(0, 0), goal=(x, y), budgets=[scene.rng.randint(1, 3)], edits=edits)
+
+
 def slices(scene: Scene, given: Input) -> Input:
     """Budgets from one cell to the whole map, and sometimes edits in mid-search."""
     cells = scene.width * scene.height
@@ -89,7 +96,10 @@ def sliced_fill(scene: Scene) -> Input:
 
 
 def sliced_searches(scene: Scene) -> Input:
-    if scene.is_replaceable and scene.chance(0.05):
+    roll = scene.rng.random() if scene.is_replaceable else 1
+    if roll < 0.05:
         return mud_ahead(scene.rng)
+    if roll < 0.08:
+        return teleporter_opens(rare.shut_teleporter(scene.rng))
     scene = often_a_field(scene)
     return slices(scene, ends(scene))

@@ -60,6 +60,16 @@ def dead_end(rng: Random) -> Scene:
     return Scene(World.read(level.text, rng.choice(["eight", "cut", "squeeze"])), rng)
 
 
+def shut_teleporter(rng: Random) -> Scene:
+    """It leads from the top left to a wall, which is beside the bottom right."""
+    level = scattered(rng, 7, 10, 0)
+    end = level.width - 2, level.height - 1
+    level.put(*end, "#")
+    world = World.read(level.text, rng.choice(WITH_HEXAGONS))
+    world.links[(0, 0, 0), (*end, 0)] = 1, None
+    return Scene(world, rng)
+
+
 def storeys(rng: Random) -> Scene:
     """Floors that few links join, or none. Walls and mud are thick, so many goals are cut off."""
     width, height = rng.randint(3, 7), rng.randint(3, 6)
