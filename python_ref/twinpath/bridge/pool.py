@@ -48,9 +48,8 @@ class Process:
             fault = Fault(FaultKind.MEMORY, "ran out of memory")
         else:
             fault = Fault(FaultKind.CRASH, f"crashed the engine (exit status {status})")
-        return pickle.dumps(
-            Outcome(fault=fault)
-        ), self.seconds if fault.kind is FaultKind.TIME else 0
+        seconds = self.seconds if fault.kind is FaultKind.TIME else 0
+        return pickle.dumps(Outcome(fault=fault)), seconds
 
     def close(self) -> None:
         self.child.kill()

@@ -91,10 +91,14 @@ def doors_between_pockets(scene: Scene) -> Input:
     return {**ends(scene), "edits": edits, "stops": stops, "options": options}
 
 
+def cells_marked(scene: Scene, mark: str) -> list[Place]:
+    cells = product(range(scene.width), range(scene.height))
+    return [cell for cell in cells if scene.world.mark(cell) == mark]
+
+
 def edits_at_the_limit_of_seams(scene: Scene) -> Input:
     """Each changes the count of seams or of walkable cells a little, and so the way of search."""
-    cells = product(range(scene.width), range(scene.height))
-    costly: list[Place] = [cell for cell in cells if scene.world.mark(cell) == "2"]
+    costly = cells_marked(scene, "2")
     spots = [
         scene.near(scene.rng.choice(costly or [scene.cell()]), 1),
         scene.anywhere(),
@@ -107,8 +111,7 @@ def edits_at_the_limit_of_seams(scene: Scene) -> Input:
 
 def tour_of_walls(scene: Scene) -> Input:
     """With `closest`, a wall often has two neighbours that are equally near and equally cheap."""
-    cells = product(range(scene.width), range(scene.height))
-    walls = [cell for cell in cells if scene.world.mark(cell) == "#"]
+    walls = cells_marked(scene, "#")
     stops = scene.rng.sample(walls, min(len(walls), 8))
     return {**ends(scene), "edits": [], "stops": stops, "options": {"closest": True}}
 
