@@ -40,7 +40,7 @@ def every_engine():
 
 @pytest.fixture
 def diff(tmp_path, monkeypatch, pool, every_engine):
-    """What `twinpath diff` finds for one function, without starting the engines anew."""
+    """What `twinpath diff` finds for a file's first function or class, on running engines."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(sys, "path", list(sys.path))
 
@@ -56,7 +56,7 @@ def diff(tmp_path, monkeypatch, pool, every_engine):
     ):
         write(tmp_path, reference_py=python, port_lua=lua, calls_py=calls or "")
         script = calls and Path("calls.py")
-        (pair,), _ = discover("reference.py", "port.lua", platform, None, engines, script, ascii)
+        (pair, *_), _ = discover("reference.py", "port.lua", platform, None, engines, script, ascii)
         pair = pair if stored is None else with_stored_inputs(pair, stored)
         return check_pair(pair.with_settings(**changes), pool, engines)
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import twinpath as tp
 from twinpath.bridge.instance import Instance
-from twinpath.bridge.messages import Call, Chunk, Handle
+from twinpath.bridge.messages import Calls, Chunk, Handle
 from twinpath.suites.builtin import library_port
 
 # With a metatable, a grid, heat map or job stays in Lua.
@@ -66,7 +66,7 @@ class LuaTwin:
     def __getattr__(self, name):
         def call(*given, **options):
             arguments = self.shifted([*given, *([options] if options else [])])
-            (reply,), _ = self.instance.call(Call(name, arguments))
+            (reply,) = self.instance.play(Calls.one(name, *arguments))
             if reply.error is not None:
                 raise ValueError(reply.error)
             return tuple(reply.values) if reply.values[1:] else self.as_python(reply.values[0])

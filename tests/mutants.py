@@ -16,6 +16,7 @@ from twinpath.bridge.messages import Chunk
 from twinpath.bridge.pool import Pool
 from twinpath.harness.check.bench import Bench
 from twinpath.harness.check.find import Finder, find
+from twinpath.harness.subject.twins import Twins
 from twinpath.suites import builtin
 
 BOTH_WAYS = "< <=,> >=,== ~=,+ -,and or,true false,min max,floor ceil,x y,width height"
@@ -42,7 +43,7 @@ class RecordingBench(Bench):
     def observe(self, given, engines):
         seen = super().observe(given, engines)
         assert not seen.problems, f"{self.pair.name} fails with no mutant"
-        TRIALS.setdefault(self.pair.name, []).append(Trial(given, engines, seen.call, seen.python))
+        TRIALS.setdefault(self.pair.name, []).append(Trial(given, engines, seen.calls, seen.python))
         return seen
 
 
@@ -52,7 +53,10 @@ def record_a_default_run(seed):
         for pair in builtin.builtin_pairs(builtin.library_port()):
             pair = pair.with_settings(seed=seed, shares_inputs=True)
             pool.keep_loaded(chosen, pair.port, pair.settings.seconds)
-            find(Finder(RecordingBench(pair, "play", pool), chosen, lambda: None), [])
+            find(
+                Finder(RecordingBench(pair, Twins(pair.subject, {}), pool), chosen, lambda: None),
+                [],
+            )
 
 
 def fails(bench, trial):
@@ -66,7 +70,9 @@ def killer(source):
     with Pool() as pool:
         if any(outcome.fault for outcome in pool.load(engines.choose([])[0], port, 9).values()):
             return "loading"
-        benches = [Bench(pair, "play", pool) for pair in builtin.builtin_pairs(port)]
+        benches = [
+            Bench(pair, Twins(pair.subject, {}), pool) for pair in builtin.builtin_pairs(port)
+        ]
         for part in (slice(FIRST_FEW), slice(FIRST_FEW, None)):  # most are caught early
             for bench in benches:
                 if any(fails(bench, trial) for trial in TRIALS[bench.pair.name][part]):

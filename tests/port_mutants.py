@@ -22,6 +22,7 @@ from twinpath.harness.check.find import Finder
 from twinpath.harness.check.python_side import Limits, run_python
 from twinpath.harness.discover import discover
 from twinpath.harness.run import check_pair
+from twinpath.harness.subject.twins import twins_of
 
 HERE = Path(__file__).parent
 SESSIONS, JUDGE = 300, "lua54"
@@ -59,12 +60,11 @@ def played(stem, plays):
 
     for seed in range(SESSIONS):
         (first, arguments), *rest = session = play[stem.name](Random(seed))
-        if methods := pairs[first].subject.methods:
-            calls = [(name, named(methods[name], given)) for name, given in rest]
-            yield (
-                pairs[first],
-                {"new": named(pairs[first].subject.first, arguments), "calls": calls},
-            )
+        subject = pairs[first].subject
+        if subject.is_class:
+            members = subject.signatures
+            calls = [(name, named(members[f"{first}.{name}"], given)) for name, given in rest]
+            yield pairs[first], {"new": named(subject.first, arguments), "calls": calls}
         else:
             yield from ((pairs[f], named(pairs[f].subject.first, given)) for f, given in session)
 
@@ -72,7 +72,9 @@ def played(stem, plays):
 def answer(call):
     pool().send([JUDGE], call, 3)
     outcome = pool().receive()[JUDGE]
-    replies = [(r.values, r.arguments, r.fields, r.error is None) for r in outcome.replies]
+    replies = [
+        (r.values, r.arguments, r.changes, r.error is None, r.lacks) for r in outcome.replies
+    ]
     return repr((outcome.fault, replies))
 
 
@@ -83,10 +85,11 @@ def load(port):
 @cache
 def answers(stem, plays):
     """What the port as written does in the plays."""
-    functions, found = load(pairs_of(stem)[0].port).functions, {}
+    loaded, found = load(pairs_of(stem)[0].port), {}
     for pair, given in played(stem, plays):
-        bench = Bench(pair, pair.subject.twin_among(functions, None), pool())
-        call = bench.lua_call(given, run_python(pair, given, Limits(3)))
+        bench = Bench(pair, twins_of(pair.subject, loaded.functions, loaded.values), pool())
+        script = pair.subject.script(given)
+        call = bench.lua_calls(script, run_python(pair, script, Limits(3)))
         found[repr(call)] = pair.name, call
     return [(name, call, answer(call)) for name, call in found.values()]
 
@@ -129,9 +132,8 @@ def main():
     parser.add_argument("--folder", type=Path, default=HERE.parent / "examples" / "systems")
     parser.add_argument("--plays", default=str(HERE / "plays.py"))
     given = parser.parse_args()
-    sources = {
-        path.with_suffix(""): path.read_text() for path in sorted(given.folder.glob("*.lua"))
-    }
+    stems = (given.folder / name for name in sorted(runpy.run_path(given.plays)["PLAYS"]))
+    sources = {stem: stem.with_suffix(".lua").read_text() for stem in stems}
     tokens = [(stem, t) for stem, text in sources.items() for t in TOKEN.finditer(text)]
     tokens = [
         (stem, t) for stem, t in tokens if not t[0].startswith("--") and mutated(t[0]) is not None

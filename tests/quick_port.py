@@ -1,14 +1,24 @@
 """Translating Python and comparing the two in this process, which is far quicker than `diff`."""
 
+from collections import Counter
+from types import SimpleNamespace
+
 from twinpath.bridge.hosts.platforms import STRICT
 from twinpath.bridge.messages import Chunk, Port
 from twinpath.harness.check.bench import Bench
 from twinpath.harness.check.python_side import Limits, run_python
 from twinpath.harness.declare import typed_pair
-from twinpath.harness.inputs.corpus import Corpus
+from twinpath.harness.discover import Replays, recordable
+from twinpath.harness.explain.loading import lacking_twin
 from twinpath.harness.inputs.draw import SMALL, TINY, WHOLE
 from twinpath.harness.inputs.recorded import from_doctests
+from twinpath.harness.inputs.typed import Search
+from twinpath.harness.observation import resolved_script
+from twinpath.harness.report.pasteable import python_lines
+from twinpath.harness.script.lines import without
+from twinpath.harness.settings import Settings
 from twinpath.harness.subject import python_file
+from twinpath.harness.subject.twins import twins_of
 from twinpath.translate.infer.knowledge import Target
 from twinpath.translate.infer.samples import samples_of, subjects_of
 from twinpath.translate.translator import translate
@@ -29,41 +39,44 @@ def differences(
     loads = pool.load(engines, port, 3)
     if faults := [outcome.fault for outcome in loads.values() if outcome.fault]:
         return {"loading": faults[0].message}
-    found = {}
-    for (own, subject), docs in zip(
-        subjects.items(), from_doctests([*subjects.values()], module), strict=True
-    ):
-        if own in made.incomplete:
+    found, loaded = {}, loads[engines[0]]
+    docs = from_doctests(recordable(subjects.values(), loaded.functions), module)
+    replays = Replays(docs.scripts, Counter(), is_ascii, [])
+    for own, subject in subjects.items():
+        if own.partition(".")[0] in made.incomplete:
             continue
-        pair = typed_pair(own, subject, port, [docs], {}, (), is_ascii)
-        twin = subject.twin_among(loads[engines[0]].functions, None)
-        if subject.first in pair.unchecked or not twin:
-            found[own] = pair.unchecked.get(subject.first, "it has no twin")
+        pair = replays.given_to(typed_pair(own, subject, port, docs.samples, {}))
+        twins = twins_of(pair.subject, loaded.functions, loaded.values)
+        if subject.first.name in pair.unchecked or lacking_twin(twins, loaded.values):
+            found[own] = pair.unchecked.get(subject.first.name, "it has no twin")
             continue
-        varier = pair.inputs.varier(0, cases, Corpus(pair.inputs.shape))
-        drawn = [
-            pair.inputs.drawn(varier, (TINY, SMALL, WHOLE)[n * 3 // cases]) for n in range(cases)
-        ]
-        if problem := first_problem(pool, pair, twin, engines, [*docs.direct, *drawn]):
+        trials = SimpleNamespace(charts=(), missing=twins.missing)
+        search = Search(pair.inputs, trials, Settings(cases, is_ascii=is_ascii))
+        palettes = ((TINY, SMALL, WHOLE)[n * 3 // cases] for n in range(cases))
+        drawn = [search.drawn(search.varier.drawn, palette) for palette in palettes]
+        drawn += [search.drawn(search.sequencer.feeding, SMALL) for _ in range(cases // 6)]
+        if problem := first_problem(pool, pair, twins, engines, [*pair.examples, *drawn]):
             found[own] = problem
             pool.load(engines, port, 3)
     return found
 
 
-def first_problem(pool, pair, twin, engines, inputs):
-    bench, compared, slow = Bench(pair, twin, pool), 0, 0
-    for given in (each for each in inputs if each is not None):
-        run = run_python(pair, given, Limits(0.05, largest=2**53))
+def first_problem(pool, pair, twins, engines, inputs):
+    bench, compared, slow = Bench(pair, twins, pool), 0, 0
+    for given in inputs:
+        run = run_python(pair, given, Limits(0.05, largest=2**53, hidden=bench.judge.hidden()))
         if (slow := slow + run.timed_out) > 2:
             break
-        if run.skip:
+        if run.skip or not run.replies:
             continue
-        pool.send(engines, bench.lua_call(given, run), 3)
+        script = resolved_script(without(given, run.unmade), run)
+        pool.send(engines, bench.lua_calls(script, run), 3)
         outcomes = pool.receive()
-        for engine, problem in bench.judge.engines(given, run, outcomes).items():
+        for engine, problem in bench.judge.engines(script, run, outcomes).items():
             errors = [
                 reply.error for reply in [*run.replies, *outcomes[engine].replies] if reply.error
             ]
-            return f"{engine}: {problem.summary}: {given!r:.300} {errors[-1:]}"
+            lines = python_lines(pair.subject, script[: problem.step + 1], problem.refs)
+            return f"{engine}: {problem.summary}: {'; '.join(lines):.600} {errors[-1:]}"
         compared += 1
     return None if compared else "nothing was compared"

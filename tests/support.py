@@ -43,15 +43,22 @@ def mostly_slow(cases, quick):
 class NoSearch:
     """A source of inputs that has only a pair's examples and kept failures, and shrinks none."""
 
-    def search(self, trials, first, seed, cases):
+    def search(self, trials, first, settings):
         try_each(trials, first, [])
 
-    def shrink(self, given, fails):
+    def shrink(self, script, fails, settings):
         pass
 
 
 def with_stored_inputs(pair, inputs):
-    return replace(pair, examples=inputs, inputs=NoSearch())
+    """Each is given as an example would be, or is a script."""
+    scripts = [each if isinstance(each, list) else pair.subject.script(each) for each in inputs]
+    return replace(pair, examples=scripts, inputs=NoSearch())
+
+
+def input_of(failure):
+    """The arguments of the call that failed."""
+    return failure.seen.script[failure.seen.problem.step].arguments
 
 
 def without_traceback(done):

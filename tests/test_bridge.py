@@ -7,7 +7,7 @@ from support import BUNDLE, mostly_slow, refusal, twinpath
 from twinpath.bridge import engines
 from twinpath.bridge.bundle import bundle, lua_folder
 from twinpath.bridge.hosts.platforms import STRICT
-from twinpath.bridge.messages import Call, Chunk, Port
+from twinpath.bridge.messages import Calls, Chunk, Port
 from twinpath.bridge.values import literal
 from twinpath.errors import InputError
 from twinpath.harness.subject.convert import to_lua
@@ -27,7 +27,7 @@ def run(pool, names, body, *arguments, seconds=10, **options):
         Chunk("port.lua", f"return {{ f = function(...) {body} end }}".encode()), STRICT, **options
     )
     assert not any(outcome.fault for outcome in pool.load(names, port, 10).values())
-    pool.send(names, Call("f", list(arguments)), seconds)
+    pool.send(names, Calls.one("f", *arguments), seconds)
     return pool.receive()
 
 

@@ -70,7 +70,7 @@ def test_a_run_covers_every_public_function_on_every_engine(every_engine, pool):
 
 
 def test_maps_are_mostly_small_and_some_are_large():
-    texts = [given["text"] for given in OnMaps(ends).distinct(0, 300)]
+    texts = [given["text"] for given in OnMaps(ends).examples(0, 300)]
     sides = sorted(min(text.count("\n") + 1, text.find("\n")) for text in texts)
     assert sides[150] < 12
     assert sides[-1] >= 100

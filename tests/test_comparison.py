@@ -2,7 +2,7 @@
 
 import pytest
 
-from support import mostly_slow
+from support import input_of, mostly_slow
 
 TYPES = """
 import enum, random
@@ -61,6 +61,7 @@ def check(diff, signature, python, lua, **options):
         ("()", "return b'\\xff\\0'", "return '\\255\\0'"),
         ("()", "return (n for n in range(2))", "return {0, 1}"),
         ("()", "return [[0] * 2] * 2", "local row = {0, 0} return {row, row}"),
+        ("()", "t = []; t.append(t); return t", "local t = {} t[1] = t return t"),
         ("()", "return np.array([[True, False]])", "return {{true, false}}"),
         ("() -> list[Index]", "return [0, 4]", "return {1, 5}"),
         ("() -> dict[Index, Cell | None]", "return {0: (0, 2)}", "return {{x = 1, y = 3}}"),
@@ -130,9 +131,9 @@ def test_these_agree(diff, signature, python, lua):
             "()",
             "return []",
             "local t = {} t[1] = t return t",
-            "port.lua:1: the result of f is cyclic",
+            "result[1] is nil in Python",
         ),
-        ("()", "t = []; t.append(t); return t", "return {}", "the result of f is cyclic"),
+        ("()", "t = []; t.append(t); return t", "return {}", "and nil in Lua"),
         ("()", "return 1", "return print", "holds a function"),
         ("()", "return object()", "return {}", "has no Lua form"),
         ("()", "return {(0, 1)}", "return {}", "set member"),
@@ -251,13 +252,13 @@ def test_math_random_is_pointed_to_random_lua(diff):
 def test_an_endless_loop_on_either_side_is_reported_with_its_input(diff, python, lua, said):
     (failure,) = check(diff, "(a: int)", python, lua, seconds=0.2).failures
     assert said in failure.summary
-    assert list(failure.skipped or failure.seen.input) == ["a"]
+    assert list(failure.skipped or input_of(failure)) == ["a"]
 
 
 def test_each_engine_gets_its_own_verdict(diff):
     lua = 'return _VERSION == "Lua 5.1" and a == 1 or _VERSION ~= "Lua 5.1" and a == 900'
     failures = check(diff, "(a: int)", "return False", lua, cases=300).failures
-    assert [(f.engines, f.seen.input) for f in failures] == [
+    assert [(f.engines, input_of(f)) for f in failures] == [
         (["lua51"], {"a": 1}),
         (["lua54"], {"a": 900}),
     ]

@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from support import mostly_slow, refusal, run_lua, twinpath, twinpath_json, write
+from support import input_of, mostly_slow, refusal, run_lua, twinpath, twinpath_json, write
 from twinpath.bridge import luau_syntax, rewrite
 from twinpath.bridge.engines import ENGINES
 from twinpath.harness.report.coverage import Coverage
@@ -60,8 +60,8 @@ def test_probes_guide_the_search_and_name_what_was_not_reached(on_luau):
         end
     """
     python = "def f(n: int, spell: str) -> int: return n"
-    assert on_luau(python, lua % (0, 0)).failures[0].seen.input["n"] == 411_523
-    assert on_luau(python, lua % ("n", 1)).failures[0].seen.input["spell"] == "icebolt"
+    assert input_of(on_luau(python, lua % (0, 0)).failures[0])["n"] == 411_523
+    assert input_of(on_luau(python, lua % ("n", 1)).failures[0])["spell"] == "icebolt"
     coverage = Coverage([on_luau(python, lua % ("n", 0))])
     assert (coverage.unreached, coverage.untraced) == ({"port.lua": [5]}, set())
 

@@ -94,7 +94,9 @@ def test_check_reads_a_map_with_the_same_options(tmp_path):
 def test_check_keeps_to_the_moves_that_are_given():
     grid = tp.parse_grid("...\n.#.", moves="cut")
     pairs = user_files.map_pairs(grid, builtin.library_port(), keeps_moves=True)
-    assert {given["moves"] for pair in pairs for given in pair.inputs.distinct(1, 8)} == {"cut"}
+    assert {given["moves"] for pair in pairs for given in pair.inputs.source.examples(1, 8)} == {
+        "cut"
+    }
 
 
 @pytest.mark.parametrize("words", [["check", "--only", "line"], ["show", "maze"]])

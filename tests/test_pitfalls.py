@@ -33,6 +33,7 @@ CAUSES = {
     "A bare `for` has no order either": "no fixed order",
     "`math.round` is not Python's `round`": "away from 0",
     "A vector's parts have 32 bits": "32 bits",
+    "`table.create` repeats one table": "one table twice",
 }
 
 # The inputs that show each pitfall, as a search reports them. Some causes need three.

@@ -150,5 +150,5 @@ def test_the_bug_is_caught_with_its_input(bug, pool, tmp_path):
     }
     assert failure.kind == kinds.get(bug, "difference")
     if bug.startswith("swapped tie"):
-        world = World.read(failure.seen.input["text"])
+        world = World.read(failure.seen.input.given["text"])
         assert max(world.width, world.height) <= 4

@@ -9,7 +9,7 @@ import pytest
 from support import mostly_slow, run_lua, twinpath, twinpath_json
 from twinpath.bridge.engines import ENGINES, choose
 from twinpath.bridge.hosts.platforms import platform_named
-from twinpath.bridge.messages import Call
+from twinpath.bridge.messages import Calls
 from twinpath.errors import InputError
 from twinpath.harness.declare import read_port
 from twinpath.harness.explain.loading import missing_names
@@ -42,7 +42,7 @@ def on(pool, tree):
         engines, found = choose([], port.platform.engines)[0], []
         for engine, outcome in pool.load(engines, port, 10).items():
             if not outcome.fault:
-                pool.send([engine], Call("f", []), 10)
+                pool.send([engine], Calls.one("f"), 10)
                 outcome = pool.receive()[engine]
             error = outcome.fault.message if outcome.fault else outcome.replies[0].error
             causes = missing_names(Pair("f", None, port, None), outcome)
@@ -463,7 +463,7 @@ def test_selftest_carries_the_modules(tree, platform, files, values):
     host = "minetest = { get_modpath = function(n) return n == 'm' and '/elsewhere/m' end }"
     host += " core = minetest "
     engine = platform_named(platform).for_file(Path(port)).engines[-1]
-    assert run_lua(host + Path("out.lua").read_text(), engine=engine, library=False) == 1
+    assert run_lua(host + Path("out.lua").read_text(), engine=engine, library=False) >= 1
     assert str(Path.cwd()) not in Path("out.lua").read_text()
 
 

@@ -17,6 +17,7 @@ from twinpath.render.playground.program import Kind, Program
 from twinpath.render.playground.ready import ready_stages
 from twinpath.render.playground.scene import METHODS, VIEWS, read_scene
 from twinpath.render.playground.stage import Stage, cell_of, number_of, own_stage
+from twinpath.suites import calls
 
 READY = {stage.name: stage for stage in ready_stages()}
 TOWER = own_stage("tower.txt", tp.parse_grid(WORLD))
@@ -83,7 +84,7 @@ def test_the_copied_code_runs_and_gives_what_was_drawn(playground, stage, moves,
         assert len(printed) == len(capsys.readouterr().out.splitlines()) == len(names)
         for name in names:
             value = variables[name]
-            in_python = lua_side.lua_form(vars(value) if isinstance(value, tp.Path) else value)
+            in_python = calls.in_lua(value)
             assert in_lua.get(name) == in_python == drawn.get(name)
 
 
@@ -146,7 +147,9 @@ def test_the_slider_shows_the_steps_that_the_plain_twin_takes(playground, moves,
         for panel, shown in zip(program.panels, answer["panels"], strict=True):
             if panel.search:
                 grid = tp.parse_grid(program.scene.text)
-                expected = python_search(monkeypatch, grid, *places, panel.search.options)
+                expected = python_search(
+                    monkeypatch, grid, *places, panel.search.arguments.get("options", {})
+                )
                 assert grouped(shown["steps"]) == expected
 
 
@@ -272,7 +275,7 @@ def test_false_is_not_zero_but_a_whole_float_is_its_number():
         ("this is no Lua", "The Lua did not load", "mine.lua:"),
         ("error('early')", "The Lua did not load", "early"),
         (wrapping("find_path", "error('late')"), "The Lua raised an error", "late"),
-        ("tp.classic = nil", "The Lua raised an error", "no function classic.climb_path"),
+        ("tp.classic = nil", "The Lua was stopped", "no function climb_path"),
         (wrapping("find_path", "leak = 1"), "The Lua was stopped", "sets the global leak"),
         (wrapping("find_path", "while true do end"), "The Lua was stopped", "an endless loop?"),
         (None, "The Lua could not be read", "mine.lua: No such file"),

@@ -7,7 +7,7 @@ from zlib import crc32
 
 import pytest
 
-from support import mostly_slow, refusal, twinpath, twinpath_json, write
+from support import input_of, mostly_slow, refusal, twinpath, twinpath_json, write
 from twinpath.testing import LuaError, load_lua
 
 ENGINES = ["lua51", "lua54"]
@@ -230,7 +230,7 @@ def test_a_recorded_call_that_no_search_would_find_is_replayed(diff):
     (failure,) = diff(
         python, "function f() return false end", ENGINES, calls=calls, cases=20
     ).failures
-    assert failure.seen.input == {"key": "open sesame"}
+    assert input_of(failure) == {"key": "open sesame"}
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@
 
 import pytest
 
-from support import installed_twinpath, mostly_slow, twinpath, twinpath_json, write
+from support import input_of, installed_twinpath, mostly_slow, twinpath, twinpath_json, write
 from twinpath.harness import apart
 from twinpath.harness.observation import Skip
 from twinpath.harness.report import tried
@@ -23,7 +23,7 @@ def check(diff, signature, python, lua, **options):
 
 
 def inputs(result):
-    return [failure.seen.input for failure in result.failures]
+    return [input_of(failure) for failure in result.failures]
 
 
 @pytest.mark.parametrize(
@@ -216,7 +216,7 @@ def test_a_call_that_no_signal_ends_is_stopped(diff):
 def test_an_endless_loop_that_needs_a_large_input_is_a_failure(diff):
     lua = "while a % 2^31 ~= a and a > 0 do c = 0 end return 0"
     (failure,) = check(diff, "(a: int)", "return 0", lua, cases=60, seconds=0.5).failures
-    assert (failure.kind, failure.seen.input) == ("time", {"a": 2**31})
+    assert (failure.kind, input_of(failure)) == ("time", {"a": 2**31})
 
 
 @pytest.mark.slow

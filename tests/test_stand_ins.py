@@ -10,7 +10,7 @@ from support import ROOT, run_lua, write
 from twinpath.bridge.engines import ENGINES
 from twinpath.bridge.hosts.platforms import PLATFORMS
 from twinpath.bridge.instance import Instance
-from twinpath.bridge.messages import WHOLE_MODULE, Call, Chunk, Port
+from twinpath.bridge.messages import WHOLE_MODULE, Calls, Chunk, Port
 
 TRIAL = ROOT / "tests" / "hosts" / "trial.lua"
 PRINTING = """
@@ -39,7 +39,7 @@ def ours(platform, engine, name, file=TRIAL):
     host = replace(PLATFORMS[platform], engines=(engine,))
     instance = Instance(engine, Port(Chunk.read(file), host), is_backwards=False)
     instance.load()
-    (reply,), _ = instance.call(Call(WHOLE_MODULE, [name]))
+    (reply,) = instance.play(Calls.one(WHOLE_MODULE, name))
     assert reply.error is None
     return reply.values[0]
 

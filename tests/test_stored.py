@@ -256,7 +256,7 @@ def test_kept_failures_of_a_users_port_replay(release, monkeypatch, pool):
     for pair in pairs:
         pair = with_stored_inputs(pair, []).with_settings(keep=STORED / release / "kept-shop.jsonl")
         first_failure = check_pair(pair, pool, ["lua54"]).findings.failing[0]
-        assert repr([first_failure.input]) == repr(kept.read(pair))
+        assert repr([first_failure.script]) == repr(kept.read(pair))
 
 
 def test_a_file_that_port_wrote_is_still_known_as_its_own(tmp_path):

@@ -11,7 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from twinpath.bridge.messages import Call, Chunk, Port
+from twinpath.bridge.messages import Calls, Chunk, Port
 from twinpath.bridge.pool import Pool
 from twinpath.clock import SPENT
 from twinpath.harness.apart import Lost, once
@@ -57,7 +57,7 @@ def test_lua_that_is_kept_waiting_is_not_stopped():
     source = b"return { spin = function() for _ = 1, 5e6 do end end }"
 
     def spin(seconds):
-        pool.send(["lua51"], Call("spin", []), seconds)
+        pool.send(["lua51"], Calls.one("spin"), seconds)
         return pool.receive()["lua51"].fault
 
     with Pool() as pool:

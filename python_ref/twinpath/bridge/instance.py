@@ -1,7 +1,6 @@
 """One copy of a port, loaded in a sandbox in this process. lua/serve.lua is its other half."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from typing import Any
 
 from twinpath.bridge import blame, luau_syntax, rewrite, syntax, wire
@@ -9,8 +8,9 @@ from twinpath.bridge.engines import LUAU
 from twinpath.bridge.helper_lines import helper_lines
 from twinpath.bridge.hosts.project import Project
 from twinpath.bridge.messages import (
-    Call,
+    Calls,
     Chunk,
+    Event,
     Fault,
     FaultKind,
     Function,
@@ -21,9 +21,14 @@ from twinpath.bridge.messages import (
 )
 from twinpath.bridge.state import State, support
 from twinpath.bridge.tracer import Tracer
-from twinpath.bridge.values import Unconvertible, encode
+from twinpath.bridge.values import Tables, Unconvertible, encode
 
 OUT_OF_MEMORY = "not enough memory"
+QUIET = Reply()
+
+
+def tables_in(flat: list[Any]) -> Tables:
+    return dict(zip(flat[::2], flat[1::2], strict=True))
 
 
 class Stopped(Exception):
@@ -44,6 +49,7 @@ class Instance:
             self.rewrite = rewrite.with_insertions_told
         self.headers: dict[str, Header] = {}
         self.functions: dict[str, Function] = {}
+        self.values: dict[str, bool] = {}
         self.tracer = Tracer() if port.probed else None
         self.state = State(engine, support("lua/serve"), self.answer, port.megabytes)
         self.version: str = self.request("version")[0]
@@ -90,9 +96,11 @@ class Instance:
         return (vars(found),)
 
     def request(self, *request: Any) -> list[Any]:
-        stop, *values = self.state(*request)
+        return self.settled(*self.state(*request))
+
+    def settled(self, stop: Any, *values: Any) -> list[Any]:
         if stop is None:
-            return values
+            return list(values)
         if stop["message"].endswith(OUT_OF_MEMORY):
             raise MemoryError
         place = f"{self.port.chunk.name}: " if stop.get("is_placeless") else ""
@@ -104,7 +112,7 @@ class Instance:
         if reply.error is None:
             return reply
         undefined = blame.undefined(reply, self.notes()["missing"], self.files)
-        return replace(reply, error=blame.reworded(reply, self.files), undefined=undefined)
+        return reply._replace(error=blame.reworded(reply, self.files), undefined=undefined)
 
     def on_syntax_error(self, file: str, message: str) -> tuple[str]:
         if self.engine != LUAU:
@@ -137,35 +145,50 @@ class Instance:
             "jit": port.jit and not port.probed,
             "keeps_objects": port.keeps_objects,
         }
-        functions, constants = self.request("load", settings)
+        functions, values, constants = self.request("load", settings)
+        self.values = dict(values)
         self.functions = {name: Function(**found) for name, found in dict(functions).items()}
         if self.tracer:
             self.tracer.loaded(constants, self.request("trace"))
 
-    def refusal(self, call: Call) -> Stopped:
-        """Names the step whose argument cannot cross."""
-        where = self.functions[call.name].where if call.name in self.functions else ""
-        for step in (call, *call.methods):
+    def packed(self, script: Calls) -> bytes:
+        """The request, which serves any copy on this engine."""
+        try:
+            return wire.pack(["play", script.for_runner(), script.steps], self.state.largest)
+        except Unconvertible:
+            raise self.refusal(script) from None
+
+    def refusal(self, script: Calls) -> Stopped:
+        """Names the call whose argument cannot cross."""
+        for call in script.calls:
+            found = self.functions.get(call.name)
+            where = found.where if found else self.port.chunk.name
             try:
-                wire.pack(step.arguments, self.state.largest)
+                wire.pack(call.arguments, self.state.largest)
             except Unconvertible as error:
-                message = f"{where or self.port.chunk.name}: an argument of {step.name} {error}"
+                message = f"{where}: an argument of {call.name} {error}"
                 break
         return Stopped(FaultKind.VALUE, Reply(error=message))
 
-    def call(self, call: Call) -> tuple[list[Reply], bool]:
-        """The replies, and whether any `pairs` had an order to reverse."""
-        try:
-            answers, was_reordered = self.request("call", call.for_runner(), call.steps)
-        except Unconvertible:
-            raise self.refusal(call) from None
-        replies = []
-        for answer in answers:
-            if answer.get("error", "").endswith(OUT_OF_MEMORY):
-                raise MemoryError
-            fields = {name: value for name, (value,) in dict(answer["fields"]).items()}
-            replies.append(self.explained(Reply(**answer | {"fields": fields})))
-        return replies, bool(was_reordered)
+    def reply(self, answer: Any) -> Reply:
+        """A call that went as most do is a list of its values, arguments and changes."""
+        if isinstance(answer, list):
+            return Reply(answer[0], answer[1], tables_in(answer[2])) if answer else QUIET
+        if answer.get("error", "").endswith(OUT_OF_MEMORY):
+            raise MemoryError
+        events = [
+            Event(source, given, tables_in(flat))
+            for source, given, flat in answer.pop("events", ())
+        ]
+        return self.explained(self.reply(answer.pop("shown"))._replace(events=events, **answer))
+
+    def replies(self, text: bytes) -> tuple[list[Reply], bool]:
+        """From the answer to a packed script; and whether any `pairs` had an order to reverse."""
+        answers, was_reordered = self.settled(*wire.unpack(text))
+        return list(map(self.reply, answers)), bool(was_reordered)
+
+    def play(self, script: Calls) -> list[Reply]:
+        return self.replies(self.state.exchange(self.packed(script)))[0]
 
     def notes(self) -> Notes:
         return {k: dict(found) for notes in self.request("notes") for k, found in notes.items()}

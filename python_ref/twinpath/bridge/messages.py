@@ -2,13 +2,14 @@
 
 import enum
 import math
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from twinpath.bridge.hosts.platforms import DEFAULT, Platform
 from twinpath.bridge.trace import Chart, Trace
-from twinpath.bridge.values import Value, spellings, table
+from twinpath.bridge.values import Held, Tables, Value, spellings, table
 from twinpath.files import read_bytes
 
 
@@ -24,8 +25,8 @@ class FaultKind(enum.StrEnum):
 
 FATAL_FAULTS = (FaultKind.TIME, FaultKind.MEMORY, FaultKind.CRASH)
 """These end their worker, name no line, and are too slow to shrink."""
-ITSELF = "<the object itself>"
-"""Stands for the result of a method that returns self. runner.lua has the same text."""
+MOST_EVENTS = 200
+"""heap.lua has the same number."""
 Notes = dict[str, dict[str, str]]
 WHOLE_MODULE = "function"
 """The name of a file that returns just a function. No Lua name can be this."""
@@ -96,64 +97,149 @@ class Function:
     takes_self: bool
 
 
+class Form(enum.StrEnum):
+    """How a call is made, if it is not of a plain function."""
+
+    CONSTRUCTOR = "constructor"
+    UNBOUND = "unbound"
+    """A function that is written with a colon, and is given its `self`."""
+    METHOD = "method"
+    GETTER = "getter"
+    SETTER = "setter"
+    OPERATOR = "operator"
+    CONSTANT = "constant"
+    EDIT = "edit"
+
+
+class Shows(enum.IntEnum):
+    """What a reply has beside an error, in a script that is not watched."""
+
+    NOTHING = 0
+    RESULT = 1
+    ARGUMENTS_TOO = 2
+
+
 @dataclass(frozen=True)
-class Call:
-    """A function's dotted name and arguments, then any methods to call on what it returns."""
+class Member:
+    """Where runner.lua finds what a call names."""
+
+    form: Form
+    names: tuple[str, ...] = ()
+    """What the Lua may call its function."""
+    field: tuple[str, ...] = ()
+    """What it may call a field that serves in place of one."""
+    beside: str | None = None
+    """What the names of its class's functions begin with."""
+    operator: str | None = None
+    """One of runner.lua's, such as `a + b`."""
+    is_optional: bool = False
+
+    def for_runner(self) -> dict[str, Any]:
+        parts = {
+            name: list(part) if type(part) is tuple else part for name, part in vars(self).items()
+        }
+        return {name: part for name, part in parts.items() if part is not None}
+
+
+class Call(NamedTuple):
+    """A function's dotted name or a member's, and its arguments. A member's object is the first."""
 
     name: str
     arguments: list[Any]
-    methods: tuple["Call", ...] = ()
-    subject: Handle | None = None
-    """If given, `name` is a method of this object."""
-    constructs: bool = False
-    """The result is an object for the methods, and is not itself compared."""
-    is_property: bool = False
-    """The object may hold this as a field."""
-    fields: tuple[str, ...] = ()
-    """The object's fields to read after the call."""
+    shows: Shows = Shows.ARGUMENTS_TOO
     drain: int | None = None
     """The result may be an iterator. This many of its items, or of a list's, are wanted."""
-    steps: float = math.inf
-    """How far a probed port may run."""
+    is_tuple: bool = False
+    """The result may be several values, which are then held as one list."""
+    nests: bool = False
+    """Some argument has a Held inside it."""
+    objects: Sequence[tuple[Held, str]] = ()
+    """Tables that are objects after this call, each with its class. Only their fields are read."""
 
-    def as_step(self) -> dict[str, Any]:
-        step = {
-            "name": self.name,
-            "arguments": table(enumerate(self.arguments, 1)),
-            "count": len(self.arguments),
-            "constructs": self.constructs or None,
-            "is_property": self.is_property or None,
-            "fields": list(self.fields) or None,
-            "drain": self.drain,
-        }
-        return {key: value for key, value in step.items() if value is not None}
-
-    def for_runner(self) -> dict[str, Any]:
-        """The table that runner.lua takes."""
-        call, members = self.as_step(), [step.name for step in self.methods]
-        members += [name for step in (self, *self.methods) for name in step.fields]
-        if self.methods:
-            call["methods"] = [step.as_step() for step in self.methods]
-        if self.subject:
-            call["subject"], members = self.subject, [self.name]
-        elif self.arguments and isinstance(self.arguments[0], Handle):  # Class.method(object)
-            call["is_given_object"] = True
-        return call | {"spellings": {name: [*spellings(name)] for name in dict.fromkeys(members)}}
+    def for_runner(self) -> list[Any]:
+        """A list, since names would double what crosses."""
+        given = self.arguments
+        made = [self.name, len(given), table(enumerate(given, 1)) if None in given else given]
+        made.append(int(self.shows))
+        if self.drain is not None or self.is_tuple or self.nests or self.objects:
+            rare = {
+                "drain": self.drain,
+                "is_tuple": self.is_tuple or None,
+                "nests": self.nests or None,
+                "objects": [list(each) for each in self.objects] or None,
+            }
+            made.append({name: part for name, part in rare.items() if part is not None})
+        return made
 
 
 @dataclass(frozen=True)
-class Reply:
+class Calls:
+    """A script, as Lua plays it."""
+
+    calls: Sequence[Call]
+    members: Mapping[str, Member] = field(default_factory=dict)
+    """By the name of a call."""
+    recall: int | None = None
+    """With a number, the script is watched: a table in a reply is a Node, and the reply has the
+    changes to the tables of its own call and of so many before it. With 0, it has only those to its
+    result. The last reply has those to all."""
+    fields: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """By class."""
+    listeners: Collection[str] = ()
+    """Callbacks, as Lua, whose events also have the changes to the call's own arguments."""
+    steps: float = math.inf
+    """How far a probed port may run."""
+    untraced: Collection[str] = ()
+    """The names of calls whose branches a probed port does not note."""
+
+    @classmethod
+    def one(cls, name: str, *arguments: Any) -> "Calls":
+        return cls([Call(name, list(arguments))])
+
+    def for_runner(self) -> dict[str, Any]:
+        """The table that runner.lua takes."""
+        made: dict[str, Any] = {
+            "calls": [call.for_runner() for call in self.calls],
+            "members": {name: member.for_runner() for name, member in self.members.items()},
+        }
+        if self.steps < math.inf:
+            made["untraced"] = dict.fromkeys(self.untraced, True)
+        if self.recall is not None:
+            made["listeners"] = dict.fromkeys(self.listeners, True)
+            made["recall"] = self.recall
+            made["fields"] = {
+                owner: [list(spellings(name)) for name in names]
+                for owner, names in self.fields.items()
+            }
+        return made
+
+
+class Event(NamedTuple):
+    """A call of a callback."""
+
+    source: str
+    """The callback, as Lua."""
+    arguments: list[Value]
+    changes: Tables
+
+
+class Reply(NamedTuple):
     """What one call did, on either side."""
 
-    values: list[Value] = field(default_factory=list)
-    arguments: list[Value] = field(default_factory=list)
+    values: Sequence[Value] = ()
+    arguments: Sequence[Value] = ()
     """As the call left them."""
+    changes: Tables | None = None
+    """The tables that are new, or not as they last were."""
     error: str | None = None
-    traceback: list[str] = field(default_factory=list)
-    fields: dict[str, Value] = field(default_factory=dict)
-    """Of the object, after the call."""
-    undefined: list[str] = field(default_factory=list)
+    traceback: Sequence[str] = ()
+    undefined: Sequence[str] = ()
     """The names that a Lua error came of."""
+    events: Sequence[Event] = ()
+    """The first MOST_EVENTS."""
+    event_count: int = 0
+    lacks: str | None = None
+    """`member` or `value`: what the Lua had not, so that it made neither this call nor the rest."""
 
 
 @dataclass(frozen=True)
@@ -169,14 +255,17 @@ class Outcome:
     replies: list[Reply] = field(default_factory=list)
     fault: Fault | None = None
     reordered: list[Reply] | None = None
-    """The shadow's replies, if it reversed any `pairs`."""
+    """The shadow's replies, if it reversed any `pairs` and they are not the same."""
     notes: Notes = field(default_factory=dict)
-    """Where each name was first `missing`, `written` as a global, `called`, or a `closure`.
+    """Where each name was first `missing`, `written` as a global, or `called`.
 
-    Under `class` is how a record's Lua class is spelled outside the port, and under `method`
-    how a method is. Under `typed` is what made a record or an argument a vector or a buffer.
+    Under `class` is how a record's metatable is spelled outside the port, under `member` how a
+    member was reached, and under `field` how a field is spelled. Under `typed` is what made a
+    record or an argument a vector or a buffer.
     """
     functions: dict[str, Function] = field(default_factory=dict)
+    values: dict[str, bool] = field(default_factory=dict)
+    """After loading: its constants, and its classes with theirs. True for one that is global."""
     trace: Trace | None = None
     version: str = ""
     """The engine's, after loading."""

@@ -8,7 +8,7 @@ import time
 from collections.abc import Iterable, Sequence
 from typing import IO, Any, Self, cast
 
-from twinpath.bridge.messages import FATAL_FAULTS, Call, Fault, FaultKind, Outcome, Port, Survey
+from twinpath.bridge.messages import FATAL_FAULTS, Calls, Fault, FaultKind, Outcome, Port, Survey
 from twinpath.clock import SPENT
 
 SECONDS = 3.0
@@ -82,7 +82,7 @@ class Pool:
             self.processes.popitem()[1].close()
         self.waiting, self.kept = [], None
 
-    def send(self, engines: Iterable[str], request: Port | Call | None, seconds: float) -> None:
+    def send(self, engines: Iterable[str], request: Port | Calls | None, seconds: float) -> None:
         """Start a request. The caller can work until it needs `receive`."""
         if self.waiting:  # an interrupted request: its answers must not pass for this one's
             self.close()

@@ -17,9 +17,36 @@ class LuaFunction:
     source: str
 
 
-Value: TypeAlias = (
-    bool | int | float | str | LuaFunction | list["Value"] | dict[Any, "Value"] | None
-)
+@dataclass(frozen=True)
+class Held:
+    """In an argument: a value that an earlier call gave, or that a call was given."""
+
+    call: int
+    """Counted from 1."""
+    argument: int = 0
+    """Counted from 1, and 0 for the result."""
+    keys: tuple[Any, ...] = ()
+    """The way to a part of it. A list is the spellings of a field."""
+
+
+@dataclass(frozen=True)
+class Node:
+    """In a reply: a table, by its number on its own side. The reply's `changes` fill it in."""
+
+    number: int
+
+
+@dataclass(frozen=True)
+class Opaque:
+    """In a reply: something that cannot be compared. The reason says what it is or holds."""
+
+    reason: str
+
+
+StandIn: TypeAlias = LuaFunction | Held | Node | Opaque
+Value: TypeAlias = bool | int | float | str | StandIn | list["Value"] | dict[Any, "Value"] | None
+Tables: TypeAlias = dict[int, Value]
+"""What each Node holds."""
 
 
 class Ordered(dict[Any, Value]):
@@ -74,7 +101,7 @@ def table(pairs: Iterable[tuple[Value, Value]]) -> Value:
     """The one form of the table with these entries."""
     found: dict[Any, Value] = {}
     for key, value in pairs:
-        if key is None or isinstance(key, list | dict | LuaFunction) or key != key:
+        if not isinstance(key, int | float | str) or key != key:
             raise Unconvertible("has a key or set member that is not a number, string or boolean")
         if value is not None:
             found[(key,) if isinstance(key, bool) else key] = value
@@ -148,6 +175,8 @@ def literal(value: Value | tuple[bool], dress: Callable[[Named, str], str] | Non
             return "{" + ", ".join(literal(item, dress) for item in value) + "}"
         case LuaFunction(source):
             return source
+        case Opaque():
+            return "…"
         case Vector():
             return f"Vector{len(value)}.new({', '.join(map(literal, value.values()))})"
         case dict():

@@ -11,8 +11,11 @@ from typing import Any
 
 from twinpath.bridge.messages import Handle
 from twinpath.bridge.values import (
+    Held,
     LuaFunction,
     Named,
+    Node,
+    Opaque,
     Ordered,
     Unconvertible,
     Vector,
@@ -24,7 +27,14 @@ from twinpath.bridge.values import (
 
 TAGGED = "\ud800"
 """The key of a JSON object that is not a record. No Lua string reads as this."""
-KINDS: dict[str, Any] = {"function": LuaFunction, "handle": Handle, "vector": Vector, "buffer": str}
+KINDS: dict[str, Any] = {
+    "buffer": str,
+    "function": LuaFunction,
+    "handle": Handle,
+    "node": Node,
+    "opaque": Opaque,
+    "vector": Vector,
+}
 
 
 def put(value: Any, largest: int, out: list[bytes]) -> None:
@@ -55,6 +65,10 @@ def put(value: Any, largest: int, out: list[bytes]) -> None:
             put(item, largest, out)
         if order:
             put(list(order), largest, out)
+    elif isinstance(value, Held):
+        out.append(b"%b%d %d;" % (b"P" if value.keys else b"R", value.call, value.argument))
+        if value.keys:
+            put(list(value.keys), largest, out)
     elif isinstance(value, tuple):  # a boolean key
         put(value[0], largest, out)
     elif isinstance(value, LuaFunction):

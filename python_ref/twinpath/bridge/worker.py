@@ -8,7 +8,7 @@ import sys
 import time
 
 from twinpath.bridge.instance import Instance, Stopped
-from twinpath.bridge.messages import Call, Fault, FaultKind, Outcome, Port, Survey
+from twinpath.bridge.messages import Calls, Fault, FaultKind, Outcome, Port, Survey
 from twinpath.bridge.tracer import Tracer
 
 PYTHON_MEGABYTES = 512
@@ -49,23 +49,29 @@ class Worker:
         for is_shadow in (False, True) if port.shadowed and not port.probed else (port.backwards,):
             self.copies.append(Instance(self.engine, port, is_shadow))
             self.copies[-1].load()
-        return Outcome(functions=self.copies[0].functions, version=self.copies[0].version)
+        main = self.copies[0]
+        return Outcome(functions=main.functions, values=main.values, version=main.version)
 
-    def call(self, call: Call) -> Outcome:
+    def play(self, script: Calls) -> Outcome:
         main, *shadows = self.copies
         if main.tracer:
-            return self.traced(main.tracer, call)
-        replies, reordered = main.call(call)[0], None
-        for copy in shadows:
-            shadow_replies, was_reordered = copy.call(call)
-            reordered = shadow_replies if was_reordered else None
+            return self.traced(main.tracer, script)
+        request = main.packed(script)
+        answer = main.state.exchange(request)
+        replies, reordered = main.replies(answer)[0], None
+        for shadow in shadows:
+            other = shadow.state.exchange(request)
+            # After the last comma is whether it reordered anything.
+            if other.rpartition(b",")[0] != answer.rpartition(b",")[0]:
+                shadow_replies, was_reordered = shadow.replies(other)
+                reordered = shadow_replies if was_reordered else None
         is_evidence = shadows or any(reply.error for reply in replies)
         return Outcome(replies, reordered=reordered, notes=main.notes() if is_evidence else {})
 
-    def traced(self, tracer: Tracer, call: Call) -> Outcome:
+    def traced(self, tracer: Tracer, script: Calls) -> Outcome:
         copy, fault = self.copies[0], None
         try:
-            replies = copy.call(call)[0]
+            replies = copy.play(script)
         except Stopped as stop:
             replies, fault = [stop.reply], stop.fault
         return Outcome(replies, fault, trace=tracer.trace(copy.request("trace")))
@@ -77,11 +83,11 @@ class Worker:
         modules = [chunk for chunk in project.files.values() if chunk not in own]
         return Survey(chart, modules, project.answers, copy.headers)
 
-    def answer(self, request: Port | Call | None) -> Outcome | Survey:
+    def answer(self, request: Port | Calls | None) -> Outcome | Survey:
         try:
             if request is None:
                 return self.survey()
-            return self.load(request) if isinstance(request, Port) else self.call(request)
+            return self.load(request) if isinstance(request, Port) else self.play(request)
         except Stopped as stop:
             main = self.copies[0]
             return Outcome([stop.reply], stop.fault, notes=main.notes(), version=main.version)

@@ -14,9 +14,8 @@ from twinpath.bridge.pool import SECONDS
 from twinpath.cli import options
 from twinpath.cli.running import Plan, Row, flags, run
 from twinpath.harness.declare import split_target
-from twinpath.harness.discover import TOGETHER, discover
-from twinpath.harness.inputs.source import CASES
-from twinpath.harness.pair import Settings
+from twinpath.harness.discover import CONSTANTS, TOGETHER, discover
+from twinpath.harness.settings import CASES, Settings
 
 Reference = Annotated[str, typer.Argument(help="reference.py, or reference.py:name")]
 
@@ -39,7 +38,15 @@ class Checking:
     def settings(self) -> Settings:
         count = options.case_count(self.cases) if self.cases else CASES
         seed = options.chosen_seed(self.seed)
-        return Settings(count, seed, self.keep, self.seconds, self.tolerance, self.valid_only)
+        return Settings(
+            count,
+            seed,
+            self.keep,
+            self.seconds,
+            self.tolerance,
+            self.valid_only,
+            is_ascii=self.is_ascii,
+        )
 
     def engines_for(self, port: str) -> tuple[list[str], list[str]]:
         host = platform_named(self.platform).for_file(split_target(port)[0])
@@ -64,7 +71,7 @@ class Checking:
         typed += flags(engine=self.engine, keep=self.keep)
         for made in pairs:
             alone = f"{split_target(reference)[0]}:{made.name}"
-            alone = reference if made.name == TOGETHER else alone
+            alone = reference if made.name in (TOGETHER, CONSTANTS) else alone
             ready = made.with_settings(**vars(settings))
             plan.rows.append(Row(made.name, ready, ["diff", alone, port, *typed]))
         return plan

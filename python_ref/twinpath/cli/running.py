@@ -23,7 +23,6 @@ from twinpath.harness.report.coverage import Coverage
 from twinpath.harness.report.data import run_data
 from twinpath.harness.results import Result
 from twinpath.harness.run import keep_failures, refuse_broken_syntax
-from twinpath.harness.subject.subjects import SharingSubject
 
 
 @dataclass(frozen=True)
@@ -46,7 +45,7 @@ def would_repeat_failures(pair: Pair, results: Sequence[Result]) -> bool:
     """The last row calls the functions in turn, which shows nothing new once one has failed."""
     failures = [failure for result in results for failure in result.failures]
     has_failed = any(failure.kind is not Kind.UNCHECKED for failure in failures)
-    return has_failed and isinstance(pair.subject, SharingSubject)
+    return has_failed and pair.subject.is_whole_file
 
 
 def execute(plan: Plan, table: Table | None) -> list[Result]:
@@ -71,7 +70,7 @@ def account(results: Sequence[Result]) -> list[str]:
     """What was tried of a user's code, and what was not."""
     users = [result for result in results if result.pair.is_users]
     lines = [line for result in users for line in tried.lines(result)]
-    has_pass = any(all(f.kind is Kind.UNCHECKED for f in r.failures) and r.twin for r in users)
+    has_pass = any(all(f.kind is Kind.UNCHECKED for f in r.failures) and r.twins for r in users)
     return lines + (Coverage(users).lines() if has_pass else [])
 
 

@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from twinpath.bridge import engines
-from twinpath.bridge.messages import Call, Handle, Outcome, Port
+from twinpath.bridge.messages import Call, Calls, Form, Handle, Member, Outcome, Port
 from twinpath.bridge.pool import SECONDS, Pool
-from twinpath.bridge.values import Unconvertible, Value, entries, table
+from twinpath.bridge.values import Unconvertible, Value, entries, spellings, table
 from twinpath.harness.declare import beside_caller, read_port
 from twinpath.harness.subject.convert import to_lua
 
@@ -44,6 +44,13 @@ class Session:
         raise_any_error(outcome)
         return list(outcome.functions)
 
+    def script(self, name: str, sent: list[Any], subject: Handle | None) -> Calls:
+        if subject:
+            method = Member(Form.METHOD, spellings(name), beside="")
+            return Calls([Call(name, [subject, *sent])], {name: method})
+        is_given_object = bool(sent) and isinstance(sent[0], Handle)  # as in Class.method(object)
+        return Calls([Call(name, sent)], {name: Member(Form.UNBOUND)} if is_given_object else {})
+
     def call(
         self,
         name: str,
@@ -62,10 +69,13 @@ class Session:
             if any(isinstance(value, Handle) for value in (subject, *sent)):
                 raise LuaError("this object was lost when its Lua was stopped")
             self.load()
-        self.pool.send([self.engine], Call(name, sent, subject=subject), self.seconds)
+        self.pool.send([self.engine], self.script(name, sent, subject), self.seconds)
         outcome = self.pool.receive()[self.engine]
         raise_any_error(outcome)
-        values, left = self.with_objects(outcome.replies[0].values), outcome.replies[0].arguments
+        (reply,) = outcome.replies
+        if reply.lacks:
+            raise LuaError(f"{self.port.chunk.name}: the object has no method {name}")
+        values, left = self.with_objects(list(reply.values)), reply.arguments[bool(subject) :]
         for argument, before, after in zip(arguments, sent, left, strict=False):
             if before != after:
                 write_back(argument, after)

@@ -33,7 +33,14 @@ def serve(
                 own.send(error)
             else:
                 findings = replace(result.findings, history=[], passing=[])  # no report reads these
-                own.send(replace(result, pair=cast(Any, None), findings=findings))
+                own.send(
+                    replace(
+                        result,
+                        pair=cast(Any, None),
+                        twins=result.twins and replace(result.twins, subject=cast(Any, None)),
+                        findings=findings,
+                    )
+                )
 
 
 class Checkers:
@@ -68,7 +75,10 @@ class Checkers:
         result = self.finished.pop(number)
         if isinstance(result, Exception):
             raise result
-        return replace(result, pair=self.pairs[number])
+        pair = self.pairs[number]
+        return replace(
+            result, pair=pair, twins=result.twins and replace(result.twins, subject=pair.subject)
+        )
 
     def close(self) -> None:
         """Their engines end by themselves, when nothing is left to ask them."""

@@ -16,12 +16,16 @@ from twinpath.bridge.messages import Chunk, Port
 from twinpath.bridge.pool import SECONDS
 from twinpath.bridge.values import Value
 from twinpath.errors import InputError
-from twinpath.harness.inputs.recorded import Recording, from_doctests
-from twinpath.harness.inputs.source import CASES, Inputs
+from twinpath.harness.inputs.recorded import from_doctests
+from twinpath.harness.inputs.source import Examples, FromExamples
 from twinpath.harness.inputs.typed import Typed
-from twinpath.harness.pair import Pair, Presentation, Settings
+from twinpath.harness.pair import Pair, Presentation
+from twinpath.harness.script.lines import Line, Script
+from twinpath.harness.settings import CASES, Settings
+from twinpath.harness.subject.accepted import with_accepted
 from twinpath.harness.subject.signature import location, short_path
-from twinpath.harness.subject.subjects import Adapter, Input, Subject, subject_of
+from twinpath.harness.subject.subjects import Adapter, Example, Subject
+from twinpath.harness.subject.support import callable_signatures, subject_of, with_sampled_classes
 
 DECLARED = "_twinpath_pairs"
 """The name under which a module lists its pairs, so that pytest finds those with no name too."""
@@ -68,15 +72,27 @@ def typed_pair(
     name: str,
     subject: Subject,
     port: Port,
-    recordings: Sequence[Recording],
-    own: Mapping[str, Any],
-    examples: Sequence[Input],
-    is_ascii: bool,
+    samples: Sequence[Line],
+    strategies: Mapping[str, Any],
 ) -> Pair:
     """A pair whose inputs come from its types. Hints give those, or else the calls it has had."""
-    samples = [*examples, *(given for each in recordings for given in each.samples)]
-    inputs = Typed(subject, own, samples, is_ascii)
-    return Pair(name, subject, port, inputs, examples=examples, unchecked=inputs.unchecked)
+    subject = with_sampled_classes(subject, samples)
+    samples = [line for line in samples if line.name in subject.signatures]
+    subject, unchecked = with_accepted(subject, strategies, samples)
+    return Pair(name, subject, port, Typed(subject, samples), unchecked=unchecked)
+
+
+def scripts_of(subject: Subject, examples: Iterable[Example]) -> list[Script]:
+    scripts = []
+    for example in examples:
+        try:
+            scripts.append(subject.script(example))
+            problem = subject.misfit(scripts[-1])
+        except (AttributeError, KeyError, TypeError, ValueError) as error:
+            problem = f"expected arguments by name, or new and calls for a class ({error!r})"
+        if problem:
+            raise InputError(f"{location(subject.python)}: an example does not fit: {problem}")
+    return scripts
 
 
 def pair(
@@ -85,8 +101,8 @@ def pair(
     *,
     lua_name: str | None = None,
     name: str | None = None,
-    inputs: Inputs | Mapping[str, Any] | None = None,
-    examples: Iterable[Input] = (),
+    inputs: Examples | Mapping[str, Any] | None = None,
+    examples: Iterable[Example] = (),
     invariants: Iterable[Callable[..., object]] = (),
     adapter: Adapter | None = None,
     compare: Callable[..., object] | None = None,
@@ -100,7 +116,7 @@ def pair(
     keep: str | os.PathLike[str] | None = None,
     seconds: float = SECONDS,
     tally: Callable[[Any], Iterable[str]] | None = None,
-    draw: Callable[[Input, Value], list[str]] | None = None,
+    draw: Callable[[Example, Value], list[str]] | None = None,
 ) -> Pair:
     """Declare that a Python function or class has a twin in a Lua file.
 
@@ -109,21 +125,21 @@ def pair(
     """
     path, named = split_target(lua)
     port = read_port(beside_caller(path), platform, beside_caller(prelude) if prelude else None)
-    subject, name, examples = subject_of(python, adapter), name or python.__name__, tuple(examples)
-    for example in examples:
-        if problem := subject.misfit(example):
-            raise InputError(f"{location(python)}: an example does not fit: {problem}")
-    if isinstance(inputs, Inputs):
-        made = Pair(name, subject, port, inputs, examples=examples)
+    subject, name = subject_of(python, adapter=adapter), name or python.__name__
+    scripts = scripts_of(subject, examples)
+    if isinstance(inputs, Examples):
+        made = Pair(name, subject, port, FromExamples(subject, inputs))
     else:
-        recordings = from_doctests([subject], inspect.getmodule(python))
-        made = typed_pair(name, subject, port, recordings, inputs or {}, examples, ascii)
+        recording = from_doctests(callable_signatures(subject), inspect.getmodule(python))
+        samples = [*(line for script in scripts for line in script), *recording.samples]
+        made = typed_pair(name, subject, port, samples, inputs or {})
     kept = beside_caller(keep) if keep else None
     made = replace(
         made,
         lua_name=lua_name or named,
+        examples=scripts,
         invariants=tuple(invariants),
-        settings=Settings(cases, seed, kept, seconds, tolerance, valid_only, compare),
+        settings=Settings(cases, seed, kept, seconds, tolerance, valid_only, compare, ascii),
         presentation=Presentation(tally, draw),
     )
     declare(made)

@@ -1,119 +1,219 @@
 """The pairs in a Python file and a Lua file, matched by name."""
 
-import dataclasses
 import enum
 import functools
-import inspect
 import types
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from collections import Counter
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, cast
 
-from twinpath.bridge.messages import Port
+from twinpath.bridge.messages import Outcome, Port
 from twinpath.bridge.pool import SECONDS, Pool
 from twinpath.errors import InputError
 from twinpath.harness.declare import read_port, split_target, typed_pair
-from twinpath.harness.inputs.recorded import MOST_RECORDED, Recording, from_doctests, from_file
-from twinpath.harness.inputs.size import size_of_steps
-from twinpath.harness.inputs.typed import Typed
+from twinpath.harness.inputs.menu import may_be_a_table
+from twinpath.harness.inputs.recorded import (
+    MOST_RECORDED,
+    Recording,
+    from_doctests,
+    from_file,
+    spread,
+)
+from twinpath.harness.inputs.size import size_of_script
+from twinpath.harness.inputs.source import EachAlone
 from twinpath.harness.pair import Pair
 from twinpath.harness.probes.state import may_keep_state
-from twinpath.harness.subject import python_file
-from twinpath.harness.subject.subjects import (
-    ClassSubject,
-    FunctionSubject,
-    Input,
-    SharingSubject,
-    Subject,
-    subject_of,
+from twinpath.harness.script.lines import Script
+from twinpath.harness.subject import members, python_file
+from twinpath.harness.subject.constants import constants_of
+from twinpath.harness.subject.hints import is_record
+from twinpath.harness.subject.shapes import (
+    Alias,
+    Either,
+    Items,
+    Object,
+    Record,
+    Shape,
+    Table,
+    Tested,
+    walk,
 )
+from twinpath.harness.subject.signature import Role, Signature
+from twinpath.harness.subject.subjects import Scope, Subject
+from twinpath.harness.subject.support import callable_signatures, subject_of
+from twinpath.harness.subject.twins import constant_twin, constructor_twin
 
-TOGETHER = "(in turn)"
-
-
-def has_behaviour(kind: type) -> bool:
-    """Whether a class is a stateful port, not a record, enum or error."""
-    is_value = issubclass(kind, enum.Enum | BaseException | tuple | dict)
-    return not (is_value or inspect.isabstract(kind)) and bool(ClassSubject(kind).methods)
-
-
-def members_left_out(name: str, subject: Subject) -> list[str]:
-    """Written methods that a sequence of calls does not make: static, class and special ones."""
-    file = getattr(inspect.getmodule(subject.python), "__file__", None)
-    made = (*subject.methods, "__init__", "__post_init__")
-    names = [
-        f"{name}.{key}"
-        for key, member in vars(subject.python).items()
-        if (code := getattr(getattr(member, "__func__", member), "__code__", None))
-        if code.co_filename == file and key not in made
-        if key.endswith("__") or not key.startswith("_")
-    ]
-    members = vars(subject.python).items()
-    names += [f"setting {name}.{k}" for k, m in members if isinstance(m, property) and m.fset]
-    advice = " To check a static method, name it as file.py:Class.name."
-    has_static = any(isinstance(m, staticmethod) for m in vars(subject.python).values())
-    return [f"Not checked: {', '.join(names)}.{advice if has_static else ''}"] if names else []
+TOGETHER, CONSTANTS = "(in turn)", "(constants)"
+MOST_NAMED = 12
 
 
-def ported_classes(
-    classes: dict[str, type], is_all: bool, port: Port, engines: Sequence[str]
-) -> tuple[dict[str, Subject], list[str]]:
-    """A class may be only a helper or an argument's type, so it needs no twin."""
-    with Pool() as pool:
-        loads = pool.load(engines if classes else [], port, SECONDS).values()
-    functions = {name for outcome in loads for name in outcome.functions}
-    plain = [name for name in classes if not dataclasses.is_dataclass(classes[name])] or [*classes]
-    found: dict[str, Subject] = {}
-    notes = []
-    for name, kind in classes.items():
-        subject, is_only_class = ClassSubject(kind), plain == [name]
-        twin = subject.twin_among(functions, None)
-        if (twin and "." in twin) or (is_only_class and (twin or is_all)):
-            found[name] = subject
-            notes += members_left_out(name, subject)
-        else:
-            notes.append(f"The class {name} was not checked: the Lua has no {name}.new.")
-    return found, notes
+def named_subject(module: types.ModuleType, name: str, file: object) -> Subject:
+    parts = name.split(".")
+    named = functools.reduce(lambda at, part: getattr(at, part, None), parts, cast(Any, module))
+    if not callable(named):
+        raise InputError(f"{file}: there is no function or class {name}")
+    return subject_of(named, name)
 
 
-def public_subjects(
-    module: types.ModuleType, port: Port, engines: Sequence[str]
-) -> tuple[dict[str, Subject], list[str]]:
-    members = python_file.public(module)
-    functions = {n: FunctionSubject(m) for n, m in members.items() if not isinstance(m, type)}
-    classes = {n: m for n, m in members.items() if isinstance(m, type) and has_behaviour(m)}
-    ported, notes = ported_classes(classes, not functions, port, engines)
-    return {**functions, **ported}, notes
+def public_classes(module: types.ModuleType) -> list[type]:
+    found = python_file.public(module).values()
+    return list(dict.fromkeys(kind for kind in found if isinstance(kind, type)))
 
 
-def replayable(
-    name: str, subject: Subject, recording: Recording, is_ascii: bool
-) -> tuple[list[Input], list[str]]:
-    """The recorded calls to replay, and a note on those that are not."""
-    direct = recording.direct
-    replays = [c for c in direct if not (is_ascii and size_of_steps(subject.steps(c)).is_foreign)]
-    reasons = {
-        "with an argument that Lua cannot be given": recording.left_out,
-        "with text beyond ASCII": len(direct) - len(replays),
-        f"beyond the {MOST_RECORDED:,} that are replayed": recording.thinned,
+def public_subjects(module: types.ModuleType) -> dict[str, Subject]:
+    """Its functions, then its classes, and then their static and class methods."""
+    found = python_file.public(module).items()
+    subjects = {name: subject_of(each, name) for name, each in found if not isinstance(each, type)}
+    classes = public_classes(module)
+    subjects |= {kind.__name__: subject_of(kind) for kind in classes if members.has_behaviour(kind)}
+    statics = (
+        each for kind in classes if not members.is_value(kind) for each in members.statics_of(kind)
+    )
+    return subjects | {each.name: subject_of(each.function, each.name) for each in statics}
+
+
+def first_load(port: Port, engines: Sequence[str], pool: Pool) -> Outcome:
+    """What the Lua offers, on the first engine that loads it."""
+    for engine in engines:
+        if not (outcome := pool.load([engine], port, SECONDS)[engine]).fault:
+            return outcome
+    return Outcome()
+
+
+def with_one_module_class(
+    subjects: dict[str, Subject], functions: Collection[str]
+) -> dict[str, Subject]:
+    """The file's own `new` is a class's twin only if no other class could claim it."""
+    lacking = [n for n, s in subjects.items() if s.is_class and not constructor_twin(n, functions)]
+    claiming = [name for name in lacking if not is_record(subjects[name].python)] or lacking
+    return {
+        name: replace(each, may_be_the_module=claiming == [name]) for name, each in subjects.items()
     }
-    counts = "; ".join(f"{count:,} {reason}" for reason, count in reasons.items() if count)
-    return replays, [f"Skipped recorded calls of {name}: {counts}."] if counts else []
 
 
-def together(
-    pairs: Sequence[Pair], samples: Mapping[str, Sequence[Input]], is_ascii: bool
-) -> list[Pair]:
-    """One more pair, if what one function does may show only in what another returns."""
-    alone = [p for p in pairs if isinstance(p.subject, FunctionSubject) and not p.unchecked]
-    if len(alone) < 2 or not may_keep_state([made.subject.python for made in alone]):
-        return []
-    subject = SharingSubject([made.subject for made in alone])
-    calls: list[Input] = [
-        {"call": (made.name, given)} for made in alone for given in samples[made.name]
+def listed(names: Sequence[str]) -> str:
+    more = len(names) - MOST_NAMED
+    return ", ".join(names[:MOST_NAMED]) + (f" and {more} more" if more > 0 else "")
+
+
+def constants_pair(
+    module: types.ModuleType, port: Port, loaded: Outcome
+) -> tuple[list[Pair], list[str]]:
+    """A port may keep its constants to itself, and write an enum's values where they are used."""
+    found = constants_of(module, public_classes(module))
+    own = [each for each in found if constant_twin(each, loaded.values)]
+    left = [
+        each.owner.__name__ if each.owner and issubclass(each.owner, enum.Enum) else each.name
+        for each in found
+        if each not in own
     ]
-    return [Pair(TOGETHER, subject, alone[0].port, Typed(subject, {}, calls, is_ascii))]
+    notes = (
+        [f"Not compared, since the Lua does not export them: {listed([*dict.fromkeys(left)])}."]
+        if left
+        else []
+    )
+    subject = Subject(Scope.CONSTANTS, cast(Any, module), own)
+    return [Pair(CONSTANTS, subject, port, EachAlone(subject))] if own else [], notes
+
+
+def kinds_of_table(shape: Shape | None) -> set[object]:
+    """Roughly what tables a value may be, to tell whether one call's result suits another."""
+    match shape:
+        case Either(options):
+            return {kind for option in options for kind in kinds_of_table(option)}
+        case Alias(inner) | Tested(inner):
+            return kinds_of_table(inner)
+        case Object(kind) | Record(make=type() as kind):
+            return {kind}
+        case Table() | Record():
+            return {dict}
+        case Items(item, container):
+            return {(container, type(item))}
+    return {tuple} if shape and may_be_a_table(shape) else set()
+
+
+def feeds_another(pairs: Sequence[Pair]) -> bool:
+    """Whether one's result suits another's parameter, and neither's own scripts have both."""
+    taken = {
+        pair.name: {
+            k
+            for name in pair.subject.own_names & pair.subject.accepts.keys()
+            for shape in pair.subject.accepts[name].fields.values()
+            for k in kinds_of_table(shape)
+        }
+        for pair in pairs
+    }
+    for giver, signature in ((pair, each) for pair in pairs for each in pair.subject.own):
+        result = signature.shapes.get("return")
+        given = {kind for node in (walk(result) if result else ()) for kind in kinds_of_table(node)}
+        for taker in (pair for pair in pairs if signature.name not in pair.subject.signatures):
+            is_unhinted = result is None and signature.role is Role.FUNCTION
+            if taker is not giver and (
+                given & taken[taker.name] or (is_unhinted and taken[taker.name])
+            ):
+                return True
+    return False
+
+
+@dataclass
+class Replays:
+    """The recorded scripts, as they are shared out among the pairs."""
+
+    waiting: list[Script]
+    left_out: Counter[str]
+    is_ascii: bool
+    notes: list[str]
+
+    def given_to(self, pair: Pair) -> Pair:
+        """Those that it has every line for, and some of its own in."""
+        subject = pair.subject
+
+        def is_its(script: Script) -> bool:
+            names = {line.name for line in script}
+            return names <= subject.signatures.keys() and not names.isdisjoint(subject.own_names)
+
+        own = list(filter(is_its, self.waiting))
+        self.waiting = [script for script in self.waiting if not is_its(script)]
+        allowed = [each for each in own if not (self.is_ascii and size_of_script(each).is_foreign)]
+        reasons = {
+            "with an argument that Lua cannot be given": sum(
+                self.left_out.pop(name, 0) for name in subject.own_names
+            ),
+            "with text beyond ASCII": len(own) - len(allowed),
+            f"beyond the {MOST_RECORDED:,} that are replayed": max(len(allowed) - MOST_RECORDED, 0),
+        }
+        if counts := "; ".join(f"{count:,} {reason}" for reason, count in reasons.items() if count):
+            self.notes.append(f"Skipped recorded calls of {pair.name}: {counts}.")
+        return replace(pair, examples=spread(allowed))
+
+
+def together(pairs: Sequence[Pair], recording: Recording, has_replays: bool) -> list[Pair]:
+    """One more pair, if the others may share state, or use each other's results."""
+    usable = [pair for pair in pairs if pair.subject.first.name not in pair.unchecked]
+    functions = [pair.subject.python for pair in usable if not pair.subject.is_class]
+    has_state = len(usable) > 1 and bool(functions) and may_keep_state(functions)
+    if not (usable and (has_state or has_replays or feeds_another(usable))):
+        return []
+    own = [each for pair in usable for each in pair.subject.own]
+    others = [each for pair in pairs for each in pair.subject.signatures.values()]
+    scope = Scope.SHARED_STATE if has_state else Scope.PROGRAM
+    subject = Subject(scope, usable[0].subject.python, own, others)
+    return [
+        replace(typed_pair(TOGETHER, subject, usable[0].port, recording.samples, {}), unchecked={})
+    ]
+
+
+def recordable(subjects: Collection[Subject], functions: Collection[str]) -> list[Signature]:
+    """A record whose class has no constructor in Lua is given as a literal."""
+    found = {each.name: each for subject in subjects for each in callable_signatures(subject)}
+    return [
+        each
+        for name, each in found.items()
+        if not (each.role is Role.CONSTRUCTOR and is_record(each.owner))
+        or constructor_twin(name, functions)
+    ]
 
 
 def discover(
@@ -134,31 +234,34 @@ def discover(
     if python_path.suffix in (".lua", ".luau") or lua_path.suffix == ".py":
         raise InputError("expected the Python file first and the Lua file second")
     lua = read_port(lua_path, platform, prelude)
-    module = python_file.load(python_path)
-    if name := python_name or lua_name:
-        named = functools.reduce(
-            lambda at, part: getattr(at, part, None), name.split("."), cast(Any, module)
-        )
-        if not callable(named):
-            raise InputError(f"{python_path}: there is no function or class {name}")
-        subjects, notes = {name: subject_of(named)}, list[str]()
-    else:
-        subjects, notes = public_subjects(module, lua, engines)
-    if not subjects:
+    module, name = python_file.load(python_path), python_name or lua_name
+    subjects = {name: named_subject(module, name, python_path)} if name else public_subjects(module)
+    classes = [] if name else public_classes(module)
+    asks_lua = any(s.classes for s in subjects.values()) or (
+        not name and constants_of(module, classes)
+    )
+    with Pool() as pool:
+        loaded = first_load(lua, engines if asks_lua else [], pool)
+    constants, notes = ([], []) if name else constants_pair(module, lua, loaded)
+    if not subjects and not constants:
         raise InputError(f"{python_path}: it defines no public function")
-    for name, subject in subjects.items():  # a decorated function may know itself by another
-        subject.first.name = name.rpartition(".")[2]
-    listed, pairs, samples = list(subjects.values()), [], {}
-    recorded = from_file(listed, calls) if calls else [Recording() for _ in listed]
-    for name, from_calls, from_docs in zip(
-        subjects, recorded, from_doctests(listed, module), strict=True
-    ):
-        from_calls.direct += from_docs.direct if replays_doctests else []
-        replays, said = replayable(name, subjects[name], from_calls, is_ascii)
-        made = typed_pair(name, subjects[name], lua, [from_calls, from_docs], {}, (), is_ascii)
-        pairs.append(replace(made, lua_name=lua_name, examples=replays))
-        notes += said
-        samples[name] = from_calls.samples + from_docs.samples
-    if all(made.subject.first in made.unchecked for made in pairs):
-        raise InputError(pairs[0].unchecked[pairs[0].subject.first])
-    return pairs + together(pairs, samples, is_ascii), notes
+    subjects = subjects if name else with_one_module_class(subjects, loaded.functions)
+    if left := [each for kind in classes for each in members.members_left_out(kind)]:
+        notes.append(f"Not checked: {listed(left)}.")
+    signatures = recordable(subjects.values(), loaded.functions)
+    recording = from_file(signatures, calls) if calls else Recording()
+    documented = from_doctests(signatures, module)
+    recording.samples += documented.samples
+    scripts = recording.scripts + (documented.scripts if replays_doctests else [])
+    replays = Replays(scripts, recording.left_out, is_ascii, notes)
+    pairs = [
+        replays.given_to(
+            replace(typed_pair(own, subject, lua, recording.samples, {}), lua_name=lua_name)
+        )
+        for own, subject in subjects.items()
+    ]
+    if pairs and all(made.subject.first.name in made.unchecked for made in pairs):
+        raise InputError(pairs[0].unchecked[pairs[0].subject.first.name])
+    last = [] if name else together(pairs, recording, bool(replays.waiting))
+    pairs += constants + [replays.given_to(made) for made in last]
+    return [made.with_settings(is_ascii=is_ascii) for made in pairs], notes

@@ -2,15 +2,17 @@
 
 import enum
 import operator
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import takewhile
 from typing import Any
 
-from twinpath.bridge.messages import Call, Fault, Outcome, Reply
+from twinpath.bridge.messages import Calls, Fault, Outcome, Reply
 from twinpath.bridge.trace import Trace
-from twinpath.bridge.values import Value, index_text, literal
+from twinpath.bridge.values import Held, Value, index_text, literal
 from twinpath.harness.inputs.size import Size
-from twinpath.harness.subject.subjects import Input
+from twinpath.harness.script.lines import Line, Ref, Script
 
 
 class Kind(enum.StrEnum):
@@ -24,6 +26,8 @@ class Kind(enum.StrEnum):
     GLOBAL = "global"
     VALUE = "value"
     DIFFERENCE = "difference"
+    SHARING = "sharing"
+    CALLBACK = "callback"
     ORDER = "order"
     PYTHON_RAISED = "python raised"
     LUA_RAISED = "lua raised"
@@ -34,7 +38,14 @@ class Kind(enum.StrEnum):
 
 
 FATAL = (Kind.TIME, Kind.MEMORY, Kind.CRASH)
-MISMATCHES = (Kind.DIFFERENCE, Kind.ORDER, Kind.PYTHON_RAISED, Kind.LUA_RAISED)
+MISMATCHES = (
+    Kind.DIFFERENCE,
+    Kind.SHARING,
+    Kind.CALLBACK,
+    Kind.ORDER,
+    Kind.PYTHON_RAISED,
+    Kind.LUA_RAISED,
+)
 
 
 class Skip(enum.Enum):
@@ -48,6 +59,9 @@ class Skip(enum.Enum):
     CRASHES = "on which the Python's process ends"
     RAISES = "on which the Python raises"
     UNLIKE_SAMPLES = "unlike the sample calls"
+    ASSUMED = "outside what was assumed"
+    UNMADE = "for which no earlier call gave an object"
+    EDITED = "on which the Python trips over a value that was changed by hand"
     SLOW_LUA = "so large that the Lua is too slow"
 
 
@@ -58,6 +72,8 @@ class Part(enum.Enum):
     VALUES = "return values"
     ARGUMENT = "after the call, "
     FIELD = "after the call, the field "
+    EARLIER = "after this call, "
+    CONSTANT = ""
 
 
 def brief(value: Value, limit: int = 60) -> str:
@@ -74,6 +90,8 @@ class Difference:
     keys: tuple[Any, ...] = ()
     part: Part = Part.RESULT
     name: str = ""
+    wholes: tuple[Value, Value] = (None, None)
+    """What the keys lead from, in Python and in Lua."""
 
     def __str__(self) -> str:
         path = self.part.value + self.name + "".join(map(index_text, self.keys))
@@ -91,20 +109,37 @@ class Problem:
     summary: str
     step: int = 0
     difference: Difference | None = None
+    refs: tuple[Ref, ...] = ()
+    """The earlier values that the summary names."""
+    shared_in: str | None = None
+    """`Lua` or `Python`, if that side alone has one table in two places."""
 
 
 @dataclass
 class PythonRun:
+    """Its steps are the lines that it made."""
+
+    resolved: dict[int, dict[str, Any]] = field(default_factory=dict)
+    """By step: the arguments in which a pick became a Ref, or a Ref was renumbered."""
+    unmade: list[int] = field(default_factory=list)
+    """The given lines that needed what the script did not hold, or broke an assumption."""
+    has_assumed: bool = False
+    """Whether an assumption left one out."""
     replies: list[Reply] = field(default_factory=list)
     """In Lua's form, one for each step."""
     tuples: list[int | None] = field(default_factory=list)
     """For each step, the length of the result if it was a tuple."""
     drains: dict[int, int] = field(default_factory=dict)
     """By step: how many items to ask of a Lua iterator."""
+    objects: dict[int, list[tuple[Held, str]]] = field(default_factory=dict)
+    fields: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    listeners: Sequence[str] = ()
+    recall: int | None = None
+    """These four are for the Lua's `Calls`."""
+    unordered: set[int] = field(default_factory=set)
+    """The steps whose calls of callbacks a right port need not match."""
     accidents: set[int] = field(default_factory=set)
     """The steps that raised as a value of the wrong type would make them."""
-    formless: set[str] = field(default_factory=set)
-    """The object's public fields that have no Lua form."""
     weight: int = 0
     trace: Trace = field(default_factory=Trace)
     skip: Skip | None = None
@@ -120,18 +155,34 @@ class PythonRun:
     """For the pair's tally."""
 
 
+def resolved_script(given: Script, run: PythonRun) -> Script:
+    """`given` has no lines but those that the run made."""
+    if not run.resolved:
+        return given
+    return [
+        Line(line.name, line.arguments | run.resolved[at]) if at in run.resolved else line
+        for at, line in enumerate(given)
+    ]
+
+
 @dataclass(frozen=True)
 class Observation:
-    input: Input
+    input: Script
+    """As it was given, less the lines that were not made."""
     size: Size
-    call: Call
+    calls: Calls | None
     python: PythonRun
     lua: dict[str, Outcome]
     problems: dict[str, Problem]
     """By engine. One of Python's own counts against every engine."""
     skipped: Skip | None = None
-    """Why `lua` is empty, or why some calls of a sequence were dropped."""
+    """Why `lua` is empty, or why some lines of a script were dropped."""
     trace: Trace = field(default_factory=Trace)
+
+    @cached_property
+    def script(self) -> Script:
+        """The lines as they were made."""
+        return resolved_script(self.input, self.python)
 
     @property
     def work(self) -> float:

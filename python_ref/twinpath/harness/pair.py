@@ -2,41 +2,20 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from pathlib import Path
 from typing import Any
 
 from twinpath.bridge.messages import Port
-from twinpath.bridge.pool import SECONDS
 from twinpath.bridge.values import Value
-from twinpath.errors import InputError
-from twinpath.harness.inputs.source import CASES, Inputs
-from twinpath.harness.subject.signature import Signature
-from twinpath.harness.subject.subjects import Input, Subject
-
-
-@dataclass(frozen=True)
-class Settings:
-    cases: int | None = CASES
-    seed: int = 0
-    keep: Path | None = None
-    seconds: float = SECONDS
-    tolerance: float = 0
-    valid_only: bool = False
-    compare: Callable[..., object] | None = None
-    shares_inputs: bool = False
-    """For the library: the first engine gets every input, and the others take turns."""
-
-    def __post_init__(self) -> None:
-        if not 0 <= self.tolerance < 1:
-            raise InputError(f"tolerance: expected a number from 0 up to 1, got {self.tolerance}")
-        if not 0 < self.seconds <= 86_400:
-            raise InputError(f"seconds: expected a number above 0, up to 86400, got {self.seconds}")
+from twinpath.harness.inputs.source import Inputs
+from twinpath.harness.script.lines import Script
+from twinpath.harness.settings import Settings
+from twinpath.harness.subject.subjects import Example, Subject
 
 
 @dataclass(frozen=True)
 class Presentation:
     tally: Callable[[Any], Iterable[str]] | None = None
-    draw: Callable[[Input, Value], list[str]] | None = None
+    draw: Callable[[Example, Value], list[str]] | None = None
 
 
 @dataclass(frozen=True)
@@ -47,11 +26,11 @@ class Pair:
     inputs: Inputs
     lua_name: str | None = None
     """None looks for the Python name, in any of Lua's usual spellings."""
-    examples: Sequence[Input] = ()
+    examples: Sequence[Script] = ()
     invariants: Sequence[Callable[..., object]] = ()
-    unchecked: Mapping[Signature, str] = field(default_factory=dict)
-    """Why no inputs can be made for a function or method."""
-    settings: Settings = Settings()
+    unchecked: Mapping[str, str] = field(default_factory=dict)
+    """By line name: why no inputs can be made for it."""
+    settings: Settings = field(default_factory=Settings)
     presentation: Presentation = Presentation()
 
     @property

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from twinpath.bridge.messages import Function
 from twinpath.harness.check.findings import Findings
 from twinpath.harness.observation import Kind, Observation
 from twinpath.harness.pair import Pair
-from twinpath.harness.subject.subjects import Input
+from twinpath.harness.script.lines import Script
+from twinpath.harness.subject.twins import Twins
 
 
 @dataclass(frozen=True)
@@ -17,11 +17,11 @@ class Failure:
     engines: list[str]
     seen: Observation | None = None
     """None when the pair failed without an input: no twin, or the file does not load."""
-    earlier: Sequence[Input] = ()
+    earlier: Sequence[Script] = ()
     """Calls that must come first for it to show."""
     causes: Sequence[str] = ()
     traceback: Sequence[str] = ()
-    skipped: Input | None = None
+    skipped: Script | None = None
     """One of the inputs, when all were skipped."""
 
 
@@ -29,7 +29,8 @@ class Failure:
 class Result:
     pair: Pair
     engines: list[str]
-    twin: Function | None = None
+    twins: Twins | None = None
+    """None if its own twin was not found."""
     findings: Findings = field(default_factory=Findings)
     failures: list[Failure] = field(default_factory=list)
     versions: dict[str, str] = field(default_factory=dict)

@@ -21,7 +21,9 @@ from twinpath.harness.inputs import kept
 from twinpath.harness.observation import Kind, Skip
 from twinpath.harness.pair import Pair
 from twinpath.harness.results import Failure, Result
-from twinpath.harness.subject.subjects import Input, SharingSubject
+from twinpath.harness.script.lines import Pick, Script, stand_ins
+from twinpath.harness.subject.hints import is_record
+from twinpath.harness.subject.twins import Twins, twins_of
 
 MOST_STALLS = 3
 
@@ -42,16 +44,28 @@ def load_failures(pair: Pair, loads: Mapping[str, Outcome]) -> list[Failure]:
     return list(failures.values())
 
 
-def never_compared(pair: Pair, findings: Findings, engines: list[str]) -> Failure | None:
-    if isinstance(pair.subject, SharingSubject):  # each of its functions is a pair of its own
+def never_compared(
+    pair: Pair, twins: Twins, findings: Findings, engines: list[str]
+) -> Failure | None:
+    subject = pair.subject
+    if subject.is_whole_file:  # each of its functions is a pair of its own
         return None
-    signatures = [each for each in pair.subject.signatures if each not in pair.unchecked]
-    name = next((each.name for each in signatures if not findings.compared[each.name]), None)
+    left_out = {*pair.unchecked, *twins.missing}
+    asked = [each for each in subject.own if not (each.is_optional or each.name in left_out)]
+    name = next(
+        (subject.label(each.name) for each in asked if not findings.compared[each.name]), None
+    )
     if name is None:
-        if not pair.subject.methods or findings.shows_something or any(findings.twins.values()):
+        if not subject.is_class or findings.shows_something or any(findings.twins.values()):
             return None
         summary = "no method returns anything and no field has a twin, so nothing was compared"
         return Failure(Kind.UNTESTED, summary, engines)
+    for kind in subject.classes:
+        if kind.__name__ in twins.missing and not is_record(kind):
+            summary = loading.no_twin(pair, subject.signatures[kind.__name__], twins.functions)
+            return Failure(
+                Kind.NO_TWIN, f"{name} needs a {kind.__name__}, which has {summary}", engines
+            )
     summary, seen = f"no value of {name} was ever compared: ", findings.first_skipped
     if not seen or findings.tally["both raised"]:
         summary += "both sides raised, or it was never called. "
@@ -62,7 +76,10 @@ def never_compared(pair: Pair, findings: Findings, engines: list[str]) -> Failur
     summary += f"its inputs were skipped, {count:,} {reason.value}"
     if seen.skipped is Skip.SLOW:
         summary += f". Python did not finish ({seen.python.stopped_at}): an endless loop?"
-    return Failure(Kind.UNTESTED, summary, engines, skipped=seen.input)
+    has_picks = any(
+        isinstance(part, Pick) for line in seen.script for part in stand_ins(line.arguments)
+    )
+    return Failure(Kind.UNTESTED, summary, engines, skipped=None if has_picks else seen.script)
 
 
 def failures_in(shrinker: Shrinker, engines: Sequence[str]) -> list[Failure]:
@@ -79,28 +96,28 @@ def failures_in(shrinker: Shrinker, engines: Sequence[str]) -> list[Failure]:
 
 def check_library(
     pair: Pair,
-    twin: str,
+    twins: Twins,
     pool: Pool,
     engines: list[str],
-    first: list[Input],
+    first: list[Script],
     on_input: Callable[[], None],
 ) -> tuple[Findings, list[Failure]]:
-    bench = Bench(pair, twin, pool)
+    bench = Bench(pair, twins, pool)
     findings = find(Finder(bench, engines, on_input), first)
     return findings, failures_in(Shrinker(bench, None, findings), engines)
 
 
 def check_users(
     pair: Pair,
-    twin: str,
+    twins: Twins,
     pool: Pool,
     engines: list[str],
-    first: list[Input],
+    first: list[Script],
     on_input: Callable[[], None],
 ) -> tuple[Findings, list[Failure]]:
     with (
-        contextlib.closing(UsersBench(pair, twin, pool)) as bench,
-        contextlib.closing(Scout(pair, twin, pool, engines)) as scout,
+        contextlib.closing(UsersBench(pair, twins, pool)) as bench,
+        contextlib.closing(Scout(pair, twins, pool, engines)) as scout,
     ):
         scout.judge = bench.judge
         finder = UsersFinder(bench, scout, engines, on_input)
@@ -124,7 +141,7 @@ def check_pair(
     unchecked = [
         Failure(Kind.UNCHECKED, reason, list(engines)) for reason in pair.unchecked.values()
     ]
-    if pair.subject.first in pair.unchecked:
+    if pair.subject.first.name in pair.unchecked:
         return replace(result, failures=unchecked)
     # Shrinking loads afresh, so a pair of the library's never gets what a failure left behind.
     load = pool.load if pair.is_users else pool.keep_loaded
@@ -134,18 +151,19 @@ def check_pair(
     running = [engine for engine, outcome in loads.items() if not outcome.fault]
     if not running:
         return result
-    functions = loads[running[0]].functions
-    twin = pair.subject.twin_among(functions, pair.lua_name)
-    if twin is None:
-        result.failures.append(Failure(Kind.NO_TWIN, loading.no_twin(pair, functions), running))
+    loaded = loads[running[0]]
+    twins = twins_of(pair.subject, loaded.functions, loaded.values, pair.lua_name)
+    if lacking := loading.lacking_twin(twins, loaded.values):
+        summary = loading.no_twin(pair, lacking, loaded.functions)
+        result.failures.append(Failure(Kind.NO_TWIN, summary, running))
         return result
     platform = replace(pair.port.platform, engines=tuple(running))
     pair = replace(pair, port=replace(pair.port, platform=platform))
-    check, result.twin = check_users if pair.is_users else check_library, functions[twin]
-    result.findings, failures = check(pair, twin, pool, running, kept.read(pair), on_input)
+    check, result.twins = check_users if pair.is_users else check_library, twins
+    result.findings, failures = check(pair, twins, pool, running, kept.read(pair), on_input)
     result.failures += failures
     passed = [engine for engine in running if not result.failed_on(engine)]
-    if passed and (untested := never_compared(pair, result.findings, passed)):
+    if passed and (untested := never_compared(pair, twins, result.findings, passed)):
         result.failures.append(untested)
     result.failures += unchecked
     return result
@@ -154,7 +172,7 @@ def check_pair(
 def keep_failures(result: Result) -> None:
     for failure in result.failures:
         if failure.seen:
-            kept.add(result.pair, [*failure.earlier, failure.seen.input])
+            kept.add(result.pair, [*failure.earlier, failure.seen.script])
 
 
 def line_named(message: str) -> int:

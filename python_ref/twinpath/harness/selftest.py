@@ -1,7 +1,7 @@
 """One standalone Lua file that holds a port, inputs and the reference's answers."""
 
 import contextlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -10,38 +10,31 @@ from twinpath import __version__
 from twinpath.bridge import rewrite
 from twinpath.bridge.engines import LUAU
 from twinpath.bridge.hosts.project import Project
-from twinpath.bridge.messages import Call, Function, Port, Survey
+from twinpath.bridge.messages import Outcome, Port, Survey
 from twinpath.bridge.pool import Pool
 from twinpath.bridge.state import support
 from twinpath.bridge.trace import Branch, Chart
 from twinpath.bridge.values import (
-    LuaFunction,
-    Named,
-    Value,
     decode,
     encode,
-    entries,
     is_name,
-    leaves,
     literal,
     quote,
-    spellings,
     table,
 )
 from twinpath.errors import InputError
 from twinpath.harness.apart import Apart
 from twinpath.harness.check.bench import Bench, UsersBench
-from twinpath.harness.check.compare import result_of
 from twinpath.harness.check.find import Enough
 from twinpath.harness.check.python_side import run_python
 from twinpath.harness.check.scout import Scout
-from twinpath.harness.explain.loading import no_twin
+from twinpath.harness.explain.loading import lacking_twin, no_twin
 from twinpath.harness.inputs.source import Worth
 from twinpath.harness.observation import Observation, PythonRun
 from twinpath.harness.pair import Pair
-from twinpath.harness.report.pasteable import python_lines
-from twinpath.harness.subject.convert import Fields, NotFound
-from twinpath.harness.subject.subjects import Input
+from twinpath.harness.script.lines import Script
+from twinpath.harness.selftest_cases import recorded
+from twinpath.harness.subject.twins import Twins, twins_of
 
 LARGEST_CASE = 500
 """In values and characters. Hosts limit a script's size."""
@@ -58,12 +51,13 @@ class Gatherer:
 
     probed: Scout | None
     charts: tuple[Chart, Chart]
+    missing: set[str]
     spent: float = 0
     taken: set[Branch] = field(default_factory=set)
-    found: dict[str, tuple[int, Input]] = field(default_factory=dict)
+    found: dict[str, tuple[int, Script]] = field(default_factory=dict)
     """Each with its rank."""
 
-    def scout(self, given: Input, worth: Worth | None = None) -> Observation | None:
+    def scout(self, given: Script, worth: Worth | None = None) -> Observation | None:
         if self.probed and self.probed.is_hopeless:
             raise Enough
         seen = self.probed.look(given, is_worth_comparing=worth) if self.probed else None
@@ -74,10 +68,10 @@ class Gatherer:
         if seen.lua:
             is_large = seen.size.total > LARGEST_CASE or seen.python.weight > 10 * LARGEST_CASE
             is_old = self.taken >= seen.trace.taken.keys()
-            self.found.setdefault(repr(seen.input), (2 * is_large + is_old, seen.input))
+            self.found.setdefault(repr(seen.script), (2 * is_large + is_old, seen.script))
             self.taken.update(() if is_large else seen.trace.taken)
 
-    def check(self, given: Input, insist: bool = False) -> Observation | None:
+    def check(self, given: Script, insist: bool = False) -> Observation | None:
         if seen := self.scout(given):
             self.confirm(seen)
         else:
@@ -87,76 +81,30 @@ class Gatherer:
     replay = check
 
 
-def gather(pair: Pair, scout: Scout | None) -> list[Input]:
-    gatherer, settings = (
-        Gatherer(scout, scout.charts() if scout else (Chart(), Chart())),
-        pair.settings,
-    )
+def gather(pair: Pair, scout: Scout | None) -> list[Script]:
+    charts, settings = scout.charts() if scout else (Chart(), Chart()), pair.settings
+    gatherer = Gatherer(scout, charts, scout.twins.missing if scout else set())
     with contextlib.suppress(Enough):
-        pair.inputs.search(gatherer, pair.examples, settings.seed, settings.cases)
+        pair.inputs.search(gatherer, pair.examples, settings)
     found = sorted(gatherer.found.values(), key=lambda each: each[0])
     ranked = [given for rank, given in found if rank < 2] or [given for _, given in found]
     return ranked[: settings.cases] if scout else ranked
 
 
-def expected(value: Value) -> Value:
-    """With selftest.lua's marks on what is not compared exactly."""
-    if isinstance(value, NotFound):
-        return LuaFunction("marks.NOT_FOUND")
-    if isinstance(value, Fields):
-        fields: Value = [[[*spellings(name)], expected(item)] for name, item in value.items()]
-        return LuaFunction(f"marks.object({literal(fields)})")
-    if isinstance(value, list | dict):
-        return table(
-            (key[0] if isinstance(key, tuple) else key, expected(item))
-            for key, item in entries(value).items()
-        )
-    return value
-
-
-def recorded(bench: Bench, seen: Observation) -> str:
-    """One case: the call, and what the reference did at each of its steps."""
-    call, run, subject = seen.call, seen.python, bench.pair.subject
-    if run.fault:
-        raise InputError(f"{python_lines(subject, seen.input)[-1]}: Python: {run.fault.message}")
-    twins, steps, answers = bench.judge.comparison.twins, list[Call](), list[Value]()
-    for step, reply, length in zip([call, *call.methods], run.replies, run.tuples, strict=False):
-        changed = reply.error is None and repr(reply.arguments) != repr(step.arguments)
-        fields = reply.fields if reply is run.replies[-1] else {}
-        state = {n: v for n, v in fields.items() if twins.get(f"{subject.first.name}.{n}")}
-        values = [*step.arguments, *reply.values]
-        if any(isinstance(leaf, int) and abs(leaf) > 2**53 for leaf in leaves(values)):
-            reason = "a number beyond 2^53 cannot be written exactly for every Lua; bound the hints"
-            raise InputError(f"{python_lines(subject, seen.input)[-1]}: {reason}")
-        answer: dict[str, Value] = {
-            "raises": reply.error is not None or None,
-            "result": expected(result_of(reply)),
-            "tuple": bool(length) or None,
-            "after": table(enumerate(reply.arguments, 1)) if changed else None,
-            "fields": expected(state) or None,
-        }
-        answers.append(table(answer.items()))
-        steps.append(replace(step, fields=tuple(state)))
-    made = replace(steps[0], methods=tuple(steps[1:])).for_runner()
-    return f"{literal(made, dressed)}, {literal(answers, dressed)}"
-
-
-def cases_of(pair: Pair, twin: str, pool: Pool, engine: str, python: Apart[PythonRun]) -> list[str]:
+def cases_of(
+    pair: Pair, twins: Twins, pool: Pool, engine: str, python: Apart[PythonRun]
+) -> list[str]:
     if not pair.is_users:
-        bench = Bench(pair, twin, pool)
+        bench = Bench(pair, twins, pool)
         return [recorded(bench, bench.observe(given, [])) for given in gather(pair, None)]
-    with contextlib.closing(Scout(pair, twin, pool, [engine])) as scout:
+    with contextlib.closing(Scout(pair, twins, pool, [engine])) as scout:
         inputs = gather(pair, scout)
-    bench = UsersBench(pair, twin, pool)
+    bench = UsersBench(pair, twins, pool)
     bench.judge, bench.python = scout.judge, python
     observed = [bench.observe(given, [engine]) for given in inputs]
     if not (cases := [recorded(bench, seen) for seen in observed if seen.lua]):
         raise InputError(f"no input of {pair.name} has an answer to record; `diff` says why")
     return cases
-
-
-def dressed(record: Named, fields: str) -> str:
-    return f"runner.dress({quote(record.class_name)}, {fields})"
 
 
 def suite(pair: Pair, cases: list[str]) -> str:
@@ -199,14 +147,12 @@ def port_lines(port: Port, survey: Survey) -> list[str]:
     ]
 
 
-def load(
-    pairs: Sequence[Pair], pool: Pool, engines: Sequence[str]
-) -> tuple[str, Mapping[str, Function]]:
-    """The first engine that loads the port, and the functions it finds."""
+def load(pairs: Sequence[Pair], pool: Pool, engines: Sequence[str]) -> tuple[str, Outcome]:
+    """The first engine that loads the port, and what it finds."""
     for engine in engines:
         outcome = pool.load([engine], pairs[0].port, pairs[0].settings.seconds)[engine]
         if not outcome.fault:
-            return engine, outcome.functions
+            return engine, outcome
     raise InputError(outcome.fault.message if outcome.fault else "there is no engine")
 
 
@@ -227,17 +173,19 @@ def selftest(pairs: Sequence[Pair], engines: Sequence[str]) -> tuple[bytes, list
     by_name = {pair.name: pair for pair in pairs}
     python = Apart(lambda name, *request: run_python(by_name[name], *request))
     with Pool() as pool, contextlib.closing(python):
-        engine, functions = load(pairs, pool, engines)
+        engine, loaded = load(pairs, pool, engines)
         for pair in pairs:
-            if (name := pair.subject.twin_among(functions, pair.lua_name)) is None:
-                raise InputError(no_twin(pair, functions))
-            suites.append(suite(pair, cases_of(pair, name, pool, engine, python)))
+            twins = twins_of(pair.subject, loaded.functions, loaded.values, pair.lua_name)
+            if lacking := lacking_twin(twins, loaded.values):
+                raise InputError(no_twin(pair, lacking, loaded.functions))
+            suites.append(suite(pair, cases_of(pair, twins, pool, engine, python)))
         # Only now, since a call may require more modules.
         (survey,) = pool.survey([engine]) or [Survey()]
     headers = table(
         (n, {"parameters": [*h.parameters], "types": [*h.types]}) for n, h in survey.headers.items()
     )
-    names = {name.partition(".")[0] for name, found in functions.items() if found.is_global}
+    names = {name.partition(".")[0] for name, found in loaded.functions.items() if found.is_global}
+    names |= {name.partition(".")[0] for name, is_global in loaded.values.items() if is_global}
     made = ", ".join(f"{name} = {name}" for name in sorted(filter(is_name, names)))
     # Elsewhere, reading these globals could log a warning.
     host = "{" + ", ".join(f"{n} = {n}" for n in LUAU_TYPES if engine == LUAU) + "}"
@@ -250,7 +198,10 @@ def selftest(pairs: Sequence[Pair], engines: Sequence[str]) -> tuple[bytes, list
         *port_lines(port, survey),
         *([f"port = ({wrapped(port.driver.source)})(port)"] if port.driver else []),
         f"local new_runner = {wrapped(support('lua/runner'))}",
-        f"local run, marks, runner = ({wrapped(comparer)})(new_runner, {literal(headers)}, {host})",
+        f"local new_members = {wrapped(support('lua/members'))}",
+        f"local new_check = {wrapped(comparer)}",
+        f"local headers, host = {literal(headers)}, {host}",
+        "local run, marks, runner = new_check(new_runner, new_members, headers, host)",
         f"local globals = {{{made}}}",
         f"runner.find_classes({literal([*port.classes])}, port, globals, revealed)",
         "runner.open(port, globals)",

@@ -7,13 +7,15 @@ from typing import Any
 from twinpath.bridge.bundle import bundle
 from twinpath.bridge.hosts.platforms import STRICT
 from twinpath.bridge.messages import Chunk, Port
-from twinpath.harness.inputs.source import Inputs
+from twinpath.harness.inputs.source import Examples, FromExamples
 from twinpath.harness.pair import Pair, Presentation
 from twinpath.suites import refusals
 from twinpath.suites.algorithms import grids, heat, jobs, paths, sight
-from twinpath.suites.declaration import Algorithm, Scripted, Story
+from twinpath.suites.calls import lua_driver
+from twinpath.suites.declaration import Algorithm
 from twinpath.suites.drawing import draw
 from twinpath.suites.scenes import OnMaps
+from twinpath.suites.story import Story, subject_for
 
 ALGORITHMS = [
     declared
@@ -26,21 +28,19 @@ ALGORITHMS = [
 def library_port(copy: Path | None = None) -> Port:
     """The bundle, or a user's edited copy of it, in the strictest sandbox."""
     chunk = Chunk.read(copy) if copy else Chunk("twinpath.lua", bundle().encode())
-    driver = Chunk("script.lua", Path(__file__).with_name("script.lua").read_bytes())
-    return Port(chunk, STRICT.for_file(Path(chunk.name)), driver=driver, sealed=True)
+    return Port(chunk, STRICT.for_file(Path(chunk.name)), driver=lua_driver(), sealed=True)
 
 
 def pair_of(
     story: Story,
     port: Port,
-    inputs: Inputs,
+    inputs: Examples,
     invariants: Sequence[Callable[..., None]],
     tally: Callable[[Any], list[str]] | None,
 ) -> Pair:
-    shown = Presentation(tally, draw)
-    return Pair(
-        story.__name__, Scripted(story), port, inputs, None, (), invariants, presentation=shown
-    )
+    subject, shown = subject_for(story), Presentation(tally, draw)
+    source = FromExamples(subject, inputs)
+    return Pair(story.__name__, subject, port, source, invariants=invariants, presentation=shown)
 
 
 def pairs_on(text: str | None, port: Port) -> list[Pair]:

@@ -4,7 +4,7 @@ from itertools import product
 from typing import Any
 
 from twinpath.bridge.values import Value, literal
-from twinpath.harness.subject.subjects import Input
+from twinpath.harness.subject.subjects import Example
 from twinpath.suites.shrink import world_of
 from twinpath.suites.world import World
 
@@ -39,7 +39,7 @@ def number_floors(result: Any) -> list[list[list[str]]]:
     return [[["-" if v is False else literal(v) for v in row] for row in rows] for rows in floors]
 
 
-def marked_floors(world: World, given: Input, result: Value) -> list[list[list[str]]]:
+def marked_floors(world: World, given: Example, result: Value) -> list[list[list[str]]]:
     floors, marked = [[list(row) for row in rows] for rows in world.floors], set(cells_in(result))
     for z, y, x in product(range(len(floors)), range(world.height), range(world.width)):
         if (str(x + 1), str(y + 1), str(z + 1)) in marked:
@@ -51,7 +51,7 @@ def marked_floors(world: World, given: Input, result: Value) -> list[list[list[s
     return floors
 
 
-def draw(given: Input, result: Value) -> list[str]:
+def draw(given: Example, result: Value) -> list[str]:
     """S is the start, G a goal and o a cell of the result. A heat map is drawn as its numbers."""
     world = world_of(given)
     if not world or world.height * len(world.floors) > TALLEST or world.width > WIDEST:

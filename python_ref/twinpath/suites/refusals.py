@@ -6,18 +6,17 @@ from itertools import product
 from random import Random
 from typing import Any
 
-from twinpath.harness.inputs.source import Trials, try_each
-from twinpath.harness.subject.subjects import Input
+from twinpath.harness.subject.subjects import Example
 from twinpath.reference.arguments import MAX_CELLS
 from twinpath.suites.declaration import Algorithm
 from twinpath.suites.kinds import MOVES, Kind
 from twinpath.suites.rules import require
-from twinpath.suites.script import Result, Script
+from twinpath.suites.story import Result, Writer
 
 LINKED = "twinpath world 2\n....\n....\n....\nlink 1,1,1 2,1,1 blocked"
 
 # What a name in angle brackets stands for. Each gets the script, and "<grid>".
-STAND_INS: dict[str, Callable[[Script, Result], Result]] = {
+STAND_INS: dict[str, Callable[[Writer, Result], Result]] = {
     "<grid>": lambda tp, grid: grid,
     "<heat>": lambda tp, grid: tp.heat_map(grid, [(0, 0)]),
     "<view>": lambda tp, grid: tp.field_of_view(grid, (0, 0), 2),
@@ -41,7 +40,7 @@ STAND_INS: dict[str, Callable[[Script, Result], Result]] = {
 }
 
 
-def refusals(tp: Script, name: str, arguments: list[Any], options: Input, valid: bool) -> Any:
+def refusals(tp: Writer, name: str, arguments: list[Any], options: Example, valid: bool) -> Any:
     grid = tp.parse_grid("....\n.#..\n....")
 
     def real(value: object) -> object:
@@ -62,11 +61,11 @@ def verdict(result: str) -> list[str]:
     return [] if result == "accepted" else ["refused"]
 
 
-def call(name: str, arguments: list[Any], options: Input, valid: bool) -> Input:
+def call(name: str, arguments: list[Any], options: Example, valid: bool) -> Example:
     return {"name": name, "arguments": arguments, "options": options, "valid": valid}
 
 
-def at_the_size_limit() -> Iterator[Input]:
+def at_the_size_limit() -> Iterator[Example]:
     """A wrong `moves` is blamed only if the size has passed, and nothing large is built."""
     for size in ([2048, 2048], [2048, 2049], [MAX_CELLS, 1], [1, MAX_CELLS], [2, MAX_CELLS]):
         yield call("make_grid", size, {"moves": "no"}, False)
@@ -85,7 +84,7 @@ def at_the_size_limit() -> Iterator[Input]:
     yield call("line", [(0, 1), (0, 1 - MAX_CELLS)], {}, False)
 
 
-def on_other_grids() -> Iterator[Input]:
+def on_other_grids() -> Iterator[Example]:
     """What has a meaning on one kind of grid alone."""
     ends = [(0, 0), (3, 2)]
     for grid, name, usual, other in (
@@ -125,14 +124,14 @@ def on_other_grids() -> Iterator[Input]:
         yield call("mix_heat_maps", [["<far heat>"] * 100, [1000] * 99 + [last]], {}, last == 999)
 
 
-def among_right_options() -> Iterator[Input]:
+def among_right_options() -> Iterator[Example]:
     """Whichever comes first in Lua's order, the wrong one is blamed."""
     right = {"size": 1, "wall_cost": 1, "within": 1}
     for wrong in right:
         yield call("heat_map", ["<grid>", []], right | {wrong: -1}, False)
 
 
-def every_call(algorithms: Sequence[Algorithm]) -> Iterator[Input]:
+def every_call(algorithms: Sequence[Algorithm]) -> Iterator[Example]:
     yield from at_the_size_limit()
     yield from on_other_grids()
     yield from among_right_options()
@@ -158,10 +157,10 @@ class Refusals:
 
     algorithms: Sequence[Algorithm]
 
-    def search(self, trials: Trials, first: Sequence[Input], seed: int, cases: int | None) -> None:
+    def examples(self, seed: int, cases: int | None) -> list[Example]:
         calls = list(every_call(self.algorithms))
         Random(seed).shuffle(calls)
-        try_each(trials, first, calls[: cases and 10 * cases])
+        return calls[: cases and 10 * cases]
 
-    def shrink(self, given: Input, fails: Callable[[Input], bool]) -> None:
+    def shrink(self, given: Example, fails: Callable[[Example], bool]) -> None:
         pass

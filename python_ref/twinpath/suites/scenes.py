@@ -1,12 +1,12 @@
 """Seeded inputs on maps, generated or the user's own."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from random import Random
 from typing import TypeVar
 
-from twinpath.harness.inputs.source import CASES, Trials, try_each
-from twinpath.harness.subject.subjects import Input
+from twinpath.harness.settings import CASES
+from twinpath.harness.subject.subjects import Example
 from twinpath.reference.arguments import Place
 from twinpath.suites.families import FAMILIES, generate
 from twinpath.suites.shrink import shrink
@@ -62,10 +62,10 @@ class Scene:
     def several(self, make: Callable[[], T], fewest: int, most: int) -> list[T]:
         return [make() for _ in range(self.rng.randint(fewest, most))]
 
-    def some_of(self, share: float, **options: object) -> Input:
+    def some_of(self, share: float, **options: object) -> Example:
         return {name: value for name, value in options.items() if self.chance(share)}
 
-    def on_map(self, **arguments: object) -> Input:
+    def on_map(self, **arguments: object) -> Example:
         return {"text": self.text, "moves": self.moves, **arguments}
 
 
@@ -101,11 +101,12 @@ def users_scene(rng: Random, text: str) -> Scene:
 class OnMaps:
     """Inputs that `make` builds from scenes: on generated maps, or on `text` if there is one."""
 
-    make: Callable[[Scene], Input]
+    make: Callable[[Scene], Example]
     text: str | None = None
     dress: Dress | None = None
 
-    def distinct(self, seed: int, cases: int) -> Iterator[Input]:
+    def examples(self, seed: int, cases: int | None) -> Iterator[Example]:
+        cases = cases or CASES
         rng, seen = Random(f"{seed} {self.make.__name__}"), set[int]()
         for _ in range(20 * cases):  # a tiny map may not have that many
             scene = (
@@ -119,8 +120,5 @@ class OnMaps:
                 yield given
             if len(seen) == cases:
                 return
-
-    def search(self, trials: Trials, first: Sequence[Input], seed: int, cases: int | None) -> None:
-        try_each(trials, first, self.distinct(seed, cases or CASES))
 
     shrink = staticmethod(shrink)

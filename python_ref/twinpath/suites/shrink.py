@@ -9,11 +9,11 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import Any
 
-from twinpath.harness.subject.subjects import Input
+from twinpath.harness.subject.subjects import Example
 from twinpath.reference.arguments import Place
 from twinpath.suites.world import BUILT_IN, World
 
-Smaller = Callable[[Input], Iterator[Input]]
+Smaller = Callable[[Example], Iterator[Example]]
 
 
 def move_cells(value: Any, move: Callable[[Place], Place]) -> Any:
@@ -27,22 +27,22 @@ def move_cells(value: Any, move: Callable[[Place], Place]) -> Any:
     return move(value) if isinstance(value, tuple) else value
 
 
-def world_of(given: Input) -> World | None:
+def world_of(given: Example) -> World | None:
     """None unless the text is a clean map: one with odd spacing would be cut wrongly."""
     world = World.read(given.get("text", ""), given.get("moves"))
     return world if world.floors[0] and world.text == given["text"] else None
 
 
-def put_together(apart: Input) -> Input:
+def put_together(apart: Example) -> Example:
     given = {name: value for name, value in apart.items() if name != "world"}
     return given | {"text": apart["world"].text} if "world" in apart else given
 
 
-def with_floors(given: Input, floors: list[list[str]], move: Callable[[Place], Place]) -> Input:
+def with_floors(given: Example, floors: list[list[str]], move: Callable[[Place], Place]) -> Example:
     return dict(move_cells({**given, "world": replace(given["world"], floors=floors)}, move))
 
 
-def transposed(given: Input) -> Input:
+def transposed(given: Example) -> Example:
     floors = [list(map("".join, zip(*rows, strict=True))) for rows in given["world"].floors]
     return with_floors(given, floors, lambda cell: (cell[1], cell[0], *cell[2:]))
 
@@ -55,7 +55,7 @@ def stretches(length: int) -> Iterator[tuple[int, int]]:
         yield from ((start, min(start + size, length)) for start in range(0, length, size))
 
 
-def without_rows(given: Input, start: int, end: int) -> Input:
+def without_rows(given: Example, start: int, end: int) -> Example:
     floors = [rows[:start] + rows[end:] for rows in given["world"].floors]
 
     def move(cell: Place) -> Place:
@@ -65,7 +65,7 @@ def without_rows(given: Input, start: int, end: int) -> Input:
     return with_floors(given, floors, move)
 
 
-def without_floor(given: Input, gone: int) -> Input:
+def without_floor(given: Example, gone: int) -> Example:
     floors = [rows for z, rows in enumerate(given["world"].floors) if z != gone]
 
     def move(cell: Place) -> Place:
@@ -75,7 +75,7 @@ def without_floor(given: Input, gone: int) -> Input:
     return with_floors(given, floors, move)
 
 
-def cropped(given: Input) -> Iterator[Input]:
+def cropped(given: Example) -> Iterator[Example]:
     world = given["world"]
     if len(world.floors) > 1:
         yield from (without_floor(given, z) for z in range(len(world.floors)))
@@ -108,12 +108,12 @@ def plainer_worlds(world: World) -> Iterator[World]:
         yield replace(world, legend={m: entry for m, entry in world.legend.items() if m != gone})
 
 
-def plainer(given: Input) -> Iterator[Input]:
+def plainer(given: Example) -> Iterator[Example]:
     worlds = plainer_worlds(given["world"])
     return ({**given, "world": world} for world in worlds if world != given["world"])
 
 
-def fewer_goals(given: Input) -> Iterator[Input]:
+def fewer_goals(given: Example) -> Iterator[Example]:
     """A goal and its starting value go together."""
     values = given.get("options", {}).get("start_values", [])
     for start, end in stretches(len(values)):
@@ -141,13 +141,13 @@ def smaller_values(value: Any) -> Iterator[Any]:
         yield from (value // 2, value - 1)
 
 
-def shrink(given: Input, fails: Callable[[Input], bool]) -> None:
+def shrink(given: Example, fails: Callable[[Example], bool]) -> None:
     """Keep taking the first smaller input that still fails, until none does."""
     passes: tuple[Smaller, ...] = (fewer_goals, smaller_values)
     if world := world_of(given):
         given, passes = {**given, "world": world}, (cropped, *passes, plainer)
 
-    def still_fails(apart: Input) -> bool:
+    def still_fails(apart: Example) -> bool:
         return fails(put_together(apart))
 
     settled = None

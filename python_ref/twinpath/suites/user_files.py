@@ -1,7 +1,7 @@
 """Pairs for the user's own maps and scenario files."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import wraps
 from itertools import pairwise
@@ -12,9 +12,9 @@ from typing import Any, cast
 import twinpath as tp
 from twinpath.bridge.messages import Port
 from twinpath.errors import InputError
-from twinpath.harness.inputs.source import Trials, try_each
+from twinpath.harness.inputs.source import FromExamples
 from twinpath.harness.pair import Pair
-from twinpath.harness.subject.subjects import Input
+from twinpath.harness.subject.subjects import Example
 from twinpath.hints import Cell
 from twinpath.maps.load import load_map
 from twinpath.maps.movingai import Scenario, read_scenarios
@@ -40,13 +40,13 @@ def with_room_for(cells: int, made: Pair) -> Pair:
 
 
 def only_with(moves: str, made: Pair) -> Pair:
-    inputs = cast(OnMaps, made.inputs)
+    inputs = cast(OnMaps, cast(FromExamples, made.inputs).source)
 
     @wraps(inputs.make)
-    def make(scene: Scene) -> Input:
+    def make(scene: Scene) -> Example:
         return inputs.make(Scene(replace(scene.world, moves=moves), scene.rng))
 
-    return replace(made, inputs=replace(inputs, make=make))
+    return replace(made, inputs=FromExamples(made.subject, replace(inputs, make=make)))
 
 
 def map_pairs(grid: tp.Grid, port: Port, keeps_moves: bool = False) -> list[Pair]:
@@ -67,15 +67,15 @@ class Published:
     scenarios: list[Scenario]
     swimmers: set[Scenario]
 
-    def search(self, trials: Trials, first: Sequence[Input], seed: int, cases: int | None) -> None:
+    def examples(self, seed: int, cases: int | None) -> Iterable[Example]:
         chosen = self.scenarios
         if cases is not None and cases < len(chosen):
             chosen = Random(seed).sample(chosen, cases)
-        try_each(trials, first, map(self.input, chosen))
+        return map(self.input, chosen)
 
     shrink = staticmethod(shrink)
 
-    def input(self, scenario: Scenario) -> Input:
+    def input(self, scenario: Scenario) -> Example:
         text = self.texts[scenario.map_path]
         return {
             "text": text,

@@ -10,19 +10,32 @@ local probe = {}
 local control = { probe = probe }
 local known, offered, scanned, patterns, pattern_count = {}, {}, {}, {}, 0
 local steps, limit, step, counts, marked, taken, named, nearest, gaps, choices
+local own
+
+local function write_to(notes)
+  counts, marked, taken, named = notes.counts, notes.marked, notes.taken, notes.named
+  nearest, gaps = notes.nearest, notes.gaps
+end
+
+local function new_notes()
+  return { counts = {}, marked = {}, taken = {}, named = {}, nearest = {}, gaps = {} }
+end
 
 function control.start(most)
-  steps, limit, step = 0, most, 0
-  counts, marked, taken, named, nearest, gaps, choices = {}, {}, {}, {}, {}, {}, {}
+  steps, limit, step, own, choices = 0, most, 0, new_notes(), {}
+  write_to(own)
 end
 control.start(math.huge)
 
-function control.next_call()
-  step = step + 1
+-- What a call of another pair's does is that pair's to explore, so it leaves no trace.
+function control.begin_call(number, is_own)
+  step = number
+  write_to(is_own and own or new_notes())
 end
 
 -- Flat lists, which cross to Python quickly.
 function control.finish()
+  write_to(own)
   local near = {}
   for i = 1, #nearest do
     local site = nearest[i]

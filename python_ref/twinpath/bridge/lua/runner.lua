@@ -1,16 +1,24 @@
--- Calls a port's functions and methods. The harness and `selftest` both run this file, so it
--- needs nothing beyond the strictest sandbox.
+-- Plays a script of calls on a port. The harness and `selftest` both run this file, so it needs
+-- nothing beyond the strictest sandbox.
 --
 -- `protect(f, ...)` gives a call's packed results, or nil, its error and its frames.
--- `header(f, name)` gives a function's place and parameters.
--- `host` holds the globals that make and tell Luau's own kinds of value.
-local protect, header, host = ...
-local unpack = table.unpack or unpack
-local ITSELF, WHOLE_MODULE = "<the object itself>", "function"
+-- `members` is members.lua. `host` holds the globals that make and tell Luau's own kinds of value.
+local protect, members, host = ...
+local unpack, field = table.unpack or unpack, members.field
 local VECTORS = { Vector2 = "new", Vector3 = "new", vector = "create" } -- with their constructors
+local EMPTY = {}
 
-local runner = { functions = {}, notes = { class = {}, closure = {}, method = {}, typed = {} } }
-local callees, dressers = {}, {}
+local runner = {
+  functions = members.functions,
+  values = members.values,
+  notes = members.notes,
+  field = field,
+  open = members.open,
+  sources = {}, -- of the callbacks
+  calls = {}, -- of the script that is being played
+}
+runner.notes.class, runner.notes.typed = {}, {}
+local dressers = {}
 
 local function stop(kind, message)
   error({ kind = kind, message = message, is_placeless = true }, 0)
@@ -55,29 +63,6 @@ local function typed(name, value, key)
   return made
 end
 
-local function register(name, value, owner, is_global)
-  if type(value) == "table" and not string.find(name, ".", 1, true) then
-    for key, item in next, value do
-      if type(key) == "string" then
-        register(name == "" and key or name .. "." .. key, item, value, is_global)
-      end
-    end
-  elseif type(value) == "function" then
-    local found = header(value, name)
-    local takes_self = found.parameters[1] == "self"
-    runner.functions[name] = { where = found.where, is_global = is_global, takes_self = takes_self }
-    callees[name] = { call = value, owner = takes_self and owner or nil, types = found.types }
-  end
-end
-
--- Finds the functions in what a port returned, and among the globals that it made.
-function runner.open(module, globals)
-  for name, value in next, globals do
-    register(name, value, globals, true)
-  end
-  register(type(module) == "function" and WHOLE_MODULE or "", module, nil, false)
-end
-
 local function dresser(class)
   local metatable = class
   if rawget(class, "__index") == nil then
@@ -98,9 +83,12 @@ function runner.find_classes(names, module, globals, locals)
     for _, class in ipairs({ locals[name] or false, globals[name] or false, exported }) do
       if type(class) == "table" then
         dressers[name] = dresser(class)
-        runner.notes.class[name] = rawequal(class, module) and "port"
+        runner.values[name] = false
+        local spelled = rawequal(class, module) and "port"
           or rawequal(class, exported) and "port." .. name
           or name
+        local is_metatable = rawget(class, "__index") ~= nil
+        runner.notes.class[name] = is_metatable and spelled or "{__index = " .. spelled .. "}"
       end
     end
   end
@@ -109,21 +97,6 @@ end
 -- Gives a record the methods of the port's class with its name, or makes it that kind of vector.
 function runner.dress(name, record)
   return dressers[name] and dressers[name](record) or typed(name, record, name)
-end
-
-local function index(subject, name)
-  return subject[name]
-end
-
--- The first of these fields that is there. A strict __index may raise for the others.
-function runner.member(subject, names)
-  for i = 1, type(subject) == "table" and #names or 0 do
-    local ok, value = pcall(index, subject, names[i])
-    if ok and value ~= nil then
-      return value, names[i]
-    end
-  end
-  return nil, nil
 end
 
 local function copy(value, copies)
@@ -185,87 +158,213 @@ local function drained(results, most)
     end
   elseif type(first) == "table" and rawget(first, most + 1) ~= nil then
     for i = 1, most do
-      items[i] = rawget(first, i)
+      items[i] = copy(rawget(first, i), {})
     end
+  elseif type(first) == "table" then -- Python's items are gone once read, so no later change shows
+    results[1] = copy(first, {})
+    return results
   else
     return results
   end
   return { n = 1, items }
 end
 
--- One call's reply, and its first result.
-local function perform(step, spellings, subject, callee)
+local HELD = {}
+
+-- Stands for a part of what a call gave, or of one of its arguments, until it is needed.
+function runner.held(call, argument, keys)
+  return setmetatable({ call = call, argument = argument, keys = keys }, HELD)
+end
+
+local function entry(subject, key)
+  if type(key) ~= "table" then
+    return rawget(subject, key), key
+  end
+  local value, spelled = field(subject, key)
+  runner.notes.field[key[1]] = spelled ~= key[1] and spelled or nil
+  return value, spelled
+end
+
+-- The value that `held` stands for, and whether the way to it was there.
+function runner.value_of(held)
+  local call = runner.calls[held.call]
+  local value = call.result
+  if held.argument > 0 then
+    value = call.arguments[held.argument]
+  end
+  for _, key in ipairs(held.keys) do
+    if type(value) ~= "table" then
+      return nil, false
+    end
+    value = entry(value, key)
+  end
+  return value, value ~= nil or #held.keys == 0
+end
+
+-- Puts the real values in the place of those that stand for them. False if one is not there.
+local function fill_in(subject)
+  for key, item in next, subject do
+    local is_there = true
+    if type(item) == "table" and rawequal(getmetatable(item), HELD) then
+      item, is_there = runner.value_of(item)
+      if item == nil and type(key) == "number" then
+        item = false -- nil would leave a hole
+      end
+      subject[key] = item
+    elseif type(item) == "table" then
+      is_there = fill_in(item)
+    end
+    if not is_there then
+      return false
+    end
+  end
+  return true
+end
+
+local function fill_in_arguments(call, nests)
+  local arguments = call.arguments
+  for i = 1, call.count do -- in order, since one may stand for another
+    local item, is_there = arguments[i], true
+    if type(item) == "table" and rawequal(getmetatable(item), HELD) then
+      arguments[i], is_there = runner.value_of(item)
+    elseif nests and type(item) == "table" then
+      is_there = fill_in(item)
+    end
+    if not is_there then
+      return false
+    end
+  end
+  return true
+end
+
+local callbacks, begun, hear, current = {}, {}, nil, nil
+
+-- A function that reports its calls. `make` gives the real one, anew for each script.
+function runner.callback(source, make)
+  if not callbacks[source] then
+    callbacks[source] = function(...)
+      if hear then
+        hear(current, source, { n = select("#", ...), ... })
+      end
+      begun[source] = begun[source] or make()
+      return begun[source](...)
+    end
+    runner.sources[callbacks[source]] = source
+  end
+  return callbacks[source]
+end
+
+-- Each table that the last script changed by hand, with its entries before that.
+local edited = {}
+
+local function set(subject, key, value)
+  subject[key] = value
+end
+
+local function edit(call)
+  local subject, key, value = unpack(call.arguments, 1, 3)
+  if type(subject) ~= "table" then
+    return false
+  end
+  local before = {}
+  for name, item in next, subject do
+    before[name] = item
+  end
+  key = select(2, entry(subject, key))
+  if key == nil or not pcall(set, subject, key, value) then -- it may be frozen
+    return false
+  end
+  edited[#edited + 1] = { subject, before }
+  return true
+end
+
+-- A table may be one of the port's own, and must not stay changed.
+local function undo_edits()
+  while #edited > 0 do
+    local subject, before = unpack(table.remove(edited))
+    for key in next, subject do
+      pcall(rawset, subject, key, nil)
+    end
+    for key, item in next, before do
+      pcall(rawset, subject, key, item)
+    end
+  end
+end
+
+-- Arguments before `first` are the callee's owner, or are not passed.
+local function perform(call, callee, first, drain)
   local arguments, ahead = { callee.owner }, callee.owner ~= nil and 1 or 0
-  for i = 1, step.count do
-    local name = callee.types[ahead + i]
+  local count = ahead
+  for i = first, call.count do
+    count = count + 1
+    local name = callee.types[count]
     if name and name ~= "" then
-      step.arguments[i] = typed(name, step.arguments[i], step.name .. " " .. i)
+      call.arguments[i] = typed(name, call.arguments[i], call.name .. " " .. i)
     end
-    arguments[ahead + i] = step.arguments[i]
+    arguments[count] = call.arguments[i]
   end
-  local results, message, frames = protect(callee.call, unpack(arguments, 1, ahead + step.count))
-  local first = results and results[1]
-  if results and step.constructs then
-    results, subject = { n = 0 }, first
-  elseif results and subject ~= nil and rawequal(first, subject) then
-    results = { n = 1, ITSELF }
-  elseif results and step.drain then
-    results, message, frames = drained(results, step.drain)
+  call.values, call.error, call.traceback = protect(callee.call, unpack(arguments, 1, count))
+  if call.values and drain then
+    call.values, call.error, call.traceback = drained(call.values, drain)
   end
-  local fields = {}
-  for _, name in ipairs(step.fields or {}) do
-    fields[name] = runner.member(subject, spellings[name])
-  end
-  return { values = results, error = message, traceback = frames, fields = fields }, first
 end
 
--- The object's own method or, for plain data, the function beside its constructor.
-local function method(subject, constructor, step, names)
-  local own, key = runner.member(subject, names)
-  if type(own) == "function" then
-    runner.notes.method[step.name] = key ~= step.name and key or nil
-    local found = header(own, constructor .. ":" .. key)
-    local has_no_self = found.parameters[1] ~= "self" and #found.parameters == step.count
-    if has_no_self and rawget(subject, key) ~= nil then
-      runner.notes.closure[step.name] = found.where
-      return { call = own, types = found.types }
+-- `siblings` holds, by class, an object that its constructor has made.
+local function make_call(call, member, rare, siblings)
+  local form = member and member.form
+  if not fill_in_arguments(call, rare.nests) then
+    call.lacks = "value"
+  elseif form == "edit" then
+    call.values = edit(call) and { n = 0 } or nil
+    call.lacks = not call.values and "value" or nil
+  elseif form == "constant" then
+    perform(call, members.constant(call.name, member), 1)
+  elseif form and form ~= "constructor" and form ~= "unbound" then
+    local sibling = siblings[member.beside or false]
+    local callee = members.of(call.name, call.arguments[1], member, call.count - 1, sibling)
+    if callee then
+      perform(call, callee, 2, rare.drain)
+    else
+      call.lacks = "member"
     end
-    return { call = own, owner = subject, types = found.types }
+  else
+    local callee = members.function_named(call.name)
+      or stop("load", "it has no function " .. call.name)
+    callee = form == "unbound" and { call = callee.call, types = callee.types } or callee
+    perform(call, callee, 1, rare.drain)
   end
-  for _, name in ipairs((own == nil or not step.is_property) and names or {}) do
-    local beside = callees[string.sub(constructor, 1, -#"new" - 1) .. name]
-    if beside then
-      return { call = beside.call, owner = subject, types = beside.types }
-    end
-  end
-  if not step.is_property then
-    stop("value", "the object has no method " .. step.name)
-  end
-  local function field()
-    return own
-  end
-  return { call = field, types = {} }
 end
 
--- Makes a call, and then its methods on the result. `report(step, reply)` follows each at once,
--- while the reply and the step's arguments are as that call left them.
-function runner.call(call, report)
-  local spellings = call.spellings
-  if call.subject then
-    local callee = method(call.subject, "", call, spellings[call.name])
-    report(call, (perform(call, spellings, nil, callee)))
-    return
+-- `report(call, at)` follows each call at once, while its values are as it left them.
+-- `listener(call, source, arguments)` is told of each call of a callback.
+function runner.play(script, report, listener)
+  undo_edits()
+  runner.calls, begun, hear = {}, {}, listener
+  local siblings = {}
+  for at, sent in ipairs(script.calls) do
+    local member, rare = script.members[sent[1]], sent[5] or EMPTY
+    local call = {
+      name = sent[1],
+      count = sent[2],
+      arguments = sent[3],
+      shows = sent[4],
+      objects = rare.objects,
+    }
+    runner.calls[at], current = call, call
+    make_call(call, member, rare, siblings)
+    local values = call.values or EMPTY
+    call.result = values[1]
+    if rare.is_tuple and call.values and (values.n > 1 or type(values[1]) ~= "table") then
+      call.result = { unpack(values, 1, values.n) }
+    elseif member and member.form == "constructor" and member.beside then
+      siblings[member.beside] = call.result
+    end
+    report(call, at)
+    if call.lacks then
+      break
+    end
   end
-  local callee = callees[call.name] or stop("load", "it has no function " .. call.name)
-  if call.is_given_object then
-    callee = { call = callee.call, types = callee.types }
-  end
-  local reply, subject = perform(call, spellings, nil, callee)
-  report(call, reply)
-  for _, step in ipairs(reply.values and call.methods or {}) do
-    callee = method(subject, call.name, step, spellings[step.name])
-    report(step, (perform(step, spellings, subject, callee)))
-  end
+  hear = nil
 end
 
 return runner

@@ -1,6 +1,6 @@
 -- Answers instance.py: loads a port in a sandbox, and has the runner call it.
 local ask, wire = ...
-local compile = loadstring or load
+local compile, match = loadstring or load, string.match
 local OUT_OF_MEMORY = 86 -- as pool.py has it
 
 local function part(name, ...)
@@ -8,7 +8,7 @@ local function part(name, ...)
 end
 
 local stack, headers = part("lua/stack"), {}
-local port, sandbox, order, probes, runner
+local port, sandbox, order, probes, runner, heap
 
 local function header(subject, name)
   local file, first, last = stack.defined(subject)
@@ -17,14 +17,30 @@ local function header(subject, name)
   return headers[key]
 end
 
--- Functions that came from Python, and objects that stay here.
-local callbacks, sources, objects = {}, {}, {}
+-- Objects that stay here.
+local objects = {}
 
 function wire.revive.F(read)
   local source = read()
-  callbacks[source] = callbacks[source] or assert(compile("return " .. source, "=(callback)"))()
-  sources[callbacks[source]] = source
-  return callbacks[source]
+  return runner.callback(source, function()
+    return assert(compile("return " .. source, "=(callback)"))()
+  end)
+end
+
+local function held(head, keys)
+  local call, argument = match(head, "(%d+) (%d+)")
+  return runner.held(tonumber(call), tonumber(argument), keys)
+end
+
+local whole_values = {}
+
+function wire.revive.R(_, head)
+  whole_values[head] = whole_values[head] or held(head, {})
+  return whole_values[head]
+end
+
+function wire.revive.P(read, head)
+  return held(head, read())
 end
 
 function wire.revive.H(read)
@@ -52,7 +68,7 @@ end
 
 function wire.special(value, kind)
   if kind == "function" then
-    return sources[value] and { "function", sources[value] }
+    return runner.sources[value] and { "function", runner.sources[value] }
   elseif kind ~= "table" then
     local plain, tag = runner.plain(value)
     return plain and { tag, plain }
@@ -114,7 +130,9 @@ function requests.load(settings)
   for _, name in ipairs(port.stand_ins) do
     part("hosts/lua/" .. name, sandbox, order, part)
   end
-  runner = part("lua/runner", stack.protect, header, sandbox.open())
+  local members = part("lua/members", header)
+  runner = part("lua/runner", stack.protect, members, sandbox.open())
+  heap = part("lua/heap", wire, runner)
   if port.prelude then
     run_file(port.prelude)
   end
@@ -136,42 +154,63 @@ function requests.load(settings)
   sandbox.has_loaded = true
   -- A global made while loading is a definition. One made by a call is evidence of a leak.
   sandbox.notes.written = {}
-  return runner.functions, constants
+  return runner.functions, runner.values, constants
 end
 
-local function snapshot(values, count, what, step, where)
+local function snapshot(values, count, what, call)
   local ok, taken = pcall(wire.snapshot, values, count)
   if not ok and type(taken) == "table" then
-    local message = where .. ": " .. what .. " of " .. step.name .. " " .. taken.unconvertible
+    local where = runner.functions[call.name] or { where = port.file }
+    local message = where.where .. ": " .. what .. " of " .. call.name .. " " .. taken.unconvertible
     error({ kind = "value", message = message }, 0)
   end
   return ok and taken or error(taken, 0)
 end
 
-function requests.call(call, steps)
+local EMPTY = {}
+local SHOWS_RESULT, SHOWS_ARGUMENTS = 1, 2
+
+-- A call's values and arguments as plain data, in a script that is not watched.
+local function shown_plainly(call)
+  if not call.values or call.shows < SHOWS_RESULT then
+    return EMPTY
+  end
+  local values = snapshot(call.values, call.values.n, "the result", call)
+  local is_echoed = call.shows == SHOWS_ARGUMENTS
+  local arguments = is_echoed and snapshot(call.arguments, call.count, "an argument", call)
+  return { values, arguments or EMPTY, EMPTY }
+end
+
+function requests.play(script, steps)
   local replies = {}
-  local where = not call.subject and runner.functions[call.name] or { where = port.file }
+  local watch = script.recall and heap.watch(script)
+  local function begin_call(at)
+    local sent = script.calls[at]
+    probes.begin_call(at - 1, not (sent and script.untraced and script.untraced[sent[1]]))
+  end
   if probes then
     probes.start(steps)
+    begin_call(1)
   elseif order then
     order.used = false
   end
-  runner.call(call, function(step, reply)
+  runner.play(script, function(call, at)
     check_seal()
-    if reply.values then
-      reply.values = snapshot(reply.values, reply.values.n, "the result", step, where.where)
-      reply.arguments = snapshot(step.arguments, step.count, "an argument", step, where.where)
-    end
-    local fields = {}
-    for _, name in ipairs(step.fields or {}) do
-      local is_plain, taken = pcall(wire.snapshot, { reply.fields[name] }, 1)
-      fields[name] = is_plain and taken or nil
-    end
-    reply.fields, replies[#replies + 1] = fields, reply
+    local shown = call.lacks and EMPTY or watch and watch.shown(call, at) or shown_plainly(call)
+    local is_usual = call.values and not call.events
+    replies[at] = is_usual and shown
+      or {
+        shown = shown,
+        error = call.error,
+        traceback = call.traceback,
+        events = call.events,
+        event_count = call.event_count,
+        lacks = call.lacks,
+      }
     if probes then
-      probes.next_call()
+      begin_call(at + 1)
     end
-  end)
+  end, watch and watch.hear)
   return replies, order and order.used
 end
 

@@ -9,7 +9,7 @@ local KEYS = { number = true, string = true, boolean = true }
 
 -- What is more than plain data is left to whoever sets these.
 local wire = {
-  revive = {}, -- by tag: a function of `read`, which gives the next value
+  revive = {}, -- by tag: a function of `read`, which gives the next value, and the head
   special = nil, -- a function of a value and its type, which may give a list: a tag, and parts
 }
 
@@ -37,7 +37,7 @@ function wire.decode(text)
       end
       return made
     elseif wire.revive[tag] then
-      return wire.revive[tag](read)
+      return wire.revive[tag](read, head)
     end
     return WORDS[tag]
   end
@@ -68,7 +68,7 @@ end
 
 -- Text that `encode` passes through as it is.
 local sealed = setmetatable({}, { __mode = "k" })
-local out, size, inside
+local out, size, inside, special
 
 local function refuse(reason)
   error({ unconvertible = reason }, 0)
@@ -141,7 +141,7 @@ function put(value, depth)
   elseif sealed[value] then
     text = value[1]
   else
-    local parts = wire.special and wire.special(value, kind)
+    local parts = special and special(value, kind)
     if parts then
       put_tagged(parts, depth)
     elseif kind == "table" then
@@ -156,8 +156,8 @@ function put(value, depth)
   out[size + 1], size = ",", size + 1
 end
 
-local function encoded(values, count)
-  out, size, inside = {}, 0, {}
+local function encoded(values, count, own_special)
+  out, size, inside, special = {}, 0, {}, own_special or wire.special
   put_list(values, count, 0, "[", "]")
   local text = concat(out)
   out, inside = nil, nil
@@ -169,8 +169,9 @@ function wire.encode(...)
 end
 
 -- A list of values as they are now, to be sent later. It raises if one is not plain data.
-function wire.snapshot(values, count)
-  local holder = { encoded(values, count) }
+-- `own_special` serves in place of wire.special.
+function wire.snapshot(values, count, own_special)
+  local holder = { encoded(values, count, own_special) }
   sealed[holder] = true
   return holder
 end

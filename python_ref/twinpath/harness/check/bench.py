@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from twinpath.bridge import syntax
 from twinpath.bridge.engines import WITH_INTEGERS
-from twinpath.bridge.messages import Call, Fault, FaultKind, Outcome
+from twinpath.bridge.messages import Calls, Fault, FaultKind, Outcome
 from twinpath.bridge.pool import Pool
 from twinpath.bridge.values import Unconvertible
 from twinpath.clock import SPENT
@@ -13,63 +13,69 @@ from twinpath.errors import InputError
 from twinpath.harness.apart import Apart, Lost
 from twinpath.harness.check.judge import Judge
 from twinpath.harness.check.python_side import Limits, run_python
-from twinpath.harness.inputs.size import Size, size_of_steps
-from twinpath.harness.observation import Observation, PythonRun, Skip
+from twinpath.harness.inputs.size import Size, size_of_script
+from twinpath.harness.observation import Observation, PythonRun, Skip, resolved_script
 from twinpath.harness.pair import Pair
+from twinpath.harness.script.lines import Script, without
+from twinpath.harness.script.lua_calls import lua_calls
 from twinpath.harness.subject.signature import location
-from twinpath.harness.subject.subjects import Input
+from twinpath.harness.subject.twins import Twins
 
 WIDE_PATIENCE = 3
 """A long input may take this many times as long."""
 
 
+def lacking_step(seen: Observation) -> int | None:
+    """Where some engine stopped, for want of something that a right port need not have."""
+    if seen.problems:
+        return None
+    stopped = [
+        each.replies for each in seen.lua.values() if each.replies and each.replies[-1].lacks
+    ]
+    return min(map(len, stopped)) - 1 if stopped else None
+
+
 class Bench:
     """For the library, whose Python is trusted to answer. It runs here while the Lua does."""
 
-    def __init__(self, pair: Pair, twin: str, pool: Pool) -> None:
-        self.pair, self.twin, self.pool, self.judge = pair, twin, pool, Judge(pair)
+    def __init__(self, pair: Pair, twins: Twins, pool: Pool) -> None:
+        self.pair, self.twins, self.pool, self.judge = pair, twins, pool, Judge(pair, twins)
         self.seconds = pair.settings.seconds
         self.limits = Limits(self.seconds)
 
     def close(self) -> None:
         """End the Python's process, if it has one."""
 
-    def lua_call(self, given: Input, run: PythonRun | None = None) -> Call:
-        """With a run, Lua is asked for the fields and items that Python gave."""
+    def lua_calls(self, script: Script, run: PythonRun | None = None) -> Calls:
         try:
-            calls = self.pair.subject.lua_calls(given)
+            return lua_calls(self.twins, script, run)
         except Unconvertible as error:
             where = f"{location(self.pair.subject.python)}: an argument of {self.pair.name}"
             raise InputError(f"{where} {error}; pair(adapter=...) can give it one") from error
-        for at, reply in enumerate(run.replies if run else []):
-            if run and (reply.fields or at in run.drains):
-                calls[at] = replace(calls[at], fields=(*reply.fields,), drain=run.drains.get(at))
-        return replace(
-            calls[0], name=self.pair.subject.callee(self.twin, given), methods=tuple(calls[1:])
-        )
 
-    def run_python(self, given: Input, limits: Limits) -> PythonRun:
+    def run_python(self, given: Script, limits: Limits) -> PythonRun:
         return run_python(self.pair, given, limits)
 
     def judged(
-        self, given: Input, size: Size, call: Call, run: PythonRun, lua: dict[str, Outcome]
+        self, given: Script, size: Size, calls: Calls, run: PythonRun, lua: dict[str, Outcome]
     ) -> Observation:
-        return Observation(given, size, call, run, lua, self.judge.engines(given, run, lua))
+        problems = self.judge.engines(resolved_script(given, run), run, lua)
+        return Observation(given, size, calls, run, lua, problems)
 
-    def observe(self, given: Input, engines: Sequence[str]) -> Observation:
-        call = self.lua_call(given)
-        self.pool.send(engines, call, self.seconds)
+    def observe(self, given: Script, engines: Sequence[str]) -> Observation:
+        calls = self.lua_calls(given)
+        self.pool.send(engines, calls, self.seconds)
         run = self.run_python(given, self.limits)
         if run.skip:
             run.fault = Fault(FaultKind.TIME, f"did not finish in {self.seconds:g} s")
-        return self.judged(given, Size(), call, run, self.pool.receive())
+        return self.judged(given, Size(), calls, run, self.pool.receive())
 
     def restart(self, engines: Sequence[str]) -> None:
         self.close()
         self.pool.load(engines, self.pair.port, self.seconds)
 
     def afresh(
-        self, given: Input, engines: Sequence[str], earlier: Iterable[Input] = ()
+        self, given: Script, engines: Sequence[str], earlier: Iterable[Script] = ()
     ) -> Observation:
         """With both sides newly loaded, and given only the `earlier` inputs."""
         self.restart(engines)
@@ -81,8 +87,8 @@ class Bench:
 class UsersBench(Bench):
     """For anybody's code. The Python runs first and apart, since it may have no answer."""
 
-    def __init__(self, pair: Pair, twin: str, pool: Pool) -> None:
-        super().__init__(pair, twin, pool)
+    def __init__(self, pair: Pair, twins: Twins, pool: Pool) -> None:
+        super().__init__(pair, twins, pool)
         self.python = Apart(lambda _name, *request: run_python(pair, *request))
         has_integers = {*pair.port.platform.engines} <= {*WITH_INTEGERS}
         is_exact = has_integers and syntax.needs_integers(pair.port.chunk.source)
@@ -92,7 +98,8 @@ class UsersBench(Bench):
     def close(self) -> None:
         self.python.close()
 
-    def run_python(self, given: Input, limits: Limits) -> PythonRun:
+    def run_python(self, given: Script, limits: Limits) -> PythonRun:
+        limits = replace(limits, hidden=self.judge.hidden())
         try:
             run = self.python(limits.seconds, self.pair.name, given, limits)
         except Lost as lost:
@@ -103,43 +110,55 @@ class UsersBench(Bench):
         return run
 
     def unanswered(
-        self, given: Input, run: PythonRun, excuses: bool
+        self, given: Script, run: PythonRun, excuses: bool
     ) -> tuple[Skip | None, set[int]]:
-        """Why some steps have no answer to port, and which."""
-        steps = self.pair.subject.steps(given)
+        """Why some lines have no answer to port, and which."""
         if run.skip:
-            return run.skip, set(range(len(run.replies), len(steps)))
-        raised = {at for at, reply in enumerate(run.replies) if reply.error is not None}
-        if raised and self.pair.settings.valid_only:
-            return Skip.RAISES, raised
-        guessed = {at for at in run.accidents if excuses and steps[at].signature.is_guessed}
-        return (Skip.UNLIKE_SAMPLES if guessed else None), guessed
+            return run.skip, set(range(len(run.replies), len(given)))
+        if self.pair.settings.valid_only:
+            raised = {at for at, reply in enumerate(run.replies) if reply.error is not None}
+            return (Skip.RAISES if raised else None), raised
+        guessed = self.pair.subject.guessed if excuses else ()
+        unlike = {at for at in run.accidents if given[at].name in guessed}
+        return (Skip.UNLIKE_SAMPLES if unlike else None), unlike
+
+    def asks_for_its_own(self, script: Script) -> bool:
+        return any(line.name in self.pair.subject.own_names for line in script)
 
     def answered(
-        self, given: Input, limits: Limits, excuses: bool
-    ) -> tuple[Input, PythonRun, Skip | None]:
-        """The input without the calls that have no answer, its run, and why any were dropped."""
+        self, given: Script, limits: Limits, excuses: bool
+    ) -> tuple[Script, PythonRun, Skip | None]:
+        """The input without the lines that have no answer, its run, and why any were dropped."""
         dropped = None
         while True:
             run = self.run_python(given, limits)
-            reason, steps = self.unanswered(given, run, excuses)
+            dropped = dropped or (Skip.ASSUMED if run.has_assumed else None)
+            made = without(given, run.unmade) if run.unmade else given
+            reason, lines = self.unanswered(made, run, excuses)
+            if not self.asks_for_its_own(made):
+                return given, replace(run, skip=reason or dropped or Skip.UNMADE, resolved={}), None
             if reason is None:
-                return given, run, dropped
-            if (rest := self.pair.subject.without(given, steps)) is None or rest == given:
-                return given, replace(run, skip=reason), reason
+                return made, run, dropped
+            rest = without(made, lines)
+            if not self.asks_for_its_own(rest) or len(rest) == len(made):
+                return made, replace(run, skip=reason), reason
             given, dropped = rest, reason
 
     def revive(self, engines: Sequence[str]) -> None:
         if lost := [engine for engine in engines if engine not in self.pool.processes]:
             self.pool.load(lost, self.pair.port, self.seconds)
 
-    def observe(self, given: Input, engines: Sequence[str], excuses: bool = True) -> Observation:
+    def observe(self, given: Script, engines: Sequence[str], excuses: bool = True) -> Observation:
         """With `excuses`, an error that only shows a guessed type to be wrong is no answer."""
         given, run, dropped = self.answered(given, self.limits, excuses)
-        size = size_of_steps(self.pair.subject.steps(given))
+        size = size_of_script(given)
         if run.skip:
-            return Observation(given, size, Call(self.twin, []), run, {}, {}, run.skip)
-        call = self.lua_call(given, run)
+            return Observation(given, size, None, run, {}, {}, run.skip)
+        calls = self.lua_calls(resolved_script(given, run), run)
         self.revive(engines)
-        self.pool.send(engines, call, self.seconds * (WIDE_PATIENCE if size.is_wide else 1))
-        return replace(self.judged(given, size, call, run, self.pool.receive()), skipped=dropped)
+        self.pool.send(engines, calls, self.seconds * (WIDE_PATIENCE if size.is_wide else 1))
+        seen = replace(self.judged(given, size, calls, run, self.pool.receive()), skipped=dropped)
+        if (step := lacking_step(seen)) is None:
+            return seen
+        self.restart(engines)  # the Python has made calls that the Lua has not
+        return self.observe(without(seen.script, [step]), engines, excuses)

@@ -9,6 +9,7 @@ from twinpath.bridge.trace import FALSE, TRUE, Branch
 from twinpath.harness.check.findings import Findings
 from twinpath.harness.check.shrink import Shrinker, Shrunk
 from twinpath.harness.observation import FATAL, MISMATCHES, Kind, Observation
+from twinpath.harness.script.lines import EDIT
 
 MOST_FAULTS, MOST_SHRINKS, SHRINKS_A_KIND = 3, 8, 2
 
@@ -19,7 +20,17 @@ def oddness(seen: Observation) -> tuple[bool, bool, bool]:
 
 
 def failing_call(seen: Observation) -> str:
-    return [seen.call, *seen.call.methods][seen.problem.step].name
+    return seen.input[seen.problem.step].name
+
+
+def is_later(seen: Observation) -> bool:
+    has_edit = any(line.name == EDIT for line in seen.input[: seen.problem.step + 1])
+    return has_edit or (bool(seen.problem.refs) and seen.problem.kind is not Kind.SHARING)
+
+
+def plainness(seen: Observation) -> tuple[object, ...]:
+    """A wrong value in the call itself says most, then a table that is shared, then its effects."""
+    return oddness(seen), is_later(seen), seen.problem.kind is Kind.SHARING, seen.size.total
 
 
 @dataclass(frozen=True)
@@ -32,8 +43,16 @@ class Likeness:
     suspects: frozenset[Branch]
     """The branches that it took and that inputs which pass seldom take."""
     taken: frozenset[Branch] = field(compare=False)
+    has_sharing: bool = False
+    is_later: bool = False
+    """Whether it is in a value that an earlier line held, or comes after a change by hand."""
 
     def covers(self, other: "Likeness") -> bool:
+        is_its_sharing = other.kind is Kind.SHARING and self.call == other.call
+        if self.has_sharing and (other.is_later or is_its_sharing):
+            return True  # what is shared by mistake goes wrong later, in any call
+        if self.kind is other.kind is Kind.VALUE and self.is_later and other.is_later:
+            return True  # an object that lacks one method lacks them all
         if self.call != other.call or self.oddness[0] != other.oddness[0]:
             return False
         is_same_kind = self.kind == other.kind
@@ -77,7 +96,13 @@ class Sorter:
         top = max(shares.values(), default=0)
         suspects = frozenset(b for b, share in shares.items() if share and share > top - 0.05)
         return Likeness(
-            seen.problem.kind, oddness(seen), failing_call(seen), suspects, frozenset(taken)
+            seen.problem.kind,
+            oddness(seen),
+            failing_call(seen),
+            suspects,
+            frozenset(taken),
+            bool(seen.problem.shared_in),
+            is_later(seen),
         )
 
 
@@ -94,7 +119,7 @@ def different_faults(shrinker: Shrinker, engines: Sequence[str]) -> list[Fault]:
     """Up to three, most ordinary first, and any more that an engine needs for its verdict."""
     findings = shrinker.findings
     sorter, faults, shrunk = Sorter(findings), list[Fault](), Counter[object]()
-    ranked = sorted(findings.failing, key=lambda seen: (oddness(seen), seen.size.total))
+    ranked = sorted(findings.failing, key=plainness)
     each = [seen.only(engine) for seen in ranked for engine in seen.problems]
     likenesses = [sorter.likeness(seen) for seen in each]
     for seen, likeness in zip(each, likenesses, strict=True):

@@ -6,16 +6,16 @@ from collections.abc import Callable, Sequence, Set
 from dataclasses import replace
 from random import Random
 
-from twinpath.bridge.messages import ITSELF
+from twinpath.bridge.messages import Reply
 from twinpath.bridge.trace import TWICE
+from twinpath.bridge.values import Node
 from twinpath.clock import SPENT
 from twinpath.harness.check.bench import Bench, UsersBench
-from twinpath.harness.check.compare import result_of
 from twinpath.harness.check.findings import Findings
 from twinpath.harness.check.scout import Scout
 from twinpath.harness.inputs.source import Worth
 from twinpath.harness.observation import FATAL, Kind, Observation, Skip
-from twinpath.harness.subject.subjects import Input
+from twinpath.harness.script.lines import Script, without
 
 TURNS = 15
 """When engines share the inputs, each but the first gets one in this many."""
@@ -29,6 +29,13 @@ class Enough(BaseException):
     """Ends a search from inside. Not an Exception, so that Hypothesis lets it through."""
 
 
+def shows_something(reply: Reply) -> bool:
+    """Whether a member's call gave more than its own object, or had a table or callback to use."""
+    it, *others = reply.arguments
+    has_table = any(isinstance(other, Node) for other in others)
+    return reply.values[0] not in (None, it) or has_table or bool(reply.events)
+
+
 class Finder:
     """For the library. An engine stops at its first failure."""
 
@@ -36,25 +43,24 @@ class Finder:
         self.bench, self.engines, self.on_input = bench, list(engines), on_input
         self.findings, self.checked = Findings(), set[int]()
         self.spent = 0.0
-        self.charts = self.findings.charts
+        self.charts, self.missing = self.findings.charts, bench.twins.missing
 
     def count_agreement(self, seen: Observation) -> None:
-        findings, replies = self.findings, seen.python.replies
-        for step, reply in zip(self.bench.pair.subject.steps(seen.input), replies, strict=False):
-            findings.compared[step.signature.name] += reply.error is None
-        findings.shows_something |= any(
-            result_of(reply) not in (None, ITSELF) or reply.arguments != call.arguments
-            for call, reply in zip([seen.call, *seen.call.methods], replies, strict=False)
-            if reply.error is None
-        )
-        findings.tally.update(seen.python.labels if replies[0].error is None else ["both raised"])
-        findings.formless |= seen.python.formless
+        findings, subject, is_accepted = self.findings, self.bench.pair.subject, False
+        for line, reply in zip(seen.input, seen.python.replies, strict=False):
+            if reply.error is None:
+                findings.compared[line.name] += 1
+                is_accepted = is_accepted or line.name in subject.own_names
+                is_member = subject.signatures[line.name].has_object
+                findings.shows_something |= is_member and shows_something(reply)
+        findings.tally.update(seen.python.labels if is_accepted else ["both raised"])
 
     def record(self, seen: Observation) -> None:
         self.findings.history.append(seen.input)
         self.findings.tried.update(seen.lua.keys())
         withholds = self.bench.pair.port.platform.withholds
         for notes in (outcome.notes for outcome in seen.lua.values() if outcome.notes):
+            self.findings.leaks |= notes["written"]
             self.findings.unlike_host |= notes["called"]
             self.findings.unlike_host |= {
                 n: at for n, at in notes["missing"].items() if withholds(n)
@@ -71,7 +77,7 @@ class Finder:
         if not self.engines:
             raise Enough
 
-    def is_new(self, given: Input, known: set[int]) -> bool:
+    def is_new(self, given: Script, known: set[int]) -> bool:
         count = len(known)
         known.add(hash(repr(given)))
         return len(known) > count
@@ -84,7 +90,7 @@ class Finder:
         turn = (len(self.checked) + settings.seed) % max(TURNS, len(others))
         return [first, *others[turn : turn + 1]]
 
-    def check_on(self, given: Input, engines: Sequence[str]) -> Observation | None:
+    def check_on(self, given: Script, engines: Sequence[str]) -> Observation | None:
         self.on_input()
         if not self.is_new(given, self.checked):
             return None
@@ -93,13 +99,13 @@ class Finder:
         self.drop([*seen.problems])
         return seen
 
-    def check(self, given: Input, insist: bool = False) -> Observation | None:
+    def check(self, given: Script, insist: bool = False) -> Observation | None:
         return self.check_on(given, self.next_engines())
 
-    def replay(self, given: Input) -> Observation | None:
+    def replay(self, given: Script) -> Observation | None:
         return self.check_on(given, self.engines)
 
-    def scout(self, given: Input, worth: Worth | None = None) -> Observation | None:
+    def scout(self, given: Script, worth: Worth | None = None) -> Observation | None:
         return self.check(given)
 
     def confirm(self, seen: Observation) -> None:
@@ -130,7 +136,7 @@ class UsersFinder(Finder):
             self.findings.skipped[seen.skipped] += 1
             self.findings.first_skipped = self.findings.first_skipped or seen
 
-    def look(self, given: Input, excuses: bool = True, worth: Worth | None = None) -> Observation:
+    def look(self, given: Script, excuses: bool = True, worth: Worth | None = None) -> Observation:
         if self.probed.is_hopeless or SPENT.now() > self.deadline:
             self.findings.cut_short = True
             raise Enough
@@ -158,10 +164,10 @@ class UsersFinder(Finder):
 
     def on_engines(self, scouted: Observation, is_own: bool = False) -> None:
         """`is_own` is for the user's examples and kept failures, which get no excuse."""
-        if not self.is_new(scouted.input, self.checked):
+        if not self.is_new(scouted.script, self.checked):
             return None
         self.on_input()
-        seen = self.bench.observe(scouted.input, self.engines, excuses=not is_own)
+        seen = self.bench.observe(scouted.script, self.engines, excuses=not is_own)
         seen = replace(seen, trace=scouted.trace)
         self.spent += 3 * seen.work
         if seen.size.is_wide and not is_own and self.may_be_slow(scouted):
@@ -198,12 +204,12 @@ class UsersFinder(Finder):
         if seen.problems and seen.problem.kind is Kind.PYTHON_RAISED:
             # The calls after a rejected one have not been compared yet.
             raised = [at for at, reply in enumerate(seen.python.replies) if reply.error is not None]
-            if rest := self.bench.pair.subject.without(seen.input, raised):
+            if self.bench.asks_for_its_own(rest := without(seen.input, raised)):
                 self.scout(rest)
         return None
 
     def scout(
-        self, given: Input, worth: Worth | None = None, insist: bool = False
+        self, given: Script, worth: Worth | None = None, insist: bool = False
     ) -> Observation | None:
         if not self.is_new(given, self.scouted):
             self.spent += 1
@@ -212,12 +218,12 @@ class UsersFinder(Finder):
         self.follow_up(seen, insist)
         return seen
 
-    def check(self, given: Input, insist: bool = False) -> Observation | None:
+    def check(self, given: Script, insist: bool = False) -> Observation | None:
         if seen := self.scout(given, insist=insist):
             self.confirm(seen)
         return seen
 
-    def replay(self, given: Input) -> Observation | None:
+    def replay(self, given: Script) -> Observation | None:
         seen = self.look(given, excuses=False)
         if seen.skipped in (Skip.SLOW, Skip.SLOW_LUA) or seen.lua or not seen.skipped:
             self.on_engines(seen, is_own=True)
@@ -227,7 +233,7 @@ class UsersFinder(Finder):
 
     def again(self, inputs: Sequence[Observation], engines: Sequence[str]) -> None:
         for before in inputs:
-            seen = self.bench.observe(dict(before.input), engines)
+            seen = self.bench.observe(list(before.input), engines)
             self.findings.history.append(seen.input)
             if seen.problems:
                 self.findings.failing.append(replace(seen, trace=before.trace))
@@ -249,10 +255,11 @@ class UsersFinder(Finder):
             self.again([rng.choice(pool) for pool in (looping, first[:10]) * HOT_CALLS], ["luajit"])
 
 
-def find(finder: Finder, kept: Sequence[Input]) -> Findings:
+def find(finder: Finder, kept: Sequence[Script]) -> Findings:
     pair = finder.bench.pair
     with contextlib.suppress(Enough):
-        pair.inputs.search(finder, [*kept, *pair.examples], pair.settings.seed, pair.settings.cases)
+        pair.inputs.search(finder, [*kept, *pair.examples], pair.settings)
         finder.finish()
-    finder.findings.twins = finder.bench.judge.comparison.twins
+    comparison = finder.bench.judge.comparison
+    finder.findings.twins, finder.findings.formless = comparison.twins, comparison.formless
     return finder.findings

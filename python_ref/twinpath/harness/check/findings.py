@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from twinpath.bridge.trace import Branch, Chart
 from twinpath.harness.observation import Observation, Skip
-from twinpath.harness.subject.subjects import Input
+from twinpath.harness.script.lines import Script
 
 
 @dataclass
@@ -13,11 +13,11 @@ class Findings:
     tried: Counter[str] = field(default_factory=Counter)
     """Distinct inputs, by engine."""
     compared: Counter[str] = field(default_factory=Counter)
-    """Calls that gave a value on both sides, by Python function or method."""
+    """Calls that gave a value on both sides, by line name."""
     shows_something: bool = False
-    """Whether any call returned a value or changed an argument."""
+    """Whether any call returned a value, called a callback, or was given a table."""
     tally: Counter[str] = field(default_factory=Counter)
-    history: list[Input] = field(default_factory=list)
+    history: list[Script] = field(default_factory=list)
     """Every input that the engines were given, in order."""
     restarts: list[int] = field(default_factory=lambda: [0])
     """Where in the history both sides were loaded anew."""
@@ -36,10 +36,12 @@ class Findings:
     formless: set[str] = field(default_factory=set)
     unlike_host: dict[str, str] = field(default_factory=dict)
     """Where the Lua first drew a random number, or looked for a name that only the host has."""
+    leaks: dict[str, str] = field(default_factory=dict)
+    """Where a call first set each global that loading had not made."""
     cut_short: bool = False
     has_sets: bool = False
     """Whether the Python has a set among its constants."""
 
-    def before(self, given: Input) -> list[Input]:
+    def before(self, given: Script) -> list[Script]:
         at = next(at for at, each in enumerate(self.history) if each is given)
         return self.history[max(start for start in self.restarts if start <= at) : at]

@@ -1,126 +1,229 @@
-"""The verdict on one input, from what each side did."""
+"""The verdict on one script, from what each side did."""
 
 import copy
 import inspect
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from twinpath.bridge.messages import Outcome, Reply
-from twinpath.bridge.values import Value
+from twinpath.bridge.messages import Event, Outcome, Reply, Shows
+from twinpath.bridge.values import Node, Value
 from twinpath.errors import error_text
-from twinpath.harness.check.compare import Comparison, as_given, is_sparse, result_of
-from twinpath.harness.observation import FATAL, Difference, Kind, Part, Problem, PythonRun
+from twinpath.harness.check.compare import PLAIN, Comparison, Heaps, Root, result_of, unfolded
+from twinpath.harness.check.wording import Wording
+from twinpath.harness.observation import FATAL, Kind, Problem, PythonRun
 from twinpath.harness.pair import Pair
-from twinpath.harness.subject.convert import to_lua
+from twinpath.harness.script.lines import Line, Script, refs_in
+from twinpath.harness.subject.convert import sequence, to_lua
 from twinpath.harness.subject.signature import Role
-from twinpath.harness.subject.subjects import Input, Step
+from twinpath.harness.subject.twins import Twins
 from twinpath.harness.watchdog import frames
 
 UNDEFINED = re.compile(r"attempt to (\w+ (a nil value \()?global|call (a nil value \()?field) '")
 
 
-class Judge:
-    def __init__(self, pair: Pair) -> None:
-        self.subject, self.own = pair.subject, pair.settings.compare
-        self.comparison = Comparison(pair.settings.tolerance)
+def error_problem(python: Reply, lua: Reply) -> Problem | None:
+    if lua.error is None:
+        return Problem(Kind.PYTHON_RAISED, "Python raised an error and Lua did not")
+    if python.error is None:
+        return Problem(Kind.LUA_RAISED, "Lua raised an error and Python did not")
+    if found := UNDEFINED.search(lua.error):
+        what = "global" if "global" in found[0] else "function"
+        return Problem(Kind.LUA_RAISED, f"both raised, but Lua did by an undefined {what}")
+    if lua.undefined and "attempt to" in lua.error:
+        what = "function" if "." in lua.undefined[0] else "global"
+        return Problem(Kind.LUA_RAISED, f"both raised, but Lua did by an undefined {what}")
+    return None
 
-    def errors(self, python: Reply, lua: Reply) -> Problem | None:
-        if lua.error is None:
-            return Problem(Kind.PYTHON_RAISED, "Python raised an error and Lua did not")
-        if python.error is None:
-            return Problem(Kind.LUA_RAISED, "Lua raised an error and Python did not")
-        if found := UNDEFINED.search(lua.error):
-            what = "global" if "global" in found[0] else "function"
-            return Problem(Kind.LUA_RAISED, f"both raised, but Lua did by an undefined {what}")
-        if lua.undefined and "attempt to" in lua.error:
-            what = "function" if "." in lua.undefined[0] else "global"
-            return Problem(Kind.LUA_RAISED, f"both raised, but Lua did by an undefined {what}")
-        return None
 
-    def arguments(self, step: Step, python: Reply, lua: Reply) -> Difference | None:
-        for at, (ours, theirs) in enumerate(zip(python.arguments, lua.arguments, strict=True)):
-            differs = self.comparison.values
-            if found := differs(ours, theirs) and differs(as_given(ours, theirs), theirs):
-                is_adapted = self.subject.is_adapted(step.signature)
-                name = (
-                    f"argument {at + 1}"
-                    if is_adapted
-                    else step.signature.lua_names(step.arguments)[at]
-                )
-                return replace(found, part=Part.ARGUMENT, name=name)
-        return None
+def without_last_nils(values: Sequence[Value]) -> list[Value]:
+    found = list(values)
+    while found and found[-1] is None:
+        found.pop()
+    return found
 
-    def fields(self, python: Reply, lua: Reply) -> Problem | None:
-        owner = self.subject.first.name
-        for name, ours in python.fields.items():
-            if name not in lua.fields:  # it is not plain data in Lua
-                self.comparison.twins.setdefault(f"{owner}.{name}", False)
-            elif found := self.comparison.field(owner, name, ours, lua.fields[name]):
-                found = replace(found, part=Part.FIELD, name=name)
-                return Problem(Kind.DIFFERENCE, str(found), difference=found)
-        return None
 
-    def refusal(self, own: Callable[..., object], step: Step, *results: Value) -> str | None:
+def is_plain(root: Root) -> bool:
+    return type(root.python) in PLAIN and type(root.lua) in PLAIN
+
+
+class Hearing:
+    """One engine's replies to one script, held against the Python's line by line."""
+
+    def __init__(self, judge: "Judge", script: Script, run: PythonRun) -> None:
+        self.judge, self.script, self.run = judge, script, run
+        self.heaps = Heaps(judge.comparison)
+        self.wording = Wording(judge.twins, script, self.heaps)
+        self.held: list[list[Root]] = []
+        """For each step so far, those of its values that are not plain numbers or text."""
+
+    def problem_in(self, roots: Sequence[Root], step: int) -> Problem | None:
+        found = self.heaps.mismatch(roots)
+        return found and self.wording.problem(found, step)
+
+    def event_problem(
+        self, step: int, number: int, python: Event, lua: Event, given: list[Root]
+    ) -> Problem | None:
+        ours, theirs = without_last_nils(python.arguments), without_last_nils(lua.arguments)
+        if python.source != lua.source or self.heaps.mismatch([Root(ours, theirs, step)]):
+            return self.wording.unlike_events(number, python, lua)
+        is_listener = python.source in self.run.listeners
+        found = self.heaps.mismatch(given) if is_listener else None
+        return found and self.wording.state_at_event(number, found, step)
+
+    def events_problem(
+        self, step: int, python: Reply, lua: Reply, given: list[Root]
+    ) -> Problem | None:
+        """It also takes in the changes that came with the events."""
+        problem, is_compared = None, step not in self.run.unordered
+        for at in range(max(len(python.events), len(lua.events))):
+            both = [*python.events[at : at + 1], *lua.events[at : at + 1]]
+            self.heaps.python |= python.events[at].changes if at < len(python.events) else {}
+            self.heaps.lua |= lua.events[at].changes if at < len(lua.events) else {}
+            if is_compared and not problem and len(both) == 2:
+                problem = self.event_problem(step, at + 1, both[0], both[1], given)
+        if is_compared and not problem and python.event_count != lua.event_count:
+            return self.wording.unlike_counts(python, lua)
+        return problem
+
+    def result_root(self, step: int, python: Reply, lua: Reply) -> Root:
+        """A tuple may be one table in Lua or several values, so it is read in the way that fits."""
+        ours, length, values = result_of(python), self.run.tuples[step], list(lua.values)
+        if length is None and any(value is not None for value in values[1:]):
+            self.wording.spread.add(step)
+            return Root(list(python.values), values, step)
+        readings = [result_of(lua, length)]
+        is_clear = len(values) == length > 1 and None not in values if length else True
+        if length and len(values) <= length and not is_clear:
+            # Several values have no length of their own, and a position that is not found is nil.
+            readings += [
+                sequence(values + [None] * (length - len(values))),
+                dict(enumerate(values, 1)),
+            ]
+        roots = [Root(ours, theirs, step) for theirs in readings]
+        fitting = (root for root in roots if len(roots) > 1 and not self.heaps.mismatch([root]))
+        return next(fitting, roots[0])
+
+    def refusal(self, own: Callable[..., object], line: Line, root: Root) -> str | None:
         """Why the pair's own `compare` does not accept the results."""
         wanted = list(inspect.signature(own).parameters.values())[2:]
         takes_all = any(parameter.kind is parameter.VAR_KEYWORD for parameter in wanted)
-        names = [
-            name for name in step.arguments if takes_all or any(p.name == name for p in wanted)
-        ]
+        shapes = self.judge.subject.signatures[line.name].shapes
         given = {
-            name: to_lua(step.arguments[name], step.signature.shapes.get(name)) for name in names
+            name: to_lua(value, shapes.get(name))
+            for name, value in line.arguments.items()
+            if (takes_all or any(p.name == name for p in wanted)) and not any(refs_in(value))
         }
+        results = unfolded(root.python, self.heaps.python), unfolded(root.lua, self.heaps.lua)
         try:
             verdict = own(*copy.deepcopy(results), **given)
         except Exception as error:
             return f"raised {' at '.join([error_text(error), *frames(error)[:1]])}"
         return None if verdict is None or verdict else "returned false"
 
-    def values(self, step: Step, python: Reply, lua: Reply, length: int | None) -> Problem | None:
-        """The result first, then each argument as the call left it."""
-        found = self.comparison.results(python, lua, length)
+    def results(self, step: int, python: Reply, lua: Reply) -> list[Root] | Problem:
+        """The result, unless the pair's own `compare` has judged it."""
+        line, own = self.script[step], self.judge.own
+        role, root = (
+            self.judge.subject.signatures[line.name].role,
+            self.result_root(step, python, lua),
+        )
+        if role is Role.CONSTRUCTOR:
+            self.wording.spread.discard(step)
+            root = Root(python.values[0], next(iter(lua.values), None), step)
+            if isinstance(root.python, Node) and root.lua and not isinstance(root.lua, Node | dict):
+                self.heaps.handles[root.python] = root.lua
+        if not own or role is Role.CONSTRUCTOR or line.name not in self.judge.subject.own_names:
+            return [root]
         # An object has methods of many kinds, and one function cannot be asked to judge them all.
-        if self.own and (found or step.signature.role is Role.FUNCTION):
-            if refusal := self.refusal(self.own, step, result_of(python), result_of(lua, length)):
-                summary = f"compare {refusal}: {found}" if found else f"compare {refusal}"
-                return Problem(Kind.DIFFERENCE, summary, difference=found)
-            found = None
-        if not (found := found or self.arguments(step, python, lua)):
-            return None
-        expected, summary = result_of(python), str(found)
-        is_list = isinstance(expected, list) or (isinstance(expected, dict) and "n" in expected)
-        if is_list and is_sparse(result_of(lua)):
-            summary = f"the result is sparse, a list with holes: {summary}"
-        return Problem(Kind.DIFFERENCE, summary, difference=found)
+        found = self.problem_in([root], step)
+        if not found and role is not Role.FUNCTION:
+            return [root]
+        root = Root(result_of(python), result_of(lua, self.run.tuples[step]), step)
+        if refusal := self.refusal(own, line, root):
+            summary = f"compare {refusal}: {found.summary}" if found else f"compare {refusal}"
+            return Problem(Kind.DIFFERENCE, summary, difference=found.difference if found else None)
+        return []
 
-    def replies(self, given: Input, run: PythonRun, replies: list[Reply]) -> Problem | None:
-        sides = zip(self.subject.steps(given), run.replies, replies, run.tuples, strict=False)
-        for at, (step, python, lua, length) in enumerate(sides):
-            if python.error is None and lua.error is None:
-                problem = self.values(step, python, lua, length)
-            else:
-                problem = self.errors(python, lua)
-            if problem := problem or self.fields(python, lua):
-                return replace(problem, step=at)
+    def problem_at(self, step: int, python: Reply, lua: Reply) -> Problem | None:
+        both = enumerate(zip(python.arguments, lua.arguments, strict=False))
+        given = [
+            root for at, (a, b) in both if not is_plain(root := Root(a, b, step, at)) or a != b
+        ]
+        problem = (
+            self.events_problem(step, python, lua, given) if python.events or lua.events else None
+        )
+        self.heaps.python |= python.changes or {}
+        self.heaps.lua |= lua.changes or {}
+        results: list[Root] | Problem = []
+        if python.error is not None or lua.error is not None:
+            problem = error_problem(python, lua) or problem
+        elif self.judge.subject.signatures[self.script[step].name].shows is not Shows.NOTHING:
+            results = self.results(step, python, lua)
+        if isinstance(results, Problem):
+            return results
+        tables = [root for root in results if not is_plain(root)]
+        self.held.append(tables + given)
+        is_last, recall = step == len(self.run.replies) - 1, self.run.recall
+        has_news = python.changes or lua.changes or tables
+        if recall is not None and (is_last or (recall and has_news)):
+            first = 0 if is_last else max(step - recall, 0)
+            results += given + [root for held in reversed(self.held[first:-1]) for root in held]
+        found = self.problem_in(results, step) if results else None
+        is_worse = (
+            found and problem and problem.kind is Kind.CALLBACK and found.kind is Kind.DIFFERENCE
+        )
+        return found if is_worse or not problem else problem
+
+    def problem(self, replies: Sequence[Reply]) -> Problem | None:
+        for step, (python, lua) in enumerate(zip(self.run.replies, replies, strict=False)):
+            problem = self.lack(step, lua) if lua.lacks else self.problem_at(step, python, lua)
+            if problem:
+                return replace(problem, step=step)
         return None
 
-    def outcome(self, given: Input, run: PythonRun, outcome: Outcome) -> Problem | None:
+    def lack(self, step: int, lua: Reply) -> Problem | None:
+        """Only a member that the port must have is a failure. Other lines are left out."""
+        twins, name = self.judge.twins, self.script[step].name
+        if lua.lacks != "member":
+            return None
+        if twins.members[name].is_optional:
+            twins.missing.add(name)
+            return None
+        return self.wording.no_member(step)
+
+
+class Judge:
+    def __init__(self, pair: Pair, twins: Twins) -> None:
+        self.subject, self.twins, self.own = pair.subject, twins, pair.settings.compare
+        self.comparison = Comparison(pair.settings.tolerance)
+
+    def hidden(self) -> frozenset[str]:
+        """The fields and line names that the Lua has no twin of."""
+        fields = [label for label, has_twin in self.comparison.twins.items() if not has_twin]
+        return frozenset([*fields, *self.comparison.formless, *self.twins.missing])
+
+    def replies(self, script: Script, run: PythonRun, replies: Sequence[Reply]) -> Problem | None:
+        return Hearing(self, script, run).problem(replies)
+
+    def outcome(self, script: Script, run: PythonRun, outcome: Outcome) -> Problem | None:
         for side, fault in (("Python", run.fault), ("Lua", outcome.fault)):
             if fault:
                 kind = Kind(fault.kind)
                 return Problem(kind, f"{side} {fault.message}" if kind in FATAL else fault.message)
-        problem = self.replies(given, run, outcome.replies)
+        problem = self.replies(script, run, outcome.replies)
         if outcome.reordered is not None and not outcome.notes["called"]:
-            reordered = self.replies(given, run, outcome.reordered)
+            reordered = self.replies(script, run, outcome.reordered)
             if (either := problem or reordered) and repr(problem) != repr(reordered):
                 summary = "the Lua's result varies with the order of pairs"
-                return Problem(Kind.ORDER, summary, either.step)
+                return Problem(Kind.ORDER, summary, either.step, either.difference, either.refs)
         return problem
 
-    def engines(self, given: Input, run: PythonRun, lua: dict[str, Outcome]) -> dict[str, Problem]:
+    def engines(
+        self, script: Script, run: PythonRun, lua: dict[str, Outcome]
+    ) -> dict[str, Problem]:
         distinct = {id(outcome): outcome for outcome in lua.values()}
-        verdicts = {key: self.outcome(given, run, outcome) for key, outcome in distinct.items()}
+        verdicts = {key: self.outcome(script, run, outcome) for key, outcome in distinct.items()}
         problems = {e: problem for e, outcome in lua.items() if (problem := verdicts[id(outcome)])}
         if run.broken and not problems:
             return dict.fromkeys(

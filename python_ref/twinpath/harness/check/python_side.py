@@ -1,30 +1,40 @@
 """Running the Python half of a pair, and telling when it has no answer to port."""
 
+import contextlib
 import copy
 import dis
 import itertools
 import math
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
 from typing import Any
 
-from twinpath.bridge.messages import ITSELF, Fault, FaultKind, Reply
-from twinpath.bridge.values import Unconvertible, Value
+from twinpath.bridge.messages import Fault, FaultKind, Reply, Shows
+from twinpath.bridge.values import Held, Tables, Unconvertible, Value
 from twinpath.errors import error_text
 from twinpath.harness.inputs.size import size_of
 from twinpath.harness.observation import PythonRun, Skip
 from twinpath.harness.pair import Pair
 from twinpath.harness.probes.probes import Probes
-from twinpath.harness.subject.convert import fields_of, fresh, is_cell, public_fields, to_lua
-from twinpath.harness.subject.hints import field_shapes
-from twinpath.harness.subject.signature import Role, location
-from twinpath.harness.subject.subjects import Input, Step
+from twinpath.harness.script.events import Listener
+from twinpath.harness.script.heap import Heap, Snapshot, Watched
+from twinpath.harness.script.holdings import Gone, is_instance
+from twinpath.harness.script.lines import EDIT, Arguments, Line, Script, refs_in
+from twinpath.harness.script.player import Offers, Player
+from twinpath.harness.subject.callbacks import NOTHING
+from twinpath.harness.subject.convert import guide, is_cell, sequence
+from twinpath.harness.subject.records import fields_of, fresh
+from twinpath.harness.subject.shapes import Items
+from twinpath.harness.subject.signature import Role, Signature, location
 from twinpath.harness.watchdog import OutOfTime, WantsInput, frames, guarded, new_stopwatch
 
 MOST_VALUES, CHARACTERS_A_VALUE = 100_000, 20
 FIRST_ITEMS = 1100
 """How much of a generator is compared, beyond the size of its arguments. It may have no end."""
+RECALL = 12
+"""After each line, the values of this many before it are compared too. After the last, all are.
+To compare all at every line would take time in the square of a script's length."""
 BEYOND_DOUBLES = re.compile(
     r"math range|result out of range|too large|cannot fit|Exceeds the limit"
 )
@@ -38,7 +48,9 @@ class Limits:
     largest: float = math.inf
     """The largest integer that a result may hold. Results of any size pass if this is infinite."""
     is_scouting: bool = False
-    """Save time: no traceback, and an object's fields only after its last call."""
+    """Save time: no traceback, and only results are looked at until the last line."""
+    hidden: frozenset[str] = field(default_factory=frozenset)
+    """The fields and line names that the Lua has no twin of."""
 
 
 class NoAnswer(Exception):
@@ -46,9 +58,9 @@ class NoAnswer(Exception):
         self.skip = skip
 
 
-def weight(value: Value, largest: float) -> int:
-    """The number of values in it. It raises NoAnswer for an integer beyond `largest`."""
-    parts: list[Any] = [value]
+def weight(values: Iterable[Value], largest: float) -> int:
+    """The number of values in them. It raises NoAnswer for an integer beyond `largest`."""
+    parts: list[Any] = list(values)
     characters = 0
     for part in parts:
         if type(part) is str:
@@ -83,122 +95,36 @@ def reason_to_skip(error: BaseException) -> Skip | None:
 
 
 class Runner:
-    """One input's calls."""
+    """One script of the library's. Only what a line shows is compared, and an error ends it."""
 
     def __init__(self, pair: Pair, limits: Limits) -> None:
-        self.pair, self.limits, self.run = pair, limits, PythonRun()
-        self.made: Any = None
-        """What the first call gave: a function's result, or the object."""
+        self.pair, self.subject, self.limits, self.run = pair, pair.subject, limits, PythonRun()
+        settings = pair.settings
+        is_exact = not (settings.tolerance or settings.compare)
+        self.player = Player(self.subject, Offers(limits.hidden, is_exact, settings.is_ascii))
 
-    def weighed(self, value: Value) -> Value:
-        if self.limits.largest < math.inf:
-            count = weight(value, self.limits.largest)
-            self.run.weight += count
-            if count > MOST_VALUES:
-                raise NoAnswer(Skip.LARGE)
-        return value
-
-    def first_items(self, items: Iterator[Any], step: Step) -> list[Any]:
-        """Each as it was when yielded. Lua is asked for one more, if there is no more."""
-        most, found = FIRST_ITEMS + size_of(*step.arguments.values()).total, list[Any]()
-        for item in itertools.islice(items, most):
-            try:
-                self.weighed(to_lua(item))
-            except NoAnswer:
-                if not found:
-                    raise
-                most = len(found)
-                break
-            found.append(fresh(item))
-        self.run.drains[len(self.run.replies)] = min(most, len(found) + 1)
-        return found
-
-    def result(self, step: Step) -> Any:
-        signature = step.signature
-        given = {n: iter(v) if signature.is_iterator(n) else v for n, v in step.arguments.items()}
-        by_position, by_name = signature.split(given)
-        subject = [self.made] if self.run.replies else []
-        result = signature.function(*subject, *by_position, **by_name)
-        is_object = signature.role is Role.CONSTRUCTOR or (subject and result is self.made)
-        if isinstance(result, Iterator) and not is_object:
-            return self.first_items(result, step)
-        return result
-
-    def fields(self) -> dict[str, Value]:
-        found, shapes = {}, field_shapes(self.made.__class__)
-        for name, value in public_fields(self.made).items():
-            try:
-                found[name] = self.weighed(to_lua(value, shapes.get(name)))
-            except Unconvertible:
-                self.run.formless.add(name)
-        return found
-
-    def raised(self, error: BaseException) -> None:
-        run = self.run
-        if isinstance(error, ACCIDENTS) and not is_deliberate(error):
-            run.accidents.add(len(run.replies))
-        run.drains[len(run.replies)] = MOST_VALUES  # a Lua iterator may raise only as it goes
+    def raised(self, error: BaseException) -> Reply:
         where = [] if self.limits.is_scouting else frames(error)
-        run.replies.append(Reply(error=error_text(error), traceback=where))
-        run.tuples.append(None)
+        return Reply(error=error_text(error), traceback=where)
 
-    def call(self, step: Step, wants_fields: bool) -> None:
-        step, run = Step(step.signature, fresh(step.arguments)), self.run
-        try:
-            result = self.result(step)
-        except (NoAnswer, Unconvertible):
-            raise
-        except (Exception, SystemExit) as error:
-            if skip := reason_to_skip(error):
-                raise NoAnswer(skip) from error
-            self.raised(error)
-            if wants_fields and len(run.replies) > 1:
-                run.replies[-1].fields.update(self.fields())
-            return
-        if not run.replies:
-            self.made = result
-        elif result is self.made:
-            result = ITSELF
-        if (
-            isinstance(result, list)
-            and len(result) > MOST_VALUES
-            and self.limits.largest < math.inf
-        ):
-            raise NoAnswer(Skip.LARGE)  # before the cost of converting it
-        shape = step.signature.shapes.get("return")
-        is_new = step.signature.role is Role.CONSTRUCTOR
-        values = [] if is_new else [self.pair.subject.lua_result(step, result)]
-        left = self.pair.subject.lua_arguments(step)
-        self.weighed(values + [argument for argument in left if isinstance(argument, list | dict)])
-        run.replies.append(Reply(values, left, fields=self.fields() if wants_fields else {}))
-        is_tuple = isinstance(result, tuple) and fields_of(result) is None
-        run.tuples.append(len(result) if is_tuple and not is_cell(shape, result) else None)
-
-    def broken_invariant(self, given: Input) -> str | None:
-        for invariant in self.pair.invariants:
+    def play(self, script: Script) -> None:
+        for at, line in enumerate(script):
+            signature = self.subject.signatures[line.name]
+            self.run.tuples.append(None)
             try:
-                is_function = self.pair.subject.first.role is Role.FUNCTION
-                verdict = invariant(self.made, **copy.deepcopy(given) if is_function else {})
-                reason = None if verdict is None or verdict else "it returned false"
+                result = self.player.call(signature, self.player.begin(at, line))
             except Exception as error:
-                reason = " at ".join([error_text(error), *frames(error)[:1]])
-            if reason:
-                return f"{getattr(invariant, '__name__', 'invariant')} does not hold: {reason}"
+                return self.run.replies.append(self.raised(error))
+            self.player.holdings.results[at] = result
+            is_shown = signature.shows is not Shows.NOTHING
+            self.run.replies.append(Reply([signature.lua_result(result)] if is_shown else ()))
         return None
 
-    def calls(self, given: Input, probes: Probes | None) -> None:
-        run, steps = self.run, self.pair.subject.steps(given)
-        has_fields = steps[0].signature.role is Role.CONSTRUCTOR
-        stopwatch = new_stopwatch()
+    def guarded_play(self, script: Script) -> PythonRun:
+        run, stopwatch = self.run, new_stopwatch()
         try:
             with guarded(self.limits.seconds, stopwatch):
-                for step in steps:
-                    is_read = step is steps[-1] or not self.limits.is_scouting
-                    self.call(step, has_fields and is_read)
-                    if run.replies[0].error is not None:
-                        break
-                    if probes and has_fields:
-                        probes.next_call(self.made)
+                self.play(script)
         except NoAnswer as reason:
             run.skip = reason.skip
         except (MemoryError, RecursionError):
@@ -206,27 +132,231 @@ class Runner:
         except (OutOfTime, WantsInput) as error:
             run.skip = Skip.WAITS if isinstance(error, WantsInput) else Skip.SLOW
             run.timed_out = type(error) is OutOfTime
-            run.stopped_at = (frames(error) or [location(steps[0].signature.function)])[0]
+            run.stopped_at = (frames(error) or [location(self.subject.python)])[0]
         except Unconvertible as error:
-            signature = steps[len(run.replies)].signature
+            signature = self.subject.signatures[self.player.script[-1].name]
             where = f"{location(signature.function)}: the result of {signature.name}"
             run.fault = Fault(FaultKind.VALUE, f"{where} {error}")
         run.seconds = stopwatch.read()
+        return run
+
+    def outcome(self, script: Script) -> tuple[Any, Arguments] | None:
+        """What invariants are given: the object, or else the last result and its arguments."""
+        holdings, (name, arguments) = self.player.holdings, self.player.script[-1]
+        at = 0 if self.subject.is_class else len(self.player.script) - 1
+        if at not in holdings.results or any(line.name == EDIT for line in script):
+            return None
+        if self.subject.is_class:
+            return (holdings.results[0], {}) if script[0].name == self.subject.first.name else None
+        if (example := self.subject.example(script)) is not None:
+            return holdings.results[at], example
+        is_as_given = all(is_instance(holdings.value_of(ref)) for ref in refs_in(arguments))
+        if name == self.subject.first.name and is_as_given:
+            return holdings.results[at], fresh(arguments, self.player.real)
+        return None
 
 
-def run_python(pair: Pair, given: Input, limits: Limits) -> PythonRun:
-    runner, tally = Runner(pair, limits), pair.presentation.tally
-    runner.calls(given, None)
-    run = runner.run
-    if not (run.skip or run.fault or run.replies[0].error):
-        run.broken = runner.broken_invariant(given)
-        run.labels = list(tally(runner.made)) if tally else []
+class UsersRunner(Runner):
+    """One script of anybody's code. All that it holds is watched."""
+
+    def __init__(self, pair: Pair, limits: Limits, probes: Probes | None = None) -> None:
+        super().__init__(pair, limits)
+        own_class = self.subject.first.owner if self.subject.is_class else None
+        self.heap = Heap(own_class, MOST_VALUES if limits.largest < math.inf else math.inf)
+        self.listener, self.probes = Listener(self.heap), probes
+        self.roots: list[list[Watched]] = []
+        """For each step, the tables among its result and arguments."""
+        self.recall = self.run.recall = 0 if limits.is_scouting else RECALL
+
+    def weigh(self, values: Iterable[Value]) -> None:
+        if self.limits.largest < math.inf:
+            count = weight(values, self.limits.largest)
+            self.run.weight += count
+            if count > MOST_VALUES:
+                raise NoAnswer(Skip.LARGE)
+
+    def first_items(self, items: Iterator[Any], signature: Signature) -> Value:
+        """Each as it was when yielded. Lua is asked for one more, if there is no more."""
+        most, found = (
+            FIRST_ITEMS + size_of(*self.player.script[-1].arguments.values()).total,
+            list[Value](),
+        )
+        shape = guide(signature.shapes.get("return"), [])
+        for item in itertools.islice(items, most):
+            form = Snapshot(self.heap)(item, shape.item if isinstance(shape, Items) else None)
+            try:
+                self.weigh([form])
+            except NoAnswer:
+                if not found:
+                    raise
+                most = len(found)
+                break
+            found.append(form)
+        self.run.drains[len(self.run.replies)] = min(most, len(found) + 1)
+        self.listener.is_unordered |= len(found) == most  # a port may have made more than that
+        return sequence(found)
+
+    def result(self, signature: Signature, arguments: Arguments) -> tuple[Value, int | None]:
+        """In Lua's form, and its length if it is a tuple."""
+        result = self.player.call(signature, arguments)
+        if signature.role is Role.CONSTRUCTOR:
+            self.heap.constructed[id(result)] = result
+        elif isinstance(result, Iterator) and not self.heap.is_object(result):
+            return self.first_items(result, signature), None
+        self.player.holdings.hold_result(signature, result)
+        shape = signature.shapes.get("return")
+        is_tuple = isinstance(result, tuple) and fields_of(result) is None
+        length = len(result) if is_tuple and not is_cell(shape, result) else None
+        return self.heap.form(result, shape), length
+
+    def rejected(self, error: BaseException) -> Reply:
+        step = len(self.run.replies)
+        if skip := reason_to_skip(error):
+            raise NoAnswer(skip) from error
+        if self.player.editor.before and not is_deliberate(error):
+            raise NoAnswer(Skip.EDITED) from error
+        if isinstance(error, ACCIDENTS) and not is_deliberate(error):
+            self.run.accidents.add(step)
+        self.run.drains[step] = MOST_VALUES  # a Lua iterator may raise only as it goes
+        return self.raised(error)
+
+    def argument_forms(self, name: str, arguments: Arguments) -> list[Value]:
+        if name == EDIT:
+            return [self.heap(arguments["target"])]
+        return self.subject.lua_arguments(Line(name, arguments), self.heap)
+
+    def look(self, tables: list[Watched], replies: list[Reply], first_step: int) -> Tables:
+        """The changes to these tables, which the `replies` from that step on hold."""
+        changes = self.heap.look(tables) if tables else {}
+        if changes:
+            self.weigh(changes.values())
+        if self.heap.new_objects:
+            ways = self.heap.ways_to_new_objects(
+                (Held(step, slot), form)
+                for step, reply in reversed(list(enumerate(replies, first_step + 1)))
+                for slot, form in enumerate([*(reply.values or [None]), *reply.arguments])
+            )
+            self.run.objects.setdefault(first_step + len(replies) - 1, []).extend(ways)
+        return changes
+
+    def make(self, name: str, arguments: Arguments) -> None:
+        run, heap, listener = self.run, self.heap, self.listener
+        signature, step = self.subject.signatures[name], len(self.run.replies)
+        if self.player.callbacks:
+            self.argument_forms(name, arguments)
+            listener.meet(self.subject.accepts.get(name), self.player.script[-1].arguments)
+            listener.begin_line(heap.take_met())
+        try:
+            form, length = self.result(signature, arguments)
+            reply = Reply([form])
+            if type(form) is not bool and form is not None:
+                self.weigh(reply.values)
+        except (NoAnswer, Unconvertible, Gone):
+            raise
+        except (Exception, SystemExit) as error:
+            reply, length = self.rejected(error), None
+        tables = heap.take_met()
+        left = self.argument_forms(name, arguments)
+        self.roots.append(tables + heap.take_met())
+        first = max(step - self.recall, 0)
+        if self.recall:
+            tables = [each for held in self.roots[first:] for each in held]
+        for event in listener.events:
+            self.weigh([*event.arguments, *event.changes.values()])
+        reply = Reply(
+            reply.values,
+            left,
+            {},
+            reply.error,
+            reply.traceback,
+            (),
+            listener.events,
+            listener.count,
+        )
+        if tables or heap.new_objects:
+            reply = reply._replace(changes=self.look(tables, [*run.replies[first:], reply], first))
+        if listener.is_unordered:
+            run.unordered.add(step)
+            listener.is_unordered = False
+        run.replies.append(reply)
+        run.tuples.append(length)
+
+    def begin(self, at: int, line: Line) -> Arguments:
+        """The line's real arguments. It raises Gone if the line is not to be made."""
+        return self.player.begin(at, line)
+
+    def play_line(self, at: int, line: Line) -> None:
+        run, step = self.run, len(self.run.replies)
+        try:
+            arguments = self.begin(at, line)
+        except Gone:
+            return run.unmade.append(at)
+        if (made := self.player.script[-1]) is not line:
+            given = line.arguments
+            run.resolved[step] = {
+                n: v for n, v in made.arguments.items() if v is not given.get(n, given)
+            }
+        if self.probes:
+            self.probes.begin_line(step, line.name in self.subject.own_names)
+        try:
+            self.make(line.name, arguments)
+        except Gone:  # what an edit was to change is not there
+            self.player.drop(at)
+            run.resolved.pop(step, None)
+            return run.unmade.append(at)
+        if self.probes and self.subject.classes:
+            self.probes.end_line(
+                self.subject.signatures[line.name], arguments, self.heap.constructed
+            )
+        return None
+
+    def look_at_all(self) -> None:
+        replies = self.run.replies
+        tables = [each for held in self.roots for each in held]
+        try:
+            changes = self.look(tables, replies, 0)
+        except NoAnswer:
+            del replies[len(replies) // 2 :]  # nothing tells which line went too far
+            raise
+        replies[-1] = replies[-1]._replace(changes=(replies[-1].changes or {}) | changes)
+
+    def play(self, script: Script) -> None:
+        with self.listener.listening(), contextlib.closing(self.player.editor):
+            for at, line in enumerate(script):
+                self.play_line(at, line)
+            if self.run.replies:
+                self.look_at_all()
+        self.run.fields = {owner: list(names) for owner, names in self.heap.fields_by_class.items()}
+        self.run.listeners = [each.lua for each in self.player.callbacks if each.form == NOTHING]
+        if self.probes:
+            used = {ref.line for changed in self.run.resolved.values() for ref in refs_in(changed)}
+            self.probes.trace.idle -= used
+
+
+def broken_invariant(pair: Pair, result: Any, arguments: Arguments) -> str | None:
+    for invariant in pair.invariants:
+        try:
+            verdict = invariant(result, **copy.deepcopy(arguments))
+            reason = None if verdict is None or verdict else "it returned false"
+        except Exception as error:
+            reason = " at ".join([error_text(error), *frames(error)[:1]])
+        if reason:
+            return f"{getattr(invariant, '__name__', 'invariant')} does not hold: {reason}"
+    return None
+
+
+def run_python(pair: Pair, script: Script, limits: Limits) -> PythonRun:
+    runner = UsersRunner(pair, limits) if pair.is_users else Runner(pair, limits)
+    run, tally = runner.guarded_play(script), pair.presentation.tally
+    is_wanted = (pair.invariants or tally) and run.replies and not (run.skip or run.fault)
+    if is_wanted and (outcome := runner.outcome(script)):
+        run.broken = broken_invariant(pair, *outcome)
+        run.labels = list(tally(outcome[0])) if tally else []
     return run
 
 
-def run_probed(pair: Pair, probes: Probes, given: Input, limits: Limits) -> PythonRun:
-    runner = Runner(pair, limits)
+def run_probed(pair: Pair, probes: Probes, script: Script, limits: Limits) -> PythonRun:
     with probes.watching(limits.steps) as trace:
-        runner.calls(given, probes)
-    runner.run.trace = trace
-    return runner.run
+        run = UsersRunner(pair, limits, probes).guarded_play(script)
+    run.trace = trace
+    return run

@@ -11,19 +11,21 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from twinpath.bridge.engines import WITH_INTEGERS
-from twinpath.bridge.messages import FATAL_FAULTS, Call
+from twinpath.bridge.messages import FATAL_FAULTS
 from twinpath.bridge.pool import SECONDS, Pool
 from twinpath.bridge.trace import Chart, Trace
 from twinpath.harness.apart import Apart
 from twinpath.harness.check.bench import UsersBench
 from twinpath.harness.check.python_side import Limits, run_probed
-from twinpath.harness.inputs.size import Size, size_of_steps
-from twinpath.harness.inputs.source import CASES, Worth
-from twinpath.harness.observation import Observation, PythonRun, Skip
+from twinpath.harness.inputs.size import Size, size_of_script
+from twinpath.harness.inputs.source import Worth
+from twinpath.harness.observation import Observation, PythonRun, Skip, resolved_script
 from twinpath.harness.pair import Pair
 from twinpath.harness.probes.probes import Probes
 from twinpath.harness.probes.reach import Reach
-from twinpath.harness.subject.subjects import Input
+from twinpath.harness.script.lines import Script
+from twinpath.harness.settings import CASES
+from twinpath.harness.subject.twins import Twins
 
 ORDINARY_STEPS, WIDE_STEPS, FEWEST_STEPS = 1_000_000, 200_000, 20_000
 SHORTEST_SECONDS, MOST_WAITED = 0.25, 20
@@ -59,11 +61,13 @@ class Allowance:
 
 
 class Scout(UsersBench):
-    def __init__(self, pair: Pair, twin: str, pool: Pool, engines: Sequence[str]) -> None:
-        super().__init__(pair, twin, pool)
+    def __init__(self, pair: Pair, twins: Twins, pool: Pool, engines: Sequence[str]) -> None:
+        super().__init__(pair, twins, pool)
         subject = pair.subject
-        others = [each.function for each in subject.signatures]
-        self.reach = Reach(subject.python, [*others, *subject.records], subject.methods)
+        own = [each.function for each in subject.own]
+        self.reach = Reach(
+            subject.python, [*own, *subject.records], [each.attribute for each in subject.own]
+        )
         self.probes = Probes(self.reach)
         self.python = Apart(lambda _name, *request: run_probed(pair, self.probes, *request))
         self.limits = replace(self.limits, is_scouting=True)
@@ -101,7 +105,7 @@ class Scout(UsersBench):
             lua.untraced = list(dict.fromkeys(lua.untraced + chart.untraced))
         return self.probes.chart, lua
 
-    def run_python(self, given: Input, limits: Limits) -> PythonRun:
+    def run_python(self, given: Script, limits: Limits) -> PythonRun:
         run = super().run_python(given, limits)
         took = run.seconds
         if took > 0.02 + (run.trace.steps + 10 * run.weight) * 2e-5:
@@ -125,23 +129,29 @@ class Scout(UsersBench):
 
     def look(
         self,
-        given: Input,
+        given: Script,
         excuses: bool = True,
         lua_steps: float = 0,
         is_worth_comparing: Worth | None = None,
     ) -> Observation:
         """The Lua is not run if the Python's trace shows that it is not worth comparing."""
-        size = size_of_steps(self.pair.subject.steps(given))
+        size = size_of_script(given)
         limits = replace(self.limits, seconds=self.patience(), steps=self.in_python.steps(size))
         if not self.in_python.finished and self.in_python.overruns >= 10:
             limits = replace(limits, steps=math.inf)  # perhaps every call is long: the clock tells
         given, run, dropped = self.answered(given, limits, excuses)
         if run.skip or (is_worth_comparing and not is_worth_comparing(run.trace)):
-            return Observation(given, size, Call(self.twin, []), run, {}, {}, run.skip, run.trace)
+            return Observation(given, size, None, run, {}, {}, run.skip, run.trace)
         if dropped:
-            size = size_of_steps(self.pair.subject.steps(given))
+            size = size_of_script(given)
         steps = lua_steps or self.in_lua.steps(size) + 20 * run.trace.steps
-        call = replace(self.lua_call(given, run), steps=steps)
+        script = resolved_script(given, run)
+        untraced = {
+            self.twins.call_name(name)
+            for name, _ in script
+            if name not in self.pair.subject.own_names
+        }
+        call = replace(self.lua_calls(script, run), steps=steps, untraced=sorted(untraced))
         names = list(self.ports) if size.is_wide else [next(self.turns)]
         self.revive(names := [name for name in names if name not in self.unloadable])
         self.pool.send(names, call, self.patience())

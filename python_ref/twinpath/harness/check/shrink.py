@@ -10,7 +10,7 @@ from twinpath.harness.check.find import Enough
 from twinpath.harness.check.findings import Findings
 from twinpath.harness.check.scout import Scout
 from twinpath.harness.observation import FATAL, Observation, Skip
-from twinpath.harness.subject.subjects import Input
+from twinpath.harness.script.lines import Script
 
 SHRINK_SECONDS = 15
 MOST_WORK = 60_000
@@ -20,7 +20,7 @@ STALL_STEPS = 100_000
 @dataclass(frozen=True)
 class Shrunk:
     seen: Observation
-    earlier: Sequence[Input] = ()
+    earlier: Sequence[Script] = ()
     """Calls that must come first for it to show."""
 
 
@@ -30,16 +30,16 @@ class Shrinker:
     scout: Scout | None
     findings: Findings
 
-    def offer(self, given: Input, fails: Callable[[Input], bool]) -> None:
+    def offer(self, given: Script, fails: Callable[[Script], bool]) -> None:
         deadline = SPENT.now() + SHRINK_SECONDS
 
-        def in_time(smaller: Input) -> bool:
+        def in_time(smaller: Script) -> bool:
             if SPENT.now() > deadline:
                 raise Enough
             return fails(smaller)
 
         with contextlib.suppress(Enough):
-            self.bench.pair.inputs.shrink(given, in_time)
+            self.bench.pair.inputs.shrink(given, in_time, self.bench.pair.settings)
 
     def smallest(self, failed: Observation, keeps: Callable[[Observation], bool]) -> Observation:
         """`keeps` says whether an input still runs the code that is suspected."""
@@ -48,7 +48,7 @@ class Shrinker:
         def is_alike(seen: Observation) -> bool:
             return bool(seen.problems) and seen.problem.kind == kind
 
-        def fails(given: Input) -> bool:
+        def fails(given: Script) -> bool:
             nonlocal failed, work
             scouted = self.scout.look(given) if self.scout else None
             if scouted:
@@ -61,13 +61,16 @@ class Shrinker:
                     return False
             seen = self.bench.afresh(given, engines)
             if is_alike(seen):
-                failed = replace(seen, trace=scouted.trace) if scouted else seen
+                failed = replace(seen, input=seen.script, trace=scouted.trace) if scouted else seen
             return is_alike(seen)
 
+        if self.scout and failed.problem.step + 1 < len(failed.input):
+            with contextlib.suppress(Enough):
+                fails(failed.input[: failed.problem.step + 1])
         self.offer(failed.input, fails)
         return failed
 
-    def shortest_history(self, failed: Observation) -> Sequence[Input]:
+    def shortest_history(self, failed: Observation) -> Sequence[Script]:
         """Drop runs of earlier calls, ever shorter ones, while the failure stays."""
         earlier = self.findings.before(failed.input)
         size, deadline = len(earlier), SPENT.now() + SHRINK_SECONDS
@@ -87,7 +90,7 @@ class Shrinker:
         """Shrunk on the first engine that failed, and then run on all of `engines`."""
         if failed.problem.kind in FATAL:
             return Shrunk(failed)
-        earlier: Sequence[Input] = ()
+        earlier: Sequence[Script] = ()
         if self.bench.afresh(failed.input, [failed.engine]).problems:
             failed = self.smallest(failed, keeps)
         else:
@@ -96,12 +99,12 @@ class Shrinker:
         again = replace(self.bench.afresh(failed.input, order, earlier), trace=failed.trace)
         return Shrunk(again if failed.engine in again.problems else failed, earlier)
 
-    def endless(self, stalled: Observation, scout: Scout) -> Input | None:
+    def endless(self, stalled: Observation, scout: Scout) -> Script | None:
         """The smallest input that stalls the Lua, unless its time only grows with the input."""
         limit = STALL_STEPS + 50 * scout.in_lua.usual
-        found: Input | None = stalled.input
+        found: Script | None = stalled.script
 
-        def stalls(given: Input) -> bool:
+        def stalls(given: Script) -> bool:
             nonlocal found
             seen = scout.look(given, lua_steps=limit)
             if seen.skipped is Skip.SLOW_LUA:
@@ -111,5 +114,5 @@ class Shrinker:
                 raise Enough
             return found is given
 
-        self.offer(stalled.input, stalls)
+        self.offer(stalled.script, stalls)
         return found

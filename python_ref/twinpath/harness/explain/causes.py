@@ -5,7 +5,7 @@ from twinpath.harness.check.faults import Fault
 from twinpath.harness.check.findings import Findings
 from twinpath.harness.explain import experiments, loading, symptoms
 from twinpath.harness.observation import MISMATCHES, Kind, Observation
-from twinpath.harness.subject.subjects import SharingSubject
+from twinpath.harness.subject.subjects import Scope
 
 RANDOM = (
     "whose sequence is not Python's and differs by engine. "
@@ -13,6 +13,13 @@ RANDOM = (
 )
 SET_WORDS = {"set", "frozenset", "Set", "SetComp", "hash", "keys"}
 ORDER = "pairs and next have no fixed order. Sort the keys, or keep them in a list."
+SHARING = {
+    "Lua": "the Lua uses one table twice, so a change to either shows in both. Make a new one.",
+    "Python": "the Lua makes a copy, and so misses any later change. Keep the table itself.",
+}
+CALLBACK = (
+    "a callback may have effects, so call it just when the Python does, with the same values."
+)
 UNSEEN_ORDER = "a set has no order of insertion for pairs to keep. Sort its keys."
 
 
@@ -38,7 +45,7 @@ def causes(bench: Bench, fault: Fault, findings: Findings) -> list[str]:
     found = loading.missing_names(pair, failed.outcome)
     if (
         kind not in MISMATCHES
-        or isinstance(pair.subject, SharingSubject)
+        or pair.subject.scope in (Scope.SHARED_STATE, Scope.CONSTANTS)
         or (found and not fault.small.earlier)
     ):
         return found
@@ -52,10 +59,15 @@ def causes(bench: Bench, fault: Fault, findings: Findings) -> list[str]:
         return blamed or [*found, leak(notes.get("written", {}))]
     if not pair.is_users:
         return []
+    shared = [SHARING[side]] if (side := failed.problem.shared_in) else []
+    if kind is Kind.SHARING:
+        return shared
+    if kind is Kind.CALLBACK:
+        return [CALLBACK]
     words = (chart.words(failed.trace.taken) for chart in findings.charts)
     if kind is Kind.DIFFERENCE and (found := experiments.rounding(bench, failed, *words)):
         return found
     blamed = experiments.python_hash_seed(pair, alike) if walks_sets else []
     if kind is Kind.ORDER:
         return [*blamed, UNSEEN_ORDER if pair.port.platform.keeps_insertion_order else ORDER]
-    return blamed or symptoms.guess(pair.subject, alike, findings)
+    return blamed or symptoms.guess(pair.subject, alike, findings) or shared

@@ -41,7 +41,7 @@ ROUNDINGS: list[tuple[str, str | None, Callable[[float], int], str]] = [
 
 
 def observed(replies: Sequence[Reply]) -> str:
-    return repr([(r.values, r.arguments, r.fields, r.error is None) for r in replies])
+    return repr([(r.values, r.arguments, r.changes, r.events, r.error is None) for r in replies])
 
 
 def unsteady_python(bench: Bench, failed: Observation) -> list[str]:
@@ -63,7 +63,7 @@ def jit_fault(bench: Bench, small: Shrunk) -> list[str]:
     if list(small.seen.problems) != ["luajit"]:
         return []
     pair = replace(bench.pair, port=replace(bench.pair.port, jit=False))
-    with contextlib.closing(type(bench)(pair, bench.twin, bench.pool)) as interpreted:
+    with contextlib.closing(type(bench)(pair, bench.twins, bench.pool)) as interpreted:
         interpreted.judge = bench.judge
         if interpreted.afresh(small.seen.input, ["luajit"], small.earlier).problems:
             return []
@@ -90,7 +90,7 @@ def rounding(
         with contextlib.suppress(Lost):
             if name in python_words and name not in scope and in_lua in {None, *lua_words}:
                 run = once(bench.seconds, changed)
-                has_run = not (run.fault or run.skip)
+                has_run = not (run.fault or run.skip or run.unmade)
                 if has_run and not bench.judge.replies(failed.input, run, failed.outcome.replies):
                     return [cause]
     return []

@@ -12,12 +12,14 @@ from typing import Any, cast
 
 from twinpath.bridge.messages import Chunk, Port
 from twinpath.bridge.pool import SECONDS
+from twinpath.harness.check.compare import reply_at
 from twinpath.harness.check.python_side import Limits, run_python
 from twinpath.harness.inputs.codec import pack, unpack
 from twinpath.harness.inputs.source import Inputs
 from twinpath.harness.pair import Pair
+from twinpath.harness.script.lines import Line, Script
 from twinpath.harness.subject import python_file
-from twinpath.harness.subject.subjects import Input, subject_of
+from twinpath.harness.subject.support import subject_of
 
 # Two members come out in one order under all of these once in 128 times.
 SEEDS = range(1, 9)
@@ -25,12 +27,13 @@ SEEDS = range(1, 9)
 GIVE_UP_SECONDS = 300
 
 
-def varies(pair: Pair, inputs: list[Input]) -> bool:
+def varies(pair: Pair, inputs: list[Script]) -> bool:
     """False too when another process cannot find the function or rebuild the inputs."""
     try:
         file = inspect.getfile(inspect.unwrap(pair.subject.python))
-        names = [file, pair.subject.python.__qualname__]
-        request = json.dumps([sys.path, *names, pack(inputs)])
+        names = [file, pair.subject.python.__qualname__, pair.subject.first.name]
+        scripts = [[list(line) for line in script] for script in inputs]
+        request = json.dumps([sys.path, *names, pack(scripts)])
     except (TypeError, AttributeError):
         return False
 
@@ -52,13 +55,14 @@ def varies(pair: Pair, inputs: list[Input]) -> bool:
 
 
 def serve() -> None:
-    sys.path, file, qualified, inputs = json.load(sys.stdin)
+    sys.path, file, qualified, name, scripts = json.load(sys.stdin)
     function: Any = functools.reduce(getattr, qualified.split("."), python_file.load(Path(file)))
-    pair = Pair(qualified, subject_of(function), Port(Chunk("", b"")), cast(Inputs, None))
-    replies = [run_python(pair, given, Limits(SECONDS)).replies for given in unpack(inputs)]
-    print(
-        ascii([[(reply.values, reply.arguments, reply.fields) for reply in run] for run in replies])
-    )
+    port = Port(Chunk("", b""), shadowed=True)
+    pair = Pair(name, subject_of(function, name), port, cast(Inputs, None))
+    for script in unpack(scripts):
+        run = run_python(pair, [Line(*line) for line in script], Limits(SECONDS))
+        replies = (reply_at(run.replies, step) for step in range(len(run.replies)))
+        print(ascii([(reply.values, reply.arguments) for reply in replies]))
 
 
 if __name__ == "__main__":

@@ -1,13 +1,16 @@
 """What the Lua lacks: a twin, or a name that its host does not give."""
 
 import difflib
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 from twinpath.bridge import syntax
 from twinpath.bridge.engines import LUAU
 from twinpath.bridge.hosts.platforms import CORE, DEFAULT, LUAUS, OPEN, OUTSIDE, Platform
 from twinpath.bridge.messages import Fault, FaultKind, Function, Outcome
 from twinpath.harness.pair import Pair
+from twinpath.harness.subject.hints import is_record
+from twinpath.harness.subject.signature import Signature
+from twinpath.harness.subject.twins import Twins, usual_names
 
 REPLACEMENTS = {
     "unpack": "write `local unpack = table.unpack or unpack`",
@@ -22,8 +25,18 @@ STANDARD = {
 }
 
 
-def no_twin(pair: Pair, functions: Mapping[str, Function]) -> str:
-    names = pair.subject.twin_names(pair.lua_name)
+def lacking_twin(twins: Twins, values: Collection[str]) -> Signature | None:
+    """What the pair cannot do without. A record needs only a class, for its literals to take."""
+    subject = twins.subject
+    first = subject.first
+    is_dressed = subject.is_class and is_record(first.owner) and first.name in values
+    if subject.is_whole_file or first.name not in twins.missing or is_dressed:
+        return None
+    return first
+
+
+def no_twin(pair: Pair, signature: Signature, functions: Mapping[str, Function]) -> str:
+    names = usual_names(signature, pair.lua_name if signature is pair.subject.first else None)
     message = f"no twin: {pair.port.chunk.name} has no function {' or '.join(names)}"
     if close := difflib.get_close_matches(names[0], functions, 1):
         return f"{message} (it has {close[0]})"

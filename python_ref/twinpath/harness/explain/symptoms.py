@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
+from twinpath.bridge.messages import Reply
 from twinpath.bridge.trace import (
     LOST_DIGITS,
     NEGATIVE_END,
@@ -13,16 +14,26 @@ from twinpath.bridge.trace import (
     TEXT_AS_PATTERN,
     Branch,
 )
-from twinpath.bridge.values import is_number, leaves, literal, spellings
-from twinpath.harness.check.compare import result_of
+from twinpath.bridge.values import Held, Value, is_number, leaves, literal, spellings
+from twinpath.harness.check.compare import reply_at, result_of
 from twinpath.harness.check.findings import Findings
 from twinpath.harness.observation import Kind, Observation, Part
-from twinpath.harness.subject.convert import fields_of
+from twinpath.harness.subject.records import fields_of
 from twinpath.harness.subject.signature import Role
 from twinpath.harness.subject.subjects import Subject
 
 VECTOR_WORDS = {"vector", "Vector2", "Vector3", "Magnitude", "Unit", "Dot", "X", "Y", "Z"}
+MOST_PASSED_LINES = 20
 TOO_MANY = re.compile("too many results|string slice too long")
+
+
+def has_changed(given: Sequence[Value], reply: Reply) -> bool | None:
+    """Whether a call changed a literal argument. None if it had tables from earlier lines too."""
+    literals = [
+        (a, b) for a, b in zip(given, reply.arguments, strict=False) if not isinstance(a, Held)
+    ]
+    is_changed = any(repr(before) != repr(after) for before, after in literals)
+    return None if any(isinstance(each, Held) for each in given[1:]) else is_changed
 
 
 class Sample:
@@ -30,26 +41,21 @@ class Sample:
 
     def __init__(self, failed: Observation, subject: Subject, findings: Findings) -> None:
         difference, at = failed.problem.difference, failed.problem.step
-        self.step, self.size, self.taken = (
-            subject.steps(failed.input)[at],
-            failed.size,
-            failed.trace.taken,
-        )
+        self.line, self.size, self.taken = failed.script[at], failed.size, failed.trace.taken
+        self.signature = subject.signatures[self.line.name]
         self.python_words, self.lua_words = (chart.words(self.taken) for chart in findings.charts)
-        self.arguments = [failed.call, *failed.call.methods][at].arguments
-        python, lua = failed.python.replies[at], failed.outcome.replies[at]
+        given = failed.calls.calls[at].arguments if failed.calls else []
+        self.arguments = [each for each in given if not isinstance(each, Held)]
+        python, lua = reply_at(failed.python.replies, at), reply_at(failed.outcome.replies, at)
         self.python_error, self.lua_error = python.error or "", lua.error or ""
         self.part = difference.part if difference else None
         self.python: Any = difference.python if difference else None
         self.lua: Any = difference.lua if difference else result_of(lua)
         self.whole_python: Any = result_of(python)
         self.whole_lua: Any = result_of(lua, failed.python.tuples[at])
-        self.changed = [repr(side.arguments) != repr(self.arguments) for side in (python, lua)]
-        if self.part is Part.ARGUMENT:
-            both = zip(python.arguments, lua.arguments, strict=True)
-            self.whole_python, self.whole_lua = next((p, q) for p, q in both if repr(p) != repr(q))
-        elif difference and self.part is Part.FIELD:
-            self.whole_python, self.whole_lua = (s.fields[difference.name] for s in (python, lua))
+        self.changed = [has_changed(given, side) for side in (python, lua)]
+        if difference and self.part not in (Part.RESULT, Part.VALUES):
+            self.whole_python, self.whole_lua = difference.wholes
         self.numeric = is_number(self.python) and is_number(self.lua)
 
     @property
@@ -94,7 +100,7 @@ class Sample:
         )
 
     def is_empty_and_tested(self, name: str) -> bool:
-        value = self.step.arguments.get(name)
+        value = self.line.arguments.get(name)
         is_empty = isinstance(value, int | float | str | list | dict | tuple | set) and not value
         is_tested = f"?{name}" in self.python_words and f"?{name}" in self.lua_words
         return is_empty and value is not False and is_tested
@@ -106,9 +112,15 @@ class Evidence:
     ) -> None:
         self.samples = [Sample(failed, subject, findings) for failed in failures]
         self.first, self.takers = self.samples[0], findings.takers
-        steps = (step for seen in findings.passing for step in subject.steps(seen.input))
-        self.passed_names = {name for step in steps for name in step.arguments}
-        results = (result_of(reply) for seen in findings.passing for reply in seen.python.replies)
+        lines = (line for seen in findings.passing for line in seen.input)
+        self.passed_names = {name for line in lines for name in line.arguments}
+        results = (
+            result_of(reply_at(seen.python.replies, step))
+            for seen in findings.passing
+            for step, line in enumerate(seen.input[:MOST_PASSED_LINES])
+            if line.name == self.first.line.name
+            and self.first.signature.role is not Role.CONSTRUCTOR
+        )
         self.passed_numbers = [n for result in results for n in leaves(result) if is_number(n)]
 
     def always(self, test: Callable[[Sample], object]) -> bool:
@@ -138,15 +150,13 @@ def about_calls(evidence: Evidence) -> Iterator[str]:
         yield "the Python changes its argument in place, and the Lua does not."
     if always(lambda s: s.part is Part.VALUES and s.python is None):
         yield "the Lua returns several values, as gsub and find do. Parentheses keep the first."
-    for name in (
-        p.name for p in first.step.signature.positional if p.name in evidence.passed_names
-    ):
+    for name in (p.name for p in first.signature.positional if p.name in evidence.passed_names):
         if len(evidence.samples) >= 3 and not any(
-            name in s.step.arguments for s in evidence.samples
+            name in s.line.arguments for s in evidence.samples
         ):
             yield f"it fails only when {name} is left out: Lua gets nil, not the default."
     for value in (
-        first.step.arguments.values() if always(lambda s: "method '" in s.lua_error) else ()
+        first.line.arguments.values() if always(lambda s: "method '" in s.lua_error) else ()
     ):
         if fields_of(value):
             name = type(value).__name__
@@ -167,7 +177,7 @@ def about_errors(evidence: Evidence) -> Iterator[str]:
     if always(lambda s: s.python_error):
         yield (
             "Python refuses this input. If it can occur, call error() in Lua too; if not, use "
-            "--valid-only, or bound the hint, as in Annotated[int, Interval(ge=0)]."
+            "--assume or --valid-only, or bound the hint, as in Annotated[int, Interval(ge=0)]."
         )
     if always(lambda s: "no integer representation" in s.lua_error):
         yield 'from Lua 5.3, "%d" and bit operators refuse a fraction. Round it first.'
@@ -208,7 +218,7 @@ def about_numbers(evidence: Evidence) -> Iterator[str]:
     ):
         yield "rounding in a float's last digits. Match the operations' order, or use --tolerance."
     is_field = always(lambda s: s.part is Part.FIELD)
-    is_new = evidence.first.step.signature.role is Role.CONSTRUCTOR
+    is_new = evidence.first.signature.role is Role.CONSTRUCTOR
     never_right = (is_field and is_new) or not any(number > 0 for number in evidence.passed_numbers)
     is_varied = is_new if is_field else evidence.variety() >= 3
     if never_right and is_varied and always(lambda s: s.gap == evidence.first.gap in (1, -1)):
@@ -231,7 +241,7 @@ def about_collections(evidence: Evidence) -> Iterator[str]:
     has_negative = always(lambda s: any(is_number(n) and n < 0 for n in leaves(s.arguments)))
     if has_negative and evidence.shows(NEGATIVE_END) and ran("Slice", "sub"):
         yield "a negative end: Python's slice stops before it, and sub includes it. Subtract 1."
-    lists = (a for s in evidence.samples for a in s.step.arguments.values() if type(a) is list)
+    lists = (a for s in evidence.samples for a in s.line.arguments.values() if type(a) is list)
     if sum(None in items for items in lists) >= len(evidence.samples) and ran("", "# ipairs"):
         yield "None in a list is a hole, where # and ipairs may stop. The length is in the field n."
     if always(Sample.is_respelled):
@@ -247,7 +257,7 @@ def about_collections(evidence: Evidence) -> Iterator[str]:
             "only text beyond ASCII differs: Lua's strings are bytes, and Python's are characters. "
             "If your text is all ASCII, use --ascii."
         )
-    for name in evidence.first.step.arguments:
+    for name in evidence.first.line.arguments:
         if all(sample.is_empty_and_tested(name) for sample in evidence.samples):
             yield f'{name} is tested for truth: 0, "" and an empty table are true in Lua.'
 

@@ -16,8 +16,8 @@ from twinpath.harness.inputs.knobs import Knob, knobs_of, repeat_knobs, step_of
 from twinpath.harness.inputs.places import Place, Rejected, places, with_all
 from twinpath.harness.inputs.vary import OVERLONG_NUMBER
 from twinpath.harness.observation import Observation
+from twinpath.harness.script.lines import Script
 from twinpath.harness.subject.shapes import Items, Shape, Text, fits
-from twinpath.harness.subject.subjects import Input
 
 EXACT = 2**53 - 1
 FLOAT_STEP = 0.001
@@ -34,8 +34,8 @@ class Aim:
     def __init__(
         self,
         drawer: Drawer,
-        attempt: Callable[[Input], Observation | None],
-        start: tuple[Shape, Input],
+        attempt: Callable[[Script], Observation | None],
+        start: tuple[Shape, Script],
         site: SiteId,
         near: Near,
     ) -> None:
@@ -156,7 +156,7 @@ class Aim:
             ]
             yield "".join(chr(code) for code in codes if 32 <= code < 127)
 
-    def with_text(self, place: Place, old: str, new: str) -> Iterator[Input]:
+    def with_text(self, place: Place, old: str, new: str) -> Iterator[Script]:
         text = as_text(place.value)
         for made in dict.fromkeys(self.rewritten(text, old, new)):
             value = encode(made) if isinstance(place.value, bytes) else made
@@ -167,7 +167,7 @@ class Aim:
                     yield with_all(self.shape, self.given, place.value, value)
                     yield place.replaced(value)
 
-    def with_parts(self, old: tuple[str, ...], new: tuple[str, ...]) -> Input:
+    def with_parts(self, old: tuple[str, ...], new: tuple[str, ...]) -> Script:
         """Each part of a tuple may be a text of its own in the input."""
         given, changed = self.given, set[Any]()
         for before, after in zip(old, new, strict=False):
@@ -182,7 +182,7 @@ class Aim:
                 changed.add(found[0].path)
         return given
 
-    def with_pieces(self, joined: str) -> Iterator[Input]:
+    def with_pieces(self, joined: str) -> Iterator[Script]:
         """A key such as "a,b/c,d" may have been joined from a list, or from a list of lists."""
         marks = list(dict.fromkeys(re.findall(r"[^\w\s]", joined)))[:2]
         flat = re.split(r"[^\w\s]", joined)
@@ -196,7 +196,7 @@ class Aim:
                     with contextlib.suppress(Rejected):
                         yield place.replaced(pieces)
 
-    def swapped(self, old: Any, new: Any) -> Iterator[Input]:
+    def swapped(self, old: Any, new: Any) -> Iterator[Script]:
         """Inputs in which the value that the site saw as `old` may be `new`."""
         if isinstance(old, tuple) and isinstance(new, tuple):
             with contextlib.suppress(Rejected):

@@ -6,7 +6,8 @@ from collections.abc import Callable
 from random import Random
 from typing import Any
 
-from twinpath.harness.subject.callbacks import FORMULAS, PICK, SAME, Link, Pure, Reading
+from twinpath.harness.inputs.places import Rejected
+from twinpath.harness.subject.callbacks import FORMULAS, NOTHING, PICK, SAME, Link, Pure, Reading
 from twinpath.harness.subject.convert import to_lua
 from twinpath.harness.subject.shapes import (
     BOOL,
@@ -19,10 +20,12 @@ from twinpath.harness.subject.shapes import (
     Fixed,
     Items,
     Number,
+    Object,
     Record,
     Shape,
     Tested,
     Text,
+    walk,
 )
 
 
@@ -69,6 +72,10 @@ def forms_for(shape: Callback) -> list[str]:
 
 
 def pure_function(shape: Callback, rng: Random, draw: Callable[[Shape], Any]) -> Pure:
+    if shape.result is NONE:
+        return Pure(NOTHING, (((), "nothing"),) * len(shape.parameters), (rng.randint(1, 3),))
+    if any(isinstance(node, Object) for node in walk(shape.result)):
+        raise Rejected  # it has no way to make one
     form = rng.choice(forms_for(shape))
     each = {parameter: reading(parameter, rng) for parameter in shape.parameters}
     readings = tuple(each[parameter] for parameter in shape.parameters)

@@ -9,8 +9,9 @@ import sys
 from collections import deque
 from typing import Any
 
+from twinpath.harness.script.lines import By, Key, Ref
 from twinpath.harness.subject.callbacks import Pure
-from twinpath.harness.subject.convert import fields_of
+from twinpath.harness.subject.records import fields_of
 
 COLLECTIONS: dict[str, type] = {"tuple": tuple, "set": set, "frozenset": frozenset, "deque": deque}
 
@@ -52,6 +53,10 @@ def pack(value: Any) -> Any:
         return {"float": repr(value)}
     if kind is Pure:
         return {"function": pack([value.form, value.readings, value.results, value.in_lua])}
+    if isinstance(value, Ref):
+        return {"held": [value.line, value.parameter, [[by.value, key] for by, key in value.path]]}
+    if kind is By:
+        return {"by": value.value}
     if kind is bytes:
         return {"bytes": value.hex()}
     if isinstance(value, random.Random):
@@ -85,6 +90,13 @@ def unpack_record(kind: Any, fields: dict[str, Any]) -> Any:
     return record
 
 
+def public_key(by: By, key: Any) -> Key:
+    """A kept file can lead only to what a game could reach."""
+    if by is By.FIELD and (not key.isidentifier() or key[0] == "_"):
+        raise ValueError(f"{key!r} is not a public field")
+    return by, key
+
+
 def unpack(data: Any) -> Any:
     if not isinstance(data, dict):
         return [unpack(item) for item in data] if isinstance(data, list) else data
@@ -96,6 +108,10 @@ def unpack(data: Any) -> Any:
             return float(text)
         case "function", parts:
             return Pure(*parts)
+        case "held", [int(line), parameter, path]:
+            return Ref(line, parameter, tuple(public_key(By(by), key) for by, key in path))
+        case "by", text:
+            return By(text)
         case "bytes", text:
             return bytes.fromhex(text)
         case "random", int(seed):

@@ -13,8 +13,8 @@ from twinpath.bridge.values import decode, is_number
 from twinpath.harness.inputs.places import Place, places
 from twinpath.harness.inputs.size import Size
 from twinpath.harness.observation import Observation
-from twinpath.harness.subject.shapes import Shape
-from twinpath.harness.subject.subjects import Input
+from twinpath.harness.script.lines import Script
+from twinpath.harness.subject.shapes import Lines
 
 LONGEST_WORD = 60
 PATTERNS = (re.Pattern, LuaPattern)
@@ -24,8 +24,8 @@ PATTERNS = (re.Pattern, LuaPattern)
 class Entry:
     """An input that others are made from."""
 
-    shape: Shape
-    input: Input
+    shape: Lines
+    input: Script
     trace: Trace
     size: Size
     rank: tuple[bool, bool, bool]
@@ -36,12 +36,10 @@ class Entry:
     def places(self) -> list[Place]:
         return places(self.shape, self.input)
 
-    def lean(self, step: int) -> Input:
-        """A sequence up to a call, without the earlier calls that changed nothing."""
-        calls = enumerate(self.input["calls"][:step], 1)
-        return self.input | {
-            "calls": [c for at, c in calls if at == step or at not in self.trace.idle]
-        }
+    def lean(self, step: int) -> Script:
+        """The script up to a line, without the earlier ones that changed nothing."""
+        lines = enumerate(self.input[: step + 1])
+        return [line for at, line in lines if at == step or at not in self.trace.idle]
 
     def is_better_than(self, other: "Entry") -> bool:
         return (self.rank, self.size.total) < (other.rank, 0.8 * other.size.total)
@@ -82,7 +80,7 @@ class Known:
 
 
 class Corpus:
-    def __init__(self, shape: Shape) -> None:
+    def __init__(self, shape: Lines) -> None:
         self.shape, self.known = shape, Known()
         self.holders: dict[Branch, Entry] = {}
         self.branches: list[Branch] = []

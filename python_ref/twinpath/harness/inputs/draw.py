@@ -13,6 +13,7 @@ from twinpath.harness.inputs import strategies
 from twinpath.harness.inputs.callbacks import pure_function
 from twinpath.harness.inputs.codec import Seeded
 from twinpath.harness.inputs.places import Rejected, built
+from twinpath.harness.script.lines import Pick
 from twinpath.harness.subject.shapes import (
     Alias,
     Array,
@@ -23,6 +24,7 @@ from twinpath.harness.subject.shapes import (
     Fixed,
     Items,
     Number,
+    Object,
     Record,
     Rng,
     Shape,
@@ -39,6 +41,7 @@ INDEX_REACH = 30
 WIDEST = 2**32
 LONGEST = 12
 DEEPEST_RECURSION = 3
+PICKS = (0, 0, 0, 1, 1, 2, 3, -1, -1, -2)
 LETTERS = "abcAB01 .,-%_()[]*+?^$\\\n\t"
 FOREIGN = "é█É"
 SURROGATE = re.compile("[\ud800-\udfff]")
@@ -77,6 +80,13 @@ class Drawer:
     def __init__(self, seed: int, cases: int, is_ascii: bool) -> None:
         self.rng, self.cases, self.is_ascii = Random(seed), cases, is_ascii
         self.pools: dict[Drawn, list[Any]] = {}
+        self.constructed: set[type] = set()
+        """The records that come from their constructors, as objects do, and not from literals."""
+        self.looks_inside = False
+        """Whether objects may be kept in others."""
+
+    def pick(self) -> Pick:
+        return Pick(self.rng.choice(PICKS), self.looks_inside and self.rng.random() < 0.15)
 
     def allows(self, value: Any) -> bool:
         """Text must be valid Unicode, and ASCII if that was asked for."""
@@ -210,6 +220,10 @@ class Drawer:
             case Tested(inner):
                 palettes = [palette] * 5 + [WHOLE, TINY, SMALL, RUN_TOGETHER] * 10
                 return self.first_allowed([(inner, each) for each in palettes], inside, shape)
+            case Object():
+                return self.pick()
+            case Record(make=make) if make in self.constructed:
+                return self.pick()
             case Alias() | Record() if inside.count(shape) == DEEPEST_RECURSION:
                 raise Rejected
             case Alias(inner):

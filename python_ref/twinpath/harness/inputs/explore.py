@@ -13,7 +13,7 @@ from twinpath.harness.inputs.sequences import Sequencer
 from twinpath.harness.inputs.source import Trials, Worth
 from twinpath.harness.inputs.vary import Varier
 from twinpath.harness.observation import Observation
-from twinpath.harness.subject.subjects import Input
+from twinpath.harness.script.lines import Script
 
 WORK, MOST_WORK = 6000, 240_000
 PATIENCE, PATIENCE_A_BRANCH = 500, 3
@@ -35,7 +35,7 @@ class Explorer:
     def worth(self, site: SiteId | None) -> Worth | None:
         return None
 
-    def attempt(self, given: Input, site: SiteId | None = None) -> Observation | None:
+    def attempt(self, given: Script, site: SiteId | None = None) -> Observation | None:
         """`site` is what it was aimed at."""
         seen, count = self.trials.scout(given, self.worth(site)), len(self.corpus.branches)
         self.idle += 1 if seen else 0.3  # an input that was tried before is quick, and says little
@@ -53,14 +53,14 @@ class Explorer:
             return self.attempt(self.varier.made_from(entry, step), site)
         return None
 
-    def start(self, entry: Entry, goal: Branch) -> tuple[Input, Near, Callable[..., object]]:
+    def start(self, entry: Entry, goal: Branch) -> tuple[Script, Near, Callable[..., object]]:
         """The input to aim from, what it did at the site, and who is told of each attempt."""
         return entry.input, entry.trace.near[goal[0]], lambda _: None
 
     def aim(self, entry: Entry, goal: Branch, effort: int) -> None:
         (site, way), (given, near, tell) = goal, self.start(entry, goal)
 
-        def attempt(made: Input) -> Observation | None:
+        def attempt(made: Script) -> Observation | None:
             tell(made)
             return self.attempt(made, site)
 
@@ -149,7 +149,7 @@ class Explorer:
 
 
 class SequenceExplorer(Explorer):
-    """For a class, where a branch may need a chain of earlier calls."""
+    """Where a branch may need a chain of earlier lines."""
 
     work_a_branch, shares_keys, aims_again = 180, True, False
     varier: Sequencer
@@ -165,15 +165,15 @@ class SequenceExplorer(Explorer):
 
         return is_worth_comparing
 
-    def start(self, entry: Entry, goal: Branch) -> tuple[Input, Near, Callable[..., object]]:
+    def start(self, entry: Entry, goal: Branch) -> tuple[Script, Near, Callable[..., object]]:
         site, way = goal
         given = entry.lean(entry.trace.near[site].step)
-        step = len(given["calls"])
+        step = len(given) - 1
 
-        def remember(made: Input) -> None:
+        def remember(made: Script) -> None:
             """A call may fail only for coming too early, and serve after other calls."""
             if step and (row := row_of(site)) and isinstance(way, tuple):
-                self.varier.remember(row, made["calls"][step - 1])
+                self.varier.remember(row, made[min(step, len(made) - 1)])
 
         return (
             self.varier.with_tail(given, step),
@@ -190,7 +190,7 @@ class SequenceExplorer(Explorer):
         step, site = entry.trace.taken[branch], branch[0]
         row, is_change = row_of(site), step not in entry.trace.idle
         if row and step and is_change:
-            self.varier.remember(row, entry.input["calls"][step - 1])
+            self.varier.remember(row, entry.input[step])
         for _ in range(WELCOMES):
             if is_change:
                 self.attempt(self.varier.with_every_method(entry.lean(step), row))

@@ -9,8 +9,8 @@ from typing import Any
 from twinpath.harness.inputs.draw import WIDEST, Drawer
 from twinpath.harness.inputs.places import Place, Rejected
 from twinpath.harness.inputs.resize import resized
+from twinpath.harness.script.lines import MOST_LINES, Script
 from twinpath.harness.subject.shapes import Items, Number, Table, Text
-from twinpath.harness.subject.subjects import MOST_CALLS, Input
 
 NUMBER_IN_TEXT = re.compile(r"(?:(?<![\w-])-)?[0-9]{1,12}")
 LONGEST = 10_000
@@ -19,7 +19,7 @@ LONGEST = 10_000
 @dataclass(frozen=True)
 class Knob:
     value: float
-    turn: Callable[[Any], Input]
+    turn: Callable[[Any], Script]
     """It may raise Rejected."""
     low: float
     high: float
@@ -34,14 +34,14 @@ class Knob:
 
 
 def step_of(place: Place) -> int:
-    path = place.path
-    return int(path[1]) + 1 if path[:1] == ("calls",) and path[1:] and type(path[1]) is int else 0
+    """The line that a place in a script is in."""
+    return int(place.path[0])
 
 
 def text_knobs(place: Place, shape: Text, drawer: Drawer, reads_codes: bool) -> Iterator[Knob]:
     text, step = place.value.decode("latin-1") if shape.of_bytes else place.value, step_of(place)
 
-    def spliced(start: int, end: int, spell: Callable[[int], str]) -> Callable[[Any], Input]:
+    def spliced(start: int, end: int, spell: Callable[[int], str]) -> Callable[[Any], Script]:
         def turn(number: int) -> Any:
             made = text[:start] + spell(number) + text[end:]
             if not shape.shortest <= len(made) <= shape.longest or not (
@@ -71,7 +71,7 @@ def knobs_of(place: Place, drawer: Drawer, reach: float, reads_codes: bool) -> I
         yield Knob(value, lambda x: place.replaced(kind(x)), low, high, unit, step_of(place))
     if isinstance(shape, Text):
         yield from text_knobs(place, shape, drawer, reads_codes)
-    if isinstance(shape, Text | Items | Table) and place.path != ("calls",):
+    if isinstance(shape, Text | Items | Table):
 
         def turn(length: int) -> Any:
             return place.replaced(resized(drawer, shape, value, length))
@@ -80,15 +80,14 @@ def knobs_of(place: Place, drawer: Drawer, reach: float, reads_codes: bool) -> I
         yield Knob(len(value), turn, shape.shortest, longest, step=step_of(place))
 
 
-def repeat_knobs(given: Input, step: int) -> Iterator[Knob]:
-    """How many times one of the last calls, or the last two together, are made."""
-    calls = given["calls"]
-    for start, end in [*((at, at + 1) for at in range(max(step - 6, 0), step)), (step - 2, step)]:
+def repeat_knobs(given: Script, step: int) -> Iterator[Knob]:
+    """How many times one of the last lines, or the last two together, are made."""
+    last = step + 1
+    for start, end in [*((at, at + 1) for at in range(max(last - 6, 1), last)), (last - 2, last)]:
 
-        def repeated(times: int, start: int = start, end: int = end) -> Input:
-            return given | {"calls": calls[:start] + calls[start:end] * times + calls[end:]}
+        def repeated(times: int, start: int = start, end: int = end) -> Script:
+            return given[:start] + given[start:end] * times + given[end:]
 
-        if start >= 0:
-            yield Knob(
-                1, repeated, 1, 1 + max(MOST_CALLS - len(calls), 0) // (end - start), step=end
-            )
+        if start >= 1:
+            most = 1 + max(MOST_LINES - len(given), 0) // (end - start)
+            yield Knob(1, repeated, 1, most, step=end - 1)

@@ -4,12 +4,14 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from twinpath.harness.script.lines import Line, Pick, Ref, stand_ins
 from twinpath.harness.subject.shapes import (
     Alias,
     Array,
     Either,
     Fixed,
     Items,
+    Lines,
     Number,
     Record,
     Shape,
@@ -22,7 +24,7 @@ from twinpath.harness.subject.shapes import (
 )
 
 MOST_PARTS = 64
-"""Of a longer list or dict, only the two ends are places."""
+"""Of a longer list, dict or script, only the two ends are places."""
 
 
 class Rejected(Exception):
@@ -35,6 +37,9 @@ def ordered(members: Any) -> list[Any]:
 
 
 def built(record: Record, fields: dict[str, Any]) -> Any:
+    has_own_code = hasattr(record.make, "__post_init__")
+    if has_own_code and any(isinstance(part, Pick | Ref) for part in stand_ins(fields)):
+        raise Rejected  # that code would meet a stand-in, and not the object
     try:
         return record.make(**fields) if record.make else fields
     except (
@@ -89,6 +94,9 @@ def inside(shape: Shape, value: Any) -> list[tuple[Any, Shape, Any]]:
         case Either():
             option = option_for(shape, value)
             return [(None, option, value)] if option else []
+        case Lines(arguments):
+            known = ((at, line) for at, line in enumerate(value) if line.name in arguments)
+            return [(at, arguments[line.name], line.arguments) for at, line in known]
     parts = contents(shape, value)
     match shape:
         case Record(fields):
@@ -107,6 +115,11 @@ def with_parts(shape: Shape, value: Any, changes: dict[Any, Any]) -> Any:
         if isinstance(shape, Tested) and not shape.allows(changes[None]):
             raise Rejected
         return changes[None]
+    if isinstance(shape, Lines):
+        script = list(value)
+        for at, arguments in changes.items():
+            script[at] = Line(script[at].name, arguments)
+        return script
     parts = contents(shape, value)
     if isinstance(shape, Record):
         return assembled(shape, value, list((dict(parts) | changes).items()))
@@ -138,9 +151,10 @@ class Place:
         """This place and all within it, outermost first."""
         if not holds(self.shape, self.value):
             return
-        yield self
+        if not isinstance(self.shape, Lines):
+            yield self
         parts = inside(self.shape, self.value)
-        if len(parts) > MOST_PARTS and isinstance(self.shape, Items | Table):
+        if len(parts) > MOST_PARTS and isinstance(self.shape, Items | Table | Lines):
             parts = parts[: MOST_PARTS // 2] + parts[-MOST_PARTS // 2 :]
         for key, shape, part in parts:
             yield from Place(shape, part, key, self).below()
@@ -152,6 +166,8 @@ def places(shape: Shape, value: Any) -> list[Place]:
 
 def mapped(shape: Shape, value: Any, change: Callable[[Shape, Any], Any]) -> Any:
     """The value with `change` made to everything in it that has no parts. It may be Rejected."""
+    if isinstance(value, Pick | Ref):
+        return change(shape, value)
     if not holds(shape, value):
         return value
     parts = inside(shape, value)

@@ -1,28 +1,30 @@
-"""The calls that a script, a pytest file or doctests make to the reference."""
+"""Running a script, a pytest file or doctests, for the calls that they make to the reference."""
 
 import ast
 import contextlib
 import doctest
-import functools
-import inspect
 import pickle
 import runpy
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from types import ModuleType
-from typing import Any
+from typing import Any, TypeVar
 
 from twinpath.bridge.values import Value
 from twinpath.errors import InputError, error_text
 from twinpath.files import read_source
 from twinpath.harness.apart import Lost, once
-from twinpath.harness.subject.convert import Fields, fresh
-from twinpath.harness.subject.signature import Arguments, Role, Signature
-from twinpath.harness.subject.subjects import MOST_CALLS, Input, Subject
+from twinpath.harness.inputs.recorder import Recorder, for_inference, for_replay
+from twinpath.harness.script.lines import EDIT, Line, Script, with_stand_ins, without
+from twinpath.harness.subject.callbacks import Pure
+from twinpath.harness.subject.convert import Fields, to_lua
+from twinpath.harness.subject.signature import Signature
 from twinpath.harness.watchdog import OutOfTime, WantsInput, frames, guarded
 
+T = TypeVar("T")
 MOST_RECORDED = 1000
 """For each function or class. Of more, an even spread is kept."""
 SCRIPT_SECONDS, DOCTEST_SECONDS, EXAMPLE_SECONDS = 300, 20, 2
@@ -30,123 +32,15 @@ SCRIPT_SECONDS, DOCTEST_SECONDS, EXAMPLE_SECONDS = 300, 20, 2
 
 @dataclass
 class Recording:
-    """One subject's."""
-
-    direct: list[Input] = field(default_factory=list)
-    """The calls that the file itself made, rejected ones included."""
-    samples: list[Input] = field(default_factory=list)
-    """The calls that Python accepted, including those that the reference made to itself."""
-    left_out: int = 0
-    """Calls with an argument that cannot be given to Lua."""
-    thinned: int = 0
-
-
-@dataclass
-class Taken:
-    given: Input
-    is_direct: bool
-    raised: set[int] = field(default_factory=set)
-    subject: Any = None
-    """The object, so that its id stays its own."""
-
-
-class Recorder:
-    def __init__(self, subjects: Sequence[Subject]) -> None:
-        self.subjects = subjects
-        self.taken: dict[Subject, list[Taken]] = {subject: [] for subject in subjects}
-        self.objects: dict[int, Taken] = {}
-        self.active: list[object] = []
-        """The functions and objects that are being called now."""
-
-    def bound(self, signature: Signature, arguments: Any, options: Any) -> Arguments | None:
-        with contextlib.suppress(Exception):  # a wrong call, or an argument that cannot be copied
-            given: Arguments = (
-                inspect.Signature(signature.parameters).bind(*arguments, **options).arguments
-            )
-            return dict(fresh(dict(given)))
-        return None
-
-    def note(
-        self, subject: Subject, signature: Signature, arguments: Any, options: Any
-    ) -> Taken | None:
-        if signature.role is Role.FUNCTION:
-            given = self.bound(signature, arguments, options)
-            taken = None if given is None else Taken(given, not self.active)
-        elif type(it := arguments[0]) is not subject.python:
-            return None
-        elif (given := self.bound(signature, arguments[1:], options)) is None:
-            return self.objects.pop(id(it), None) and None
-        elif signature.role is Role.CONSTRUCTOR:
-            taken = self.objects[id(it)] = Taken(
-                {"new": given, "calls": []}, not self.active, subject=it
-            )
-        else:
-            taken = self.objects.get(id(it))
-            if taken and len(taken.given["calls"]) < MOST_CALLS:
-                taken.given["calls"].append((signature.name, given))
-                return taken
-            return None
-        self.taken[subject] += [taken] if taken else []
-        return taken
-
-    def wrapped(self, subject: Subject, signature: Signature, function: Any) -> Any:
-        @functools.wraps(function)
-        def recording(*arguments: Any, **options: Any) -> Any:
-            owner = signature if signature.role is Role.FUNCTION else arguments[0]
-            is_inner = any(owner is active for active in self.active)
-            taken = None if is_inner else self.note(subject, signature, arguments, options)
-            self.active.append(owner)
-            try:
-                return function(*arguments, **options)
-            except Exception:
-                if taken:
-                    taken.raised.add(len(subject.steps(taken.given)) - 1)
-                raise
-            finally:
-                self.active.pop()
-
-        return recording
-
-    def patches(self, subject: Subject) -> Iterator[tuple[Any, str, Any]]:
-        python: Any = subject.python
-        if subject.first.role is Role.CONSTRUCTOR:
-            yield python, "__init__", self.wrapped(subject, subject.first, python.__init__)
-            for name, method in subject.methods.items():
-                made = self.wrapped(subject, method, method.function)
-                member = inspect.getattr_static(python, name)
-                yield python, name, member.getter(made) if method.role is Role.PROPERTY else made
-            return
-        made = self.wrapped(subject, subject.first, python)
-        for module in list(sys.modules.values()):
-            members = getattr(module, "__dict__", {})
-            yield from (
-                (module, name, made) for name, value in [*members.items()] if value is python
-            )
-        owner, _, name = getattr(python, "__qualname__", "").rpartition(".")
-        if isinstance(kind := getattr(inspect.getmodule(python), owner, None), type):
-            yield kind, name, staticmethod(made)
-
-    @contextlib.contextmanager
-    def listening(self) -> Iterator[None]:
-        patches = [patch for subject in self.subjects for patch in self.patches(subject)]
-        before = [inspect.getattr_static(owner, name) for owner, name, _ in patches]
-        try:
-            for owner, name, value in patches:
-                setattr(owner, name, value)
-            yield
-        finally:
-            for (owner, name, _), value in zip(patches, before, strict=True):
-                setattr(owner, name, value)
-
-    def packed(self, subject: Subject) -> list[bytes]:
-        """Each call by itself, so that one that cannot cross does not stop the rest."""
-        found = []
-        for taken in {repr(each.given): each for each in reversed(self.taken[subject])}.values():
-            try:
-                found.append(pickle.dumps((taken.given, taken.is_direct, taken.raised)))
-            except Exception:
-                found += [b""] if taken.is_direct else []
-        return found[::-1]
+    scripts: list[Script] = field(default_factory=list)
+    """The calls that the file itself made, rejected ones included, in groups that share nothing."""
+    samples: list[Line] = field(default_factory=list)
+    """The calls that Python accepted, including those that the reference made to itself. Each
+    object and function in them is only its shape."""
+    rejected: list[Line] = field(default_factory=list)
+    """The file's own calls that raised, in the same form."""
+    left_out: Counter[str] = field(default_factory=Counter)
+    """By line name: calls with an argument that cannot be given to Lua."""
 
 
 def is_portable(value: Value) -> bool:
@@ -157,53 +51,69 @@ def is_portable(value: Value) -> bool:
     return not isinstance(value, int) or abs(value) <= 2**53
 
 
-def spread(items: list[Input]) -> list[Input]:
-    return (
-        items
-        if len(items) <= MOST_RECORDED
-        else [items[n * len(items) // MOST_RECORDED] for n in range(MOST_RECORDED)]
-    )
+def can_cross(line: Line) -> bool:
+    """To the process that checks it, and on to Lua."""
+    try:
+        pickle.dumps(line)
+        plain = with_stand_ins(line.arguments, lambda part: part if isinstance(part, Pure) else 0)
+        return all(is_portable(to_lua(value)) for value in plain.values())
+    except Exception:
+        return False
 
 
-def unpacked(subject: Subject, packed: list[bytes]) -> Recording:
-    found = Recording()
-    for data in packed:
+def spread(items: list[T]) -> list[T]:
+    if len(items) <= MOST_RECORDED:
+        return items
+    return [items[n * len(items) // MOST_RECORDED] for n in range(MOST_RECORDED)]
+
+
+def distinct(items: Iterable[T]) -> list[T]:
+    return list({repr(item): item for item in items}.values())
+
+
+def as_lines(calls: dict[str, list[Any]]) -> list[Line]:
+    found: list[Line] = []
+    for name, each in calls.items():
+        lines = spread(distinct(Line(name, for_inference(arguments)) for arguments in each))
+        found += filter(can_cross, lines)
+    return found
+
+
+def recording_of(recorder: Recorder) -> Recording:
+    found = Recording([], as_lines(recorder.samples), as_lines(recorder.rejected))
+    found.left_out.update(recorder.left_out)
+    for script in recorder.scripts():
         try:
-            given, is_direct, raised = pickle.loads(data)
-            is_usable = all(is_portable(call.arguments) for call in subject.lua_calls(given))
-        except Exception:
-            is_direct, is_usable = True, False
-        if not is_usable:
-            found.left_out += is_direct
-            continue
-        found.direct += [given] if is_direct else []
-        accepted = subject.without(given, raised) if raised else given
-        found.samples += [] if accepted is None else [accepted]
-    found.thinned = max(len(found.direct) - MOST_RECORDED, 0)
-    found.direct, found.samples = spread(found.direct), spread(found.samples)
+            script = for_replay(script)
+            unfit = [at for at, line in enumerate(script) if not can_cross(line)]
+        except Exception:  # a test's function gave what has no form in Lua
+            unfit = list(range(len(script)))
+        rest = without(script, unfit)
+        found.left_out += Counter(n for n, _ in script if n != EDIT) - Counter(n for n, _ in rest)
+        found.scripts += [rest] if rest else []
+    found.scripts = distinct(found.scripts)
     return found
 
 
 def record(
-    subjects: Sequence[Subject], run: Callable[[], str], seconds: float
-) -> tuple[list[Recording], str]:
+    signatures: Sequence[Signature], run: Callable[[], str], seconds: float
+) -> tuple[Recording, str]:
     """`run` gives what went wrong, if anything. It runs apart, so that it changes no state here."""
 
-    def recorded() -> tuple[list[list[bytes]], str]:
-        recorder = Recorder(subjects)
+    def recorded() -> tuple[Recording, str]:
+        recorder = Recorder(signatures)
         with recorder.listening():
             problem = run()
-        return [recorder.packed(subject) for subject in subjects], problem
+        return recording_of(recorder), problem
 
     try:
-        packed, problem = once(seconds, recorded)
+        return once(seconds, recorded)
     except Lost as lost:
         reason = "it ended the process" if lost.in_time else f"still running after {seconds} s"
-        return [Recording() for _ in subjects], reason
-    return list(map(unpacked, subjects, packed)), problem
+        return Recording(), reason
 
 
-def from_doctests(subjects: Sequence[Subject], module: ModuleType | None) -> list[Recording]:
+def from_doctests(signatures: Sequence[Signature], module: ModuleType | None) -> Recording:
     try:
         tests = doctest.DocTestFinder().find(module) if module else []
     except ValueError:  # a docstring that only looks like a doctest
@@ -218,8 +128,8 @@ def from_doctests(subjects: Sequence[Subject], module: ModuleType | None) -> lis
         return ""
 
     if not any(test.examples for test in tests):
-        return [Recording() for _ in subjects]
-    return record(subjects, run, DOCTEST_SECONDS)[0]
+        return Recording()
+    return record(signatures, run, DOCTEST_SECONDS)[0]
 
 
 def is_for_pytest(tree: ast.Module) -> bool:
@@ -250,14 +160,14 @@ def run_file(path: Path, with_pytest: bool) -> str:
         return " at ".join([stopped.get(type(error)) or error_text(error), *own[:1]])
 
 
-def from_file(subjects: Sequence[Subject], path: Path) -> list[Recording]:
+def from_file(signatures: Sequence[Signature], path: Path) -> Recording:
     try:
         tree = ast.parse(read_source(path), path)
     except SyntaxError as error:
         raise InputError(f"{path}:{error.lineno or 1}: SyntaxError: {error.msg}") from error
-    found, problem = record(subjects, lambda: run_file(path, is_for_pytest(tree)), SCRIPT_SECONDS)
+    found, problem = record(signatures, lambda: run_file(path, is_for_pytest(tree)), SCRIPT_SECONDS)
     if problem:
         raise InputError(f"{path}: {problem}")
-    if not any(each.direct or each.samples or each.left_out for each in found):
+    if not (found.scripts or found.samples or found.left_out):
         raise InputError(f"{path}: it makes no call to the functions that are checked")
     return found

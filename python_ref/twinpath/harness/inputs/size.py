@@ -5,8 +5,8 @@ from collections.abc import Set
 from dataclasses import dataclass
 from typing import Any
 
-from twinpath.harness.subject.convert import fields_of
-from twinpath.harness.subject.subjects import Step
+from twinpath.harness.script.lines import Pick, Ref, Script
+from twinpath.harness.subject.records import fields_of
 
 ORDINARY_NUMBER, ORDINARY_LENGTH = 2000, 64
 
@@ -26,8 +26,10 @@ class Size:
         return self.largest > ORDINARY_NUMBER or self.longest > ORDINARY_LENGTH
 
     def add(self, value: Any) -> None:
-        self.total += 1
         kind = type(value)
+        if kind is Pick or kind is Ref:
+            return
+        self.total += 1
         if kind is int or kind is float:
             if not abs(value) <= self.largest:
                 self.largest = abs(value) if value == value else float("inf")
@@ -52,7 +54,7 @@ def size_of(*values: Any) -> Size:
     return size
 
 
-def size_of_steps(steps: list[Step]) -> Size:
-    size = size_of(*(value for step in steps for value in step.arguments.values()))
-    size.total += len(steps)
+def size_of_script(script: Script) -> Size:
+    size = size_of(*[value for line in script for value in line.arguments.values()])
+    size.total += len(script)
     return size

@@ -5,6 +5,8 @@ import itertools
 import math
 import re
 from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from twinpath.harness.inputs import strategies
@@ -19,6 +21,7 @@ from twinpath.harness.inputs.places import (
     places,
     with_all,
 )
+from twinpath.harness.script.lines import Ref, Script, only, refs_in, with_refs, without
 from twinpath.harness.subject.shapes import (
     NONE,
     Array,
@@ -34,7 +37,6 @@ from twinpath.harness.subject.shapes import (
     Text,
     fits,
 )
-from twinpath.harness.subject.subjects import Input
 
 
 def plainness(number: float) -> tuple[int, float, bool]:
@@ -122,24 +124,33 @@ def smaller(shape: Shape, value: Any) -> Iterator[Any]:
             for axis, length in enumerate(value.shape):
                 kept = ([i for i in range(length) if i != at] for at in range(length))
                 yield from (value.take(rest, axis) for rest in kept if rest)
-        case Either() if isinstance(value, list | tuple | dict) and not shape.tags:
+        case Either() if isinstance(value, list | tuple | dict):
             branches = [*value.values()] if isinstance(value, dict) else value  # of a tree
             yield from (part for part in branches[:MOST_PARTS] if fits(shape, part))
         case Rng() if isinstance(value, Seeded):
             yield from map(Seeded, range(min(value.first, 10)))
 
 
+def redirected(script: Script, old: int, new: int) -> Script:
+    """Without line `old`, and with what line `new` holds wherever that one's was used."""
+
+    def change(ref: Ref) -> Ref:
+        return replace(ref, line=new) if ref.line == old else ref
+
+    return without([with_refs(line, change) for line in script], [old])
+
+
 class Shrinker:
-    def __init__(self, shape: Shape, given: Input, fails: Callable[[Input], bool]) -> None:
+    def __init__(self, shape: Shape, given: Script, fails: Callable[[Script], bool]) -> None:
         self.shape, self.given, self.fails = shape, given, fails
         self.tried = {repr(given)}
 
-    def accepts(self, make: Callable[[], Input]) -> bool:
+    def accepts(self, make: Callable[[], Script]) -> bool:
         try:
             candidate = make()
         except Rejected:
             return False
-        if (key := repr(candidate)) in self.tried:
+        if not candidate or (key := repr(candidate)) in self.tried:
             return False
         self.tried.add(key)
         if accepted := self.fails(candidate):
@@ -184,10 +195,27 @@ class Shrinker:
                 return True
         return False
 
+    def drop_lines(self) -> bool:
+        script = self.given
+        offers = shorter(list(range(len(script))))
+        return any(self.accepts(partial(only, script, lines)) for lines in offers)
+
+    def use_fewer_objects(self) -> bool:
+        """An earlier line's object serves in place of a later one's."""
+        script = self.given
+        used = {ref.line for line in script for ref in refs_in(line.arguments)}
+        for later in sorted(used, reverse=True):
+            for earlier in [at for at in range(later) if script[at].name == script[later].name][:2]:
+                if self.accepts(partial(redirected, script, later, earlier)):
+                    return True
+        return False
+
     def run(self) -> None:
         settled = None
         while settled is not self.given:
             settled, at = self.given, 0
+            while self.drop_lines() or self.use_fewer_objects():
+                pass
             while any(self.scale_down(divisor) for divisor in (10, 2, 3, 5)):
                 pass
             found = places(self.shape, self.given)

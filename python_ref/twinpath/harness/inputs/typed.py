@@ -1,25 +1,28 @@
 """Inputs made from a subject's types: drawn, then guided by the code, and then wide."""
 
-from collections.abc import Callable, Mapping, Sequence
-from inspect import Parameter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 from twinpath.errors import InputError, error_text
 from twinpath.harness.inputs.corpus import Corpus, Entry
 from twinpath.harness.inputs.draw import RUN_TOGETHER, SMALL, TINY, WHOLE, Drawer, Palette
 from twinpath.harness.inputs.explore import Explorer, SequenceExplorer
+from twinpath.harness.inputs.menu import Menu
 from twinpath.harness.inputs.places import Rejected
 from twinpath.harness.inputs.sequences import Sequencer
-from twinpath.harness.inputs.size import size_of_steps
+from twinpath.harness.inputs.size import size_of_script
 from twinpath.harness.inputs.smaller import Shrinker
-from twinpath.harness.inputs.source import CASES, Trials
+from twinpath.harness.inputs.source import Trials
 from twinpath.harness.inputs.vary import Varier
 from twinpath.harness.inputs.wide import Widener
-from twinpath.harness.observation import Observation
-from twinpath.harness.subject.infer import completed
-from twinpath.harness.subject.shapes import Drawn, Record, Shape, Unknown, fits, unknown_in
-from twinpath.harness.subject.signature import Arguments, Role, Signature, location
-from twinpath.harness.subject.subjects import Input, Subject
+from twinpath.harness.observation import Observation, Skip
+from twinpath.harness.script.lines import EDIT, Line, Pick, Ref, Script, refs_in, with_stand_ins
+from twinpath.harness.settings import CASES, Settings
+from twinpath.harness.subject.records import SCALARS
+from twinpath.harness.subject.shapes import Lines, Object, fits
+from twinpath.harness.subject.signature import location
+from twinpath.harness.subject.subjects import Scope, Subject
 
 ROUNDS: list[tuple[Palette | None, float]] = [
     (TINY, 0.2),
@@ -30,120 +33,129 @@ ROUNDS: list[tuple[Palette | None, float]] = [
 ]
 """Each palette's share of the cases. None is for the code's own constants."""
 WORK_A_CASE = 200
-NO_HINT = (
-    "it has no type hint. Add one, as in {name}: int, {name}: list[str] or "
-    "{name}: Annotated[int, Interval(ge=0, le=9)]; or give a doctest, a stub or --calls"
-)
+FEEDING_SHARE, FEEDING_ON_EVERY_ENGINE = 0.6, 6
+"""Scripts that pass values on, as a share of the cases; and of how many every engine gets one."""
 
 
-def parameter_shape(
-    signature: Signature, parameter: Parameter, calls: Sequence[Arguments]
-) -> Shape:
-    name = parameter.name
-    shape = signature.shapes.get(name) or Unknown(NO_HINT.format(name=name))
-    samples = [call[name] for call in calls if name in call]
-    if samples and unknown_in(shape):
-        signature.is_guessed = True
-    if parameter.default is not Parameter.empty and (samples or parameter.default is not None):
-        samples.append(parameter.default)
-    return signature.bounded(name, completed(shape, samples))
+def with_picks(script: Script) -> Script:
+    """Much the same script, in the form that a search can vary."""
+
+    def pick(part: Any) -> Any:
+        if isinstance(part, Object):
+            return Pick()
+        if not isinstance(part, Ref):
+            return part
+        alike = sum(line.name == script[part.line].name for line in script[: part.line])
+        return Pick(-1, bool(part.path)) if part.parameter or part.path else Pick(alike)
+
+    return [Line(name, with_stand_ins(given, pick)) for name, given in script if name != EDIT]
 
 
-def arguments_shape(
-    signature: Signature, own: Mapping[str, Any], calls: Sequence[Arguments]
-) -> Record | str:
-    """Or why there is none. An argument with a default is sometimes left out."""
-    record = Record()
-    for parameter in signature.parameters:
-        name, shape = parameter.name, parameter_shape(signature, parameter, calls)
-        shape = Drawn(shape, own[name]) if name in own else shape
-        if not (unknown := unknown_in(shape)):
-            record.fields[name] = shape
-            has_default = parameter.default is not Parameter.empty
-            record.optional |= (
-                {name} if has_default or name in signature.optional - own.keys() else set()
-            )
-        elif not (calls and name in signature.optional):  # else it is left out, as in the samples
-            where = f"{location(signature.function)}: no inputs for {name} in {signature.name}"
-            return f"{where}: {unknown.reason}"
-    return record
+def shape_of_scripts(subject: Subject, settings: Settings) -> Lines:
+    return Lines(subject.accepts)
 
 
-class Typed:
-    def __init__(
-        self,
-        subject: Subject,
-        own: Mapping[str, Any],
-        samples: Sequence[Input] = (),
-        is_ascii: bool = False,
-    ) -> None:
-        """`samples` are calls that the Python accepts. They give the types that hints do not."""
-        self.subject, self.is_ascii = subject, is_ascii
-        self.arguments: dict[Signature, Record] = {}
-        self.unchecked: dict[Signature, str] = {}
-        steps = [step for given in samples for step in subject.steps(given)]
-        for signature in subject.signatures:
-            calls = [step.arguments for step in steps if step.signature is signature]
-            found = arguments_shape(signature, own, calls)
-            if isinstance(found, str):
-                self.unchecked[signature] = found
-            else:
-                self.arguments[signature] = found
-        for name in own:
-            if not any(p.name == name for s in subject.signatures for p in s.parameters):
-                where = f"{location(subject.python)}: {subject.first.name}"
-                self.unchecked[subject.first] = f"{where} has no parameter {name}"
-        self.shape = subject.input_shape({subject.first: Record()} | self.arguments)
-        self.seeds = [given for given in samples if self.suits(given)]
+class Search:
+    def __init__(self, typed: "Typed", trials: Trials, settings: Settings) -> None:
+        self.subject, self.trials, self.is_ascii = typed.subject, trials, settings.is_ascii
+        self.cases, self.shape = settings.cases or CASES, shape_of_scripts(typed.subject, settings)
+        self.corpus, self.bases = Corpus(self.shape), list[Entry]()
+        for chart in trials.charts:
+            self.corpus.known.add(chart.constants)
+        drawer = Drawer(settings.seed, self.cases, self.is_ascii)
+        self.menu = Menu(self.subject, self.shape, drawer, trials.missing)
+        self.samples = [line for line in with_picks(list(typed.samples)) if self.suits([line])]
+        self.menu.learn(self.samples)
+        self.sequencer = Sequencer(drawer, self.corpus, self.menu)
+        is_one_call = self.subject.scope is Scope.FUNCTION and not self.menu.asked
+        self.varier = Varier(drawer, self.corpus) if is_one_call else self.sequencer
+        self.gives_tables = False
 
-    def suits(self, given: Input) -> bool:
-        is_foreign = self.is_ascii and size_of_steps(self.subject.steps(given)).is_foreign
-        return not is_foreign and fits(self.shape, given)
+    def suits(self, script: Script) -> bool:
+        is_foreign = self.is_ascii and size_of_script(script).is_foreign
+        return not is_foreign and fits(self.shape, script)
 
-    def varier(self, seed: int, cases: int, corpus: Corpus) -> Varier:
-        drawer, first = Drawer(seed, cases, self.is_ascii), self.subject.first
-        if first.role is not Role.CONSTRUCTOR:
-            return Varier(drawer, corpus)
-        methods = {s.name: shape for s, shape in self.arguments.items() if s is not first}
-        return Sequencer(drawer, corpus, self.arguments[first], methods)
+    def learn(self, seen: Observation | None) -> None:
+        is_varied = seen and (self.varier is self.sequencer or len(seen.input) == 1)
+        if seen and is_varied and self.suits(seen.input):
+            self.corpus.add(seen)
+            self.bases += [self.corpus.entry(seen)] if seen.lua and len(self.bases) < 150 else []
+            results = (value for reply in seen.python.replies for value in reply.values)
+            self.gives_tables |= any(type(value) not in SCALARS for value in results)
 
-    def drawn(self, varier: Varier, palette: Palette | None) -> Input | None:
+    def drawn(self, draw: Callable[[Palette], Script], palette: Palette | None) -> Script:
         try:
-            return varier.drawn(palette or varier.known_palette())
+            return draw(palette or self.varier.known_palette())
         except Rejected:
-            return None
+            return []
         except Exception as error:  # from a strategy, or from a class that a hint names
             where = f"{location(self.subject.python)}: no inputs for {self.subject.first.name}"
             raise InputError(f"{where}: {error_text(error)}") from error
 
-    def search(self, trials: Trials, first: Sequence[Input], seed: int, cases: int | None) -> None:
-        cases, corpus = cases or CASES, Corpus(self.shape)
-        varier, bases = self.varier(seed, cases, corpus), list[Entry]()
-        for chart in trials.charts:
-            corpus.known.add(chart.constants)
+    def replay(self, first: Sequence[Script]) -> None:
+        for script in first:
+            seen = self.trials.replay(script)
+            if not any(any(refs_in(line.arguments)) for line in script):
+                self.learn(seen)
+            elif self.varier is self.sequencer and self.suits(varied := with_picks(script)):
+                self.learn(self.trials.scout(varied))
+        for line in self.samples:
+            if line.name in self.subject.own_names:
+                self.learn(self.trials.check(self.menu.supplied([line], SMALL)))
 
-        def learn(seen: Observation | None) -> None:
-            if seen and self.suits(seen.input):
-                corpus.add(seen)
-                bases.extend([corpus.entry(seen)] if seen.lua and len(bases) < 150 else [])
-
-        for given in first:
-            learn(trials.replay(given))
-        for given in self.seeds:
-            learn(trials.check(given))
+    def draw(self, cases: float) -> None:
         for palette, share in ROUNDS:
             wanted = max(1, round(cases * share))
-            end, tries = trials.spent + WORK_A_CASE * share * max(cases, CASES), 3 * wanted
-            for count in range(tries):  # a small palette repeats itself
-                if not wanted or (count > 5 and trials.spent > end):
+            end = self.trials.spent + WORK_A_CASE * share * max(cases, CASES)
+            tries = 3.0 * wanted  # a small palette repeats itself
+            for count in range(30 * wanted):
+                if not wanted or tries <= 0 or (count > 5 and self.trials.spent > end):
                     break
-                drawn = self.drawn(varier, palette)
-                seen = None if drawn is None else trials.check(drawn)
-                wanted -= seen is not None
-                learn(seen)
-        explorer = SequenceExplorer if isinstance(varier, Sequencer) else Explorer
-        explorer(trials, varier, cases / CASES).run()
-        Widener(trials, varier, cases / CASES).run(corpus.entries() + bases[::5])
+                script = self.drawn(self.varier.drawn, palette)
+                seen = self.trials.check(script) if script else None
+                is_assumed = seen and seen.skipped is Skip.ASSUMED and not seen.lua
+                wanted, tries = wanted - bool(seen and not is_assumed), tries - (not is_assumed)
+                self.learn(seen)
 
-    def shrink(self, given: Input, fails: Callable[[Input], bool]) -> None:
-        Shrinker(self.shape, given, fails).run()
+    def feed(self) -> None:
+        """With lines that have taken each branch, so that sharing is tried on all of those."""
+        takes_tables = any(self.menu.tables.values())
+        is_one_call = self.varier is not self.sequencer
+        if not (takes_tables or self.gives_tables) or (is_one_call and self.subject.adapter):
+            return
+        ordinary = (entry for entry in self.corpus.entries() if not entry.size.is_wide)
+        self.menu.learn(line for entry in ordinary for line in entry.input)
+        self.menu.sample_share, end = 0.6, self.trials.spent + WORK_A_CASE * self.cases / 10
+        for count in range(round(FEEDING_SHARE * self.cases)):
+            script = self.drawn(self.sequencer.feeding, self.varier.rng.choice([TINY, SMALL, None]))
+            if script and (count < 10 or self.trials.spent < end):
+                (self.trials.scout if count % FEEDING_ON_EVERY_ENGINE else self.trials.check)(
+                    script
+                )
+        self.menu.sample_share = 0
+
+    def run(self, first: Sequence[Script]) -> None:
+        effort = self.cases / CASES
+        self.replay(first)
+        # Each function of a program has had a search of its own. What is left is how they combine.
+        is_light = self.subject.scope is Scope.PROGRAM
+        self.draw(self.cases / 3 if is_light else self.cases)
+        if not is_light:
+            explorer = SequenceExplorer if self.varier is self.sequencer else Explorer
+            explorer(self.trials, self.varier, effort).run()
+        self.feed()
+        if not is_light:
+            Widener(self.trials, self.varier, effort).run(self.corpus.entries() + self.bases[::5])
+
+
+@dataclass(frozen=True)
+class Typed:
+    subject: Subject
+    samples: Sequence[Line] = ()
+    """Calls that the Python accepts, with the shape of each object in its place."""
+
+    def search(self, trials: Trials, first: Sequence[Script], settings: Settings) -> None:
+        Search(self, trials, settings).run(first)
+
+    def shrink(self, script: Script, fails: Callable[[Script], bool], settings: Settings) -> None:
+        Shrinker(shape_of_scripts(self.subject, settings), script, fails).run()

@@ -12,7 +12,8 @@ from twinpath.harness.inputs.corpus import Corpus, Entry
 from twinpath.harness.inputs.draw import REACH, SMALL, TINY, WHOLE, Drawer, Palette
 from twinpath.harness.inputs.places import Place, Rejected, assembled, contents, places, with_all
 from twinpath.harness.inputs.size import size_of
-from twinpath.harness.subject.convert import fresh
+from twinpath.harness.script.lines import Line, Script, stand_ins
+from twinpath.harness.subject.records import fresh
 from twinpath.harness.subject.shapes import (
     Alias,
     Items,
@@ -24,7 +25,6 @@ from twinpath.harness.subject.shapes import (
     Text,
     fits,
 )
-from twinpath.harness.subject.subjects import Input
 
 TOKEN = re.compile(r"[0-9]+|[A-Za-z_]+|.", re.DOTALL)
 OVERLONG_NUMBER = re.compile(r"[0-9]{13}")
@@ -169,12 +169,15 @@ class Varier:
             pool = [
                 p for p in self.parent()[0].places if p.key == place.key and slot_name(p) == name
             ]
-        values = [p.value for p in pool if type(p.shape) is type(place.shape) and p is not place]
+        alike = (p for p in pool if type(p.shape) is type(place.shape) and p is not place)
+        # A pick's meaning is in its shape, so it cannot move to another.
+        values = [p.value for p in alike if p.shape is place.shape or not any(stand_ins(p.value))]
         chosen = self.rng.sample(values, min(len(values), 3))
         return [v for v in chosen if fits(place.shape, v) and not size_of(v).is_wide]
 
     def value(self, place: Place, found: list[Place]) -> Any:
-        shape, value, others = place.shape, place.value, self.lookalikes(place, found)
+        shape, value = place.shape, place.value
+        others = self.lookalikes(place, found) if self.corpus.branches else []
         if others and self.chance(0.3):
             value = fresh(others[0])
             if self.chance(0.5):  # else nearly equal, which comparisons of two values need
@@ -219,6 +222,8 @@ class Varier:
             if len(texts) > 1:
                 return self.nearly_equal(shape, *self.rng.sample(texts, 2))
         options = [p for p in found if not isinstance(p.shape, Alias | Tested)]
+        if not options:
+            raise Rejected
         place = max(
             self.rng.choices(options, k=2), key=lambda p: isinstance(p.shape, Number | Text)
         )
@@ -235,7 +240,7 @@ class Varier:
         value = self.changed(shape, value, found or places(shape, value))
         return self.varied(shape, value) if self.chance(0.35) else value
 
-    def with_awkward_text(self, entry: Entry) -> Iterator[Input]:
+    def with_awkward_text(self, entry: Entry) -> Iterator[Script]:
         """Each kind of awkward character in each of a few texts, with the rest unchanged."""
         texts = [place for place in entry.places if isinstance(place.shape, Text)]
         for place in self.rng.sample(texts, min(len(texts), 3)):
@@ -250,11 +255,12 @@ class Varier:
                     if fits(place.shape, value):
                         yield place.replaced(value)
 
-    def drawn(self, palette: Palette) -> Input:
-        made: Input = self.drawer.value(self.corpus.shape, palette)
-        return made
+    def drawn(self, palette: Palette) -> Script:
+        """One call, of the first function that the shape names."""
+        name, arguments = next(iter(self.corpus.shape.arguments.items()))
+        return [Line(name, self.drawer.value(arguments, palette))]
 
-    def made_from(self, entry: Entry, step: int) -> Input:
+    def made_from(self, entry: Entry, step: int) -> Script:
         """It may raise Rejected."""
-        made: Input = self.varied(entry.shape, entry.input, entry.places)
+        made: Script = self.varied(entry.shape, entry.input, entry.places)
         return made

@@ -114,9 +114,7 @@ class Widener:
         found: dict[Any, dict[Any, list[Place]]] = defaultdict(lambda: defaultdict(list))
         for entry in bases:
             for place in entry.places:
-                is_sized = isinstance(place.shape, Text | Items | Table) and place.path != (
-                    "calls",
-                )
+                is_sized = isinstance(place.shape, Text | Items | Table)
                 if (is_sized or isinstance(place.shape, Number)) and not is_in_array(place):
                     found[slot_of(place)][
                         not entry.is_accepted, entry.rank, step_of(place) > 8
@@ -183,20 +181,17 @@ class Widener:
         return None
 
     def long_runs(self, sequencer: Sequencer, bases: list[Entry]) -> None:
-        """Each method many times running: with the same arguments, and with ever new ones."""
-        for name, arguments in sequencer.methods.items():
-            found = [
-                (e, at) for e in bases for at, c in enumerate(e.input["calls"]) if c[0] == name
-            ]
+        """Each member many times running: with the same arguments, and with ever new ones."""
+        for name in sequencer.names:
+            found = [(e, at) for e in bases for at, line in enumerate(e.input) if line.name == name]
             for length in RUNS * 2 if found else ():
                 entry, at = self.rng.choice(found)
-                calls, drawer = entry.input["calls"], sequencer.drawer
-                run = [calls[at]] * length
+                run = [entry.input[at]] * length
                 with contextlib.suppress(Rejected):
                     if sequencer.chance(0.5):
-                        run = [(name, drawer.value(arguments, sequencer.palette())) for _ in run]
-                    made = sequencer.extended([*calls[:at][:100], *run], len(sequencer.names))
-                    seen = self.trials.scout({"new": entry.input["new"], "calls": made})
+                        run = [sequencer.menu.line(name, sequencer.palette()) for _ in run]
+                    made = sequencer.extended([*entry.input[:at][:100], *run], len(sequencer.names))
+                    seen = self.trials.scout(made)
                     if seen and (self.corpus.add(seen, may_be_wide=False) or length == RUNS[0]):
                         self.trials.confirm(seen)
 

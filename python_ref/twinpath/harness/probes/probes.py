@@ -29,7 +29,8 @@ from twinpath.bridge.trace import (
 )
 from twinpath.harness.probes.instrument import PROBES, instrumented
 from twinpath.harness.probes.reach import Reach
-from twinpath.harness.subject.signature import short_path
+from twinpath.harness.script.lines import SELF, Arguments
+from twinpath.harness.subject.signature import Signature, short_path
 from twinpath.harness.watchdog import OutOfTime
 
 FLOAT_EDGE = 0.0015
@@ -83,10 +84,12 @@ class Probes:
         self.trace, self.limit = Trace(), steps
         self.taken, self.steps, self.step = self.trace.taken, 0, 0
         self.counts: dict[int, int] = {}
+        self.own_counts = self.counts
         self.row: str | None = None
         """The key of the table's row that this call last looked up."""
         self.state = b""
         self.gaps: dict[SiteId, tuple[float, Any, Any, int]] = {}
+        self.own_gaps = self.gaps
 
     @contextlib.contextmanager
     def watching(self, steps: float) -> Iterator[Trace]:
@@ -101,18 +104,29 @@ class Probes:
             for function, written, _ in self.swaps:
                 function.__code__ = written
             self.trace.steps = int(min(self.steps, self.limit + 1))
-            self.trace.near = {site: Near(*gap[1:]) for site, gap in self.gaps.items()}
+            self.trace.near = {site: Near(*gap[1:]) for site, gap in self.own_gaps.items()}
 
-    def next_call(self, made: Any) -> None:
-        """Between the calls of a sequence. `made` is the object."""
+    def begin_line(self, step: int, is_own: bool) -> None:
+        """What a line of another pair's does is that pair's to explore, so it leaves no trace."""
+        self.step, self.row = step, None
+        self.taken, self.gaps = (self.trace.taken, self.own_gaps) if is_own else ({}, {})
+        self.counts = self.own_counts if is_own else {}
+
+    def end_line(self, signature: Signature, arguments: Arguments, objects: dict[int, Any]) -> None:
+        """`objects` are those that the script has constructed."""
+        subject = arguments[SELF] if signature.has_object else None
+        known = [
+            *objects.values(),
+            *([] if subject is None or id(subject) in objects else [subject]),
+        ]
         state = b""
         with contextlib.suppress(Exception):
-            state = pickle.dumps(getattr(made, "__dict__", made))
-        if state and state == self.state:
+            state = pickle.dumps([getattr(each, "__dict__", each) for each in known])
+        if state and state == self.state and signature.has_object:
             self.trace.idle |= {self.step}
-        else:
-            self.note_state(getattr(made, "__dict__", {}))
-        self.step, self.row, self.state = self.step + 1, None, state
+        elif known:
+            self.note_state(getattr(known[-1] if subject is None else subject, "__dict__", {}))
+        self.state = state
 
     def note_state(self, fields: dict[str, Any]) -> None:
         """Which of the code's words each field holds: an item in a bag, or a quest that is done."""
@@ -327,8 +341,13 @@ class Probes:
     def charged(self, sign: str, a: Any, b: Any) -> Any:
         """Count beforehand the steps of an operation that no probe could interrupt."""
         if type(a) is int and type(b) is int:
-            bits = (a.bit_length() - 1) * b if sign == "Pow" else a.bit_length() + b.bit_length()
-            if (bits := bits + b if sign == "LShift" else bits) > 2000:
+            size = a.bit_length()
+            bits = (
+                (size - 1) * b
+                if sign == "Pow"
+                else size + (b if sign == "LShift" else b.bit_length())
+            )
+            if bits > 2000:
                 self.spend(bits // 500 + (bits // 2000) ** 2)
         elif sign == "Mult":
             items, count = (a, b) if type(b) is int else (b, a)

@@ -91,7 +91,7 @@ class Reach:
             case list() | tuple() | collections.deque():
                 return value
             case property():
-                return (value.fget,)
+                return value.fget, value.fset
             case functools.partial() | functools.cached_property():
                 return value.func, getattr(value, "args", ())
             case staticmethod() | classmethod() | types.MethodType():

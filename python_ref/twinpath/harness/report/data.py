@@ -7,12 +7,15 @@ from dataclasses import asdict
 from typing import Any
 
 from twinpath.bridge.messages import Fault, Reply
-from twinpath.bridge.values import LuaFunction, Unconvertible, Value, literal
-from twinpath.harness.check.compare import result_of
+from twinpath.bridge.values import LuaFunction, Opaque, Unconvertible, Value, literal
+from twinpath.harness.check.compare import reply_at, result_of
 from twinpath.harness.report import tried
 from twinpath.harness.report.coverage import Coverage
-from twinpath.harness.report.pasteable import lua_lines, python_lines, python_literal
+from twinpath.harness.report.literals import python_literal
+from twinpath.harness.report.pasteable import python_lines
+from twinpath.harness.report.text import listings
 from twinpath.harness.results import Failure, Result
+from twinpath.harness.script.lines import Script
 from twinpath.harness.subject.convert import to_lua
 
 
@@ -26,6 +29,8 @@ def as_json(value: Value) -> Any:
         }
     if isinstance(value, LuaFunction):
         return value.source
+    if isinstance(value, Opaque):
+        return literal(value)
     is_huge = isinstance(value, int) and value.bit_length() > 1024
     return (
         literal(value)
@@ -44,10 +49,17 @@ def argument(value: Any) -> Any:
 def side(replies: Sequence[Reply], fault: Fault | None, step: int) -> Any:
     if fault:
         return {"error": fault.message}
-    reply = replies[min(step, len(replies) - 1)]
+    reply = reply_at(replies, min(step, len(replies) - 1))
     if reply.error is not None:
         return {"error": reply.error, "traceback": reply.traceback}
     return as_json(result_of(reply))
+
+
+def input_data(result: Result, script: Script) -> dict[str, Any]:
+    """As an example would give it, or else as lines of Python."""
+    if (example := result.pair.subject.example(script)) is None:
+        return {"script": python_lines(result.pair.subject, script)}
+    return {name: argument(value) for name, value in example.items()}
 
 
 def failure_data(result: Result, failure: Failure) -> dict[str, Any]:
@@ -63,22 +75,13 @@ def failure_data(result: Result, failure: Failure) -> dict[str, Any]:
         "lua": None,
     }
     if failure.skipped is not None:
-        data["input"] = {name: argument(value) for name, value in failure.skipped.items()}
-    if (failed := failure.seen) and result.twin:
+        data["input"] = input_data(result, failure.skipped)
+    if (failed := failure.seen) and result.twins:
         step = failed.problem.step
-        data["input"] = {name: argument(value) for name, value in failed.input.items()}
+        data["input"] = input_data(result, failed.script)
         data["python"] = side(failed.python.replies, failed.python.fault, step)
         data["lua"] = side(failed.outcome.replies, failed.outcome.fault, step)
-        data["python_call"] = "\n".join(python_lines(result.pair.subject, failed.input))
-        data["lua_call"] = "\n".join(
-            lua_lines(
-                result.pair.subject,
-                failed.input,
-                failed.call.name,
-                result.twin,
-                failed.outcome.notes,
-            )
-        )
+        data["python_call"], data["lua_call"] = map("\n".join, listings(result, failed))
     return data
 
 
@@ -102,6 +105,8 @@ def run_data(
         "tried": {result.pair.name: tried.ranges(result) for result in users},
         "skipped": {result.pair.name: tried.skipped(result) for result in users},
         "fields_without_twin": [name for result in users for name in tried.fields_left(result)],
+        "members_without_twin": [name for result in users for name in tried.members_left(result)],
+        "leaked_globals": {n: at for result in users for n, at in result.findings.leaks.items()},
         "unreached": coverage.unreached,
         "untaken": [asdict(test) for test in coverage.one_way],
         "untraced": sorted(coverage.untraced),

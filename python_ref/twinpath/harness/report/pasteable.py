@@ -1,105 +1,127 @@
-"""An input as Python and as Lua that can be pasted."""
+"""A script as Python and as Lua that can be pasted."""
 
-import enum
-import math
-from collections.abc import Callable
-from dataclasses import dataclass
+import re
+from collections.abc import Collection, Sequence
 from typing import Any
 
-from twinpath.bridge.messages import WHOLE_MODULE, Function, Notes
-from twinpath.bridge.values import Named, Value, literal
+from twinpath.bridge.messages import WHOLE_MODULE, Function, Notes, Reply
+from twinpath.bridge.values import LuaFunction, Named, Value, index_text, literal
 from twinpath.harness.check.compare import by_axis
 from twinpath.harness.inputs.codec import Seeded
+from twinpath.harness.report.literals import Iterated, Source, is_long_run, python_literal
+from twinpath.harness.script.lines import (
+    EDIT,
+    SELF,
+    By,
+    Key,
+    Line,
+    Ref,
+    Script,
+    refs_in,
+    stand_ins,
+    with_stand_ins,
+)
+from twinpath.harness.script.names import python_name, variable
 from twinpath.harness.subject.callbacks import Pure
-from twinpath.harness.subject.convert import fields_of
-from twinpath.harness.subject.signature import Role
-from twinpath.harness.subject.subjects import Input, Subject
-
-LONGEST_RUN = 20
-"""A longer run of one item is written as a product."""
-PYTHON_FORMS = {
-    Role.FUNCTION: "{name}({arguments})",
-    Role.CONSTRUCTOR: "it = {name}({arguments})",
-    Role.METHOD: "it.{name}({arguments})",
-    Role.PROPERTY: "it.{name}",
-}
+from twinpath.harness.subject.convert import Converter
+from twinpath.harness.subject.operators import OPERATORS
+from twinpath.harness.subject.signature import Role, Signature
+from twinpath.harness.subject.subjects import Subject
+from twinpath.harness.subject.twins import Twins
 
 
-@dataclass(frozen=True, repr=False)
-class Iterated:
-    items: Any
+def filled_in(form: str, it: str, parts: Sequence[str]) -> str:
+    """An operator's form, where `b` takes all the arguments unless there is a `c`."""
+    has_c = form.endswith(" c")
+    words = {"a": it, "b": parts[0] if has_c else ", ".join(parts), "c": "".join(parts[-1:])}
+    return re.sub(r"\b[abc]\b", lambda found: words[found[0]], form)
 
 
-def is_run(items: str | bytes | list[Any]) -> bool:
-    is_plain = not isinstance(items, list) or isinstance(items[0], int | float | str)
-    return is_plain and repr(items) == repr(items[:1] * len(items))
+class Listing:
+    """Which of a script's values need a variable. `mentioned` are those that a report names."""
 
+    def __init__(self, subject: Subject, script: Script, mentioned: Collection[Ref] = ()) -> None:
+        self.subject, self.script = subject, script
+        shown = (line for line in script if not subject.is_unlisted(line))
+        refs = [*mentioned, *(ref for line in shown for ref in refs_in(line.arguments))]
+        self.named = {(ref.line, ref.parameter) for ref in refs}
+        callbacks = [p for line in script for p in stand_ins(line.arguments) if isinstance(p, Pure)]
+        repeated = dict.fromkeys(each for each in callbacks if callbacks.count(each) > 1)
+        self.callbacks = {each: f"callback_{at}" for at, each in enumerate(repeated, 1)}
 
-def lua_literal(value: Value, dress: Callable[[Named, str], str]) -> str:
-    if isinstance(value, str) and len(value) > LONGEST_RUN and is_run(value):
-        return f"({literal(value[0])}):rep({len(value)})"
-    return literal(value, dress)
-
-
-def python_literal(value: Any) -> str:
-    kind = type(value)
-    if isinstance(value, enum.Enum):
-        is_member = value.name in kind.__members__  # a Flag may be several, or none
-        return f"{kind.__name__}.{value.name}" if is_member else f"{kind.__name__}({value.value})"
-    if isinstance(value, Iterated):
-        return f"iter({python_literal(value.items)})"
-    if isinstance(value, Pure):
-        return value.text(False, list(map(python_literal, value.results)))
-    if isinstance(value, str | bytes | list) and len(value) > LONGEST_RUN and is_run(value):
-        return f"{python_literal(value[:1])} * {len(value)}"
-    if isinstance(value, float) and not math.isfinite(value):
-        return f'float("{value}")'
-    if kind.__name__ == "ndarray":
-        return f"np.array({python_literal(value.tolist())}, dtype={str(value.dtype)!r})"
-    if (fields := fields_of(value)) is not None:
-        return f"{kind.__name__}({named(fields)})"
-    if kind is dict:
-        pairs = (f"{python_literal(key)}: {python_literal(item)}" for key, item in value.items())
-        return "{" + ", ".join(pairs) + "}"
-    if kind in (list, tuple, set) and value:
-        items = [python_literal(item) for item in value]
-        inside = ", ".join(sorted(items) if kind is set else items)
-        lone = "," * (len(value) == 1)
-        return (
-            f"[{inside}]"
-            if kind is list
-            else f"{{{inside}}}"
-            if kind is set
-            else f"({inside}{lone})"
+    def variable(self, at: int, parameter: str | None) -> str | None:
+        is_constructed = (
+            not parameter and self.subject.signatures[self.script[at].name].role is Role.CONSTRUCTOR
         )
-    return hex(value) if kind is int and value.bit_length() > 1024 else repr(value)
+        is_named = (at, parameter) in self.named or is_constructed
+        return variable(self.subject, self.script, at, parameter) if is_named else None
+
+    def with_variables(self, at: int) -> Line:
+        """The line, with its arguments that have variables given by those."""
+        name, arguments = self.script[at]
+        return Line(name, arguments | {p: Ref(at, p) for p in arguments if (at, p) in self.named})
 
 
-def named(arguments: Input) -> str:
-    return ", ".join(f"{name}={python_literal(value)}" for name, value in arguments.items())
+class PythonListing(Listing):
+    def text(self, value: Any) -> str:
+        def source(part: Any) -> Any:
+            if isinstance(part, Ref):
+                return Source(python_name(self.subject, self.script, part))
+            return Source(self.callbacks[part]) if part in self.callbacks else part
 
+        return python_literal(with_stand_ins(value, source))
 
-def python_lines(subject: Subject, given: Input) -> list[str]:
-    if own := subject.own_lines(given):
-        return own[0]
-    lines = []
-    for step in subject.steps(given):
+    def edit(self, target: Ref, key: Key, **given: Any) -> str:
+        place = self.text(Ref(target.line, target.parameter, (*target.path, key)))
+        if given:
+            return f"{place} = {self.text(given['value'])}"
+        return f"{self.text(target)}.remove({key[1]!r})" if key[0] is By.MEMBER else f"del {place}"
+
+    def parts(self, line: Line) -> list[str]:
+        signature = self.subject.signatures[line.name]
         given = {
-            n: Iterated(v) if step.signature.is_iterator(n) else v
-            for n, v in step.arguments.items()
+            n: Iterated(v) if n in signature.iterators else v for n, v in line.arguments.items()
         }
-        by_position, by_name = step.signature.split(given)
-        parts = [*map(python_literal, by_position), *([named(by_name)] if by_name else [])]
-        form = PYTHON_FORMS[step.signature.role]
-        lines.append(form.format(name=step.signature.name, arguments=", ".join(parts)))
-    return lines
+        by_position, by_name = signature.split(given)
+        return [
+            *map(self.text, by_position),
+            *(f"{name}={self.text(v)}" for name, v in by_name.items()),
+        ]
+
+    def call(self, line: Line) -> str:
+        signature = self.subject.signatures[line.name]
+        if line.name == EDIT:
+            return self.edit(**line.arguments)
+        if signature.role is Role.CONSTANT:
+            return line.name
+        parts = self.parts(line)
+        if not signature.has_object:
+            return f"{line.name}({', '.join(parts)})"
+        it = self.text(line.arguments[SELF])
+        if signature.role is Role.OPERATOR:
+            return filled_in(OPERATORS[signature.attribute].python, it, parts)
+        endings = {Role.GETTER: "", Role.SETTER: f" = {''.join(parts)}"}
+        return f"{it}.{signature.attribute}" + endings.get(signature.role, f"({', '.join(parts)})")
+
+    def lines(self) -> list[str]:
+        lines = [f"{name} = {python_literal(each)}" for each, name in self.callbacks.items()]
+        for at, line in enumerate(self.script):
+            if self.subject.is_unlisted(line):
+                continue
+            for parameter, value in line.arguments.items():
+                if name := self.variable(at, parameter):
+                    lines.append(f"{name} = {self.text(value)}")
+            name, line = self.variable(at, None), self.with_variables(at)
+            own = self.subject.python_line(line, name, self.text)
+            lines.append(own or (f"{name} = " if name else "") + self.call(line))
+        return lines
 
 
-def lua_callee(name: str, twin: Function) -> str:
+def lua_callee(name: str, twin: Function | None) -> str:
     if name == WHOLE_MODULE:
         return "port"
-    owner, _, last = (name if twin.is_global else f"port.{name}").rpartition(".")
-    return f"{owner}{':' if twin.takes_self else '.'}{last}" if owner else last
+    owner, _, last = (name if twin and twin.is_global else f"port.{name}").rpartition(".")
+    return f"{owner}{':' if twin and twin.takes_self else '.'}{last}" if owner else last
 
 
 def constructed(maker: str, value: Value) -> str:
@@ -109,38 +131,147 @@ def constructed(maker: str, value: Value) -> str:
     return f"{maker}({', '.join(map(literal, parts))})"
 
 
-def lua_lines(subject: Subject, given: Input, name: str, twin: Function, notes: Notes) -> list[str]:
-    if own := subject.own_lines(given):
-        return own[1]
-    classes, methods = notes.get("class", {}), notes.get("method", {})
-    typed = notes.get("typed", {})
+class LuaListing(Listing):
+    def __init__(
+        self,
+        twins: Twins,
+        script: Script,
+        mentioned: Collection[Ref],
+        notes: Notes,
+        replies: Sequence[Reply],
+    ) -> None:
+        """A run's `notes` and `replies` tell how the port's members and results were reached."""
+        super().__init__(twins.subject, script, mentioned)
+        self.twins, self.replies = twins, replies
+        self.classes, self.typed, self.ways, self.fields = (
+            notes.get(kind, {}) for kind in ("class", "typed", "member", "field")
+        )
+        self.convert = Converter(lambda ref: LuaFunction(self.spelled(ref)))
 
-    def dress(record: Named, fields: str) -> str:
-        if (name := record.class_name) in classes:
-            return f"setmetatable({fields}, {{__index = {classes[name]}}})"
-        return constructed(typed[name], record) if name in typed else fields
+    def key_text(self, key: Key) -> str:
+        by, name = key
+        return index_text(
+            name + 1
+            if by is By.POSITION
+            else self.fields.get(name, name)
+            if by is By.FIELD
+            else name
+        )
 
-    lines = []
-    for step in subject.steps(given):
-        signature, parts = step.signature, []
-        called = signature.name if signature.role is Role.METHOD else subject.callee(name, given)
-        for at, value in enumerate(subject.lua_arguments(step), 1):
-            maker = typed.get(f"{called} {at}") if value is not None else None
-            if (each := typed.get(f"{called} {at} items")) and isinstance(value, list):
-                parts.append("{" + ", ".join(constructed(each, item) for item in value) + "}")
-            else:
-                parts.append(constructed(maker, value) if maker else lua_literal(value, dress))
-        for at, parameter in enumerate(signature.positional):
-            generator = step.arguments.get(parameter.name)
-            if isinstance(generator, Seeded) and not subject.is_adapted(signature):
+    def spelled(self, ref: Ref) -> str:
+        return variable(self.subject, self.script, ref.line, ref.parameter) + "".join(
+            map(self.key_text, ref.path)
+        )
+
+    def dress(self, record: Named, fields: str) -> str:
+        if (name := record.class_name) in self.classes:
+            return f"setmetatable({fields}, {self.classes[name]})"
+        return constructed(self.typed[name], record) if name in self.typed else fields
+
+    def text(self, value: Value, place: str = "") -> str:
+        """`place` is the call and the argument's number, which may have given it a Luau type."""
+        if isinstance(value, LuaFunction):
+            return next(
+                (name for each, name in self.callbacks.items() if each.lua == value.source),
+                value.source,
+            )
+        if (each := self.typed.get(f"{place} items")) and isinstance(value, list):
+            return "{" + ", ".join(constructed(each, item) for item in value) + "}"
+        if place in self.typed and value is not None:
+            return constructed(self.typed[place], value)
+        if isinstance(value, str) and is_long_run(value):
+            return f"({literal(value[0])}):rep({len(value)})"
+        return literal(value, self.dress)
+
+    def parts(self, line: Line) -> list[str]:
+        signature, called = self.subject.signatures[line.name], self.twins.call_name(line.name)
+        values = self.subject.lua_arguments(line, self.convert)
+        parts = [self.text(value, f"{called} {at}") for at, value in enumerate(values, 1)]
+        for at, parameter in enumerate(signature.positional, signature.has_object):
+            generator = line.arguments.get(parameter.name)
+            if isinstance(generator, Seeded) and not self.subject.is_adapted(signature):
                 parts[at] = f"random.new({generator.first})"
+        return parts
+
+    def member(self, signature: Signature, it: str, parts: list[str]) -> str:
+        member = self.twins.members[signature.name]
+        way = self.ways.get(signature.name)
+        if way is None and member.operator:
+            return filled_in(member.operator, it, parts)
+        way = way or f":{member.names[0]}"
+        if way[0] == "=":
+            return f"{it}.{way[1:]}" + (
+                f" = {''.join(parts) or 'nil'}" if signature.role is Role.SETTER else ""
+            )
+        if way[0] in ":.":
+            return f"{it}{way}({', '.join(parts)})"
+        twin = self.twins.functions[way]
+        return f"{way if twin.is_global else f'port.{way}'}({', '.join([it, *parts])})"
+
+    def call(self, line: Line) -> str:
+        signature = self.subject.signatures[line.name]
+        if line.name == EDIT:
+            place = self.spelled(line.arguments["target"]) + self.key_text(line.arguments["key"])
+            return f"{place} = {self.text(self.convert(line.arguments.get('value')))}"
+        if signature.role is Role.CONSTANT:
+            return self.ways.get(line.name, line.name)
+        parts = self.parts(line)
         while parts[-1:] == ["nil"]:
             parts.pop()
-        callee = (
-            lua_callee(subject.callee(name, given), twin)
-            if signature.role in (Role.FUNCTION, Role.CONSTRUCTOR)
-            else f"it:{methods.get(signature.name, signature.name)}"
+        if signature.has_object:
+            return self.member(signature, parts[0], parts[1:])
+        name = self.twins.call_name(line.name)
+        return f"{lua_callee(name, self.twins.functions.get(name))}({', '.join(parts)})"
+
+    def argument(self, line: Line, parameter: str) -> str:
+        signature = self.subject.signatures[line.name]
+        number, option = signature.lua_place(line.arguments, parameter)
+        if option:
+            return self.text(
+                self.convert(line.arguments[parameter], signature.shapes.get(parameter))
+            )
+        return self.parts(line)[number - 1]
+
+    def statement(self, at: int, line: Line, name: str | None) -> str:
+        call, role = self.call(line), self.subject.signatures[line.name].role
+        if (
+            name
+            and at < len(self.replies)
+            and len(self.replies[at].values) > 1
+            and role is not Role.CONSTRUCTOR
+        ):
+            call = f"{{{call}}}"
+        is_statement = role in (Role.EDIT, Role.SETTER) or re.fullmatch(
+            r"[\w.:]+\(.*\)", call, re.DOTALL
         )
-        line = f"{callee}({', '.join(parts)})"
-        lines.append(f"local it = {line}" if signature.role is Role.CONSTRUCTOR else line)
-    return lines
+        # Lua has no statement that is only a value.
+        return (
+            f"local {name} = {call}" if name else call if is_statement else f"local result = {call}"
+        )
+
+    def lines(self) -> list[str]:
+        lines = [f"local {name} = {each.lua}" for each, name in self.callbacks.items()]
+        for at, line in enumerate(self.script):
+            if self.subject.is_unlisted(line):
+                continue
+            for parameter in line.arguments:
+                if name := self.variable(at, parameter):
+                    lines.append(f"local {name} = {self.argument(line, parameter)}")
+            name, line = self.variable(at, None), self.with_variables(at)
+            own = self.subject.lua_line(line, name, self.parts)
+            lines.append(own or self.statement(at, line, name))
+        return lines
+
+
+def python_lines(subject: Subject, script: Script, mentioned: Collection[Ref] = ()) -> list[str]:
+    return PythonListing(subject, script, mentioned).lines()
+
+
+def lua_lines(
+    twins: Twins,
+    script: Script,
+    mentioned: Collection[Ref],
+    notes: Notes,
+    replies: Sequence[Reply] = (),
+) -> list[str]:
+    return LuaListing(twins, script, mentioned, notes, replies).lines()

@@ -7,10 +7,11 @@ from twinpath.bridge.engines import LUAU, WITH_INTEGERS
 from twinpath.bridge.messages import Reply
 from twinpath.bridge.values import literal
 from twinpath.errors import printable
-from twinpath.harness.check.compare import result_of
+from twinpath.harness.check.compare import reply_at, result_of
 from twinpath.harness.observation import Difference, Kind, Observation, Part
 from twinpath.harness.report.pasteable import lua_lines, python_lines
 from twinpath.harness.results import Failure, Result
+from twinpath.harness.script.lines import EDIT, Script
 
 LONGEST_VALUE = 400
 LONGEST_INPUT = 4000
@@ -26,18 +27,20 @@ def labelled(label: str, lines: Iterable[str]) -> list[str]:
     return [f"  {left:<14} {line}".rstrip() for left, line in zip(labels, lines, strict=False)]
 
 
-def reply_lines(replies: Sequence[Reply], step: int, difference: Difference | None) -> list[str]:
-    if step >= len(replies):
+def reply_lines(replies: Sequence[Reply], step: int) -> list[str]:
+    if step >= len(replies) or replies[step].lacks:
         return []
-    reply = replies[step]
+    reply = reply_at(replies, step)
     if reply.error is not None:
         return [f"raised {cut(reply.error, LONGEST_VALUE)}", *(f"  {f}" for f in reply.traceback)]
-    lines = [", ".join(map(literal, reply.values)) or "nil"]
-    if difference and difference.part is Part.ARGUMENT:
-        lines.append("and left its arguments as " + ", ".join(map(literal, reply.arguments)))
-    if difference and difference.part is Part.FIELD:
-        lines.append(f"and left {difference.name} as {literal(reply.fields.get(difference.name))}")
-    return [cut(line, LONGEST_VALUE) for line in lines]
+    return [cut(", ".join(map(literal, reply.values)) or "nil", LONGEST_VALUE)]
+
+
+def left_lines(difference: Difference | None, side: int) -> list[str]:
+    """What differs, whole, where that is not the result. `side` is 0 for Python and 1 for Lua."""
+    if difference is None or difference.part in (Part.RESULT, Part.VALUES, Part.CONSTANT):
+        return []
+    return [cut(f"and left {difference.name} as {literal(difference.wholes[side])}", LONGEST_VALUE)]
 
 
 def engine_pattern(result: Result, failure: Failure) -> str:
@@ -61,7 +64,10 @@ def drawings(result: Result, failed: Observation) -> list[str]:
     draw, sides = result.pair.presentation.draw, (failed.python.replies, failed.outcome.replies)
     if draw is None:
         return []
-    left, right = (draw(failed.input, result_of(side[0]) if side else None) for side in sides)
+    if (example := result.pair.subject.example(failed.script)) is None:
+        return []
+    results = (result_of(reply_at(side, len(side) - 1)) if side else None for side in sides)
+    left, right = (draw(example, each) for each in results)
     if not left:
         return []
     width = max(len("Python"), *map(len, left)) + 4
@@ -69,57 +75,87 @@ def drawings(result: Result, failed: Observation) -> list[str]:
     return ["", *(f"    {python:<{width}}{lua}".rstrip() for python, lua in rows), ""]
 
 
+def listings(
+    result: Result, failed: Observation, earlier: Sequence[Script] = ()
+) -> tuple[list[str], list[str]]:
+    """The script in Python and in Lua, after any that must come first."""
+    subject, twins, outcome = result.pair.subject, result.twins, failed.outcome
+    python = [line for script in earlier for line in python_lines(subject, script)]
+    python += python_lines(subject, failed.script, failed.problem.refs)
+    if twins is None:
+        return python, []
+    lua = [line for script in earlier for line in lua_lines(twins, script, (), outcome.notes)]
+    return python, lua + lua_lines(
+        twins, failed.script, failed.problem.refs, outcome.notes, outcome.replies
+    )
+
+
 def attempt_lines(result: Result, failure: Failure, failed: Observation) -> list[str]:
-    subject, problem, python, lua = result.pair.subject, failed.problem, [], []
-    for given in [*failure.earlier[-MOST_EARLIER:], failed.input]:
-        python += python_lines(subject, given)
-        if result.twin:
-            lua += lua_lines(subject, given, failed.call.name, result.twin, failed.outcome.notes)
+    problem, (python, lua) = (
+        failed.problem,
+        listings(result, failed, failure.earlier[-MOST_EARLIER:]),
+    )
     lines = drawings(result, failed)
     if more := len(failure.earlier[:-MOST_EARLIER]):
         lines += labelled("First", [f"{more} other calls, which --keep would store"])
     lines += labelled("Python call", (cut(line, LONGEST_INPUT) for line in python))
     lines += labelled("Lua call", (cut(line, LONGEST_INPUT) for line in lua))
-    changed = problem.difference
     if not failed.python.fault:
-        lines += labelled("Python gave", reply_lines(failed.python.replies, problem.step, changed))
+        gave = reply_lines(failed.python.replies, problem.step)
+        lines += labelled("Python gave", gave + left_lines(problem.difference, 0))
     alike: dict[tuple[str, ...], list[str]] = {}
     for engine in failure.engines:
         outcome = failed.lua[engine]
-        shown = [] if outcome.fault else reply_lines(outcome.replies, problem.step, changed)
+        shown = [] if outcome.fault else reply_lines(outcome.replies, problem.step)
         if problem.kind is Kind.ORDER:
-            reordered = reply_lines(outcome.reordered or [], problem.step, changed)
-            shown = [*shown, *(f"{line} with pairs reversed" for line in reordered[:1])]
+            reordered = reply_lines(outcome.reordered or [], problem.step)
+            shown += [f"{line} with pairs reversed" for line in reordered[:1]]
+        else:
+            shown += left_lines(failed.problems[engine].difference, 1)
         # Engines word one error differently, so one wording stands for all.
         key = next((k for k in alike if k[:1] and k[0][:6] == "raised" == "".join(shown)[:6]), None)
         alike.setdefault(key or tuple(shown), []).append(engine)
-    for gave, engines in alike.items():
+    for said, engines in alike.items():
         which = f"  [{', '.join(engines)}]" * (len(alike) > 1)
-        lines += labelled("Lua gave", [gave[0] + which, *gave[1:]] if gave else [])
+        lines += labelled("Lua gave", [said[0] + which, *said[1:]] if said else [])
     return lines
 
 
-def which_call(failure: Failure) -> str:
-    failed = failure.seen
-    if not (failed and failed.problem.step):
-        return "in the constructor: " if failed and failed.call.methods else ""
-    return f"at call {failed.problem.step}, {failed.call.methods[failed.problem.step - 1].name}: "
+def which_call(result: Result, failure: Failure) -> str:
+    failed, subject = failure.seen, result.pair.subject
+    if not (failed and result.pair.is_users and (subject.is_class or len(failed.input) > 1)):
+        return ""
+    if failed.python.fault or failed.outcome.fault:  # those are of the script as a whole
+        return ""
+    name = failed.input[failed.problem.step].name
+    if subject.is_class and name == subject.first.name and not failed.problem.step:
+        return "in the constructor: "
+    what = "the change by hand" if name == EDIT else subject.label(name)
+    return f"at call {failed.problem.step + 1}, {what}: "
+
+
+def twin_of_failure(result: Result, failure: Failure) -> list[str]:
+    if not result.twins or result.pair.port.driver:
+        return []
+    failed, first = failure.seen, result.pair.subject.first.name
+    name = failed.input[failed.problem.step].name if failed else first
+    twin = result.twins.function(name) or result.twins.function(first)
+    return [twin.where] if twin else []
 
 
 def describe(result: Result, failure: Failure, replay: Sequence[str] = ()) -> str:
     engines = ", ".join(failure.engines) + engine_pattern(result, failure)
     title = "was not checked" if failure.kind is Kind.UNCHECKED else f"fails on {engines}"
-    if failure.kind is Kind.UNCHECKED and result.twin:
+    if failure.kind is Kind.UNCHECKED and result.twins:
         title = "was checked only in part"
-    lines = [f"{result.pair.name} {title}", f"  {which_call(failure)}{failure.summary}"]
+    lines = [f"{result.pair.name} {title}", f"  {which_call(result, failure)}{failure.summary}"]
     if failure.skipped is not None:
         calls = python_lines(result.pair.subject, failure.skipped)
         lines += labelled("Python call", (cut(line, LONGEST_INPUT) for line in calls))
     lines += labelled("Traceback", failure.traceback)
     if failure.seen:
         lines += attempt_lines(result, failure, failure.seen)
-    if result.twin and not result.pair.port.driver:
-        lines += labelled("Lua function", [result.twin.where])
+    lines += labelled("Lua function", twin_of_failure(result, failure))
     for cause in failure.causes:
         lines += labelled("Likely cause", [cause])
     return printable("\n".join(lines + labelled("Replay", replay)))

@@ -7,8 +7,12 @@ from collections.abc import Set
 from dataclasses import dataclass, field
 from typing import Any
 
+from twinpath.harness.observation import Skip
 from twinpath.harness.results import Result
-from twinpath.harness.subject.convert import fields_of
+from twinpath.harness.script.lines import Ref
+from twinpath.harness.subject.members import is_written
+from twinpath.harness.subject.records import fields_of
+from twinpath.harness.subject.subjects import Scope
 
 
 def figure(number: float) -> str:
@@ -34,6 +38,8 @@ class Range:
             self.numbers.add(value) if math.isfinite(value) else self.others.add(str(value))
         elif value is None or isinstance(value, bool | enum.Enum):
             self.others.add(str(value.name or 0) if isinstance(value, enum.Enum) else str(value))
+        elif isinstance(value, Ref):
+            self.others.add("values from earlier calls")
         elif isinstance(value, str | bytes):
             self.lengths["characters" if isinstance(value, str) else "bytes"].add(len(value))
             self.others.update(
@@ -63,41 +69,67 @@ class Range:
 def ranges(result: Result) -> dict[str, dict[str, str]]:
     """By function or method, and parameter, over the inputs that every engine was given."""
     subject = result.pair.subject
-    found = {signature: defaultdict[str, Range](Range) for signature in subject.signatures}
-    for given in result.findings.history:
-        for step in subject.steps(given):
-            for name, value in step.arguments.items():
-                found[step.signature][name].add(value)
+    found = {each.name: defaultdict[str, Range](Range) for each in subject.own}
+    for script in result.findings.history:
+        for name, arguments in (line for line in script if line.name in found):
+            for parameter, value in arguments.items():
+                found[name][parameter].add(value)
+    left_out = {*result.pair.unchecked, *(result.twins.missing if result.twins else ())}
     return {
-        signature.name: {p.name: str(seen[p.name]) or "never given" for p in signature.parameters}
-        for signature, seen in found.items()
-        if signature not in result.pair.unchecked
+        subject.label(each.name): {
+            p.name: str(found[each.name][p.name]) or "never given" for p in each.parameters
+        }
+        for each in subject.own
+        if each.name not in left_out
     }
 
 
 def skipped(result: Result) -> dict[str, int]:
-    return {reason.value: count for reason, count in result.findings.skipped.most_common()}
+    """A script whose picks found nothing never was an input."""
+    counts = result.findings.skipped.most_common()
+    return {reason.value: count for reason, count in counts if reason is not Skip.UNMADE}
 
 
 def fields_left(result: Result) -> list[str]:
-    owner, findings = result.pair.subject.first.name, result.findings
+    findings = result.findings
     alone = {label for label, has_twin in findings.twins.items() if not has_twin}
-    return sorted(alone | {f"{owner}.{name}" for name in findings.formless})
+    return sorted(alone | findings.formless)
+
+
+def members_left(result: Result) -> list[str]:
+    """Special methods that the user wrote, and that the port need not have and has not."""
+    subject, missing = result.pair.subject, result.twins.missing if result.twins else ()
+    optional = (
+        each for each in subject.own if each.is_optional and each.owner and subject.is_class
+    )
+    left = (each for each in optional if each.name in missing or each.name not in subject.accepts)
+    return [each.name for each in left if each.owner and is_written(each.function, each.owner)]
+
+
+def tried_lines(result: Result) -> list[str]:
+    name, subject = result.pair.name, result.pair.subject
+    if subject.scope is Scope.CONSTANTS:
+        return [f"Compared the constants {', '.join(each.name for each in subject.own)}."]
+    if subject.is_whole_file:
+        reason = (
+            "they may share state"
+            if subject.scope is Scope.SHARED_STATE
+            else "one may use what another gives"
+        )
+        return [f"Tried the functions in turn too, since {reason}."]
+    listed = {n: "; ".join(map(" ".join, r.items())) for n, r in ranges(result).items()}
+    if not subject.is_class:
+        return [f"Tried {name}: {listed[subject.first.name] or 'no arguments'}."]
+    most = max(map(len, result.findings.history))
+    members = [f"  {member}: {text}" for member, text in listed.items() if text]
+    return [f"Tried {name} in scripts of up to {most} calls.", *members]
 
 
 def lines(result: Result) -> list[str]:
     """Ranges are for a pair that passed."""
-    name, subject, findings, found = result.pair.name, result.pair.subject, result.findings, []
-    if findings.history and not any(failure.seen for failure in result.failures):
-        listed = {n: "; ".join(map(" ".join, r.items())) for n, r in ranges(result).items()}
-        if subject.methods:
-            most = max(len(subject.steps(given)) - 1 for given in findings.history)
-            found.append(f"Tried {name} in sequences of up to {most} calls.")
-            found += [f"  {method}: {text}" for method, text in listed.items() if text]
-        elif subject.signatures[1:]:
-            found.append("Tried the functions in turn too, since they may share state.")
-        else:
-            found.append(f"Tried {name}: {listed[subject.first.name] or 'no arguments'}.")
+    name, findings = result.pair.name, result.findings
+    has_passed = findings.history and not any(failure.seen for failure in result.failures)
+    found = tried_lines(result) if has_passed else []
     if counts := skipped(result):
         reasons = "; ".join(f"{count:,} {reason}" for reason, count in counts.items())
         found.append(f"Skipped inputs of {name}: {reasons}.")
@@ -106,5 +138,11 @@ def lines(result: Result) -> list[str]:
     if left := fields_left(result):
         found.append(
             f"Fields not compared, for want of a twin that is plain data: {', '.join(left)}."
+        )
+    if left := members_left(result):
+        found.append(f"Not checked, for want of a twin or of inputs: {', '.join(left)}.")
+    for leaked, where in findings.leaks.items():
+        found.append(
+            f"{where or 'The Lua'} sets the global {leaked} during a call: a missing `local`?"
         )
     return found

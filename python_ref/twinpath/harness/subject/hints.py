@@ -28,6 +28,7 @@ from twinpath.harness.subject.shapes import (
     Fixed,
     Items,
     Number,
+    Object,
     Record,
     Rng,
     Shape,
@@ -38,6 +39,9 @@ from twinpath.harness.subject.shapes import (
 )
 from twinpath.harness.subject.written import written_types
 
+HEAP_TYPE = 1 << 9
+"""The flag that a class has if a `class` statement could have made it."""
+OWN_CLASS = "Self"
 UNSAID = Unknown("say what it holds, as in list[int] or dict[str, int]")
 PLAIN: dict[Any, Shape] = {
     int: Number(whole=True),
@@ -64,9 +68,41 @@ def is_record(kind: Any) -> bool:
     )
 
 
+def is_users_class(kind: type) -> bool:
+    """Whether it is written in Python, and is not one of Python's own."""
+    package = kind.__module__.partition(".")[0]
+    is_written = bool(kind.__flags__ & HEAP_TYPE) and not issubclass(kind, BaseException)
+    return is_written and package not in (*sys.stdlib_module_names, "numpy")
+
+
 def namespace_of(owner: Any) -> Mapping[str, Any]:
     module = sys.modules.get(getattr(owner, "__module__", ""))
     return getattr(owner, "__globals__", None) or getattr(module, "__dict__", {})
+
+
+def hints_of(owner: Any) -> Mapping[str, Any]:
+    """A function's or a class's own. One that names what only a type checker imports is text."""
+    if sys.version_info >= (3, 14):
+        from annotationlib import Format, get_annotations
+
+        try:
+            return get_annotations(owner)
+        except NameError:
+            return get_annotations(owner, format=Format.STRING)
+        except TypeError:  # it can have none
+            return {}
+    if isinstance(owner, type):
+        return inspect.get_annotations(owner)
+    return getattr(owner, "__annotations__", {})
+
+
+def parameters_of(function: Any) -> Mapping[str, inspect.Parameter]:
+    """With no hint evaluated."""
+    if sys.version_info >= (3, 14):
+        from annotationlib import Format
+
+        return inspect.signature(function, annotation_format=Format.FORWARDREF).parameters
+    return inspect.signature(function).parameters
 
 
 def annotations_of(kind: type) -> dict[str, tuple[Any, Mapping[str, Any]]]:
@@ -74,7 +110,7 @@ def annotations_of(kind: type) -> dict[str, tuple[Any, Mapping[str, Any]]]:
     return {
         name: (hint, {kind.__name__: kind, **namespace_of(owner)})
         for owner in reversed(kind.__mro__)
-        for name, hint in inspect.get_annotations(owner).items()
+        for name, hint in hints_of(owner).items()
     }
 
 
@@ -123,6 +159,8 @@ class Reader:
         if hasattr(origin or hint, "__value__"):  # a `type` statement; NDArray in newer numpy
             value = (origin or hint).__value__
             return self.alias(repr(hint), value[parts] if origin else value)
+        if hint is typing.Self and OWN_CLASS in self.names:
+            return self.read(self.names[OWN_CLASS])
         if isinstance(hint, typing.TypeVar):
             return self.variable(hint)
         if hasattr(hint, "__supertype__"):
@@ -159,19 +197,19 @@ class Reader:
             return self.callback(*(parts or (..., Any)))
         if (kind.__module__, name) == ("numpy", "ndarray"):
             return array(hint)
-        return Unknown(f"{name} is not a supported type")
+        return Object(kind) if is_users_class(kind) else Unknown(f"{name} is not a supported type")
 
     def callback(self, parameters: Any, result: Any) -> Shape:
         if not isinstance(parameters, list):
             return Unknown("say what it takes and gives, as in Callable[[int], bool]")
-        if (shape := self.read(result)) is NONE:
-            return Unknown("a function that returns nothing has no result to compare")
-        return Callback(tuple(map(self.read, parameters)), shape)
+        shape = self.read(result)  # one whose result may be anything need give none
+        return Callback(tuple(map(self.read, parameters)), NONE if shape is UNSAID else shape)
 
     def variable(self, hint: typing.TypeVar) -> Shape:
         """Any type would do, so it is an int unless it has limits."""
         bound = self.read(hint.__bound__ or next(iter(hint.__constraints__), int))
-        return PLAIN[int] if isinstance(bound, Unknown) else bound
+        is_protocol = isinstance(bound, Object) and getattr(bound.kind, "_is_protocol", False)
+        return PLAIN[int] if isinstance(bound, Unknown) or is_protocol else bound
 
     def quoted(self, text: str) -> Shape:
         try:
@@ -193,7 +231,7 @@ class Reader:
             return self.begun[kind]
         is_dict, hints = typing.is_typeddict(kind), annotations_of(kind)
         record = self.begun[kind] = Record(make=None if is_dict else kind)
-        for name in hints if is_dict else inspect.signature(kind).parameters:
+        for name in hints if is_dict else parameters_of(kind):
             hint, names = hints.get(name, (None, None))
             missing = Unknown(f"{kind.__name__}.{name} has no hint")
             record.fields[name] = Reader(names, self.begun).read(hint) if names else missing
@@ -212,10 +250,11 @@ def with_written(owner: Any, shapes: dict[str, Shape]) -> dict[str, Shape]:
     return shapes
 
 
-def function_shapes(function: Any) -> dict[str, Shape]:
-    """By parameter, and as `return`."""
-    hints, function = getattr(function, "__annotations__", {}), inspect.unwrap(function)
-    reader = Reader(namespace_of(function))
+def function_shapes(function: Any, owner: type | None = None) -> dict[str, Shape]:
+    """By parameter, and as `return`. `owner` is the class of a method."""
+    hints, function = hints_of(function), inspect.unwrap(function)
+    names = namespace_of(function)
+    reader = Reader({owner.__name__: owner, **names, OWN_CLASS: owner} if owner else names)
     return with_written(function, {name: reader.read(hint) for name, hint in hints.items()})
 
 

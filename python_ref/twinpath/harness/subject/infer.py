@@ -5,14 +5,17 @@ import enum
 import random
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, cast
 
 from twinpath.harness.subject.hints import PLAIN, UNSAID, Reader, array_of, is_record, members
 from twinpath.harness.subject.shapes import (
+    NONE,
+    Callback,
     Choice,
     Either,
     Fixed,
     Items,
+    Object,
     Record,
     Shape,
     Table,
@@ -26,6 +29,8 @@ DEEPEST = 8
 
 
 def type_of(value: Any) -> type:
+    if isinstance(value, Object):  # it stands for one in a sample
+        return value.kind
     if isinstance(value, Mapping):
         return dict
     return random.Random if isinstance(value, random.Random) else type(value)
@@ -44,6 +49,12 @@ def of_dicts(values: Sequence[Mapping[Any, Any]], depth: int) -> Shape:
 
 
 def of_one_type(kind: type, values: Sequence[Any], depth: int) -> Shape:
+    if any(isinstance(value, Object) for value in values):
+        return Object(kind)
+    if kind is Callback:  # the one that was called most tells most
+        return cast(
+            Shape, max(values, key=lambda each: (len(each.parameters), each.result is not NONE))
+        )
     if kind in PLAIN:
         return PLAIN[kind]
     if issubclass(kind, enum.Enum):

@@ -5,10 +5,12 @@ import math
 import random
 from collections.abc import Callable, Iterator, Mapping, Set
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any, TypeAlias
 
+from twinpath.harness.script.lines import Pick, Ref
 from twinpath.harness.subject.callbacks import Pure
+from twinpath.harness.subject.records import NotData
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,11 +81,16 @@ class Record:
     make: type | None = None
 
 
+@dataclass(frozen=True)
+class Object(NotData):
+    """An instance of a class of the user's. No literal gives one, so an earlier line must."""
+
+    kind: type
+
+
 @dataclass(frozen=True, eq=False)
 class Either:
     options: tuple["Shape", ...]
-    tags: Mapping[str, "Shape"] = field(default_factory=dict)
-    """Each option by the name that its tuples begin with, if they all have one."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,7 +108,7 @@ class Rng:
 
 
 @dataclass(frozen=True, eq=False)
-class Callback:
+class Callback(NotData):
     parameters: tuple["Shape", ...]
     result: "Shape"
 
@@ -126,7 +133,11 @@ class Tested:
     tests: tuple[Callable[[Any], object], ...]
 
     def allows(self, value: Any) -> bool:
-        return value is None or all(test(value) for test in self.tests)
+        return (
+            value is None
+            or isinstance(value, Pick | Ref)
+            or all(test(value) for test in self.tests)
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -137,6 +148,14 @@ class Drawn:
     strategy: Any
 
 
+@dataclass(frozen=True, eq=False)
+class Lines:
+    """A whole script."""
+
+    arguments: Mapping[str, Record]
+    """By line name."""
+
+
 Shape: TypeAlias = (
     Number
     | Text
@@ -145,6 +164,7 @@ Shape: TypeAlias = (
     | Choice
     | Fixed
     | Record
+    | Object
     | Either
     | Array
     | Rng
@@ -153,6 +173,7 @@ Shape: TypeAlias = (
     | Alias
     | Tested
     | Drawn
+    | Lines
 )
 
 NONE = Choice((None,))
@@ -191,6 +212,15 @@ def unknown_in(shape: Shape) -> Unknown | None:
     return next((n for n in walk(shape, into_drawn=False) if isinstance(n, Unknown)), None)
 
 
+@cache
+def is_a(kind: type, wanted: type) -> bool:
+    """By inheritance, or by having all that a protocol asks for."""
+    if wanted in kind.__mro__ or not getattr(wanted, "_is_protocol", False):
+        return wanted in kind.__mro__
+    asked = [name for name in dir(wanted) if not name.startswith("_")]
+    return bool(asked) and all(hasattr(kind, name) for name in asked)
+
+
 def holds(shape: Shape, value: Any) -> bool:
     """Whether a value is of the right Python type, whatever its bounds and contents."""
     match shape:
@@ -208,6 +238,8 @@ def holds(shape: Shape, value: Any) -> bool:
             return isinstance(value, Mapping)
         case Record(make=type() as make):
             return isinstance(value, make)
+        case Object(kind):
+            return isinstance(value, Pick | Ref) or is_a(value.__class__, kind)
         case Either():
             return option_for(shape, value) is not None
         case Alias(inner) | Tested(inner):
@@ -218,12 +250,14 @@ def holds(shape: Shape, value: Any) -> bool:
             return isinstance(value, random.Random)
         case Callback():
             return isinstance(value, Pure)
-    return isinstance(shape, Drawn)
+    return isinstance(shape, Drawn | Lines)
 
 
 def fits(shape: Shape, value: Any) -> bool:
     """Whether a value is one that the shape describes, bounds and contents included."""
     match shape:
+        case _ if isinstance(value, Pick | Ref):
+            return True  # it is held to the shape when it is run
         case Either(options):
             return any(fits(option, value) for option in options)
         case Alias(inner):
@@ -232,6 +266,8 @@ def fits(shape: Shape, value: Any) -> bool:
             return fits(inner, value) and shape.allows(value)
         case _ if not holds(shape, value):
             return False
+        case Lines(arguments):
+            return all(name in arguments and fits(arguments[name], given) for name, given in value)
         case Number(_, low, high, multiple):
             is_multiple = not multiple or abs(math.remainder(value, multiple)) < 1e-9
             return bool(is_multiple and (low <= value <= high or (value != value and low == -high)))
@@ -253,8 +289,6 @@ def fits(shape: Shape, value: Any) -> bool:
 
 
 def option_for(either: Either, value: Any) -> Shape | None:
-    if isinstance(value, tuple) and value and isinstance(value[0], str) and value[0] in either.tags:
-        return either.tags[value[0]]
     held = [option for option in either.options if holds(option, value)]
     if len(held) > 1:
         return next((option for option in held if fits(option, value)), held[0])

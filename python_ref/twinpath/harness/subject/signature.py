@@ -7,13 +7,21 @@ from collections.abc import Callable, Mapping
 from inspect import Parameter
 from typing import Any
 
+from twinpath.bridge.messages import Shows
 from twinpath.bridge.values import Value, is_name, table
-from twinpath.harness.subject.convert import to_lua
-from twinpath.harness.subject.hints import annotations_of, field_shapes, function_shapes, is_record
-from twinpath.harness.subject.shapes import Items, Shape, Table, Tested, Text
+from twinpath.harness.script.lines import SELF, Arguments
+from twinpath.harness.subject.convert import Converter, to_lua
+from twinpath.harness.subject.hints import (
+    annotations_of,
+    field_shapes,
+    function_shapes,
+    hints_of,
+    is_record,
+    parameters_of,
+)
+from twinpath.harness.subject.operators import OPERATORS
+from twinpath.harness.subject.shapes import Items, Object, Shape, Table, Tested, Text
 
-Arguments = dict[str, Any]
-"""By name. The value of `*values` is a tuple, and that of `**options` a dict."""
 MOST_ARGUMENTS = 200
 """A call in Lua's source holds about 250."""
 
@@ -22,7 +30,14 @@ class Role(enum.Enum):
     FUNCTION = enum.auto()
     CONSTRUCTOR = enum.auto()
     METHOD = enum.auto()
-    PROPERTY = enum.auto()
+    GETTER = enum.auto()
+    SETTER = enum.auto()
+    OPERATOR = enum.auto()
+    CONSTANT = enum.auto()
+    EDIT = enum.auto()
+
+
+ON_OBJECTS = (Role.METHOD, Role.GETTER, Role.SETTER, Role.OPERATOR)
 
 
 def short_path(file: str) -> str:
@@ -38,11 +53,11 @@ def location(function: Any) -> str:
         return str(getattr(function, "__module__", "Python"))
 
 
-def hinted(function: Any) -> dict[str, Shape]:
+def hinted(function: Any, owner: type | None) -> dict[str, Shape]:
     """The shapes that a function's or class's hints give, by parameter, and as `return`."""
     if not isinstance(function, type):
-        return function_shapes(function)
-    constructor = function_shapes(function.__init__)  # type: ignore[misc]
+        return function_shapes(function, owner)
+    constructor = function_shapes(function.__init__, function)  # type: ignore[misc]
     # A record's __init__ is generated, and does not know the names in its hints.
     if is_record(function):
         return constructor | field_shapes(function)
@@ -55,7 +70,7 @@ def undecorated(function: Any) -> Any:
     code = getattr(function, "__code__", None)
     if not code or code.co_argcount or not code.co_flags & inspect.CO_VARARGS:
         return function
-    if hasattr(function, "__wrapped__") or function.__annotations__:
+    if hasattr(function, "__wrapped__") or hints_of(function):
         return function
     inner = [
         v for v in inspect.getclosurevars(function).nonlocals.values() if inspect.isfunction(v)
@@ -64,17 +79,30 @@ def undecorated(function: Any) -> Any:
 
 
 class Signature:
-    def __init__(self, function: Callable[..., Any], role: Role) -> None:
-        self.function, self.role = function, role
-        self.name: str = getattr(function, "__name__", "function")
-        self.is_guessed = False
-        """Whether some parameter's type comes only from samples."""
+    """What a line of a script calls."""
+
+    def __init__(
+        self, name: str, function: Callable[..., Any], role: Role, owner: type | None = None
+    ) -> None:
+        """`name` is its lines', such as `Shop.buy`. `owner` is the class that it is a part of."""
+        self.name, self.function, self.role, self.owner = name, function, role, owner
+        self.short_name = name.rpartition(".")[2]
+        self.attribute = self.short_name.removesuffix("=")
+        """A setter's name ends in `=`."""
+        self.has_object = role in ON_OBJECTS
+        self.noun = name if role is Role.CONSTRUCTOR else None
+        """What its result is, if that makes a good name for a variable."""
+        self.shows = Shows.ARGUMENTS_TOO
+        self.is_optional = False
+        """Whether a port may leave it out, as Lua has no form for it or Python wrote it."""
         try:
-            listed = list(inspect.signature(undecorated(function)).parameters.values())
+            listed = list(parameters_of(undecorated(function)).values())
         except (TypeError, ValueError):  # one written in C may not tell
             listed = [Parameter("arguments", Parameter.VAR_POSITIONAL)]
-        self.parameters = listed[role in (Role.METHOD, Role.PROPERTY) :]
-        self.shapes = hinted(undecorated(function))
+        self.parameters = listed[self.has_object :]
+        self.shapes = hinted(undecorated(function), owner)
+        if self.has_object and owner:
+            self.shapes[SELF] = Object(owner)
         self.positional = [p for p in self.parameters if p.kind <= p.POSITIONAL_OR_KEYWORD]
         self.keywords = [p.name for p in self.parameters if p.kind == Parameter.KEYWORD_ONLY]
         by_kind = {parameter.kind: parameter.name for parameter in self.parameters}
@@ -87,6 +115,9 @@ class Signature:
         by_name = {parameter.name for parameter in self.parameters}
         self.optional = {p.name for p in self.parameters if p.default is not Parameter.empty}
         self.optional |= by_name & {self.more_positional, self.more_keywords}
+        self.iterators = {
+            name for name in by_name if getattr(self.shapes.get(name), "is_iterator", False)
+        }
 
     def bounded(self, name: str, shape: Shape) -> Shape:
         """What a call can hold, for `*values` and `**options`."""
@@ -100,7 +131,9 @@ class Signature:
 
     def misfit(self, given: Mapping[str, Any]) -> str | None:
         """Why these cannot be the function's arguments."""
-        names = [parameter.name for parameter in self.parameters]
+        names = [parameter.name for parameter in self.parameters] + [SELF] * self.has_object
+        if self.has_object and SELF not in given:
+            return f"{self.name} needs an object"
         for name in given:
             if name not in names:
                 return f"{self.name} has no parameter {name}"
@@ -110,32 +143,60 @@ class Signature:
         return None
 
     def split(self, given: Arguments) -> tuple[list[Any], Arguments]:
-        """Arguments by position and by name, for a call in Python."""
+        """Arguments by position and by name, for a call in Python. The object is not one."""
         by_name, more = dict(given), given.get(self.more_positional)
-        first = [p for p in self.positional if more or p.kind == Parameter.POSITIONAL_ONLY]
+        if self.has_object:
+            del by_name[SELF]
+        is_unnamed = more or self.role in (Role.SETTER, Role.OPERATOR)
+        first = [p for p in self.positional if is_unnamed or p.kind == Parameter.POSITIONAL_ONLY]
         by_position = [by_name.pop(p.name, p.default) for p in first]
         by_position += by_name.pop(self.more_positional, ())
         options = by_name.pop(self.more_keywords, {})
         return by_position, by_name | options
 
-    def is_iterator(self, name: str) -> bool:
-        shape = self.shapes.get(name)
-        return isinstance(shape, Items) and shape.is_iterator
+    def call(self, given: Arguments) -> Any:
+        """An object is asked by name, so that a subclass's own member is the one that runs."""
+        if self.iterators:
+            given = {name: iter(v) if name in self.iterators else v for name, v in given.items()}
+        by_position, by_name = self.split(given)
+        if not self.has_object:
+            return self.function(*by_position, **by_name)
+        if self.role is Role.METHOD:
+            return getattr(given[SELF], self.attribute)(*by_position, **by_name)
+        if self.role is Role.GETTER:
+            return getattr(given[SELF], self.attribute)
+        if self.role is Role.SETTER:
+            return setattr(given[SELF], self.attribute, *by_position)
+        return OPERATORS[self.attribute].apply(given[SELF], *by_position, **by_name)
 
     def lua_names(self, given: Arguments) -> list[str]:
         more = range(1, len(given.get(self.more_positional, ())) + 1)
-        names = [p.name for p in self.positional] + [f"{self.more_positional}[{n}]" for n in more]
+        names = [SELF] * self.has_object + [p.name for p in self.positional]
+        names += [f"{self.more_positional}[{n}]" for n in more]
         return [*names, "options"] if self.keywords or self.more_keywords else names
 
-    def lua_arguments(self, given: Arguments) -> list[Value]:
+    def lua_place(self, given: Arguments, name: str) -> tuple[int, tuple[str, ...]]:
+        """Which of Lua's arguments a parameter is, from 1, and its key if that is the options."""
+        names = self.lua_names(given)
+        return (len(names), (name,)) if name in self.keywords else (names.index(name) + 1, ())
+
+    def lua_arguments(self, given: Arguments, convert: Converter = to_lua) -> list[Value]:
         """An argument left out is nil. Keyword-only arguments make a last table."""
-        spread = self.shapes.get(self.more_positional)
-        item = spread.item if isinstance(spread, Items) else None
-        converted = {n: to_lua(given[n], self.shapes.get(n)) for n in given}
-        arguments = [converted.get(parameter.name) for parameter in self.positional]
-        arguments += [to_lua(value, item) for value in given.get(self.more_positional, ())]
+        shapes = self.shapes
+        arguments = [convert(given[SELF])] if self.has_object else []
+        arguments += [convert(given.get(p.name), shapes.get(p.name)) for p in self.positional]
+        if more := given.get(self.more_positional):
+            spread = shapes.get(self.more_positional)
+            arguments += [
+                convert(v, spread.item if isinstance(spread, Items) else None) for v in more
+            ]
         if self.keywords or self.more_keywords:
-            options = {name: converted.get(name) for name in self.keywords}
-            more = converted.get(self.more_keywords)
-            arguments.append(table((options | (more if isinstance(more, dict) else {})).items()))
+            options = {name: convert(given.get(name), shapes.get(name)) for name in self.keywords}
+            named = shapes.get(self.more_keywords)
+            for name, value in given.get(self.more_keywords, {}).items():
+                options[name] = convert(value, named.item if isinstance(named, Table) else None)
+            arguments.append(table(options.items()))
         return arguments
+
+    def lua_result(self, result: Any, convert: Converter = to_lua) -> Value:
+        return convert(result, self.shapes.get("return"))

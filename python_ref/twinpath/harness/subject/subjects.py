@@ -1,215 +1,183 @@
-"""The kinds of Python that can be checked: a function, a class, and functions that share state."""
+"""What one pair checks, and what else its scripts may call to make and use the objects for that."""
 
+import enum
 import inspect
-from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from twinpath.bridge.messages import WHOLE_MODULE, Call
-from twinpath.bridge.values import Value, spellings
-from twinpath.harness.subject.convert import to_lua
+from twinpath.bridge.values import Value
+from twinpath.harness.script.lines import EDIT, SELF, Arguments, By, Line, Ref, Script, refs_in
+from twinpath.harness.subject.convert import Converter, to_lua
 from twinpath.harness.subject.hints import is_record, namespace_of
-from twinpath.harness.subject.shapes import Choice, Either, Fixed, Items, Record, Shape, walk
-from twinpath.harness.subject.signature import Arguments, Role, Signature
+from twinpath.harness.subject.shapes import Callback, Object, Record, Shape, is_a, walk
+from twinpath.harness.subject.signature import Role, Signature
 
-Input = dict[str, Any]
+Example = dict[str, Any]
 """Arguments by name. For a class: `{"new": arguments, "calls": [(method, arguments), ...]}`."""
 Adapter = Callable[..., Iterable[Any]]
-MOST_CALLS = 300
+EDITING = Signature(EDIT, lambda target, key=None, value=None: None, Role.EDIT)
 
 
-@dataclass(frozen=True)
-class Step:
-    signature: Signature
-    arguments: Arguments
+def is_plain_edit(arguments: Arguments) -> bool:
+    match arguments:
+        case {"target": Ref(), "key": (By.FIELD, str(name)), "value": _}:
+            return name.isidentifier() and name[0] != "_"
+        case {"target": Ref(), "key": (By.POSITION, int()) | (By.KEY | By.MEMBER, int() | str())}:
+            return True
+    return False
 
 
-def one_call(arguments: Mapping[Signature, Record]) -> Shape:
-    calls = {each.name: Fixed((Choice((each.name,)), shape)) for each, shape in arguments.items()}
-    return Either(tuple(calls.values()), calls)
+def classes_in(shape: Shape) -> Iterator[type]:
+    for node in walk(shape):
+        if isinstance(node, Object):
+            yield node.kind
+        elif isinstance(node, Record) and node.make:
+            yield node.make
+        elif isinstance(node, Callback):
+            yield from (kind for each in node.parameters for kind in classes_in(each))
 
 
-class Subject(ABC):
-    def __init__(self, python: Callable[..., Any], role: Role, adapter: Adapter | None) -> None:
-        self.python, self.adapter = python, adapter
-        self.first = Signature(python, role)
-        self.methods: dict[str, Signature] = {}
+def gives(signature: Signature, wanted: type) -> bool:
+    """Whether its result is known to be, or to hold, an object of this class."""
+    if signature.role is Role.CONSTRUCTOR:
+        return signature.owner is not None and is_a(signature.owner, wanted)
+    result = signature.shapes.get("return")
+    return result is not None and any(is_a(kind, wanted) for kind in classes_in(result))
+
+
+class Scope(enum.Enum):
+    FUNCTION = enum.auto()
+    CLASS = enum.auto()
+    CONSTANTS = enum.auto()
+    PROGRAM = enum.auto()
+    """All of a file's functions and classes, for what one's results do in another."""
+    SHARED_STATE = enum.auto()
+    """The same, where what one does may show only in what another returns."""
+
+
+@dataclass(frozen=True, eq=False)
+class Subject:
+    scope: Scope
+    python: Callable[..., Any]
+    """The function or class that a report points to."""
+    own: Sequence[Signature]
+    others: Sequence[Signature] = ()
+    adapter: Adapter | None = None
+    may_be_the_module: bool = True
+    """Whether the Lua file's own `new` can be its class's twin."""
+    accepts: Mapping[str, Record] = field(default_factory=dict)
+    """By line name: the arguments that a search may give, once samples have filled in the hints."""
+    guessed: frozenset[str] = frozenset()
+    """The names of those with a parameter whose type comes only from samples."""
 
     @property
-    def signatures(self) -> list[Signature]:
-        return [self.first, *self.methods.values()]
+    def first(self) -> Signature:
+        return self.own[0]
+
+    @cached_property
+    def signatures(self) -> dict[str, Signature]:
+        """By line name, its own first."""
+        found = {each.name: each for each in self.own}
+        found |= {each.name: each for each in self.others if each.name not in found}
+        return found | {EDIT: EDITING}
+
+    @cached_property
+    def own_names(self) -> frozenset[str]:
+        return frozenset(each.name for each in self.own)
+
+    @property
+    def is_class(self) -> bool:
+        return self.scope is Scope.CLASS
+
+    @property
+    def is_whole_file(self) -> bool:
+        return self.scope in (Scope.PROGRAM, Scope.SHARED_STATE)
+
+    @cached_property
+    def classes(self) -> list[type]:
+        """Those that its scripts can construct."""
+        found = self.signatures.values()
+        return [each.owner for each in found if each.owner and each.role is Role.CONSTRUCTOR]
 
     @cached_property
     def records(self) -> list[type]:
         """The dataclasses and named tuples that it may be given."""
-        shapes = (shape for signature in self.signatures for shape in signature.shapes.values())
-        hinted = list[Any](
-            node.make for shape in shapes for node in walk(shape) if isinstance(node, Record)
-        )
+        shapes = (shape for each in self.signatures.values() for shape in each.shapes.values())
+        hinted = [kind for shape in shapes for kind in classes_in(shape)]
         beside = namespace_of(inspect.unwrap(self.python)).values()
         return list(dict.fromkeys(kind for kind in [*hinted, *beside] if is_record(kind)))
 
-    @abstractmethod
-    def steps(self, given: Input) -> list[Step]: ...
+    def label(self, name: str) -> str:
+        """A line's name in a report, where the pair's own class goes without saying."""
+        is_own = self.is_class and name in self.own_names
+        return self.signatures[name].short_name if is_own else name
 
-    @abstractmethod
-    def without(self, given: Input, steps: Collection[int]) -> Input | None:
-        """What is left of an input without some of its steps."""
+    def script(self, example: Example) -> Script:
+        if self.is_whole_file:
+            return [Line(*example["call"])]
+        if not self.is_class:
+            return [Line(self.first.name, example)]
+        calls = [
+            Line(f"{self.first.name}.{name}", {SELF: Ref(0), **arguments})
+            for name, arguments in example["calls"]
+        ]
+        return [Line(self.first.name, example["new"]), *calls]
 
-    @abstractmethod
-    def input_shape(self, arguments: Mapping[Signature, Record]) -> Shape:
-        """The shape of a whole input, from those of each signature's arguments."""
+    def example(self, script: Script) -> Example | None:
+        """The script as an example would give it, if one can."""
+        (name, arguments), *rest = script
+        is_single = self.scope in (Scope.FUNCTION, Scope.CLASS)
+        if not is_single or name != self.first.name or any(refs_in(arguments)):
+            return None
+        if not self.is_class:
+            return None if rest else arguments
+        calls = []
+        for line in rest:
+            given = {key: value for key, value in line.arguments.items() if key != SELF}
+            is_on_it = line.name in self.own_names and line.arguments.get(SELF) == Ref(0)
+            if not is_on_it or any(refs_in(given)):
+                return None
+            calls.append((self.label(line.name), given))
+        return {"new": arguments, "calls": calls}
 
-    @abstractmethod
-    def twin_names(self, asked: str | None) -> list[str]:
-        """What its twin is usually called."""
-
-    @abstractmethod
-    def twin_among(self, functions: Collection[str], asked: str | None) -> str | None: ...
-
-    def callee(self, twin: str, given: Input) -> str:
-        """The Lua function that an input begins with."""
-        return twin
-
-    def misfit(self, given: Input) -> str | None:
-        """Why an example or a kept input does not fit the Python side."""
-        try:
-            problems = [step.signature.misfit(step.arguments) for step in self.steps(given)]
-        except (KeyError, TypeError, ValueError) as error:
-            return f"expected arguments by name, or new and calls for a class ({error!r})"
-        return next(filter(None, problems), None)
+    def misfit(self, script: Script) -> str | None:
+        """Why an example or a kept script does not fit the Python side."""
+        if not script:
+            return "it has no lines"
+        for at, (name, arguments) in enumerate(script):
+            if name not in self.signatures:
+                return f"there is no {name}"
+            if any(ref.line > at for ref in refs_in(arguments)):
+                return f"{name} is given what no earlier line has made"
+            if name == EDIT and not is_plain_edit(arguments):
+                return "an edit needs a held value and a public key"
+            if problem := self.signatures[name].misfit(arguments):
+                return problem
+        return None
 
     def is_adapted(self, signature: Signature) -> bool:
         return self.adapter is not None and signature is self.first
 
-    def lua_arguments(self, step: Step) -> list[Value]:
-        if self.adapter and self.is_adapted(step.signature):
-            return [to_lua(argument) for argument in self.adapter(**step.arguments)]
-        return step.signature.lua_arguments(step.arguments)
+    def lua_arguments(self, line: Line, convert: Converter = to_lua) -> list[Value]:
+        signature = self.signatures[line.name]
+        if self.adapter and self.is_adapted(signature):
+            return [to_lua(argument) for argument in self.adapter(**line.arguments)]
+        return signature.lua_arguments(line.arguments, convert)
 
-    def lua_result(self, step: Step, result: Any) -> Value:
-        return to_lua(result, step.signature.shapes.get("return"))
+    def is_unlisted(self, line: Line) -> bool:
+        """Whether a report leaves it out, as a line that only shows what others did."""
+        return False
 
-    def own_lines(self, given: Input) -> tuple[list[str], list[str]] | None:
-        """An input as Python and as Lua, if it is more than a call of the subject."""
+    def python_line(
+        self, line: Line, variable: str | None, text: Callable[[Any], str]
+    ) -> str | None:
+        """A line as a report lists it, if that is not in the usual way. `text` spells a value."""
         return None
 
-    def lua_calls(self, given: Input) -> list[Call]:
-        """One for each step."""
-        return [
-            Call(
-                step.signature.name,
-                self.lua_arguments(step),
-                constructs=step.signature.role is Role.CONSTRUCTOR,
-                is_property=step.signature.role is Role.PROPERTY,
-            )
-            for step in self.steps(given)
-        ]
-
-
-class FunctionSubject(Subject):
-    def __init__(self, python: Callable[..., Any], adapter: Adapter | None = None) -> None:
-        super().__init__(python, Role.FUNCTION, adapter)
-
-    def steps(self, given: Input) -> list[Step]:
-        return [Step(self.first, given)]
-
-    def without(self, given: Input, steps: Collection[int]) -> Input | None:
+    def lua_line(
+        self, line: Line, variable: str | None, parts: Callable[[Line], list[str]]
+    ) -> str | None:
+        """The same in Lua. `parts` spells a line's arguments."""
         return None
-
-    def input_shape(self, arguments: Mapping[Signature, Record]) -> Shape:
-        return arguments[self.first]
-
-    def twin_names(self, asked: str | None) -> list[str]:
-        return [asked] if asked else [*spellings(self.first.name)]
-
-    def twin_among(self, functions: Collection[str], asked: str | None) -> str | None:
-        names = self.twin_names(asked)
-        if not asked:
-            nested = [found for found in functions if found.partition(".")[2] in names]
-            names += [*(nested if len(nested) == 1 else []), WHOLE_MODULE]
-        return next((name for name in names if name in functions), None)
-
-
-class ClassSubject(Subject):
-    """Checked by sequences of calls to its public methods and properties."""
-
-    def __init__(self, python: type, adapter: Adapter | None = None) -> None:
-        super().__init__(python, Role.CONSTRUCTOR, adapter)
-        for owner in reversed(python.__mro__):
-            for name, member in vars(owner).items():
-                is_property = isinstance(member, property)
-                function = member.fget if is_property else member
-                is_static = isinstance(member, staticmethod | classmethod)
-                if (
-                    not is_static
-                    and inspect.isfunction(inspect.unwrap(function))
-                    and not name.startswith("_")
-                ):
-                    signature = Signature(function, Role.PROPERTY if is_property else Role.METHOD)
-                    signature.name, self.methods[name] = name, signature
-
-    def steps(self, given: Input) -> list[Step]:
-        calls = (Step(self.methods[name], arguments) for name, arguments in given["calls"])
-        return [Step(self.first, given["new"]), *calls]
-
-    def without(self, given: Input, steps: Collection[int]) -> Input | None:
-        calls = [call for at, call in enumerate(given["calls"], 1) if at not in steps]
-        return None if 0 in steps else {"new": given["new"], "calls": calls}
-
-    def input_shape(self, arguments: Mapping[Signature, Record]) -> Shape:
-        call = one_call(
-            {each: shape for each, shape in arguments.items() if each is not self.first}
-        )
-        return Record({"new": arguments[self.first], "calls": Items(call, longest=MOST_CALLS)})
-
-    def twin_names(self, asked: str | None) -> list[str]:
-        return [f"{asked or self.first.name}.new"]
-
-    def twin_among(self, functions: Collection[str], asked: str | None) -> str | None:
-        name = asked or self.first.name
-        own = [name] if name.lower().endswith("new") else ["new", "New"]
-        names = [f"{name}.new", f"{name}.New", *own]
-        return next((name for name in names if name in functions), None)
-
-
-class SharingSubject(Subject):
-    """Several functions, called in any order. An input is `{"call": (name, arguments)}`."""
-
-    def __init__(self, functions: Sequence[Subject]) -> None:
-        self.python, self.adapter, self.methods = functions[0].python, None, {}
-        self.first = functions[0].first
-        self.functions = {each.first.name: each for each in functions}
-        self.twins: dict[str, str | None] = {}
-
-    @property
-    def signatures(self) -> list[Signature]:
-        return [each.first for each in self.functions.values()]
-
-    def steps(self, given: Input) -> list[Step]:
-        name, arguments = given["call"]
-        return [Step(self.functions[name].first, arguments)]
-
-    def without(self, given: Input, steps: Collection[int]) -> Input | None:
-        return None
-
-    def input_shape(self, arguments: Mapping[Signature, Record]) -> Shape:
-        return Record({"call": one_call(arguments)})
-
-    def twin_names(self, asked: str | None) -> list[str]:
-        return list(self.functions)
-
-    def twin_among(self, functions: Collection[str], asked: str | None) -> str | None:
-        self.twins = {n: each.twin_among(functions, None) for n, each in self.functions.items()}
-        return self.twins[self.first.name] if all(self.twins.values()) else None
-
-    def callee(self, twin: str, given: Input) -> str:
-        return self.twins[given["call"][0]] or twin
-
-
-def subject_of(python: Callable[..., Any], adapter: Adapter | None = None) -> Subject:
-    if isinstance(python, type):
-        return ClassSubject(python, adapter)
-    return FunctionSubject(python, adapter)

@@ -7,11 +7,16 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from twinpath.bridge.messages import FATAL_FAULTS, Call, Chunk, Outcome, Port
+from twinpath.bridge.messages import FATAL_FAULTS, Calls, Chunk, Outcome, Port
 from twinpath.bridge.pool import SECONDS, Pool
 from twinpath.errors import InputError
-from twinpath.render.playground.program import Name, Program, Statement
+from twinpath.harness.script.lines import Line
+from twinpath.harness.script.lua_calls import lua_calls
+from twinpath.harness.subject.twins import Twins
+from twinpath.render.playground.program import Program
 from twinpath.render.playground.stage import cell_count
+from twinpath.suites.calls import in_lua, lua_driver
+from twinpath.suites.story import library
 
 CELLS_A_SECOND = 20_000
 """A larger map is given more time, at a pace that the slowest engine easily keeps."""
@@ -35,44 +40,22 @@ class Answer:
 
 
 def driver() -> Chunk:
-    parts = (
-        b"%b = (function(...)\n%b\nend)(tp),\n"
-        % (name.encode(), Path(__file__).with_name(f"{name}.lua").read_bytes())
-        for name in ("calls", "steps")
-    )
-    opening = b"local port = ...\nlocal tp = port.Library and port:Library() or port\nreturn {\n"
-    return Chunk("(the page's call)", opening + b"".join(parts) + b"}")
-
-
-def lua_form(value: Any) -> Any:
-    """A Python value as the Lua has it: cells count from 1, and a field of None is left out."""
-    if isinstance(value, Name):
-        return lua_form({"variable": value.name, "field": value.field})
-    if isinstance(value, tuple):
-        return {axis: part + 1 for axis, part in zip("xyz", value, strict=False)}
-    if isinstance(value, list):
-        return list(map(lua_form, value))
-    if isinstance(value, dict):
-        return {key: lua_form(item) for key, item in value.items() if item is not None}
-    return value
-
-
-def statement_form(statement: Statement) -> dict[str, Any]:
-    arguments = [*statement.arguments, *([statement.options] if statement.options else [])]
-    return {
-        "name": statement.name,
-        "callee": statement.function,
-        "kind": statement.kind.name,
-        "arguments": lua_form(arguments),
-    }
+    """The library's calls, and `steps` beside them."""
+    steps = Path(__file__).with_name("steps.lua").read_bytes()
+    source = b"""local port = ...
+local calls = (function(...)\n%b\nend)(port)
+calls.steps = (function(...)\n%b\nend)(port.Library and port:Library() or port)
+return calls"""
+    return Chunk("(the page's call)", source % (lua_driver().source, steps))
 
 
 def problem_in(outcome: Outcome) -> str | None:
-    return (
-        outcome.fault.message
-        if outcome.fault
-        else next((reply.error for reply in outcome.replies), None)
-    )
+    if outcome.fault:
+        return outcome.fault.message
+    for reply in outcome.replies:
+        if reply.error is not None or reply.lacks:
+            return reply.error or "a path has no cells"
+    return None
 
 
 class LuaSide:
@@ -105,31 +88,29 @@ class LuaSide:
         if self.load_problem:
             raise LuaProblem("The Lua did not load", self.load_problem)
 
-    def call(self, program: Program, name: str, *arguments: Any) -> Outcome:
+    def call(self, program: Program, calls: Calls) -> Outcome:
         seconds = SECONDS + cell_count(program.scene.stage.grid) // CELLS_A_SECOND
-        self.pool.send([self.engine], Call(name, list(arguments)), seconds)
+        self.pool.send([self.engine], calls, seconds)
         outcome: Outcome = self.pool.receive()[self.engine]
         return outcome
 
     def results(self, program: Program) -> dict[str, Any]:
-        grid = program.scene.stage.grid
-        size = {"width": grid.width, "height": grid.height, "layers": grid.layers}
-        given = lua_form({"MAP": program.text, **program.places})
-        statements = list(map(statement_form, program.statements))
-        outcome = self.call(program, "calls", given, statements, size)
+        outcome = self.call(program, lua_calls(Twins(library(), {}), program.script))
         if (problem := problem_in(outcome)) is not None:
             title = "The Lua was stopped" if outcome.fault else "The Lua raised an error"
             raise LuaProblem(title, problem)
-        (results,) = outcome.replies[0].values
+        (results,) = outcome.replies[-1].values
         return results if isinstance(results, dict) else {}
 
-    def steps(self, program: Program, search: Statement | None) -> list[int] | None:
+    def steps(self, program: Program, search: Line | None) -> list[int] | None:
         """An edited library may keep its searches in another way, and that is no error."""
         if search is None or self.are_steps_fatal or self.is_closed:
             return None
-        ends = lua_form([program.scene.start, program.scene.goal])
-        grid_options = program.statements[0].options
-        outcome = self.call(program, "steps", program.text, grid_options, *ends, search.options)
+        ends = in_lua([program.scene.start, program.scene.goal])
+        options = search.arguments.get("options", {})
+        outcome = self.call(
+            program, Calls.one("steps", program.text, program.grid_options, *ends, options)
+        )
         self.are_steps_fatal = outcome.fault is not None and outcome.fault.kind in FATAL_FAULTS
         events: Any = problem_in(outcome) is None and outcome.replies[0].values[0]
         most = cell_count(program.scene.stage.grid)

@@ -1,13 +1,15 @@
-"""The calls that answer a scene. Both twins run this one list, and the page copies it as code."""
+"""The calls that answer a scene. Both twins run this one script, and the page copies it as code."""
 
 import enum
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
+from twinpath.harness.script.lines import Line, Ref
 from twinpath.reference.arguments import Place
 from twinpath.reference.sight.sight import line
 from twinpath.render.playground.scene import CLASSICS, Scene
 from twinpath.render.sight_lines import deciding_line
+from twinpath.suites.story import Result, Writer
 
 
 class Kind(enum.Enum):
@@ -24,31 +26,19 @@ class Kind(enum.Enum):
 KINDS = {
     "parse_grid": Kind.GRID,
     **dict.fromkeys(["heat_map", "flee_map"], Kind.HEAT),
-    **dict.fromkeys(["find_path", *(f"classic.{name}_path" for name in CLASSICS)], Kind.PATH),
+    **dict.fromkeys(["find_path", *(f"{name}_path" for name in CLASSICS)], Kind.PATH),
     **dict.fromkeys(["follow", "smooth_path", "step_crowd", "line", "field_of_view"], Kind.CELLS),
     "sight_blocker": Kind.CELL,
     **dict.fromkeys(["heat_at", "line_of_sight"], Kind.PLAIN),
 }
 
 
-@dataclass(frozen=True)
-class Name:
-    """A variable, or one field of it."""
+class Variable(NamedTuple):
+    """One that the page's code gives a call's result."""
 
     name: str
-    field: str | None = None
-
-
-@dataclass(frozen=True)
-class Statement:
-    name: str
-    function: str
-    arguments: tuple[Any, ...]
-    options: dict[str, Any]
-
-    @property
-    def kind(self) -> Kind:
-        return KINDS[self.function]
+    kind: Kind
+    line: int
 
 
 @dataclass
@@ -57,35 +47,49 @@ class Panel:
 
     roles: dict[str, str] = field(default_factory=dict)
     """The variable that holds each thing to draw."""
-    search: Statement | None = None
+    search: Line | None = None
     """The `find_path` whose steps the slider shows."""
     note: str = ""
     second_line: list[Place] | None = None
     """Where sight follows its second line, which no public function gives on hexagons."""
 
 
-MAP, GRID = Name("MAP"), Name("grid")
-
-
 class Program:
     def __init__(self, scene: Scene) -> None:
-        self.scene = scene
+        self.scene, self.writer = scene, Writer()
         is_plain = scene.stage.is_plain
         self.text = "\n".join(scene.floors[0]) if is_plain else scene.text
+        self.held: dict[str, Result] = {}
+        """By the name of its variable."""
         self.places: dict[str, Any] = {}
-        self.statements: list[Statement] = []
+        self.variables: list[Variable] = []
         self.panels: list[Panel] = []
-        self.call("grid", "parse_grid", MAP, moves=scene.moves if is_plain else None)
+        self.held["MAP"] = self.writer.note("value", self.text)
+        self.grid_options = {"moves": scene.moves} if is_plain else {}
+        self.grid = self.held[
+            self.call("grid", "parse_grid", self.held["MAP"], **self.grid_options)
+        ]
         PLANS[scene.view](self)
+        self.writer.note("show", {each.name: self.comparable(each) for each in self.results})
+        self.script = self.writer.lines
 
-    def place(self, name: str, of: str | None = None) -> Name:
+    def comparable(self, variable: Variable) -> Ref:
+        """A heat map is compared by its heats, since the twins keep those in their own ways."""
+        grid, held = self.scene.stage.grid, self.held[variable.name]
+        size = {"width": grid.width, "height": grid.height, "layers": grid.layers}
+        return self.writer.note("heats", held, size) if variable.kind is Kind.HEAT else held
+
+    def place(self, name: str, of: str | None = None) -> Ref:
         """A variable for one of the scene's cells, or for its crowd."""
-        self.places[name] = getattr(self.scene, of or name)
-        return Name(name)
+        if name not in self.places:
+            self.places[name] = getattr(self.scene, of or name)
+            self.held[name] = self.writer.note("value", self.places[name])
+        return self.held[name]
 
     def call(self, name: str, function: str, *arguments: Any, **options: Any) -> str:
         given = {key: value for key, value in options.items() if value is not None}
-        self.statements.append(Statement(name, function, arguments, given))
+        self.held[name] = self.writer.note(function, *arguments, **given)
+        self.variables.append(Variable(name, KINDS[function], self.held[name].line))
         return name
 
     @property
@@ -93,16 +97,18 @@ class Program:
         return None if self.scene.moves == "none" else self.scene.wall_cost or None
 
     @property
-    def results(self) -> list[Statement]:
-        return [each for each in self.statements if each.kind is not Kind.GRID]
+    def results(self) -> list[Variable]:
+        return [each for each in self.variables if each.kind is not Kind.GRID]
 
 
-def descent(program: Program, function: str, source: Name, prefix: str = "") -> Panel:
+def descent(program: Program, function: str, source: Ref, prefix: str = "") -> Panel:
     """A heat map, and the way down it from the start."""
     start = program.place("start")
-    heat = program.call(f"{prefix}heat", function, GRID, [source], wall_cost=program.wall_cost)
-    value = program.call(f"{prefix}heat_here", "heat_at", Name(heat), start)
-    route = program.call(f"{prefix}route", "follow", Name(heat), start)
+    heat = program.call(
+        f"{prefix}heat", function, program.grid, [source], wall_cost=program.wall_cost
+    )
+    value = program.call(f"{prefix}heat_here", "heat_at", program.held[heat], start)
+    route = program.call(f"{prefix}route", "follow", program.held[heat], start)
     return Panel({"heat": heat, "value": value, "route": route})
 
 
@@ -114,18 +120,20 @@ def method_panel(program: Program, side: str, method: str) -> Panel:
     if method in CLASSICS:
         if not is_square or scene.stage.links or scene.stage.grid.layers > 1:
             return Panel(note="The classic methods need one layer of squares, with no links.")
-        path = program.call(side, f"classic.{method}_path", GRID, *ends)
+        path = program.call(side, f"{method}_path", program.grid, *ends)
         return Panel({"path": path}, note="It ignores the wall cost." if program.wall_cost else "")
     if method == "manhattan" and not is_square:
         return Panel(note="The Manhattan heuristic needs square moves.")
     # Naming a heuristic turns jumps off. Only squares have a choice of them, and only they jump.
     usual = ("manhattan" if scene.moves == "four" else "diagonal") if is_square else None
     heuristic = {"astar": usual, "manhattan": "manhattan", "dijkstra": "none"}.get(method)
-    program.call(side, "find_path", GRID, *ends, heuristic=heuristic, wall_cost=program.wall_cost)
-    panel = Panel({"path": side}, program.statements[-1])
+    program.call(
+        side, "find_path", program.grid, *ends, heuristic=heuristic, wall_cost=program.wall_cost
+    )
+    panel = Panel({"path": side}, program.writer.lines[-1])
     if method == "smooth":
-        cells, name = Name(side, "cells"), f"{side}_waypoints"
-        program.call(name, "smooth_path", GRID, cells, wall_cost=program.wall_cost)
+        cells, name = program.held[side].cells, f"{side}_waypoints"
+        program.call(name, "smooth_path", program.grid, cells, wall_cost=program.wall_cost)
         panel.roles["waypoints"] = name
     return panel
 
@@ -145,8 +153,8 @@ def plan_flee(program: Program) -> None:
 
 def plan_crowd(program: Program) -> None:
     goal, crowd = program.place("goal"), program.place("crowd")
-    heat = program.call("heat", "heat_map", GRID, [goal], wall_cost=program.wall_cost)
-    moved = program.call("moved", "step_crowd", Name(heat), crowd)
+    heat = program.call("heat", "heat_map", program.grid, [goal], wall_cost=program.wall_cost)
+    moved = program.call("moved", "step_crowd", program.held[heat], crowd)
     program.panels.append(Panel({"heat": heat, "moved": moved}))
 
 
@@ -166,10 +174,14 @@ def plan_sight(program: Program) -> None:
         shared["line"] = program.call("line", "line", viewer, goal, moves=moves)
     for prefix, mode in (("", None), ("classic_", "classic")):
         roles = {
-            "sees": program.call(f"{prefix}sees", "line_of_sight", GRID, viewer, goal, mode=mode),
-            "back": program.call(f"{prefix}back", "line_of_sight", GRID, goal, viewer, mode=mode),
+            "sees": program.call(
+                f"{prefix}sees", "line_of_sight", program.grid, viewer, goal, mode=mode
+            ),
+            "back": program.call(
+                f"{prefix}back", "line_of_sight", program.grid, goal, viewer, mode=mode
+            ),
             "blocker": program.call(
-                f"{prefix}blocker", "sight_blocker", GRID, viewer, goal, mode=mode
+                f"{prefix}blocker", "sight_blocker", program.grid, viewer, goal, mode=mode
             ),
         }
         second = second_line(scene, mode or "symmetric")
@@ -178,7 +190,7 @@ def plan_sight(program: Program) -> None:
 
 def plan_view(program: Program) -> None:
     viewer = program.place("viewer")
-    seen = program.call("seen", "field_of_view", GRID, viewer, program.scene.radius)
+    seen = program.call("seen", "field_of_view", program.grid, viewer, program.scene.radius)
     program.panels.append(Panel({"seen": seen}))
 
 

@@ -6,7 +6,10 @@ import textwrap
 from collections.abc import Callable
 from typing import Any
 
-from twinpath.render.playground.program import Kind, Name, Program, Statement
+from twinpath.harness.report.literals import Source
+from twinpath.harness.script.lines import Ref, with_refs
+from twinpath.render.playground.program import Kind, Program, Variable
+from twinpath.suites.story import called
 
 WIDTH = 88
 LUA_PRINTS = {
@@ -24,8 +27,8 @@ PYTHON_PRINTS = {
 
 
 def spelled(value: Any, brackets: str, cell: Callable[[tuple[int, ...]], str]) -> str:
-    if isinstance(value, Name):
-        return f"{value.name}.{value.field}" if value.field else value.name
+    if isinstance(value, Source):
+        return value.text
     if isinstance(value, tuple):
         return cell(value)
     if not isinstance(value, list):
@@ -57,20 +60,36 @@ def long_string(text: str) -> str:
     return f"[{level}[\n{textwrap.indent(text, '  ')}\n]{level}]"
 
 
-def lua_call(statement: Statement) -> str:
-    options = ", ".join(f"{key} = {in_lua(value)}" for key, value in statement.options.items())
-    arguments = [*map(in_lua, statement.arguments), *([f"{{{options}}}"] if options else [])]
-    return f"local {statement.name} = tp.{statement.function}({', '.join(arguments)})"
+def written(program: Program, variable: Variable) -> tuple[str, list[Any], dict[str, Any]]:
+    """Its function, arguments and options, with the names of the variables that it uses."""
+    names = {held.line: name for name, held in program.held.items()}
+
+    def named(ref: Ref) -> Source:
+        return Source(".".join([names[ref.line], *(field for _, field in ref.path)]))
+
+    name, given = with_refs(program.script[variable.line], named)
+    return (
+        called(name),
+        [v for key, v in given.items() if key != "options"],
+        given.get("options", {}),
+    )
 
 
-def python_call(statement: Statement) -> str:
-    options = (f"{key}={in_python(value)}" for key, value in statement.options.items())
-    arguments = [*map(in_python, statement.arguments), *options]
-    return f"{statement.name} = tp.{statement.function}({', '.join(arguments)})"
+def lua_call(program: Program, variable: Variable) -> str:
+    function, arguments, options = written(program, variable)
+    listed = ", ".join(f"{key} = {in_lua(value)}" for key, value in options.items())
+    parts = [*map(in_lua, arguments), *([f"{{{listed}}}"] if listed else [])]
+    return f"local {variable.name} = {function}({', '.join(parts)})"
+
+
+def python_call(program: Program, variable: Variable) -> str:
+    function, arguments, options = written(program, variable)
+    parts = [*map(in_python, arguments), *(f"{key}={in_python(v)}" for key, v in options.items())]
+    return f"{variable.name} = {function}({', '.join(parts)})"
 
 
 def prints(program: Program, forms: dict[Kind, str]) -> list[str]:
-    shown = (each for each in program.statements if each.kind in forms)
+    shown = (each for each in program.variables if each.kind in forms)
     return [f'print("{each.name}", {forms[each.kind].format(each.name)})' for each in shown]
 
 
@@ -78,7 +97,7 @@ def as_lua(program: Program) -> dict[str, str]:
     """In two parts, so that the page can fold the map away."""
     calls = [
         *(f"local {name} = {in_lua(place)}" for name, place in program.places.items()),
-        *map(lua_call, program.statements),
+        *(lua_call(program, each) for each in program.variables),
         *prints(program, LUA_PRINTS),
     ]
     head = f'local tp = require("twinpath")\n\nlocal MAP = {long_string(program.text)}\n'
@@ -88,7 +107,7 @@ def as_lua(program: Program) -> dict[str, str]:
 def as_python(program: Program) -> dict[str, str]:
     calls = [
         *(f"{name} = {in_python(place)}" for name, place in program.places.items()),
-        *map(python_call, program.statements),
+        *(python_call(program, each) for each in program.variables),
         *prints(program, PYTHON_PRINTS),
     ]
     text = textwrap.indent(program.text.replace("\\", "\\\\").replace('"', '\\"'), "    ")

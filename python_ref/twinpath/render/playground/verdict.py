@@ -1,41 +1,19 @@
 """Makes a scene's calls in Python, and says exactly where the Lua's results differ."""
 
 from collections.abc import Iterator
-from dataclasses import is_dataclass
-from operator import attrgetter
 from typing import Any
 
-import twinpath as tp
 from twinpath.bridge.values import entries, index_text, literal
+from twinpath.harness.script.player import results_of
 from twinpath.reference.world.grid import Grid
 from twinpath.render.playground.drawable import drawable
-from twinpath.render.playground.lua_side import lua_form
-from twinpath.render.playground.program import Kind, Name, Program, Statement
+from twinpath.render.playground.program import Kind, Program, Variable
 from twinpath.render.playground.source import lua_cell
 from twinpath.render.playground.stage import cell_of
+from twinpath.suites.calls import in_lua
+from twinpath.suites.story import library
 
 LONGEST_VALUE = 80
-
-
-def python_results(program: Program) -> dict[str, Any]:
-    """In Lua's form, as calls.lua gives them."""
-    variables: dict[str, Any] = {"MAP": program.text, **program.places}
-
-    def real(value: Any) -> Any:
-        if isinstance(value, Name):
-            found = variables[value.name]
-            return getattr(found, value.field) if value.field else found
-        return list(map(real, value)) if isinstance(value, list) else value
-
-    def shown(value: Any) -> Any:
-        if isinstance(value, tp.HeatMap):
-            return [heat is not None and heat for heat in value.values.ravel().tolist()]
-        return lua_form(vars(value) if is_dataclass(value) else value)
-
-    for each in program.statements:
-        function = attrgetter(each.function)(tp)
-        variables[each.name] = function(*map(real, each.arguments), **each.options)
-    return {each.name: shown(variables[each.name]) for each in program.results}
 
 
 def is_same(python: Any, lua: Any) -> bool:
@@ -72,8 +50,8 @@ def places(kind: Kind, drawn: Any) -> list[int]:
     return drawn if kind is Kind.CELLS else [drawn] * (kind is Kind.CELL and drawn is not None)
 
 
-def difference(grid: Grid, statement: Statement, python: Any, lua: Any) -> dict[str, Any]:
-    name, kind = statement.name, statement.kind
+def difference(grid: Grid, variable: Variable, python: Any, lua: Any) -> dict[str, Any]:
+    name, kind = variable.name, variable.kind
     if kind is Kind.HEAT:
         parts = list(unequal_parts(python, lua))
         at, ours, theirs = parts[0]
@@ -90,9 +68,10 @@ def difference(grid: Grid, statement: Statement, python: Any, lua: Any) -> dict[
 
 def differences(program: Program, lua: dict[str, Any]) -> dict[str, Any]:
     """By variable. It is empty when the twins agree."""
-    python, grid = python_results(program), program.scene.stage.grid
+    python = dict(in_lua(results_of(library(), program.script)[-1]))
+    grid = program.scene.stage.grid
     return {
-        each.name: difference(grid, each, python[each.name], lua.get(each.name))
+        each.name: difference(grid, each, python.get(each.name), lua.get(each.name))
         for each in program.results
-        if not is_same(python[each.name], lua.get(each.name))
+        if not is_same(python.get(each.name), lua.get(each.name))
     }

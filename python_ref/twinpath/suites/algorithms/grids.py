@@ -11,11 +11,11 @@ from twinpath.suites.invariants import grids as holds
 from twinpath.suites.invariants.paths import answers_as_a_new_grid
 from twinpath.suites.kinds import CELL, GRID, LENGTH, POSITION, Kind
 from twinpath.suites.makers import grids as makers
-from twinpath.suites.script import Result, Script
+from twinpath.suites.story import Result, Writer
 from twinpath.suites.world import Edit, Options
 
 
-def edit(tp: Script, grid: Result, edits: list[Edit]) -> None:
+def edit(tp: Writer, grid: Result, edits: list[Edit]) -> None:
     for change in edits:
         if "mark" in change:
             tp.set_cell(grid, change["cell"], change["mark"])
@@ -27,33 +27,33 @@ def edit(tp: Script, grid: Result, edits: list[Edit]) -> None:
 
 @algorithm(makers.size, [kinds.SIDE, kinds.SIDE], kinds.MAKE, holds.marks_are_those_given)
 def make_grid(
-    tp: Script, width: int, height: int, options: Options, floors: Sequence[str] = ()
+    tp: Writer, width: int, height: int, options: Options, floors: Sequence[str] = ()
 ) -> Any:
     filled = {"mark_at": tp.mark_at([text.split("\n") for text in floors])} if floors else {}
     return tp.look(tp.make_grid(width, height, **options, **filled))
 
 
 @algorithm(makers.matrix, [kinds.ROWS], {"walls": kinds.WALLS, **kinds.NEW_GRID})
-def grid_from_rows(tp: Script, rows: list[list[Any]], options: Options) -> Any:
+def grid_from_rows(tp: Writer, rows: list[list[Any]], options: Options) -> Any:
     return tp.look(tp.grid_from_rows(rows, **options))
 
 
 @algorithm(makers.typed_text, [kinds.TEXT], kinds.NEW_GRID, holds.text_is_kept)
-def parse_grid(tp: Script, text: str, options: Options) -> Any:
+def parse_grid(tp: Writer, text: str, options: Options) -> Any:
     return tp.look(tp.parse_grid(text, **options))
 
 
 @algorithm(makers.only_map, [GRID], {}, holds.text_is_kept)
-def grid_text(tp: Script, text: str, moves: str) -> Any:
+def grid_text(tp: Writer, text: str, moves: str) -> Any:
     return tp.grid_text(tp.parse_grid(text, moves=moves))
 
 
 @algorithm(makers.any_cell, [GRID, CELL], {}, holds.mark_is_the_texts)
-def get_cell(tp: Script, text: str, moves: str, cell: Place) -> Any:
+def get_cell(tp: Writer, text: str, moves: str, cell: Place) -> Any:
     return tp.get_cell(tp.parse_grid(text, moves=moves), cell)
 
 
-def queries_between(tp: Script, grid: Result, edits: list[Edit], start: Place, goal: Place) -> Any:
+def queries_between(tp: Writer, grid: Result, edits: list[Edit], start: Place, goal: Place) -> Any:
     """Queries before the edits fill the caches that the edits must keep right."""
     paths = [tp.find_path(grid, start, goal)]
     routes, views = (
@@ -73,7 +73,7 @@ NEEDED_MARK = Kind(kinds.MARK.right, [None, "0", "..", *kinds.MARK.wrong])
 
 @algorithm(makers.edits_between_searches, [GRID, CELL, NEEDED_MARK], {}, answers_as_a_new_grid)
 def set_cell(
-    tp: Script,
+    tp: Writer,
     text: str,
     moves: str,
     edits: list[Edit],
@@ -101,20 +101,20 @@ LINK_ENDS = [GRID, CELL, kinds.OTHER_CELL]
 
 @algorithm(makers.new_links, LINK_ENDS, kinds.LINK, answers_as_a_new_grid)
 def set_link(
-    tp: Script, text: str, moves: str, edits: list[Edit], start: Place, goal: Place
+    tp: Writer, text: str, moves: str, edits: list[Edit], start: Place, goal: Place
 ) -> Any:
     return queries_between(tp, tp.parse_grid(text, moves=moves), edits, start, goal)
 
 
 @algorithm(makers.lost_links, [GRID, CELL, CELL], {}, answers_as_a_new_grid)
 def clear_link(
-    tp: Script, text: str, moves: str, edits: list[Edit], start: Place, goal: Place
+    tp: Writer, text: str, moves: str, edits: list[Edit], start: Place, goal: Place
 ) -> Any:
     return queries_between(tp, tp.parse_grid(text, moves=moves), edits, start, goal)
 
 
 @algorithm(makers.changed_links, [GRID, CELL, CELL], {}, holds.links_are_those_set)
-def get_link(tp: Script, text: str, moves: str, edits: list[Edit]) -> Any:
+def get_link(tp: Writer, text: str, moves: str, edits: list[Edit]) -> Any:
     grid = tp.parse_grid(text, moves=moves)
     edit(tp, grid, edits)
     ends = [(change["cell"], change["to"]) for change in edits if "to" in change]
@@ -122,17 +122,17 @@ def get_link(tp: Script, text: str, moves: str, edits: list[Edit]) -> Any:
 
 
 @algorithm(makers.rectangle, [GRID, POSITION, POSITION, LENGTH, LENGTH], kinds.RECTANGLE)
-def block_rect(tp: Script, text: str, moves: str, rect: dict[str, float], options: Options) -> Any:
+def block_rect(tp: Writer, text: str, moves: str, rect: dict[str, float], options: Options) -> Any:
     grid = tp.parse_grid(text, moves=moves)
     tp.block_rect(grid, rect["left"], rect["top"], rect["width"], rect["height"], **options)
     return tp.grid_text(grid)
 
 
 @algorithm(makers.world_position, [POSITION, POSITION], kinds.UNITS, holds.position_is_inside)
-def world_to_cell(tp: Script, x: float, y: float, options: Options) -> Any:
+def world_to_cell(tp: Writer, x: float, y: float, options: Options) -> Any:
     return tp.world_to_cell(x, y, **options)
 
 
 @algorithm(makers.world_cell, [kinds.END], kinds.UNITS, holds.centre_leads_back)
-def cell_to_world(tp: Script, cell: Place, options: Options) -> Any:
+def cell_to_world(tp: Writer, cell: Place, options: Options) -> Any:
     return tp.cell_to_world(cell, **options)

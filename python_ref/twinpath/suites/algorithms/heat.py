@@ -12,7 +12,7 @@ from twinpath.suites.invariants.crowds import nobody_collides
 from twinpath.suites.kinds import CELL, CELLS, GRID, HEAT, Kind
 from twinpath.suites.makers import heat as makers
 from twinpath.suites.rules import steps_between
-from twinpath.suites.script import Result, Script
+from twinpath.suites.story import Result, Writer
 from twinpath.suites.world import Edit, Options
 
 OTHER_SHAPES = ["<wider heat>", "<taller heat>"]
@@ -30,7 +30,7 @@ def apart(cells: Sequence[Place], size: int) -> list[Place]:
     return kept
 
 
-def readings(tp: Script, heat: Result, cells: Sequence[Place], options: Options) -> dict[str, Any]:
+def readings(tp: Writer, heat: Result, cells: Sequence[Place], options: Options) -> dict[str, Any]:
     """Every way to read a map, since each relies on another part of it."""
     crowd = apart(cells, options.get("size", 1))
     return {
@@ -43,7 +43,7 @@ def readings(tp: Script, heat: Result, cells: Sequence[Place], options: Options)
 
 
 def snapshot(
-    tp: Script, text: str, moves: str, goals: list[Place], options: Options, edits: list[Edit]
+    tp: Writer, text: str, moves: str, goals: list[Place], options: Options, edits: list[Edit]
 ) -> Result:
     """A heat map whose grid has been edited since."""
     grid = tp.parse_grid(text, moves=moves)
@@ -56,7 +56,7 @@ def snapshot(
     makers.goals_and_reuse, [GRID, CELLS], {**kinds.FILL, "reuse": REUSE}, holds.heat_is_least
 )
 def heat_map(
-    tp: Script, text: str, moves: str, goals: list[Place], options: Options, reuse: bool
+    tp: Writer, text: str, moves: str, goals: list[Place], options: Options, reuse: bool
 ) -> Any:
     grid = tp.parse_grid(text, moves=moves)
     old = {"reuse": tp.heat_map(grid, goals[-1:], **OLD_OPTIONS[len(goals) % 3])} if reuse else {}
@@ -66,7 +66,7 @@ def heat_map(
 
 @algorithm(makers.heat_and_cell, [HEAT, CELL], {}, holds.heat_is_a_paths_cost)
 def heat_at(
-    tp: Script,
+    tp: Writer,
     text: str,
     moves: str,
     goals: list[Place],
@@ -79,7 +79,7 @@ def heat_at(
 
 @algorithm(makers.heat_and_cells, [HEAT, CELL], {"away": kinds.FLAG}, holds.steps_go_the_right_way)
 def next_step(
-    tp: Script,
+    tp: Writer,
     text: str,
     moves: str,
     goals: list[Place],
@@ -94,7 +94,7 @@ def next_step(
 
 @algorithm(makers.heat_and_cell, [HEAT, CELL], {}, holds.route_is_cheapest)
 def follow(
-    tp: Script,
+    tp: Writer,
     text: str,
     moves: str,
     goals: list[Place],
@@ -107,14 +107,14 @@ def follow(
 
 @algorithm(makers.heat_then_edits, [HEAT], {}, holds.cells_are_those_with_heat)
 def heat_cells(
-    tp: Script, text: str, moves: str, goals: list[Place], options: Options, edits: list[Edit]
+    tp: Writer, text: str, moves: str, goals: list[Place], options: Options, edits: list[Edit]
 ) -> Any:
     return tp.heat_cells(snapshot(tp, text, moves, goals, options, edits))
 
 
 @algorithm(makers.desires, [kinds.HEATS, kinds.WEIGHTS], {}, holds.mix_is_the_weighted_sum)
 def mix_heat_maps(
-    tp: Script, text: str, moves: str, desires: list[Options], options: Options, cells: list[Place]
+    tp: Writer, text: str, moves: str, desires: list[Options], options: Options, cells: list[Place]
 ) -> Any:
     grid = tp.parse_grid(text, moves=moves)
     maps = [
@@ -130,7 +130,7 @@ def mix_heat_maps(
 
 @algorithm(makers.chase, [GRID, CELLS], kinds.LIMIT, holds.runner_ends_safer)
 def flee_map(
-    tp: Script, text: str, moves: str, threats: list[Place], options: Options, cell: Place
+    tp: Writer, text: str, moves: str, threats: list[Place], options: Options, cell: Place
 ) -> Any:
     heat = tp.flee_map(tp.parse_grid(text, moves=moves), threats, **options)
     return {"heat": tp.look(heat), "cells": tp.heat_cells(heat), "route": tp.follow(heat, cell)}
@@ -138,7 +138,7 @@ def flee_map(
 
 @algorithm(makers.edits_between_repairs, [GRID, REPAIRABLE], {}, holds.reads_as_a_fresh_map)
 def repair_heat_map(
-    tp: Script,
+    tp: Writer,
     text: str,
     moves: str,
     goals: list[Place],
@@ -162,7 +162,7 @@ WALKABLE = Kind(HEAT.right, [*HEAT.wrong, "<outward heat with links>"])
 
 @algorithm(makers.crowd, [WALKABLE, kinds.CROWD], {"blocked": CELLS}, nobody_collides)
 def step_crowd(
-    tp: Script,
+    tp: Writer,
     text: str,
     moves: str,
     goals: list[Place],

@@ -13,14 +13,14 @@ from twinpath.suites.invariants.heat import reads_as_a_fresh_map
 from twinpath.suites.invariants.paths import equals_the_whole_search
 from twinpath.suites.kinds import CELLS, GRID, NOT_OURS, Kind, whole
 from twinpath.suites.makers import jobs as makers
-from twinpath.suites.script import Result, Script
+from twinpath.suites.story import Result, Writer
 from twinpath.suites.world import Edit, Options
 
 JOB = Kind(["<job>"], ["<heat>", "<cut job>", *NOT_OURS])
 
 
 def finished(
-    tp: Script, grid: Result, jobs: list[Result], budgets: list[int], edits: list[Edit]
+    tp: Writer, grid: Result, jobs: list[Result], budgets: list[int], edits: list[Edit]
 ) -> list[Result]:
     """Run jobs in turn: a round of `budgets`, then a slice an edit. Then save and load it all."""
     for budget in budgets:
@@ -38,7 +38,7 @@ def finished(
 
 @algorithm(makers.sliced_search, ENDS, kinds.SEARCH, equals_the_whole_search, tally=status)
 def begin_path(
-    tp: Script,
+    tp: Writer,
     text: str,
     moves: str,
     start: Place,
@@ -61,7 +61,7 @@ def begin_path(
     reads_as_a_fresh_map,
 )
 def begin_heat_map(
-    tp: Script,
+    tp: Writer,
     text: str,
     moves: str,
     goals: list[Place],
@@ -84,7 +84,7 @@ def begin_heat_map(
 
 @algorithm(makers.sliced_searches, [GRID, JOB, whole(1, 10**9)], {}, equals_the_whole_search)
 def advance(
-    tp: Script,
+    tp: Writer,
     text: str,
     moves: str,
     start: Place,

@@ -9,7 +9,7 @@ from twinpath.suites.declaration import algorithm
 from twinpath.suites.invariants import sight as holds
 from twinpath.suites.kinds import CELL, GRID, SIGHT
 from twinpath.suites.makers import sight as makers
-from twinpath.suites.script import Script
+from twinpath.suites.story import Writer
 from twinpath.suites.world import Options
 
 
@@ -18,13 +18,13 @@ def sightings(result: list[Any]) -> list[str]:
 
 
 @algorithm(makers.two_cells, [kinds.END, kinds.END], {"moves": kinds.MOVES}, holds.line_is_straight)
-def line(tp: Script, a: Place, b: Place, options: Options | None = None) -> Any:
+def line(tp: Writer, a: Place, b: Place, options: Options | None = None) -> Any:
     return tp.line(a, b, **options or {})
 
 
 @algorithm(makers.sight_lines, [GRID, CELL, CELL], SIGHT, holds.sight_is_symmetric, tally=sightings)
 def line_of_sight(
-    tp: Script, text: str, moves: str, a: Place, targets: list[Place], options: Options
+    tp: Writer, text: str, moves: str, a: Place, targets: list[Place], options: Options
 ) -> Any:
     grid = tp.parse_grid(text, moves=moves)
     return [tp.line_of_sight(grid, a, b, **options) for b in targets]
@@ -32,7 +32,7 @@ def line_of_sight(
 
 @algorithm(makers.sight_lines, [GRID, CELL, CELL], SIGHT, holds.blocker_is_in_the_way)
 def sight_blocker(
-    tp: Script, text: str, moves: str, a: Place, targets: list[Place], options: Options
+    tp: Writer, text: str, moves: str, a: Place, targets: list[Place], options: Options
 ) -> Any:
     grid = tp.parse_grid(text, moves=moves)
     return [tp.sight_blocker(grid, a, b, **options) for b in targets]
@@ -45,7 +45,7 @@ def sight_blocker(
     holds.view_is_what_sight_reaches,
 )
 def field_of_view(
-    tp: Script, text: str, moves: str, cell: Place, radius: float, earlier: Sequence[float] = ()
+    tp: Writer, text: str, moves: str, cell: Place, radius: float, earlier: Sequence[float] = ()
 ) -> Any:
     """The view is written over one of each `earlier` radius."""
     grid = tp.parse_grid(text, moves=moves)

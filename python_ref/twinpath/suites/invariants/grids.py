@@ -5,8 +5,8 @@ from typing import Any
 
 import twinpath as tp
 from twinpath.reference.arguments import Place
+from twinpath.suites.calls import for_python
 from twinpath.suites.rules import require, touching
-from twinpath.suites.script import for_python
 from twinpath.suites.world import Edit, Options, World
 
 

@@ -5,8 +5,8 @@ from typing import Any
 
 import twinpath as tp
 from twinpath.reference.arguments import Place
+from twinpath.suites.calls import look
 from twinpath.suites.rules import WALKER, Rules, require
-from twinpath.suites.script import look
 from twinpath.suites.world import Options, World
 
 Heats = dict[Place, int]

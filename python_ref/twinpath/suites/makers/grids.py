@@ -3,7 +3,7 @@
 from dataclasses import replace
 from itertools import product
 
-from twinpath.harness.subject.subjects import Input
+from twinpath.harness.subject.subjects import Example
 from twinpath.reference.arguments import Place
 from twinpath.reference.world.units import HEX_ROW, HEX_TOP
 from twinpath.suites.makers import rare
@@ -18,7 +18,7 @@ NEAR_MISSES = (-5e-11, -1.5e-10)
 """In cells: one counts as on an edge, and the other does not."""
 
 
-def grid_options(scene: Scene) -> Input:
+def grid_options(scene: Scene) -> Example:
     """A legend's entries are sometimes left to their defaults."""
     options = scene.world.options
     for entry in options.get("legend", {}).values():
@@ -27,14 +27,14 @@ def grid_options(scene: Scene) -> Input:
     return {} if scene.world.is_plain and scene.chance(0.2) else options
 
 
-def size(scene: Scene) -> Input:
+def size(scene: Scene) -> Example:
     floors, options = list(map("\n".join, scene.world.floors)), grid_options(scene)
     options |= scene.some_of(1 if floors[1:] else 0.2, layers=len(floors))
     given = {"width": scene.width, "height": scene.height, "options": options}
     return given | scene.some_of(0.6, floors=floors)
 
 
-def typed_text(scene: Scene) -> Input:
+def typed_text(scene: Scene) -> Example:
     """A map as editors and people really save it."""
     pick, world = scene.rng.choice, scene.world
     is_bare = len(world.floors) == 1 and not world.links and scene.chance(0.5)
@@ -55,7 +55,7 @@ def typed_text(scene: Scene) -> Input:
     return {"text": text, "options": options}
 
 
-def matrix(scene: Scene) -> Input:
+def matrix(scene: Scene) -> Example:
     codes: list[tuple[list[object], list[object]]] = [
         ([0], [1]),
         ([1, 2], [0]),
@@ -73,15 +73,15 @@ def matrix(scene: Scene) -> Input:
     return {"rows": rows, "options": {"walls": listed, **grid_options(scene)}}
 
 
-def only_map(scene: Scene) -> Input:
+def only_map(scene: Scene) -> Example:
     return scene.on_map()
 
 
-def any_cell(scene: Scene) -> Input:
+def any_cell(scene: Scene) -> Example:
     return scene.on_map(cell=scene.anywhere())
 
 
-def doors_between_pockets(scene: Scene) -> Input:
+def doors_between_pockets(scene: Scene) -> Example:
     doors = scene.several(scene.anywhere, 2, 4)
     edits = scene.several(
         lambda: Edit(cell=scene.rng.choice(doors), mark=scene.rng.choice("#..")), 2, 6
@@ -96,7 +96,7 @@ def cells_marked(scene: Scene, mark: str) -> list[Place]:
     return [cell for cell in cells if scene.world.mark(cell) == mark]
 
 
-def edits_at_the_limit_of_seams(scene: Scene) -> Input:
+def edits_at_the_limit_of_seams(scene: Scene) -> Example:
     """Each changes the count of seams or of walkable cells a little, and so the way of search."""
     costly = cells_marked(scene, "2")
     spots = [
@@ -109,17 +109,17 @@ def edits_at_the_limit_of_seams(scene: Scene) -> Input:
     return {**ends(scene), "edits": edits[:2] + undone + edits[2:]}
 
 
-def tour_of_walls(scene: Scene) -> Input:
+def tour_of_walls(scene: Scene) -> Example:
     """With `closest`, a wall often has two neighbours that are equally near and equally cheap."""
     walls = cells_marked(scene, "#")
     stops = scene.rng.sample(walls, min(len(walls), 8))
     return {**ends(scene), "edits": [], "stops": stops, "options": {"closest": True}}
 
 
-def many_kinds_of_walker(scene: Scene) -> Input:
+def many_kinds_of_walker(scene: Scene) -> Example:
     """More than a grid keeps tables for, and each much like the others."""
 
-    def kind() -> Input:
+    def kind() -> Example:
         costs = {mark: scene.rng.choice([1, 2, 5, 30]) for mark in scene.rng.sample(".#29", 2)}
         return {"costs": costs}
 
@@ -127,7 +127,7 @@ def many_kinds_of_walker(scene: Scene) -> Input:
     return {**ends(scene), "edits": edits, "walkers": scene.several(kind, 2, 6)}
 
 
-def edits_between_searches(scene: Scene) -> Input:
+def edits_between_searches(scene: Scene) -> Example:
     roll = scene.rng.random() if scene.is_replaceable else 1
     if roll < 0.3:
         return doors_between_pockets(rare.pockets(scene.rng))
@@ -155,13 +155,13 @@ def edits_between_searches(scene: Scene) -> Input:
     return {**given, "edits": edits, "stops": stops, "options": options}
 
 
-def new_links(scene: Scene) -> Input:
+def new_links(scene: Scene) -> Example:
     scene = often_a_field(scene)
     given = ends(scene)
     return {**given, "edits": link_edits(scene, given["start"], 0)}
 
 
-def lost_links(scene: Scene) -> Input:
+def lost_links(scene: Scene) -> Example:
     """A link that comes and goes, with an edit between, must leave the grid's caches right."""
     given = ends(scene)
     made = link_edits(scene, given["start"], 0.4)[:2]
@@ -169,13 +169,13 @@ def lost_links(scene: Scene) -> Input:
     return {**given, "edits": made + edits_near(scene, [given["start"]], 1) + cleared}
 
 
-def changed_links(scene: Scene) -> Input:
+def changed_links(scene: Scene) -> Example:
     return scene.on_map(
         edits=link_edits(scene, scene.cell(), 0.3) + link_edits(scene, scene.cell(), 0)
     )
 
 
-def rectangle(scene: Scene) -> Input:
+def rectangle(scene: Scene) -> Example:
     if scene.is_replaceable and scene.chance(0.3):
         scene = Scene(replace(scene.world, moves="hex", diagonal_cost=99), scene.rng)
     rng = scene.rng
@@ -197,14 +197,14 @@ def rectangle(scene: Scene) -> Input:
     return scene.on_map(rect=rect, options=options)
 
 
-def world_options(scene: Scene) -> Input:
+def world_options(scene: Scene) -> Example:
     rng = scene.rng
     origin = {"x": rng.randint(-500, 500), "y": rng.uniform(-500, 500)}
     options = scene.some_of(0.7, origin=origin, cell_size=rng.choice([0.1, 0.25, 3, 25, 32]))
     return options | scene.some_of(0.5, moves=rng.choice(["hex", "hex", scene.moves]))
 
 
-def world_position(scene: Scene) -> Input:
+def world_position(scene: Scene) -> Example:
     """Often on the very edge of a cell."""
     options, rng = world_options(scene), scene.rng
     if scene.chance(0.1):  # as near to a hexagon in one row as to one in the next
@@ -220,6 +220,6 @@ def world_position(scene: Scene) -> Input:
     return {"x": x, "y": y, "options": options}
 
 
-def world_cell(scene: Scene) -> Input:
+def world_cell(scene: Scene) -> Example:
     cell = scene.rng.randint(-40, 40), scene.rng.randint(-40, 40)
     return {"cell": cell, "options": world_options(scene)}

@@ -2,7 +2,7 @@
 
 from itertools import product
 
-from twinpath.harness.subject.subjects import Input
+from twinpath.harness.subject.subjects import Example
 from twinpath.suites.makers import rare
 from twinpath.suites.makers.edits import edits_near
 from twinpath.suites.makers.options import arrival, cost_limit, walker
@@ -10,7 +10,7 @@ from twinpath.suites.scenes import Scene
 from twinpath.suites.world import Edit
 
 
-def goals(scene: Scene) -> Input:
+def goals(scene: Scene) -> Example:
     rng = scene.rng
     count = rng.choice([1] * 10 + [2, 2, 2, 3, 3, 6, 0])
     cells = scene.several(scene.cell, count, count)
@@ -23,20 +23,20 @@ def goals(scene: Scene) -> Input:
     )
 
 
-def goals_and_reuse(scene: Scene) -> Input:
+def goals_and_reuse(scene: Scene) -> Example:
     return {**goals(scene), "reuse": scene.chance(0.2)}
 
 
-def heat_then_edits(scene: Scene) -> Input:
+def heat_then_edits(scene: Scene) -> Example:
     return {**goals(scene), "edits": edits_near(scene, [], 2)}
 
 
-def heat_and_cell(scene: Scene) -> Input:
+def heat_and_cell(scene: Scene) -> Example:
     cell = scene.cell()
     return {**goals(scene), "edits": edits_near(scene, [cell], 2), "cell": cell}
 
 
-def heat_and_cells(scene: Scene) -> Input:
+def heat_and_cells(scene: Scene) -> Example:
     scene = rare.sometimes(scene, 0.35, rare.room)
     given = goals(scene)
     cells = scene.several(scene.cell, 6, 12) + given["goals"][:2]
@@ -48,13 +48,13 @@ def heat_and_cells(scene: Scene) -> Input:
     }
 
 
-def chase(scene: Scene) -> Input:
+def chase(scene: Scene) -> Example:
     threats = scene.several(scene.cell, 1, scene.rng.choice([1, 3]))
     options = cost_limit(scene) | arrival(scene) | walker(scene)
     return scene.on_map(threats=threats, options=options, cell=scene.near(threats[0], 3))
 
 
-def edits_between_repairs(scene: Scene) -> Input:
+def edits_between_repairs(scene: Scene) -> Example:
     given, cell = goals(scene), scene.cell()
     edits = edits_near(scene, [cell, *given["goals"]], 6)
     if scene.chance(0.25):  # a goal that is shut at first, or a wide one, gains places to arrive
@@ -72,7 +72,7 @@ def edits_between_repairs(scene: Scene) -> Input:
     }
 
 
-def throng(room: Scene) -> Input:
+def throng(room: Scene) -> Example:
     """So many walkers that most are held up, and look for a way round."""
     rng, everywhere = room.rng, list(product(range(room.width), range(room.height)))
     cells = rng.sample(everywhere, round(len(everywhere) * rng.uniform(0.3, 0.6)))
@@ -81,7 +81,7 @@ def throng(room: Scene) -> Input:
     return given | room.some_of(0.45, blocked=room.several(room.anywhere, 1, 6))
 
 
-def crowd(scene: Scene) -> Input:
+def crowd(scene: Scene) -> Example:
     if scene.is_replaceable and scene.chance(0.6):
         return throng(rare.room(scene.rng))
     given, centre = goals(scene), scene.cell()
@@ -94,8 +94,8 @@ def crowd(scene: Scene) -> Input:
     return {**given, "cells": cells, "ticks": scene.rng.randint(1, 5), **walls}
 
 
-def desires(scene: Scene) -> Input:
-    def desire() -> Input:
+def desires(scene: Scene) -> Example:
+    def desire() -> Example:
         return {
             "goals": scene.several(scene.cell, 1, 2),
             "flees": scene.chance(0.3),

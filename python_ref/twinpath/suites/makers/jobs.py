@@ -2,7 +2,7 @@
 
 from random import Random
 
-from twinpath.harness.subject.subjects import Input
+from twinpath.harness.subject.subjects import Example
 from twinpath.suites.makers import rare
 from twinpath.suites.makers.edits import edits_near
 from twinpath.suites.makers.fields import Field, often_a_field, open_field
@@ -12,13 +12,13 @@ from twinpath.suites.scenes import Scene
 from twinpath.suites.world import Edit
 
 
-def wall_in_the_way(scene: Scene, given: Input) -> list[Edit]:
+def wall_in_the_way(scene: Scene, given: Example) -> list[Edit]:
     way = way_of(scene, given)[3:-1]
     stretch = way[-6:] if scene.chance(0.6) else way
     return [Edit(cell=scene.rng.choice(stretch), mark="#")] if way else []
 
 
-def interrupted_run(rng: Random) -> Input:
+def interrupted_run(rng: Random) -> Example:
     """A wall goes up on ground that a paused search has jumped over, and taken no cell near."""
     scene = open_field(rng)
     given = ends(scene)
@@ -26,20 +26,20 @@ def interrupted_run(rng: Random) -> Input:
     return {**given, "budgets": budgets, "edits": wall_in_the_way(scene, given)}
 
 
-def mud_ahead(rng: Random) -> Input:
+def mud_ahead(rng: Random) -> Example:
     """Ground that was even gets its first costly cell, far from a search that has just begun."""
     given = ends(open_field(rng))
     return {**given, "budgets": [1], "edits": [Edit(cell=given["goal"], mark="9")]}
 
 
-def teleporter_opens(scene: Scene) -> Input:
+def teleporter_opens(scene: Scene) -> Example:
     """The search has found its far end shut, and has been nowhere else near that."""
     x, y = scene.width - 1, scene.height - 1
     edits = [Edit(cell=(x - 1, y), mark=".")]
     return scene.on_map(start=(0, 0), goal=(x, y), budgets=[scene.rng.randint(1, 3)], edits=edits)
 
 
-def slices(scene: Scene, given: Input) -> Input:
+def slices(scene: Scene, given: Example) -> Example:
     """Budgets from one cell to the whole map, and sometimes edits in mid-search."""
     cells = scene.width * scene.height
     sizes = [1, 2, 3, 7, cells // 3 + 1, cells, 3 * cells]
@@ -71,14 +71,14 @@ def slices(scene: Scene, given: Input) -> Input:
     return {**given, "budgets": budgets, "edits": edits}
 
 
-def sliced_search(scene: Scene) -> Input:
+def sliced_search(scene: Scene) -> Example:
     if scene.is_replaceable and scene.chance(0.3):
         return {**interrupted_run(scene.rng), "options": {}}
     scene = often_a_field(scene)
     return slices(scene, search_on(scene))
 
 
-def interrupted_fill(scene: Scene) -> Input:
+def interrupted_fill(scene: Scene) -> Example:
     """Terrain changes under a fill that has read it. Each edit is repeated, to give more slices."""
     changes = scene.several(
         lambda: Edit(cell=scene.anywhere(), mark=scene.rng.choice("#.59")), 1, 3
@@ -89,13 +89,13 @@ def interrupted_fill(scene: Scene) -> Input:
     return given | {"budgets": [scene.rng.randint(3, 12)], "edits": edits + edits[-1:] * 2}
 
 
-def sliced_fill(scene: Scene) -> Input:
+def sliced_fill(scene: Scene) -> Example:
     if scene.is_replaceable and scene.chance(0.35):
         return interrupted_fill(rare.room(scene.rng))
     return {**slices(scene, goals(scene)), "cells": scene.several(scene.cell, 3, 5)}
 
 
-def sliced_searches(scene: Scene) -> Input:
+def sliced_searches(scene: Scene) -> Example:
     roll = scene.rng.random() if scene.is_replaceable else 1
     if roll < 0.05:
         return mud_ahead(scene.rng)

@@ -1,11 +1,11 @@
 """The options that every search takes."""
 
-from twinpath.harness.subject.subjects import Input
+from twinpath.harness.subject.subjects import Example
 from twinpath.reference.arguments import Place
 from twinpath.suites.scenes import Scene
 
 
-def walker(scene: Scene, *near: Place) -> Input:
+def walker(scene: Scene, *near: Place) -> Example:
     rng = scene.rng
     marks = rng.sample([*"#~*.129", *scene.world.legend], rng.randint(0, 3))
     costs = {mark: rng.choice([1, 1, 2, 5, 100] + [False] * 3 * (mark != ".")) for mark in marks}
@@ -22,12 +22,12 @@ def walker(scene: Scene, *near: Place) -> Input:
     return options | scene.some_of(0.13, wall_cost=wall_cost, costs=costs, blocked=blocked)
 
 
-def arrival(scene: Scene) -> Input:
+def arrival(scene: Scene) -> Example:
     return scene.some_of(
         0.15, within=0 if scene.moves == "none" else scene.rng.choice([0, 1, 1, 2, 3])
     )
 
 
-def cost_limit(scene: Scene) -> Input:
+def cost_limit(scene: Scene) -> Example:
     extra = scene.rng.choice([0, 29, 58]) if scene.world.has_diagonals else 0
     return scene.some_of(0.25, max_cost=scene.rng.randint(0, 12) * scene.step_cost + extra)

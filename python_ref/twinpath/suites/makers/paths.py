@@ -1,7 +1,7 @@
 """Inputs for paths and the classic methods."""
 
 import twinpath as tp
-from twinpath.harness.subject.subjects import Input
+from twinpath.harness.subject.subjects import Example
 from twinpath.reference.arguments import Place
 from twinpath.suites.makers import rare
 from twinpath.suites.makers.fields import Field, Route, often_a_field
@@ -9,16 +9,16 @@ from twinpath.suites.makers.options import arrival, walker
 from twinpath.suites.scenes import Scene
 
 
-def only_goal(scene: Scene) -> Input:
+def only_goal(scene: Scene) -> Example:
     return scene.on_map(goal=scene.cell())
 
 
-def ends(scene: Scene) -> Input:
+def ends(scene: Scene) -> Example:
     start, goal = scene.rng.sample([scene.cell(), scene.cell()], 2)
     return scene.on_map(start=start, goal=goal)
 
 
-def path_to_smooth(scene: Scene) -> Input:
+def path_to_smooth(scene: Scene) -> Example:
     scene = rare.sometimes(scene, 0.5, rare.meadow)
     given = ends(scene)
     options = walker(scene, given["start"])
@@ -28,19 +28,19 @@ def path_to_smooth(scene: Scene) -> Input:
     return {**given, "options": options}
 
 
-def way_of(scene: Scene, given: Input) -> list[Place]:
+def way_of(scene: Scene, given: Example) -> list[Place]:
     """The cells of the path between an input's ends."""
     grid = tp.parse_grid(scene.text, moves=scene.moves)
     return tp.find_path(grid, given["start"], given["goal"]).cells
 
 
-def one_blocked_cell(scene: Scene, given: Input) -> Input:
+def one_blocked_cell(scene: Scene, given: Example) -> Example:
     """Each one puts off the jumps, so only a long search with a single one has both."""
     way = way_of(scene, given)[-8:-1] if isinstance(scene, Route) and scene.chance(0.4) else []
     return {"blocked": [scene.rng.choice(way)]} if way else {}
 
 
-def search_on(scene: Scene) -> Input:
+def search_on(scene: Scene) -> Example:
     heuristics = ["none"] if scene.moves in ("hex", "none") else ["manhattan", "diagonal", "none"]
     heuristic, given = scene.rng.choice(heuristics), ends(scene)
     options = scene.some_of(0.2, closest=scene.chance(0.9))
@@ -56,29 +56,29 @@ def search_on(scene: Scene) -> Input:
     return given
 
 
-def search_with_a_heuristic(scene: Scene) -> Input:
+def search_with_a_heuristic(scene: Scene) -> Example:
     """One that guesses too high takes the open list back to keys that it has passed."""
-    options: Input = {"heuristic": "diagonal" if scene.moves == "four" else "manhattan"}
+    options: Example = {"heuristic": "diagonal" if scene.moves == "four" else "manhattan"}
     return {**ends(scene), "options": {} if scene.moves == "hex" else options}
 
 
-def search_out_of_a_dead_end(scene: Scene) -> Input:
+def search_out_of_a_dead_end(scene: Scene) -> Example:
     """The guess is too high, and what it put off at first turns out to be the way."""
     start, goal = (scene.width - 4, 0), (scene.width - 1, scene.height - 1)
     return scene.on_map(start=start, goal=goal, options={"heuristic": "manhattan"})
 
 
-def search_between_floors(scene: Scene) -> Input:
+def search_between_floors(scene: Scene) -> Example:
     given = ends(scene)
     given["goal"] = scene.rng.choice([given["goal"], scene.anywhere()])
     return {**given, "options": {"closest": scene.chance(0.7)}}
 
 
-def search_past_many_shortcuts(scene: Scene) -> Input:
+def search_past_many_shortcuts(scene: Scene) -> Example:
     return scene.on_map(start=(0, 0, 0), goal=(*scene.near((10, 7), 1), 0), options={})
 
 
-def search(scene: Scene) -> Input:
+def search(scene: Scene) -> Example:
     roll, rng = scene.rng.random() if scene.is_replaceable else 1, scene.rng
     if roll < 0.03:
         return search_past_many_shortcuts(rare.many_shortcuts(rng))
@@ -91,7 +91,7 @@ def search(scene: Scene) -> Input:
     return search_on(often_a_field(scene))
 
 
-def greedy_walk(scene: Scene) -> Input:
+def greedy_walk(scene: Scene) -> Example:
     given, rng = ends(scene), scene.rng
     crowd = scene.several(lambda: scene.near(given["start"], 3), 0, 12)
     options = scene.some_of(0.7, occupied=crowd) | scene.some_of(

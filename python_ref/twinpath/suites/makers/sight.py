@@ -1,11 +1,11 @@
 """Inputs for lines and sight."""
 
-from twinpath.harness.subject.subjects import Input
+from twinpath.harness.subject.subjects import Example
 from twinpath.suites.makers import rare
 from twinpath.suites.scenes import Scene
 
 
-def two_cells(scene: Scene) -> Input:
+def two_cells(scene: Scene) -> Example:
     (ax, ay, *z), (bx, by, *_) = scene.anywhere(), scene.anywhere()
     shift = scene.rng.choice([0, 0, -3, -4_000_000, 4_000_000])
     options = scene.some_of(0.5, moves=scene.rng.choice(["hex", "hex", scene.moves]))
@@ -16,14 +16,14 @@ def two_cells(scene: Scene) -> Input:
     }
 
 
-def sight_lines(scene: Scene) -> Input:
+def sight_lines(scene: Scene) -> Example:
     a = scene.cell() if scene.chance(0.8) else scene.anywhere()
     targets = scene.several(scene.anywhere, 4, 8) + scene.several(lambda: scene.near(a, 4), 6, 10)
     mode = scene.rng.choice(["classic", "classic", "symmetric"])
     return scene.on_map(a=a, targets=targets, options=scene.some_of(0.5, mode=mode))
 
 
-def viewpoint(scene: Scene) -> Input:
+def viewpoint(scene: Scene) -> Example:
     if scene.is_replaceable and scene.chance(0.25):
         scene = rare.pillars(scene.rng)
         return scene.on_map(cell=scene.cell(), radius=scene.rng.choice([11.5, 20]))

@@ -41,7 +41,7 @@ class WideReader(Reader):
             item = shapes.Number(whole=True) if kind is collections.Counter else item
             return Special(key, item, DICTS.get(kind, Use.PLAIN))
         shape = super().of_class(kind, hint)
-        is_class = isinstance(shape, shapes.Unknown) and isinstance(kind, type)
+        is_class = isinstance(shape, shapes.Unknown | shapes.Object) and isinstance(kind, type)
         return shapes.Record(make=kind) if is_class and shape is not UNSAID else shape
 
     def record(self, kind: type) -> Shape:
@@ -112,7 +112,7 @@ class Typer:
                 found = self.type_of(inner) if self.begun[shape] < 3 else k.ANY
                 self.begun[shape] -= 1
                 return found
-            case shapes.Record(make=type() as make):
+            case shapes.Record(make=type() as make) | shapes.Object(make):
                 return k.of(k.Instance(make)) if make in self.classes else k.NEVER
             case shapes.Rng():
                 return k.of(k.Plain.RANDOM)

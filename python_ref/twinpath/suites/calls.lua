@@ -1,12 +1,27 @@
--- Plays a script of public calls, as script.py does in Python.
+-- What a script of the library's can call: its public functions, and the helpers of calls.py.
 local port = ...
 local tp = port.Library and port:Library() or port -- a bundle for Crayta is a script
-local unpack = table.unpack or unpack
 
 local helpers = {}
 
-local function callee(name)
-  return helpers[name] or tp[name] or tp.classic[name]
+function helpers.value(value)
+  return value
+end
+
+helpers.show = helpers.value
+
+-- In reading order, with false where there is none.
+function helpers.heats(heat, size)
+  local heats, count = {}, 0
+  for z = 1, size.layers do
+    for y = 1, size.height do
+      for x = 1, size.width do
+        count = count + 1
+        heats[count] = tp.heat_at(heat, { x = x, y = y, z = z }) or false
+      end
+    end
+  end
+  return heats
 end
 
 function helpers.look(made)
@@ -97,35 +112,10 @@ function helpers.attempt(name, ...)
   return gist(message:sub(#here + 1))
 end
 
--- A table with no result in it is passed as it is, so that a call which changes it is caught.
-local function real(value, results)
-  if type(value) ~= "table" then
-    return value
-  elseif value.result then
-    local found = results[value.result]
-    return value.field and found[value.field] or found
+for _, owner in ipairs({ tp, tp.classic or {} }) do
+  for name, value in pairs(owner) do
+    helpers[name] = helpers[name] or type(value) == "function" and value or nil
   end
-  local made, has_changed = {}, false
-  for key, item in pairs(value) do
-    made[key] = real(item, results)
-    if made[key] == nil and type(key) == "number" then
-      made[key] = false
-    end
-    has_changed = has_changed or type(item) == "table" and made[key] ~= item
-  end
-  return has_changed and made or value
 end
 
-return {
-  play = function(steps, shown)
-    local results = {}
-    for at, step in ipairs(steps) do
-      local arguments = {}
-      for i = 1, step.count do
-        arguments[i] = real(step.arguments[i], results)
-      end
-      results[at] = callee(step.name)(unpack(arguments, 1, step.count))
-    end
-    return real(shown, results)
-  end,
-}
+return helpers

@@ -1,0 +1,1 @@
+"""A script of calls, the one kind of case: its lines, what it holds, and its form in Lua."""
