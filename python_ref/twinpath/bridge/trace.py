@@ -32,6 +32,9 @@ Branch: TypeAlias = tuple[SiteId, Any]
 HOLDS = "the field "
 """With a field's name, a site whose keys are the words that the field has held."""
 LOST_DIGITS: Branch = ("digits", SYMPTOM)
+WIDE_INTEGER: Branch = ("wide", SYMPTOM)
+OVERFLOWS = (WIDE_INTEGER, LOST_DIGITS)
+"""An integer passed 2^53, in the Python or in the Lua."""
 NEGATIVE_END: Branch = ("end", SYMPTOM)
 NO_ORDER: Branch = ("order", SYMPTOM)
 TEXT_AS_PATTERN: Branch = ("pattern", SYMPTOM)
@@ -55,12 +58,12 @@ class Trace:
     steps: int = 0
     """Stretches of code entered: a measure of time that is the same in every run."""
     taken: dict[Branch, int] = field(default_factory=dict)
-    """The call of a sequence that first took each."""
+    """The line of a script that first took each."""
     near: dict[SiteId, Near] = field(default_factory=dict)
     choices: dict[SiteId, list[Any]] = field(default_factory=dict)
     """Constants that a site could match, when they are first met."""
     idle: frozenset[int] = frozenset()
-    """The calls of a sequence that left the object as it was."""
+    """The lines that left every object as it was, and gave nothing that a later one uses."""
 
     def __add__(self, other: "Trace") -> "Trace":
         return Trace(

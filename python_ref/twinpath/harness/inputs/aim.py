@@ -103,6 +103,8 @@ class Aim:
         best = min(gaps, key=lambda value: abs(gaps[value]))
         beside = [knob.allowed(best + way * (knob.unit or FLOAT_STEP)) for way in (1, -1)]
         found = [gaps[value] if value in gaps else self.gap(knob, value) for value in beside]
+        if abs(gaps[best]) <= FLOAT_STEP:
+            found += [self.gap(knob, value) for value in knob.neighbours(best)]
         signs = {(gap > 0) - (gap < 0) for gap in [*gaps.values(), *found] if gap is not None}
         return len(signs) > 1
 

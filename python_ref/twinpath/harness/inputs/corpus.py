@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from twinpath.bridge.trace import HOLDS, SYMPTOM, Branch, LuaPattern, Near, SiteId, Trace
+from twinpath.bridge.trace import HOLDS, OVERFLOWS, SYMPTOM, Branch, LuaPattern, Near, SiteId, Trace
 from twinpath.bridge.values import decode, is_number
 from twinpath.harness.inputs.places import Place, places
 from twinpath.harness.inputs.size import Size
@@ -17,6 +17,7 @@ from twinpath.harness.script.lines import Script
 from twinpath.harness.subject.shapes import Lines
 
 LONGEST_WORD = 60
+MOST_OVERFLOWING, LARGEST_OVERFLOWING = 200, 300
 PATTERNS = (re.Pattern, LuaPattern)
 
 
@@ -96,6 +97,8 @@ class Corpus:
         """How many inputs have reached a site, if its operands were the same for all."""
         self.progress = Counter[SiteId]()
         """How often each site has been come nearer to."""
+        self.overflowing: list[Entry] = []
+        """Inputs that agree, though an integer passed 2^53 on the way."""
 
     def entry(self, seen: Observation) -> Entry:
         rank = bool(seen.problems), seen.size.is_foreign, seen.size.is_wide
@@ -172,6 +175,11 @@ class Corpus:
         if seen.python.skip or seen.python.fault or (seen.skipped and not seen.lua):
             return False
         entry = self.entry(seen)
+        has_room = (
+            len(self.overflowing) < MOST_OVERFLOWING and seen.size.total < LARGEST_OVERFLOWING
+        )
+        if has_room and not seen.problems and any(each in seen.trace.taken for each in OVERFLOWS):
+            self.overflowing.append(entry)
         self.hits.update(seen.trace.taken.keys())
         is_new = self.hold(entry, may_be_wide, may_replace=bool(seen.lua))
         self.approach(entry, is_new and may_be_wide)

@@ -14,6 +14,14 @@ from twinpath.harness.subject.shapes import Items, Number, Table, Text
 
 NUMBER_IN_TEXT = re.compile(r"(?:(?<![\w-])-)?[0-9]{1,12}")
 LONGEST = 10_000
+NEAR_ZERO = 2.0**-60
+"""Lost when added to 1, but far from the tiny floats that some processors take for 0."""
+
+
+def float_neighbours(value: float) -> list[float]:
+    if value == 0:
+        return [-NEAR_ZERO, NEAR_ZERO]
+    return [math.nextafter(value, -math.inf), math.nextafter(value, math.inf)]
 
 
 @dataclass(frozen=True)
@@ -27,6 +35,11 @@ class Knob:
     """None for a float."""
     step: int = 0
     """The call that it is in."""
+
+    def neighbours(self, value: float) -> list[float]:
+        """The floats next to one."""
+        found = float_neighbours(value) if self.unit is None else []
+        return [each for each in found if self.low <= each <= self.high]
 
     def allowed(self, value: float) -> float:
         value = min(max(value, self.low), self.high)

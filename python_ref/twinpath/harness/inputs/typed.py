@@ -9,6 +9,7 @@ from twinpath.harness.inputs.corpus import Corpus, Entry
 from twinpath.harness.inputs.draw import RUN_TOGETHER, SMALL, TINY, WHOLE, Drawer, Palette
 from twinpath.harness.inputs.explore import Explorer, SequenceExplorer
 from twinpath.harness.inputs.menu import Menu
+from twinpath.harness.inputs.overflow import press_overflows
 from twinpath.harness.inputs.places import Rejected
 from twinpath.harness.inputs.sequences import Sequencer
 from twinpath.harness.inputs.size import size_of_script
@@ -146,6 +147,7 @@ class Search:
         self.feed()
         if not is_light:
             Widener(self.trials, self.varier, effort).run(self.corpus.entries() + self.bases[::5])
+            press_overflows(self.trials, self.varier, effort)
 
 
 @dataclass(frozen=True)

@@ -9,8 +9,8 @@ from random import Random
 from typing import Any
 
 from twinpath.harness.inputs.corpus import Entry
-from twinpath.harness.inputs.draw import WIDEST
-from twinpath.harness.inputs.knobs import LONGEST, step_of
+from twinpath.harness.inputs.draw import REACH, WIDEST
+from twinpath.harness.inputs.knobs import LONGEST, float_neighbours, step_of
 from twinpath.harness.inputs.places import Place, Rejected
 from twinpath.harness.inputs.resize import resized
 from twinpath.harness.inputs.sequences import Sequencer
@@ -33,6 +33,7 @@ SHORT_LENGTHS = 130
 LONG_LENGTHS = (200, 255, 256, 257, 512, 1000, 1025, 2049, 4097)
 MARKED_POWERS = (8, 15, 16, 24, 31, 32)
 LONGEST_DECLARED = 1_000_000
+MOST_EDGES = 20
 RUNS = (33, 70)
 WORK_A_SLOT = 15_000
 
@@ -162,6 +163,12 @@ class Widener:
         has_nan = words & {"nan", "isnan", "isfinite"} or any(map(math.isnan, named))
         return [*([math.inf, -math.inf] if has_inf else []), *([math.nan] if has_nan else [])]
 
+    def float_edges(self) -> list[float]:
+        """The neighbours of where rounding turns, and of the code's own numbers."""
+        named = [abs(n) for n in self.corpus.known.numbers if abs(n) <= REACH][:MOST_EDGES]
+        edges = dict.fromkeys(sign * n for n in (0.5, 0, 1, 1.5, 2.5, *named) for sign in (1, -1))
+        return [each for edge in edges for each in float_neighbours(edge)]
+
     def widen(self, places: list[Place], stride: int) -> None:
         shape = places[0].shape
         if isinstance(shape, Text | Items | Table):
@@ -176,6 +183,8 @@ class Widener:
                         Rung(r.value) for r in self.rng.choices(ladder[-6:], k=min(len(places), 12))
                     ]
                     self.climb(places, far)
+            edges = [] if shape.whole else self.float_edges()[::stride]
+            self.climb(places, [Rung(n, abs(n) < 1) for n in edges if fits(shape, n)])
             special = [] if shape.whole else [n for n in self.non_finite() if fits(shape, n)]
             self.climb(places, [Rung(n, True) for n in special * min(len(places), 6)])
         return None

@@ -22,6 +22,7 @@ from twinpath.bridge.trace import (
     OFTEN,
     TRUE,
     TWICE,
+    WIDE_INTEGER,
     Chart,
     Near,
     SiteId,
@@ -347,6 +348,8 @@ class Probes:
                 if sign == "Pow"
                 else size + (b if sign == "LShift" else b.bit_length())
             )
+            if bits > 53 and a and b:
+                self.mark(*WIDE_INTEGER)
             if bits > 2000:
                 self.spend(bits // 500 + (bits // 2000) ** 2)
         elif sign == "Mult":
