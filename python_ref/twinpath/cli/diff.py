@@ -3,7 +3,7 @@
 import functools
 import inspect
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated, Any
 
 import typer
@@ -12,10 +12,11 @@ from twinpath.bridge import engines
 from twinpath.bridge.hosts.platforms import platform_named
 from twinpath.bridge.pool import SECONDS
 from twinpath.cli import options
-from twinpath.cli.running import Plan, Row, flags, run
+from twinpath.cli.running import Plan, Row, flags, flags_for, run
 from twinpath.harness.declare import split_target
 from twinpath.harness.discover import CONSTANTS, TOGETHER, discover
-from twinpath.harness.settings import CASES, Settings
+from twinpath.harness.settings import CASES, Settings, Terms
+from twinpath.harness.subject.assumptions import refuse_unused
 
 Reference = Annotated[str, typer.Argument(help="reference.py, or reference.py:name")]
 
@@ -25,6 +26,7 @@ class Checking:
     calls: options.Calls = None
     is_ascii: options.Ascii = False
     valid_only: options.ValidOnly = False
+    assume: options.Assume = None
     platform: options.Platform = None
     prelude: options.Prelude = None
     tolerance: options.Tolerance = 0
@@ -38,15 +40,10 @@ class Checking:
     def settings(self) -> Settings:
         count = options.case_count(self.cases) if self.cases else CASES
         seed = options.chosen_seed(self.seed)
-        return Settings(
-            count,
-            seed,
-            self.keep,
-            self.seconds,
-            self.tolerance,
-            self.valid_only,
-            is_ascii=self.is_ascii,
-        )
+        return self.terms().applied_to(Settings(count, seed, self.keep, self.seconds))
+
+    def terms(self) -> Terms:
+        return Terms(tuple(self.assume or ()), self.is_ascii, self.valid_only, self.tolerance)
 
     def engines_for(self, port: str) -> tuple[list[str], list[str]]:
         host = platform_named(self.platform).for_file(split_target(port)[0])
@@ -64,16 +61,28 @@ class Checking:
             self.is_ascii,
             replays_doctests,
         )
-        plan = Plan(chosen, settings.seed, [*notes, *left_out])
-        typed = flags(calls=self.calls, ascii=self.is_ascii, valid_only=self.valid_only)
-        typed += flags(platform=self.platform, prelude=self.prelude, tolerance=self.tolerance)
+        signatures = (each for made in pairs for each in made.subject.signatures.values())
+        refuse_unused(settings.assumptions, signatures)
+        typed = flags(calls=self.calls, platform=self.platform, prelude=self.prelude)
         typed += flags(cases=self.cases, seconds=self.seconds != SECONDS and self.seconds)
         typed += flags(engine=self.engine, keep=self.keep)
+        plan = Plan(chosen, settings.seed, [*notes, *left_out], ["diff", reference, port, *typed])
         for made in pairs:
-            alone = f"{split_target(reference)[0]}:{made.name}"
-            alone = reference if made.name in (TOGETHER, CONSTANTS) else alone
-            ready = made.with_settings(**vars(settings))
-            plan.rows.append(Row(made.name, ready, ["diff", alone, port, *typed]))
+            is_alone = made.name not in (TOGETHER, CONSTANTS)
+            target = f"{split_target(reference)[0]}:{made.name}" if is_alone else reference
+            own = [
+                a.text
+                for a in settings.assumptions
+                if not is_alone or any(map(a.applies_to, made.subject.signatures.values()))
+            ]
+            terms = flags_for(replace(self.terms(), assumed=tuple(own)))
+            plan.rows.append(
+                Row(
+                    made.name,
+                    replace(made, settings=settings),
+                    ["diff", target, port, *terms, *typed],
+                )
+            )
         return plan
 
 

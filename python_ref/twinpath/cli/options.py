@@ -47,6 +47,13 @@ Ascii = Annotated[bool, typer.Option("--ascii", help="Keep text to ASCII.")]
 ValidOnly = Annotated[
     bool, typer.Option("--valid-only", help="Skip inputs on which the Python raises.")
 ]
+Assume = Annotated[
+    list[str] | None,
+    typer.Option(
+        metavar="CONDITION",
+        help='Leave out inputs that break this, as in "level >= 0". Repeatable.',
+    ),
+]
 Tolerance = Annotated[
     float, typer.Option(help="How far floats may differ, relatively or absolutely.")
 ]

@@ -18,11 +18,12 @@ from twinpath.harness.observation import Kind
 from twinpath.harness.pair import Pair
 from twinpath.harness.parallel import checking
 from twinpath.harness.report import text, tried
-from twinpath.harness.report.conditions import conditions
+from twinpath.harness.report.caveats import caveats
 from twinpath.harness.report.coverage import Coverage
 from twinpath.harness.report.data import run_data
 from twinpath.harness.results import Result
 from twinpath.harness.run import keep_failures, refuse_broken_syntax
+from twinpath.harness.settings import Terms
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,8 @@ class Plan:
     engines: list[str]
     seed: int
     notes: list[str]
+    command: list[str] = field(default_factory=list)
+    """The one that checks every pair, less its seed and its terms."""
     rows: list[Row] = field(default_factory=list)
 
 
@@ -70,20 +73,38 @@ def account(results: Sequence[Result]) -> list[str]:
     """What was tried of a user's code, and what was not."""
     users = [result for result in results if result.pair.is_users]
     lines = [line for result in users for line in tried.lines(result)]
+    lines = [line for at, line in enumerate(lines) if line[0] == " " or line not in lines[:at]]
     has_pass = any(all(f.kind is Kind.UNCHECKED for f in r.failures) and r.twins for r in users)
     return lines + (Coverage(users).lines() if has_pass else [])
+
+
+def agreeing_command(plan: Plan, results: Sequence[Result]) -> list[str]:
+    """The same check, on all the terms that the failing pairs agree on, if there are any."""
+    found = [result.terms for result in results if result.terms]
+    terms = Terms.joined([Terms.of(results[0].pair.settings), *found]) if found else None
+    return ["twinpath", *plan.command, *flags_for(terms), "--seed", str(plan.seed)] if terms else []
+
+
+def where_they_agree(plan: Plan, results: Sequence[Result]) -> list[str]:
+    if not (command := agreeing_command(plan, results)):
+        return []
+    names = ", ".join(result.pair.name for result in results if result.terms)
+    said = f"If your game keeps to the conditions under `Agrees if`, check {names} on those:"
+    return ["", said, *(f"  {line}" for line in pasteable(command)), ""]
 
 
 def show(plan: Plan, results: Sequence[Result], seconds: float) -> None:
     print()
     for row, result in zip(plan.rows, results, strict=False):
-        for failure in result.failures:
-            replay = ["twinpath", *row.replay, "--seed", str(plan.seed)]
-            print(text.describe(result, failure, pasteable(replay)), end="\n\n")
+        replay = pasteable(["twinpath", *row.replay, "--seed", str(plan.seed)])
+        for description in text.descriptions(result, results, replay):
+            print(description, end="\n\n")
     if tally := sum((result.findings.tally for result in results), Counter()):
         print("Exercised: " + ", ".join(f"{count:,} {name}" for name, count in tally.most_common()))
     for note in account(results) + plan.notes:
         print(printable(note))
+    for line in where_they_agree(plan, results):
+        print(printable(line))
     kinds = [{failure.kind for failure in result.failures} for result in results]
     counts = {
         "failed": sum(bool(found - {Kind.UNCHECKED}) for found in kinds),
@@ -99,9 +120,11 @@ def run(plan: Plan, as_json: bool, more_data: Mapping[str, object] | None = None
     began = time.monotonic()
     table = None if as_json else Table([row.label for row in plan.rows], plan.engines)
     results = execute(plan, table)
-    plan.notes += conditions(results)
+    plan.notes += caveats(results)
     if as_json:
         data = run_data(results, plan.engines, plan.seed, plan.notes)
+        command = agreeing_command(plan, results)
+        data["agreeing_command"] = pasteable(command)[0] if command else None
         print(json.dumps(data | dict(more_data or {})))
     else:
         show(plan, results, time.monotonic() - began)
@@ -118,3 +141,8 @@ def flags(**options: object) -> list[str]:
         for value in given if isinstance(given, list) else [given] if given else []:
             words += [f"--{name.replace('_', '-')}", *([] if value is True else [str(value)])]
     return words
+
+
+def flags_for(terms: Terms) -> list[str]:
+    words = flags(assume=list(terms.assumed), ascii=terms.is_ascii)
+    return words + flags(valid_only=terms.valid_only, tolerance=terms.tolerance)

@@ -1,5 +1,6 @@
 """`twinpath selftest`"""
 
+from dataclasses import replace
 from typing import Annotated
 
 import typer
@@ -13,6 +14,8 @@ from twinpath.errors import InputError
 from twinpath.harness import selftest as writer
 from twinpath.harness.declare import split_target
 from twinpath.harness.discover import TOGETHER, discover
+from twinpath.harness.settings import Settings, Terms
+from twinpath.harness.subject.assumptions import refuse_unused
 from twinpath.suites import builtin
 
 
@@ -25,6 +28,7 @@ def selftest(
     calls: options.Calls = None,
     is_ascii: options.Ascii = False,
     valid_only: options.ValidOnly = False,
+    assume: options.Assume = None,
     platform: options.Platform = None,
     prelude: options.Prelude = None,
     tolerance: options.Tolerance = 0,
@@ -46,9 +50,11 @@ def selftest(
         raise InputError("expected a Python file and a Lua file, or neither")
     else:
         pairs, inputs = builtin.builtin_pairs(builtin.library_port()), source_files()
-    pairs = [
-        made.with_settings(seed=seed, cases=cases, tolerance=tolerance, valid_only=valid_only)
-        for made in pairs
-    ]
+    terms = Terms(tuple(assume or ()), is_ascii, valid_only, tolerance)
+    settings = terms.applied_to(Settings(cases, seed))
+    refuse_unused(
+        settings.assumptions, (each for made in pairs for each in made.subject.signatures.values())
+    )
+    pairs = [replace(made, settings=settings) for made in pairs]
     data, modules = writer.selftest(pairs, chosen)
     deliver(data, output, inputs + modules)

@@ -1,11 +1,14 @@
-"""Processes that check the library's pairs. Those keep no state, so their order is free.
+"""Processes that check pairs. Each loads its own Lua or keeps no state, so their order is free.
 
 A pair holds functions, which cannot be sent to another process. So each process is a copy of this
 one, and is sent only a pair's number.
 """
 
 import contextlib
+import io
 import multiprocessing
+import os
+import pickle
 import signal
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -16,45 +19,87 @@ from twinpath.bridge.pool import Pool
 from twinpath.clock import POLL_SECONDS
 from twinpath.harness.pair import Pair
 from twinpath.harness.results import Result
-from twinpath.harness.run import check_pair
+from twinpath.harness.terms import checked
+
+
+def inherited(pairs: Sequence[Pair]) -> list[object]:
+    """What a result may refer to that both processes have, and that pickle could not find."""
+    records = (record for pair in pairs if pair.is_users for record in pair.subject.records)
+    return [*pairs, *(pair.subject for pair in pairs), *records]
+
+
+class Sender(pickle.Pickler):
+    def __init__(self, file: io.BytesIO, known: list[object]) -> None:
+        super().__init__(file)
+        self.numbers = {id(each): number for number, each in enumerate(known)}
+
+    def reducer_override(self, value: object) -> Any:
+        return (
+            (known_value, (self.numbers[id(value)],))
+            if id(value) in self.numbers
+            else NotImplemented
+        )
+
+
+def known_value(number: int) -> object:
+    raise NotImplementedError("a Receiver has its own in the place of this")
+
+
+class Receiver(pickle.Unpickler):
+    def __init__(self, data: bytes, known: list[object]) -> None:
+        super().__init__(io.BytesIO(data))
+        self.known = known
+
+    def find_class(self, module: str, name: str) -> Any:
+        is_known = (module, name) == (__name__, known_value.__name__)
+        return self.known.__getitem__ if is_known else super().find_class(module, name)
+
+
+def for_report(result: Result) -> Result:
+    """Without the inputs that no report reads."""
+    history = result.findings.history if result.pair.is_users else []
+    return replace(
+        result,
+        findings=replace(result.findings, history=history, passing=[], failing=[], stalled=[]),
+    )
 
 
 def serve(
-    pairs: Sequence[Pair], engines: Sequence[str], own: Connection, other: Connection
+    pairs: Sequence[Pair], engines: Sequence[str], own: Connection, others: list[Connection]
 ) -> None:
-    other.close()  # or else `own` would not end with the parent
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent ends this process
+    for other in others:
+        other.close()  # or else `own` would not end with the parent
+    os.setpgrp()  # so that the parent can end this process with all that it has started
+    known = inherited(pairs)
     with Pool() as pool, contextlib.suppress(EOFError, ConnectionError):
         while True:
-            pair = pairs[own.recv()]
+            pair, data = pairs[own.recv()], io.BytesIO()
             try:
-                result = check_pair(pair, pool, engines)
+                answer: object = for_report(checked(pair, pool, engines))
             except Exception as error:
-                own.send(error)
-            else:
-                findings = replace(result.findings, history=[], passing=[])  # no report reads these
-                own.send(
-                    replace(
-                        result,
-                        pair=cast(Any, None),
-                        twins=result.twins and replace(result.twins, subject=cast(Any, None)),
-                        findings=findings,
-                    )
-                )
+                answer = error
+            Sender(data, known).dump(answer)
+            own.send_bytes(data.getvalue())
+
+
+def longest_first(pairs: Sequence[Pair]) -> list[int]:
+    """A class takes far longer than a function, and would keep one processor busy at the end."""
+    sizes = [len(pair.subject.own) if pair.subject.is_class else 0 for pair in pairs]
+    return sorted(range(len(pairs)), key=lambda number: -sizes[number])
 
 
 class Checkers:
     """Processes that each take the next pair when they are free."""
 
     def __init__(self, pairs: Sequence[Pair], engines: Sequence[str], count: int) -> None:
-        self.pairs, self.unstarted = pairs, iter(range(len(pairs)))
+        self.known, self.unstarted = inherited(pairs), iter(longest_first(pairs))
         self.working_on: dict[Connection, int] = {}
         self.finished: dict[int, Result | Exception] = {}
         self.processes = []
         for _ in range(count):
             ours, theirs = multiprocessing.Pipe()
             process = multiprocessing.get_context("fork").Process(
-                target=serve, args=(pairs, engines, theirs, ours)
+                target=serve, args=(pairs, engines, theirs, [ours, *self.working_on])
             )
             process.start()
             theirs.close()
@@ -69,20 +114,19 @@ class Checkers:
     def result(self, number: int, while_waiting: Callable[[], None]) -> Result:
         while number not in self.finished:
             for connection in cast(list[Connection], wait(list(self.working_on), POLL_SECONDS)):
-                self.finished[self.working_on.pop(connection)] = connection.recv()
+                answer = Receiver(connection.recv_bytes(), self.known).load()
+                self.finished[self.working_on.pop(connection)] = answer
                 self.give_work(connection)
             while_waiting()
         result = self.finished.pop(number)
         if isinstance(result, Exception):
             raise result
-        pair = self.pairs[number]
-        return replace(
-            result, pair=pair, twins=result.twins and replace(result.twins, subject=pair.subject)
-        )
+        return result
 
     def close(self) -> None:
-        """Their engines end by themselves, when nothing is left to ask them."""
         for process, connection in self.processes:
+            with contextlib.suppress(ProcessLookupError, PermissionError):  # it has no group yet
+                os.killpg(process.pid or 0, signal.SIGKILL)
             process.kill()
             process.join()
             connection.close()

@@ -23,6 +23,7 @@ from twinpath.harness.pair import Pair, Presentation
 from twinpath.harness.script.lines import Line, Script
 from twinpath.harness.settings import CASES, Settings
 from twinpath.harness.subject.accepted import with_accepted
+from twinpath.harness.subject.assumptions import Assumption, refuse_unused
 from twinpath.harness.subject.signature import location, short_path
 from twinpath.harness.subject.subjects import Adapter, Example, Subject
 from twinpath.harness.subject.support import callable_signatures, subject_of, with_sampled_classes
@@ -109,6 +110,7 @@ def pair(
     tolerance: float = 0,
     ascii: bool = False,
     valid_only: bool = False,
+    assume: str | Iterable[str] = (),
     platform: str | None = None,
     prelude: str | os.PathLike[str] | None = None,
     cases: int | None = CASES,
@@ -127,19 +129,23 @@ def pair(
     port = read_port(beside_caller(path), platform, beside_caller(prelude) if prelude else None)
     subject, name = subject_of(python, adapter=adapter), name or python.__name__
     scripts = scripts_of(subject, examples)
+    assumptions = [Assumption(text) for text in ([assume] if isinstance(assume, str) else assume)]
     if isinstance(inputs, Examples):
         made = Pair(name, subject, port, FromExamples(subject, inputs))
     else:
         recording = from_doctests(callable_signatures(subject), inspect.getmodule(python))
         samples = [*(line for script in scripts for line in script), *recording.samples]
         made = typed_pair(name, subject, port, samples, inputs or {})
+    refuse_unused(assumptions, made.subject.signatures.values())
     kept = beside_caller(keep) if keep else None
     made = replace(
         made,
         lua_name=lua_name or named,
         examples=scripts,
         invariants=tuple(invariants),
-        settings=Settings(cases, seed, kept, seconds, tolerance, valid_only, compare, ascii),
+        settings=Settings(
+            cases, seed, kept, seconds, tolerance, valid_only, compare, ascii, assumptions
+        ),
         presentation=Presentation(tally, draw),
     )
     declare(made)

@@ -1,4 +1,4 @@
-"""Checking pairs on every processor, where that is safe."""
+"""Checking pairs on every processor."""
 
 import contextlib
 import os
@@ -8,14 +8,14 @@ from twinpath.bridge.pool import Pool
 from twinpath.harness import apart
 from twinpath.harness.pair import Pair
 from twinpath.harness.results import Result
-from twinpath.harness.run import check_pair
+from twinpath.harness.terms import checked
 
 MOST_PROCESSES = 8
 """Each starts its own engines. More gain little, since the slowest pair is a tenth of a run."""
 
 
 def process_count(pairs: Sequence[Pair]) -> int:
-    if not apart.CAN_FORK or any(pair.is_users for pair in pairs):
+    if not apart.CAN_FORK:
         return 1
     allowed = getattr(os, "sched_getaffinity", None)
     processors = len(allowed(0)) if allowed else os.cpu_count() or 1
@@ -29,7 +29,7 @@ def checking(
     """Gives a function from a pair's number to its result. It calls its second argument often."""
     count = process_count(pairs)
     if count <= 1:
-        yield lambda number, on_input: check_pair(pairs[number], pool, engines, on_input)
+        yield lambda number, on_input: checked(pairs[number], pool, engines, on_input)
         return
     from twinpath.harness.checkers import Checkers  # only a system that can fork needs this
 

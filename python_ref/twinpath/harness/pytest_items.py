@@ -15,9 +15,10 @@ from twinpath.harness import declare
 from twinpath.harness.pair import Pair
 from twinpath.harness.probes.reach import Reach, nested_code
 from twinpath.harness.report import text, tried
-from twinpath.harness.report.conditions import conditions
+from twinpath.harness.report.caveats import caveats
 from twinpath.harness.report.coverage import Coverage
-from twinpath.harness.run import check_pair, keep_failures
+from twinpath.harness.run import keep_failures
+from twinpath.harness.terms import checked
 
 
 class PairItem(pytest.Item):
@@ -34,9 +35,9 @@ class PairItem(pytest.Item):
         try:
             choose([self.engine])
             with Pool() as pool:
-                result = check_pair(self.pair, pool, [self.engine])
+                result = checked(self.pair, pool, [self.engine])
             problems += [text.describe(result, failure) for failure in result.failures]
-            notes = conditions([result])
+            notes = caveats([result])
             account = tried.lines(result) + ([] if problems else Coverage([result]).lines()) + notes
             self.add_report_section("call", "twinpath", printable("\n".join(account)))
             keep_failures(result)

@@ -7,6 +7,7 @@ from twinpath.harness.check.findings import Findings
 from twinpath.harness.observation import Kind, Observation
 from twinpath.harness.pair import Pair
 from twinpath.harness.script.lines import Script
+from twinpath.harness.settings import Terms
 from twinpath.harness.subject.twins import Twins
 
 
@@ -35,6 +36,8 @@ class Result:
     failures: list[Failure] = field(default_factory=list)
     versions: dict[str, str] = field(default_factory=dict)
     """By engine."""
+    terms: Terms | None = None
+    """For a pair that failed: those on which a whole search then found no difference."""
 
     def failed_on(self, engine: str) -> bool:
         return any(engine in failure.engines for failure in self.failures)

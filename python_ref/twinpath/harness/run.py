@@ -134,10 +134,10 @@ def check_users(
 def check_pair(
     pair: Pair, pool: Pool, engines: Sequence[str], on_input: Callable[[], None] = lambda: None
 ) -> Result:
+    result = Result(pair, list(engines))
     if pair.is_users:
         classes = tuple(record.__name__ for record in pair.subject.records)
         pair = replace(pair, port=replace(pair.port, classes=classes))
-    result = Result(pair, list(engines))
     unchecked = [
         Failure(Kind.UNCHECKED, reason, list(engines)) for reason in pair.unchecked.values()
     ]

@@ -91,7 +91,8 @@ class Sorter:
         return failed / (failed + passed) if chance < math.log(0.02) else 0
 
     def likeness(self, seen: Observation) -> Likeness:
-        taken = [b for b in seen.trace.taken if b[1] in (TRUE, FALSE) or isinstance(b[1], tuple)]
+        before = [b for b, step in seen.trace.taken.items() if step <= seen.problem.step]
+        taken = [b for b in before if b[1] in (TRUE, FALSE) or isinstance(b[1], tuple)]
         shares = {branch: self.failing_share(branch) for branch in taken}
         top = max(shares.values(), default=0)
         suspects = frozenset(b for b, share in shares.items() if share and share > top - 0.05)

@@ -283,7 +283,16 @@ class UsersRunner(Runner):
 
     def begin(self, at: int, line: Line) -> Arguments:
         """The line's real arguments. It raises Gone if the line is not to be made."""
-        return self.player.begin(at, line)
+        arguments, step = self.player.begin(at, line), len(self.run.replies)
+        signature = self.subject.signatures[line.name]
+        for assumption in self.pair.settings.assumptions:
+            if assumption.applies_to(signature):
+                self.player.fixed.add(step)
+                if not assumption.holds(signature, arguments):
+                    self.run.has_assumed = True
+                    self.player.drop(at)
+                    raise Gone
+        return arguments
 
     def play_line(self, at: int, line: Line) -> None:
         run, step = self.run, len(self.run.replies)

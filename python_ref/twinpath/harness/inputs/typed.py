@@ -1,7 +1,7 @@
 """Inputs made from a subject's types: drawn, then guided by the code, and then wide."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from twinpath.errors import InputError, error_text
@@ -53,7 +53,14 @@ def with_picks(script: Script) -> Script:
 
 
 def shape_of_scripts(subject: Subject, settings: Settings) -> Lines:
-    return Lines(subject.accepts)
+    """Within any plain bounds that are assumed."""
+    arguments = dict(subject.accepts)
+    for name, record in arguments.items():
+        for assumption in settings.assumptions:
+            if assumption.applies_to(subject.signatures[name]):
+                fields = {p: assumption.narrowing(p, shape) for p, shape in record.fields.items()}
+                record = arguments[name] = replace(record, fields=fields)
+    return Lines(arguments)
 
 
 class Search:

@@ -16,6 +16,7 @@ from twinpath.harness.report.pasteable import python_lines
 from twinpath.harness.report.text import listings
 from twinpath.harness.results import Failure, Result
 from twinpath.harness.script.lines import Script
+from twinpath.harness.settings import Terms
 from twinpath.harness.subject.convert import to_lua
 
 
@@ -70,6 +71,7 @@ def failure_data(result: Result, failure: Failure) -> dict[str, Any]:
         "kind": failure.kind,
         "summary": failure.summary,
         "causes": list(failure.causes),
+        "agrees_if": asdict(result.terms) if result.terms else None,
         "input": None,
         "python": None,
         "lua": None,
@@ -107,6 +109,7 @@ def run_data(
         "fields_without_twin": [name for result in users for name in tried.fields_left(result)],
         "members_without_twin": [name for result in users for name in tried.members_left(result)],
         "leaked_globals": {n: at for result in users for n, at in result.findings.leaks.items()},
+        "assumed": list(Terms.joined(Terms.of(result.pair.settings) for result in users).assumed),
         "unreached": coverage.unreached,
         "untaken": [asdict(test) for test in coverage.one_way],
         "untraced": sorted(coverage.untraced),

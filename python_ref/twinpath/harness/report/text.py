@@ -158,4 +158,30 @@ def describe(result: Result, failure: Failure, replay: Sequence[str] = ()) -> st
     lines += labelled("Lua function", twin_of_failure(result, failure))
     for cause in failure.causes:
         lines += labelled("Likely cause", [cause])
+    if result.terms and failure is [each for each in result.failures if each.seen][-1]:
+        lines += labelled("Agrees if", [str(result.terms)])
     return printable("\n".join(lines + labelled("Replay", replay)))
+
+
+def failing_name(failure: Failure) -> str | None:
+    return failure.seen.input[failure.seen.problem.step].name if failure.seen else None
+
+
+def descriptions(result: Result, results: Sequence[Result], replay: Sequence[str]) -> list[str]:
+    """A failure in another pair's call is only named, if that pair shows one there itself."""
+    shown = {
+        name
+        for r in results
+        for name in map(failing_name, r.failures)
+        if name in r.pair.subject.own_names
+    }
+    others = shown - result.pair.subject.own_names
+    own = [failure for failure in result.failures if failing_name(failure) not in others]
+    found = [describe(result, failure, replay) for failure in own]
+    if names := sorted(
+        {name for name in map(failing_name, result.failures) if name and name in others}
+    ):
+        found.append(
+            printable(f"{result.pair.name} fails too, in its calls of {', '.join(names)}.")
+        )
+    return found

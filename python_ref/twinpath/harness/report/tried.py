@@ -85,9 +85,11 @@ def ranges(result: Result) -> dict[str, dict[str, str]]:
 
 
 def skipped(result: Result) -> dict[str, int]:
-    """A script whose picks found nothing never was an input."""
+    """A script that the search itself has spoiled never was an input."""
     counts = result.findings.skipped.most_common()
-    return {reason.value: count for reason, count in counts if reason is not Skip.UNMADE}
+    return {
+        reason.value: count for reason, count in counts if reason not in (Skip.UNMADE, Skip.EDITED)
+    }
 
 
 def fields_left(result: Result) -> list[str]:

@@ -2,10 +2,12 @@
 
 import sys
 from collections.abc import Sequence
+from dataclasses import replace
 
 from twinpath.bridge.engines import LUAU
 from twinpath.harness import apart
 from twinpath.harness.results import Result
+from twinpath.harness.settings import Terms
 
 
 def weaker_limits(results: Sequence[Result]) -> list[str]:
@@ -23,7 +25,7 @@ def weaker_limits(results: Sequence[Result]) -> list[str]:
     return found if sys.platform != "linux" else []
 
 
-def conditions(results: Sequence[Result]) -> list[str]:
+def caveats(results: Sequence[Result]) -> list[str]:
     versions = {result.versions.get(LUAU) for result in results} - {None, ""}
     notes = dict.fromkeys(result.pair.port.platform.note for result in results)
     engines = (f"The engine luau is {version}." for version in versions)
@@ -32,4 +34,16 @@ def conditions(results: Sequence[Result]) -> list[str]:
         f"{where} uses {name}, which is not as the game has it; `selftest` checks that part."
         for name, where in unlike.items()
     ]
-    return [*names, *engines, *filter(None, notes), *weaker_limits(results)]
+    return [*assumed(results), *names, *engines, *filter(None, notes), *weaker_limits(results)]
+
+
+def assumed(results: Sequence[Result]) -> list[str]:
+    """Each assumption, with the functions that it held back."""
+    found: dict[str, dict[str, None]] = {}
+    for pair in (result.pair for result in results):
+        for each in pair.settings.assumptions:
+            names = (s.name for s in pair.subject.signatures.values() if each.applies_to(s))
+            found.setdefault(each.text, {}).update(dict.fromkeys(names))
+    lines = [f"Assumed `{text}` in {', '.join(names)}." for text, names in found.items() if names]
+    rest = Terms.joined(replace(Terms.of(result.pair.settings), assumed=()) for result in results)
+    return lines + ([f"Assumed that {rest}."] if rest != Terms() else [])
