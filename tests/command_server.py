@@ -7,6 +7,7 @@ import json
 import os
 import sys
 
+from twinpath.cli.app import application
 from twinpath.cli.main import main
 
 
@@ -32,4 +33,5 @@ def run(command):
 
 
 if __name__ == "__main__":
+    application()
     run(next_command())

@@ -6,7 +6,7 @@ import pytest
 from PIL import Image
 
 import twinpath as tp
-from twinpath.cli.main import app
+from twinpath.cli.app import application
 from twinpath.render.board import Board
 from twinpath.render.layout import LINE, MARGIN, Layout
 
@@ -22,7 +22,7 @@ def run(tmp_path, monkeypatch, capsys):
 
     def call(command, text, options=""):
         Path("a.txt").write_text(text, "utf-8")
-        app([command, "a.txt", *options.split()], standalone_mode=False)
+        application()([command, "a.txt", *options.split()], standalone_mode=False)
         return "\n".join(line.rstrip() for line in capsys.readouterr().out.splitlines())
 
     return call

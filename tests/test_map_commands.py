@@ -14,7 +14,7 @@ import twinpath as tp
 from map_files import FORMATS, objects, refused, saved, tiled_map, tiles
 from support import ROOT, refusal, run_lua, twinpath_json
 from test_map_ldtk import layer, level, project
-from twinpath.cli.main import app
+from twinpath.cli.app import application
 from twinpath.errors import InputError
 from twinpath.maps.options import MapOptions
 from twinpath.suites import builtin, user_files
@@ -39,7 +39,7 @@ def run(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
 
     def call(*words):
-        app(list(words), standalone_mode=False)
+        application()(list(words), standalone_mode=False)
         return capsys.readouterr()
 
     return call
@@ -53,7 +53,9 @@ def test_every_command_and_load_map_take_every_option():
     names = [field.name for field in fields(MapOptions)]
     assert list(inspect.signature(tp.load_map).parameters)[1:] == names
     for command in ("check", "convert", "show", "play"):
-        taken = {each.name for each in typer.main.get_command(app).commands[command].params}
+        taken = {
+            each.name for each in typer.main.get_command(application()).commands[command].params
+        }
         assert taken >= set(names)
 
 

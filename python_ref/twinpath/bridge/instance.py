@@ -50,6 +50,9 @@ class Instance:
         self.headers: dict[str, Header] = {}
         self.functions: dict[str, Function] = {}
         self.values: dict[str, bool] = {}
+        self.last_notes: Notes | None = None
+        self.note_count = 0
+        """The notes are asked for again only when there are more."""
         self.tracer = Tracer() if port.probed else None
         self.state = State(engine, support("lua/serve"), self.answer, port.megabytes)
         self.version: str = self.request("version")[0]
@@ -101,6 +104,7 @@ class Instance:
     def settled(self, stop: Any, *values: Any) -> list[Any]:
         if stop is None:
             return list(values)
+        self.last_notes = None
         if stop["message"].endswith(OUT_OF_MEMORY):
             raise MemoryError
         place = f"{self.port.chunk.name}: " if stop.get("is_placeless") else ""
@@ -184,11 +188,16 @@ class Instance:
 
     def replies(self, text: bytes) -> tuple[list[Reply], bool]:
         """From the answer to a packed script; and whether any `pairs` had an order to reverse."""
-        answers, was_reordered = self.settled(*wire.unpack(text))
+        answers, note_count, was_reordered = self.settled(*wire.unpack(text))
+        self.last_notes = self.last_notes if note_count == self.note_count else None
+        self.note_count = note_count
         return list(map(self.reply, answers)), bool(was_reordered)
 
     def play(self, script: Calls) -> list[Reply]:
         return self.replies(self.state.exchange(self.packed(script)))[0]
 
     def notes(self) -> Notes:
-        return {k: dict(found) for notes in self.request("notes") for k, found in notes.items()}
+        if self.last_notes is None:
+            found = self.request("notes")
+            self.last_notes = {kind: dict(each) for notes in found for kind, each in notes.items()}
+        return self.last_notes

@@ -82,23 +82,29 @@ class Pool:
             self.processes.popitem()[1].close()
         self.waiting, self.kept = [], None
 
-    def send(self, engines: Iterable[str], request: Port | Calls | None, seconds: float) -> None:
-        """Start a request. The caller can work until it needs `receive`."""
-        if self.waiting:  # an interrupted request: its answers must not pass for this one's
-            self.close()
-        data, self.waiting = pickle.dumps((seconds, request)), list(engines)
-        for engine in self.waiting:
+    def start(self, engines: Iterable[str]) -> None:
+        """The caller can work while their processes get ready."""
+        for engine in engines:
             if engine not in self.processes:
                 self.processes[engine] = Process(engine)
-        for engine in self.waiting:
+
+    def send(self, engines: Iterable[str], request: Port | Calls | None, seconds: float) -> None:
+        """Start a request. The caller can work until it needs `receive`."""
+        engines = list(engines)
+        if any(engine in self.waiting for engine in engines):
+            self.close()  # an interrupted request: its answers must not pass for this one's
+        data, self.waiting = pickle.dumps((seconds, request)), self.waiting + engines
+        self.start(engines)
+        for engine in engines:
             self.processes[engine].send(data, seconds)
 
-    def receive(self) -> dict[str, Any]:
-        """Each engine's answer. Equal answers are mostly one object, which is judged once."""
+    def receive(self, engines: Sequence[str] | None = None) -> dict[str, Any]:
+        """The answers of these engines, or of all. Equal ones are one object, to be judged once."""
         unpacked: dict[bytes, Any] = {}
         answers, longest = {}, 0.0
-        for engine in self.waiting:
+        for engine in list(self.waiting if engines is None else engines):
             data, seconds = self.processes[engine].receive()
+            self.waiting.remove(engine)
             longest = max(longest, seconds)
             if data not in unpacked:
                 unpacked[data] = pickle.loads(data)
@@ -107,15 +113,14 @@ class Pool:
             if fault and fault.kind in FATAL_FAULTS:
                 self.processes.pop(engine).close()
                 self.kept = None
-        self.waiting = []
         SPENT.add(longest)
         return answers
 
     def load(self, engines: Iterable[str], port: Port, seconds: float) -> dict[str, Outcome]:
         """Load a port afresh."""
-        self.kept = None
+        self.kept, engines = None, list(engines)
         self.send(engines, port, seconds)
-        return self.receive()
+        return self.receive(engines)
 
     def keep_loaded(self, engines: Sequence[str], port: Port, seconds: float) -> dict[str, Outcome]:
         """Load a port, unless this was the last to be loaded. It is for one that keeps no state."""
@@ -129,5 +134,6 @@ class Pool:
         return loads
 
     def survey(self, engines: Iterable[str]) -> list[Survey]:
-        self.send((engine for engine in engines if engine in self.processes), None, SECONDS)
-        return [answer for answer in self.receive().values() if isinstance(answer, Survey)]
+        engines = [engine for engine in engines if engine in self.processes]
+        self.send(engines, None, SECONDS)
+        return [answer for answer in self.receive(engines).values() if isinstance(answer, Survey)]

@@ -4,45 +4,9 @@ import io
 import os
 import subprocess
 import sys
-from typing import Annotated, NoReturn
+from typing import NoReturn
 
-import typer
-
-from twinpath import __version__
-from twinpath.cli.bundle import bundle
-from twinpath.cli.check import check
-from twinpath.cli.convert import convert
-from twinpath.cli.diff import diff
-from twinpath.cli.output import Forgiving
-from twinpath.cli.play import play
-from twinpath.cli.port import port
-from twinpath.cli.selftest import selftest
-from twinpath.cli.show import show
 from twinpath.errors import InputError, printable
-
-app = typer.Typer(
-    add_completion=False,
-    no_args_is_help=True,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-)
-for command in (check, diff, port, selftest, bundle, convert, show, play):
-    app.command()(command)
-
-
-def show_version(asked: bool) -> None:
-    if asked:
-        print(f"twinpath {__version__}")
-        raise typer.Exit
-
-
-@app.callback()
-def twinpath(
-    version: Annotated[
-        bool, typer.Option("--version", callback=show_version, help="Print the version.")
-    ] = False,
-) -> None:
-    """Grid algorithms in Python and Lua, and a harness that shows that a port agrees."""
 
 
 def fix_hash_seed() -> None:
@@ -65,13 +29,16 @@ def fail(message: str) -> NoReturn:
 
 def main() -> None:
     fix_hash_seed()
+    from twinpath.cli.app import application  # only now, or starting again would import it twice
+    from twinpath.cli.output import Forgiving
+
     output = Forgiving(sys.stdout.fileno(), "w", closefd=False)
     if not output.isatty():
         sys.stdout = io.TextIOWrapper(io.BufferedWriter(output), sys.stdout.encoding)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace", line_buffering=True)
     try:
-        app(prog_name="twinpath")
+        application(sys.argv[1:2])(prog_name="twinpath")
     except InputError as error:
         sys.stdout.flush()
         fail(str(error))

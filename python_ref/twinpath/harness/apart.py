@@ -62,8 +62,11 @@ def answers_in_time(process: int, answers: IO[bytes], seconds: float) -> bool:
 
 
 class Apart(Generic[Answer]):
-    def __init__(self, function: Callable[..., Answer]) -> None:
-        self.function = function
+    def __init__(
+        self, function: Callable[..., Answer], meanwhile: Callable[[], None] = lambda: None
+    ) -> None:
+        """`meanwhile` runs here while the function runs there."""
+        self.function, self.meanwhile = function, meanwhile
         self.child: tuple[int, IO[bytes], IO[bytes]] | None = None
 
     def serve(self, request: Any, requests: IO[bytes], answers: IO[bytes]) -> NoReturn:
@@ -114,6 +117,7 @@ class Apart(Generic[Answer]):
         with contextlib.suppress(OSError, EOFError, pickle.UnpicklingError):
             requests.write(data or b"")
             requests.flush()
+            self.meanwhile()
             if in_time := answers_in_time(child, answers, seconds):
                 answer: Answer = pickle.load(answers)
                 if not isinstance(answer, Exception):

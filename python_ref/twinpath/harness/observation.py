@@ -140,6 +140,8 @@ class PythonRun:
     """The steps whose calls of callbacks a right port need not match."""
     accidents: set[int] = field(default_factory=set)
     """The steps that raised as a value of the wrong type would make them."""
+    is_brief: bool = False
+    """It did nothing new, so it has no values and next to no trace."""
     weight: int = 0
     trace: Trace = field(default_factory=Trace)
     skip: Skip | None = None

@@ -9,15 +9,17 @@ from twinpath.bridge.engines import LUAU
 from twinpath.bridge.messages import FaultKind, Outcome
 from twinpath.bridge.pool import Pool
 from twinpath.errors import InputError
+from twinpath.harness import apart
 from twinpath.harness.check.bench import Bench, UsersBench
 from twinpath.harness.check.faults import different_faults
 from twinpath.harness.check.find import Enough, Finder, UsersFinder, find
 from twinpath.harness.check.findings import Findings
-from twinpath.harness.check.scout import Scout
+from twinpath.harness.check.scout import Scout, scout_names
 from twinpath.harness.check.shrink import Shrinker
 from twinpath.harness.explain import loading
 from twinpath.harness.explain.causes import causes
 from twinpath.harness.inputs import kept
+from twinpath.harness.lanes import LANES, Lanes
 from twinpath.harness.observation import Kind, Skip
 from twinpath.harness.pair import Pair
 from twinpath.harness.results import Failure, Result
@@ -115,9 +117,10 @@ def check_users(
     first: list[Script],
     on_input: Callable[[], None],
 ) -> tuple[Findings, list[Failure]]:
+    lanes = Lanes(LANES if apart.CAN_FORK else 1)
     with (
-        contextlib.closing(UsersBench(pair, twins, pool)) as bench,
-        contextlib.closing(Scout(pair, twins, pool, engines)) as scout,
+        contextlib.closing(UsersBench(pair, twins, pool, lanes)) as bench,
+        contextlib.closing(Scout(pair, twins, pool, engines, lanes)) as scout,
     ):
         scout.judge = bench.judge
         finder = UsersFinder(bench, scout, engines, on_input)
@@ -143,6 +146,7 @@ def check_pair(
     ]
     if pair.subject.first.name in pair.unchecked:
         return replace(result, failures=unchecked)
+    pool.start([*engines, *scout_names(engines)] if pair.is_users else engines)
     # Shrinking loads afresh, so a pair of the library's never gets what a failure left behind.
     load = pool.load if pair.is_users else pool.keep_loaded
     loads = load(engines, pair.port, pair.settings.seconds)

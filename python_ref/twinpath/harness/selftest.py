@@ -1,7 +1,7 @@
 """One standalone Lua file that holds a port, inputs and the reference's answers."""
 
 import contextlib
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -13,7 +13,7 @@ from twinpath.bridge.hosts.project import Project
 from twinpath.bridge.messages import Outcome, Port, Survey
 from twinpath.bridge.pool import Pool
 from twinpath.bridge.state import support
-from twinpath.bridge.trace import Branch, Chart
+from twinpath.bridge.trace import Branch, Chart, Trace
 from twinpath.bridge.values import (
     decode,
     encode,
@@ -29,7 +29,8 @@ from twinpath.harness.check.find import Enough
 from twinpath.harness.check.python_side import run_python
 from twinpath.harness.check.scout import Scout
 from twinpath.harness.explain.loading import lacking_twin, no_twin
-from twinpath.harness.inputs.source import Worth
+from twinpath.harness.inputs.source import Interest
+from twinpath.harness.lanes import Lanes, Task
 from twinpath.harness.observation import Observation, PythonRun
 from twinpath.harness.pair import Pair
 from twinpath.harness.script.lines import Script
@@ -57,10 +58,10 @@ class Gatherer:
     found: dict[str, tuple[int, Script]] = field(default_factory=dict)
     """Each with its rank."""
 
-    def scout(self, given: Script, worth: Worth | None = None) -> Observation | None:
+    def scout(self, given: Script, interest: Interest | None = None) -> Observation | None:
         if self.probed and self.probed.is_hopeless:
             raise Enough
-        seen = self.probed.look(given, is_worth_comparing=worth) if self.probed else None
+        seen = self.probed.look(given, interest=interest) if self.probed else None
         self.spent += seen.work if seen else 0
         return seen
 
@@ -79,6 +80,12 @@ class Gatherer:
         return seen
 
     replay = check
+
+    def screen(self, scripts: Sequence[Script], is_known: Callable[[Trace], bool]) -> bool:
+        return False
+
+    def each(self, tasks: Iterable[Task]) -> None:
+        Lanes(1).run(tasks)
 
 
 def gather(pair: Pair, scout: Scout | None) -> list[Script]:
@@ -100,7 +107,7 @@ def cases_of(
     with contextlib.closing(Scout(pair, twins, pool, [engine])) as scout:
         inputs = gather(pair, scout)
     bench = UsersBench(pair, twins, pool)
-    bench.judge, bench.python = scout.judge, python
+    bench.judge, bench.pythons = scout.judge, [python]
     observed = [bench.observe(given, [engine]) for given in inputs]
     if not (cases := [recorded(bench, seen) for seen in observed if seen.lua]):
         raise InputError(f"no input of {pair.name} has an answer to record; `diff` says why")

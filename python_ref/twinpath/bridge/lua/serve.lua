@@ -181,6 +181,16 @@ local function shown_plainly(call)
   return { values, arguments or EMPTY, EMPTY }
 end
 
+local function count_of(notes)
+  local count = 0
+  for _, kind in next, notes do
+    for _ in next, kind do
+      count = count + 1
+    end
+  end
+  return count
+end
+
 function requests.play(script, steps)
   local replies = {}
   local watch = script.recall and heap.watch(script)
@@ -211,7 +221,7 @@ function requests.play(script, steps)
       begin_call(at + 1)
     end
   end, watch and watch.hear)
-  return replies, order and order.used
+  return replies, count_of(sandbox.notes) + count_of(runner.notes), order and order.used
 end
 
 function requests.version()

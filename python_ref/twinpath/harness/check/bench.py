@@ -12,8 +12,9 @@ from twinpath.clock import SPENT
 from twinpath.errors import InputError
 from twinpath.harness.apart import Apart, Lost
 from twinpath.harness.check.judge import Judge
-from twinpath.harness.check.python_side import Limits, run_python
+from twinpath.harness.check.python_side import RECALL, Limits, run_python
 from twinpath.harness.inputs.size import Size, size_of_script
+from twinpath.harness.lanes import Lanes
 from twinpath.harness.observation import Observation, PythonRun, Skip, resolved_script
 from twinpath.harness.pair import Pair
 from twinpath.harness.script.lines import Script, without
@@ -57,10 +58,16 @@ class Bench:
         return run_python(self.pair, given, limits)
 
     def judged(
-        self, given: Script, size: Size, calls: Calls, run: PythonRun, lua: dict[str, Outcome]
+        self,
+        given: Script,
+        size: Size,
+        calls: Calls,
+        run: PythonRun,
+        lua: dict[str, Outcome],
+        skipped: Skip | None = None,
     ) -> Observation:
         problems = self.judge.engines(resolved_script(given, run), run, lua)
-        return Observation(given, size, calls, run, lua, problems)
+        return Observation(given, size, calls, run, lua, problems, skipped, run.trace)
 
     def observe(self, given: Script, engines: Sequence[str]) -> Observation:
         calls = self.lua_calls(given)
@@ -68,7 +75,7 @@ class Bench:
         run = self.run_python(given, self.limits)
         if run.skip:
             run.fault = Fault(FaultKind.TIME, f"did not finish in {self.seconds:g} s")
-        return self.judged(given, Size(), calls, run, self.pool.receive())
+        return self.judged(given, Size(), calls, run, self.pool.receive(engines))
 
     def restart(self, engines: Sequence[str]) -> None:
         self.close()
@@ -87,21 +94,27 @@ class Bench:
 class UsersBench(Bench):
     """For anybody's code. The Python runs first and apart, since it may have no answer."""
 
-    def __init__(self, pair: Pair, twins: Twins, pool: Pool) -> None:
+    def __init__(self, pair: Pair, twins: Twins, pool: Pool, lanes: Lanes | None = None) -> None:
         super().__init__(pair, twins, pool)
-        self.python = Apart(lambda _name, *request: run_python(pair, *request))
+        self.lanes = lanes or Lanes(1)
+        self.pythons = [
+            Apart(lambda _name, *request: run_python(pair, *request), self.lanes.hand_on)
+        ]
+        """One for all lanes, since it keeps in step with the engines."""
         has_integers = {*pair.port.platform.engines} <= {*WITH_INTEGERS}
         is_exact = has_integers and syntax.needs_integers(pair.port.chunk.source)
         largest = 2**63 - 1 if is_exact else 2**53
         self.limits = Limits(self.seconds, largest=largest)
 
     def close(self) -> None:
-        self.python.close()
+        for python in self.pythons:
+            python.close()
 
     def run_python(self, given: Script, limits: Limits) -> PythonRun:
-        limits = replace(limits, hidden=self.judge.hidden())
+        limits = limits._replace(hidden=self.judge.hidden())
+        python = self.pythons[self.lanes.current % len(self.pythons)]
         try:
-            run = self.python(limits.seconds, self.pair.name, given, limits)
+            run = python(limits.seconds, self.pair.name, given, limits)
         except Lost as lost:
             run = PythonRun(skip=Skip.CRASHES, stopped_at=location(self.pair.subject.python))
             if not lost.in_time:
@@ -148,16 +161,19 @@ class UsersBench(Bench):
         if lost := [engine for engine in engines if engine not in self.pool.processes]:
             self.pool.load(lost, self.pair.port, self.seconds)
 
-    def observe(self, given: Script, engines: Sequence[str], excuses: bool = True) -> Observation:
+    def observe(
+        self, given: Script, engines: Sequence[str], excuses: bool = True, recall: int = RECALL
+    ) -> Observation:
         """With `excuses`, an error that only shows a guessed type to be wrong is no answer."""
-        given, run, dropped = self.answered(given, self.limits, excuses)
+        given, run, dropped = self.answered(given, self.limits._replace(recall=recall), excuses)
         size = size_of_script(given)
         if run.skip:
             return Observation(given, size, None, run, {}, {}, run.skip)
         calls = self.lua_calls(resolved_script(given, run), run)
         self.revive(engines)
         self.pool.send(engines, calls, self.seconds * (WIDE_PATIENCE if size.is_wide else 1))
-        seen = replace(self.judged(given, size, calls, run, self.pool.receive()), skipped=dropped)
+        self.lanes.hand_on()
+        seen = self.judged(given, size, calls, run, self.pool.receive(engines), dropped)
         if (step := lacking_step(seen)) is None:
             return seen
         self.restart(engines)  # the Python has made calls that the Lua has not

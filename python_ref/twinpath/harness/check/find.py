@@ -2,18 +2,19 @@
 
 import contextlib
 from collections import Counter
-from collections.abc import Callable, Sequence, Set
+from collections.abc import Callable, Iterable, Sequence, Set
 from dataclasses import replace
 from random import Random
 
-from twinpath.bridge.messages import Reply
-from twinpath.bridge.trace import TWICE
+from twinpath.bridge.messages import Outcome, Reply
+from twinpath.bridge.trace import TWICE, Trace
 from twinpath.bridge.values import Node
 from twinpath.clock import SPENT
 from twinpath.harness.check.bench import Bench, UsersBench
 from twinpath.harness.check.findings import Findings
 from twinpath.harness.check.scout import Scout
-from twinpath.harness.inputs.source import Worth
+from twinpath.harness.inputs.source import Interest
+from twinpath.harness.lanes import Lanes, Task
 from twinpath.harness.observation import FATAL, Kind, Observation, Skip
 from twinpath.harness.script.lines import Script, without
 
@@ -22,6 +23,9 @@ TURNS = 15
 SAMPLES = 60
 """Passing inputs, and failing ones that are alike, which a likely cause is tested against."""
 QUICK_WORK, WARM_UPS, HOT_CALLS = 15, 2, 70
+PACK = 30
+AGREED = Outcome()
+"""Stands for an engine's part in a pack that agreed."""
 MOST_FALSE_ALARMS, MOST_SECONDS = 100, 300
 
 
@@ -58,6 +62,15 @@ class Finder:
     def record(self, seen: Observation) -> None:
         self.findings.history.append(seen.input)
         self.findings.tried.update(seen.lua.keys())
+        self.note_host(seen)
+        if len(seen.problems) < len(seen.lua):
+            self.count_agreement(seen)
+        if seen.problems:
+            self.findings.failing.append(seen)
+        elif len(self.findings.passing) < SAMPLES:
+            self.findings.passing.append(seen)
+
+    def note_host(self, seen: Observation) -> None:
         withholds = self.bench.pair.port.platform.withholds
         for notes in (outcome.notes for outcome in seen.lua.values() if outcome.notes):
             self.findings.leaks |= notes["written"]
@@ -65,12 +78,6 @@ class Finder:
             self.findings.unlike_host |= {
                 n: at for n, at in notes["missing"].items() if withholds(n)
             }
-        if len(seen.problems) < len(seen.lua):
-            self.count_agreement(seen)
-        if seen.problems:
-            self.findings.failing.append(seen)
-        elif len(self.findings.passing) < SAMPLES:
-            self.findings.passing.append(seen)
 
     def drop(self, engines: Sequence[str]) -> None:
         self.engines = [engine for engine in self.engines if engine not in engines]
@@ -105,10 +112,19 @@ class Finder:
     def replay(self, given: Script) -> Observation | None:
         return self.check_on(given, self.engines)
 
-    def scout(self, given: Script, worth: Worth | None = None) -> Observation | None:
+    def scout(self, given: Script, interest: Interest | None = None) -> Observation | None:
         return self.check(given)
 
+    def screen(self, scripts: Sequence[Script], is_known: Callable[[Trace], bool]) -> bool:
+        return False
+
+    def each(self, tasks: Iterable[Task]) -> None:
+        Lanes(1).run(tasks)
+
     def confirm(self, seen: Observation) -> None:
+        pass
+
+    def send_pack(self) -> None:
         pass
 
     def finish(self) -> None:
@@ -128,19 +144,26 @@ class UsersFinder(Finder):
         self.findings.has_sets = any(isinstance(v, Set) for v in scout.reach.seen.values())
         self.scouted: set[int] = set()
         self.blamed = Counter[object]()
+        self.pack: list[Observation] = []
+        """Single calls that agreed at the scout's, and wait to go to the engines as one script."""
         self.false_alarms, self.fatal = 0, Counter[str]()
         self.deadline = SPENT.now() + MOST_SECONDS * scout.effort
+
+    def each(self, tasks: Iterable[Task]) -> None:
+        self.bench.lanes.run(tasks)
 
     def skip(self, seen: Observation) -> None:
         if seen.skipped:
             self.findings.skipped[seen.skipped] += 1
             self.findings.first_skipped = self.findings.first_skipped or seen
 
-    def look(self, given: Script, excuses: bool = True, worth: Worth | None = None) -> Observation:
+    def look(
+        self, given: Script, excuses: bool = True, interest: Interest | None = None
+    ) -> Observation:
         if self.probed.is_hopeless or SPENT.now() > self.deadline:
             self.findings.cut_short = True
             raise Enough
-        seen = self.probed.look(given, excuses, is_worth_comparing=worth)
+        seen = self.probed.look(given, excuses, interest=interest)
         self.spent += seen.work
         if seen.lua:
             self.findings.takers[not seen.problems].update([None, *seen.trace.taken])
@@ -165,7 +188,53 @@ class UsersFinder(Finder):
     def on_engines(self, scouted: Observation, is_own: bool = False) -> None:
         """`is_own` is for the user's examples and kept failures, which get no excuse."""
         if not self.is_new(scouted.script, self.checked):
-            return None
+            return
+        if is_own or not self.can_be_packed(scouted):
+            with self.bench.lanes.using(self.bench):
+                self.take_verdict(scouted, is_own)
+            return
+        self.pack.append(scouted)
+        if len(self.pack) == PACK:
+            self.send_pack()
+
+    def can_be_packed(self, scouted: Observation) -> bool:
+        """Most of a quick call's time is in crossing to other processes, which a pack does once."""
+        pair = self.bench.pair
+        is_judged_alone = pair.invariants or pair.presentation.tally or self.findings.failing
+        is_quick = (
+            len(scouted.input) == 1 and scouted.work < QUICK_WORK and not scouted.python.resolved
+        )
+        return bool(scouted.lua) and is_quick and not (scouted.problems or is_judged_alone)
+
+    def send_pack(self) -> None:
+        pack, self.pack = self.pack, []
+        with self.bench.lanes.using(self.bench):
+            if not (pack and self.engines):
+                return
+            self.on_input()
+            seen = self.bench.observe([each.input[0] for each in pack], self.engines, recall=1)
+            self.spent += 3 * sum(each.work for each in pack)
+            if len(seen.input) == len(pack) and seen.lua and not seen.problems:
+                self.note_host(seen)
+                for each in pack:
+                    self.record(replace(each, lua=dict.fromkeys(self.engines, AGREED)))
+            else:
+                self.unpack(pack, seen)
+
+    def unpack(self, pack: list[Observation], together: Observation) -> None:
+        """Each call by itself. If they then all agree, the fault needs them together."""
+        if not together.lua or any(problem.kind in FATAL for problem in together.problems.values()):
+            self.restart(self.engines)
+        else:
+            self.findings.history += [[line] for line in together.input]
+        for each in pack:
+            self.take_verdict(each, is_own=False)
+        if together.problems and not self.findings.failing and together.problem.kind not in FATAL:
+            self.record(together)
+
+    def take_verdict(self, scouted: Observation, is_own: bool) -> None:
+        if not self.engines:  # another lane has dropped the last
+            raise Enough
         self.on_input()
         seen = self.bench.observe(scouted.script, self.engines, excuses=not is_own)
         seen = replace(seen, trace=scouted.trace)
@@ -197,7 +266,8 @@ class UsersFinder(Finder):
             self.findings.stalled.append(seen)
         is_stuck = seen.skipped is Skip.SLOW_LUA and not (seen.size.is_wide or self.fatal)
         if is_stuck or (insist and seen.skipped is Skip.SLOW and not seen.python.timed_out):
-            return self.on_engines(seen)
+            self.on_engines(seen)
+            return
         self.skip(seen)
         if seen.problems and self.is_news(seen):
             self.on_engines(seen)
@@ -206,15 +276,14 @@ class UsersFinder(Finder):
             raised = [at for at, reply in enumerate(seen.python.replies) if reply.error is not None]
             if self.bench.asks_for_its_own(rest := without(seen.input, raised)):
                 self.scout(rest)
-        return None
 
     def scout(
-        self, given: Script, worth: Worth | None = None, insist: bool = False
+        self, given: Script, interest: Interest | None = None, insist: bool = False
     ) -> Observation | None:
         if not self.is_new(given, self.scouted):
             self.spent += 1
             return None
-        seen = self.look(given, worth=worth)
+        seen = self.look(given, interest=interest)
         self.follow_up(seen, insist)
         return seen
 
@@ -222,6 +291,13 @@ class UsersFinder(Finder):
         if seen := self.scout(given, insist=insist):
             self.confirm(seen)
         return seen
+
+    def screen(self, scripts: Sequence[Script], is_known: Callable[[Trace], bool]) -> bool:
+        if self.findings.failing or self.bench.pair.invariants:
+            return False
+        seen = self.look([line for script in scripts for line in script])
+        is_whole = len(seen.input) == len(scripts) and seen.lua and not seen.skipped
+        return bool(is_whole) and not seen.problems and is_known(seen.trace)
 
     def replay(self, given: Script) -> Observation | None:
         seen = self.look(given, excuses=False)
@@ -232,6 +308,18 @@ class UsersFinder(Finder):
         return seen
 
     def again(self, inputs: Sequence[Observation], engines: Sequence[str]) -> None:
+        if inputs and all(map(self.can_be_packed, inputs)):
+            seen = self.bench.observe([each.input[0] for each in inputs], engines, recall=1)
+            self.findings.history += [[line] for line in seen.input]
+            if not seen.problems:
+                return
+            self.again_in_turn(inputs, engines)
+            self.findings.history.append(seen.input)
+            self.findings.failing.append(seen)
+            raise Enough
+        self.again_in_turn(inputs, engines)
+
+    def again_in_turn(self, inputs: Sequence[Observation], engines: Sequence[str]) -> None:
         for before in inputs:
             seen = self.bench.observe(list(before.input), engines)
             self.findings.history.append(seen.input)
@@ -245,6 +333,7 @@ class UsersFinder(Finder):
         What it compiles depends on the calls that make the code hot, and a fault in that may show
         only for a while, so long calls and the smallest ones take turns.
         """
+        self.send_pack()
         findings, rng = self.findings, Random(self.bench.pair.settings.seed)
         first = [seen for seen in findings.passing if seen.work < QUICK_WORK]
         self.again(first, self.engines)
@@ -260,6 +349,8 @@ def find(finder: Finder, kept: Sequence[Script]) -> Findings:
     with contextlib.suppress(Enough):
         pair.inputs.search(finder, [*kept, *pair.examples], pair.settings)
         finder.finish()
+    with contextlib.suppress(Enough):
+        finder.send_pack()  # a search that was cut short has left one
     comparison = finder.bench.judge.comparison
     finder.findings.twins, finder.findings.formless = comparison.twins, comparison.formless
     return finder.findings

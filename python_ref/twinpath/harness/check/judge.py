@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from twinpath.bridge.messages import Event, Outcome, Reply, Shows
+from twinpath.bridge.messages import Event, Outcome, Reply
 from twinpath.bridge.values import Node, Value
 from twinpath.errors import error_text
 from twinpath.harness.check.compare import PLAIN, Comparison, Heaps, Root, result_of, unfolded
@@ -47,33 +47,43 @@ def is_plain(root: Root) -> bool:
     return type(root.python) in PLAIN and type(root.lua) in PLAIN
 
 
+def is_plainly_alike(python: Reply, lua: Reply, tuple_length: int | None) -> bool:
+    """Whether both gave the same numbers and text, and no table. Most calls are settled by this."""
+    ours = python.values[0] if tuple_length else python.values
+    if not isinstance(ours, list | tuple) or len(ours) != len(lua.values):
+        return not lua.values and not tuple_length and not any(v is not None for v in python.values)
+    for one, other in zip(ours, lua.values, strict=True):
+        if one != other or type(one) not in PLAIN or (type(one) is bool) != (type(other) is bool):
+            return False
+    return True
+
+
 class Hearing:
     """One engine's replies to one script, held against the Python's line by line."""
 
-    def __init__(self, judge: "Judge", script: Script, run: PythonRun) -> None:
-        self.judge, self.script, self.run = judge, script, run
+    def __init__(
+        self, judge: "Judge", script: Script, run: PythonRun, replies: Sequence[Reply]
+    ) -> None:
+        self.judge, self.script, self.run, self.replies = judge, script, run, replies
         self.heaps = Heaps(judge.comparison)
         self.wording = Wording(judge.twins, script, self.heaps)
-        self.held: list[list[Root]] = []
-        """For each step so far, those of its values that are not plain numbers or text."""
+        self.tables: dict[int, list[Root]] = {}
+        """By step: its result, if that is not a plain number or text."""
+        self.arguments: dict[int, list[Root]] = {}
 
     def problem_in(self, roots: Sequence[Root], step: int) -> Problem | None:
         found = self.heaps.mismatch(roots)
         return found and self.wording.problem(found, step)
 
-    def event_problem(
-        self, step: int, number: int, python: Event, lua: Event, given: list[Root]
-    ) -> Problem | None:
+    def event_problem(self, step: int, number: int, python: Event, lua: Event) -> Problem | None:
         ours, theirs = without_last_nils(python.arguments), without_last_nils(lua.arguments)
         if python.source != lua.source or self.heaps.mismatch([Root(ours, theirs, step)]):
             return self.wording.unlike_events(number, python, lua)
         is_listener = python.source in self.run.listeners
-        found = self.heaps.mismatch(given) if is_listener else None
+        found = self.heaps.mismatch(self.given(step)) if is_listener else None
         return found and self.wording.state_at_event(number, found, step)
 
-    def events_problem(
-        self, step: int, python: Reply, lua: Reply, given: list[Root]
-    ) -> Problem | None:
+    def events_problem(self, step: int, python: Reply, lua: Reply) -> Problem | None:
         """It also takes in the changes that came with the events."""
         problem, is_compared = None, step not in self.run.unordered
         for at in range(max(len(python.events), len(lua.events))):
@@ -81,7 +91,7 @@ class Hearing:
             self.heaps.python |= python.events[at].changes if at < len(python.events) else {}
             self.heaps.lua |= lua.events[at].changes if at < len(lua.events) else {}
             if is_compared and not problem and len(both) == 2:
-                problem = self.event_problem(step, at + 1, both[0], both[1], given)
+                problem = self.event_problem(step, at + 1, both[0], both[1])
         if is_compared and not problem and python.event_count != lua.event_count:
             return self.wording.unlike_counts(python, lua)
         return problem
@@ -145,38 +155,46 @@ class Hearing:
             return Problem(Kind.DIFFERENCE, summary, difference=found.difference if found else None)
         return []
 
+    def given(self, step: int) -> list[Root]:
+        """Its arguments, less those that are the same plain number or text."""
+        if step not in self.arguments:
+            both = zip(self.run.replies[step].arguments, self.replies[step].arguments, strict=False)
+            roots = (Root(ours, theirs, step, at) for at, (ours, theirs) in enumerate(both))
+            self.arguments[step] = [r for r in roots if not is_plain(r) or r.python != r.lua]
+        return self.arguments[step]
+
+    def held(self, step: int, has_news: bool) -> list[Root]:
+        """What was looked at after a step, beside its result. The latest come first."""
+        is_last, recall = step == len(self.run.replies) - 1, self.run.recall
+        if recall is None or not (is_last or (recall and has_news)):
+            return []
+        steps = range(step - 1, -1 if is_last else max(step - recall, 0) - 1, -1)
+        earlier = (root for at in steps for root in (*self.tables.get(at, ()), *self.given(at)))
+        return [*self.given(step), *earlier]
+
     def problem_at(self, step: int, python: Reply, lua: Reply) -> Problem | None:
-        both = enumerate(zip(python.arguments, lua.arguments, strict=False))
-        given = [
-            root for at, (a, b) in both if not is_plain(root := Root(a, b, step, at)) or a != b
-        ]
-        problem = (
-            self.events_problem(step, python, lua, given) if python.events or lua.events else None
-        )
+        problem = self.events_problem(step, python, lua) if python.events or lua.events else None
         self.heaps.python |= python.changes or {}
         self.heaps.lua |= lua.changes or {}
         results: list[Root] | Problem = []
         if python.error is not None or lua.error is not None:
             problem = error_problem(python, lua) or problem
-        elif self.judge.subject.signatures[self.script[step].name].shows is not Shows.NOTHING:
+        elif self.judge.own or not is_plainly_alike(python, lua, self.run.tuples[step]):
             results = self.results(step, python, lua)
         if isinstance(results, Problem):
             return results
-        tables = [root for root in results if not is_plain(root)]
-        self.held.append(tables + given)
-        is_last, recall = step == len(self.run.replies) - 1, self.run.recall
-        has_news = python.changes or lua.changes or tables
-        if recall is not None and (is_last or (recall and has_news)):
-            first = 0 if is_last else max(step - recall, 0)
-            results += given + [root for held in reversed(self.held[first:-1]) for root in held]
+        if tables := [root for root in results if not is_plain(root)]:
+            self.tables[step] = tables
+        results += self.held(step, bool(python.changes or lua.changes or tables))
         found = self.problem_in(results, step) if results else None
-        is_worse = (
-            found and problem and problem.kind is Kind.CALLBACK and found.kind is Kind.DIFFERENCE
+        # A wrong result says more than the calls of a callback that led to it.
+        is_plainer = (
+            found and found.kind is Kind.DIFFERENCE and problem and problem.kind is Kind.CALLBACK
         )
-        return found if is_worse or not problem else problem
+        return found if is_plainer or not problem else problem
 
-    def problem(self, replies: Sequence[Reply]) -> Problem | None:
-        for step, (python, lua) in enumerate(zip(self.run.replies, replies, strict=False)):
+    def problem(self) -> Problem | None:
+        for step, (python, lua) in enumerate(zip(self.run.replies, self.replies, strict=False)):
             problem = self.lack(step, lua) if lua.lacks else self.problem_at(step, python, lua)
             if problem:
                 return replace(problem, step=step)
@@ -204,7 +222,7 @@ class Judge:
         return frozenset([*fields, *self.comparison.formless, *self.twins.missing])
 
     def replies(self, script: Script, run: PythonRun, replies: Sequence[Reply]) -> Problem | None:
-        return Hearing(self, script, run).problem(replies)
+        return Hearing(self, script, run, replies).problem()
 
     def outcome(self, script: Script, run: PythonRun, outcome: Outcome) -> Problem | None:
         for side, fault in (("Python", run.fault), ("Lua", outcome.fault)):

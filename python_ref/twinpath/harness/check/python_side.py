@@ -7,10 +7,10 @@ import itertools
 import math
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from twinpath.bridge.messages import Fault, FaultKind, Reply, Shows
+from twinpath.bridge.trace import SiteId, Trace
 from twinpath.bridge.values import Held, Tables, Unconvertible, Value
 from twinpath.errors import error_text
 from twinpath.harness.inputs.size import size_of
@@ -41,16 +41,18 @@ BEYOND_DOUBLES = re.compile(
 ACCIDENTS = (TypeError, LookupError, AttributeError)
 
 
-@dataclass(frozen=True)
-class Limits:
+class Limits(NamedTuple):
     seconds: float
     steps: float = math.inf
     largest: float = math.inf
     """The largest integer that a result may hold. Results of any size pass if this is infinite."""
     is_scouting: bool = False
     """Save time: no traceback, and only results are looked at until the last line."""
-    hidden: frozenset[str] = field(default_factory=frozenset)
+    hidden: frozenset[str] = frozenset()
     """The fields and line names that the Lua has no twin of."""
+    recall: int = RECALL
+    only_news: tuple[SiteId | None] | None = None
+    """If a scouted run does nothing new, only its operands at this site are wanted."""
 
 
 class NoAnswer(Exception):
@@ -166,7 +168,7 @@ class UsersRunner(Runner):
         self.listener, self.probes = Listener(self.heap), probes
         self.roots: list[list[Watched]] = []
         """For each step, the tables among its result and arguments."""
-        self.recall = self.run.recall = 0 if limits.is_scouting else RECALL
+        self.recall = self.run.recall = 0 if limits.is_scouting else limits.recall
 
     def weigh(self, values: Iterable[Value]) -> None:
         if self.limits.largest < math.inf:
@@ -364,8 +366,22 @@ def run_python(pair: Pair, script: Script, limits: Limits) -> PythonRun:
     return run
 
 
+def in_brief(run: PythonRun, site: SiteId | None) -> PythonRun:
+    """Most runs of a long search are like this, and a whole one costs more to send than to make."""
+    near = {site: run.trace.near[site]} if site is not None and site in run.trace.near else {}
+    brief = PythonRun(
+        unmade=run.unmade, has_assumed=run.has_assumed, weight=run.weight, is_brief=True
+    )
+    brief.replies, brief.seconds = [Reply()] * len(run.replies), run.seconds
+    brief.trace = Trace(run.trace.steps, near=near)
+    return brief
+
+
 def run_probed(pair: Pair, probes: Probes, script: Script, limits: Limits) -> PythonRun:
     with probes.watching(limits.steps) as trace:
         run = UsersRunner(pair, limits, probes).guarded_play(script)
     run.trace = trace
+    is_settled = not (run.skip or run.fault or run.accidents or pair.settings.valid_only)
+    if limits.only_news and is_settled and not probes.has_news(*limits.only_news):
+        return in_brief(run, *limits.only_news)
     return run

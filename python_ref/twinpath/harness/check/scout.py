@@ -18,7 +18,8 @@ from twinpath.harness.apart import Apart
 from twinpath.harness.check.bench import UsersBench
 from twinpath.harness.check.python_side import Limits, run_probed
 from twinpath.harness.inputs.size import Size, size_of_script
-from twinpath.harness.inputs.source import Worth
+from twinpath.harness.inputs.source import Interest
+from twinpath.harness.lanes import Lanes
 from twinpath.harness.observation import Observation, PythonRun, Skip, resolved_script
 from twinpath.harness.pair import Pair
 from twinpath.harness.probes.probes import Probes
@@ -36,6 +37,11 @@ def traced_on(engines: Sequence[str]) -> tuple[str, str]:
     return engines[0], max(reversed(engines), key=lambda engine: engine in WITH_INTEGERS)
 
 
+def scout_names(engines: Sequence[str]) -> tuple[str, str]:
+    first, last = traced_on(engines)
+    return f"{first} scout", f"{last} backwards"
+
+
 @dataclass
 class Allowance:
     """How many steps one side may take. It halves at each overrun, so that those stay cheap."""
@@ -43,11 +49,8 @@ class Allowance:
     an_item: int
     scale: float
     finished: list[int] = field(default_factory=list)
+    usual: float = 0
     overruns: int = 0
-
-    @property
-    def usual(self) -> float:
-        return statistics.median(self.finished) if self.finished else 0
 
     def steps(self, size: Size) -> float:
         start = (WIDE_STEPS if size.is_wide else ORDINARY_STEPS) * self.scale
@@ -58,23 +61,36 @@ class Allowance:
         self.overruns += not is_finished
         if is_finished and len(self.finished) < 31:
             self.finished.append(steps)
+            self.usual = statistics.median(self.finished)
 
 
 class Scout(UsersBench):
-    def __init__(self, pair: Pair, twins: Twins, pool: Pool, engines: Sequence[str]) -> None:
-        super().__init__(pair, twins, pool)
+    def __init__(
+        self,
+        pair: Pair,
+        twins: Twins,
+        pool: Pool,
+        engines: Sequence[str],
+        lanes: Lanes | None = None,
+    ) -> None:
+        super().__init__(pair, twins, pool, lanes)
         subject = pair.subject
         own = [each.function for each in subject.own]
         self.reach = Reach(
             subject.python, [*own, *subject.records], [each.attribute for each in subject.own]
         )
         self.probes = Probes(self.reach)
-        self.python = Apart(lambda _name, *request: run_probed(pair, self.probes, *request))
-        self.limits = replace(self.limits, is_scouting=True)
-        first, last = traced_on(engines)  # each gets one order of `pairs`
+        self.pythons = [
+            Apart(
+                lambda _name, *request: run_probed(pair, self.probes, *request), self.lanes.hand_on
+            )
+            for _ in range(self.lanes.count)
+        ]
+        self.limits = self.limits._replace(is_scouting=True)
+        forwards, backwards = scout_names(engines)  # each gets one order of `pairs`
         self.ports = {
-            f"{first} scout": replace(pair.port, probed=True),
-            f"{last} backwards": replace(pair.port, probed=True, backwards=True),
+            forwards: replace(pair.port, probed=True),
+            backwards: replace(pair.port, probed=True, backwards=True),
         }
         self.turns = itertools.cycle(self.ports)
         scale = self.seconds / SECONDS
@@ -132,15 +148,19 @@ class Scout(UsersBench):
         given: Script,
         excuses: bool = True,
         lua_steps: float = 0,
-        is_worth_comparing: Worth | None = None,
+        interest: Interest | None = None,
     ) -> Observation:
-        """The Lua is not run if the Python's trace shows that it is not worth comparing."""
+        """With an `interest`, the Lua is run only if the Python's trace shows it to be worth it."""
         size = size_of_script(given)
-        limits = replace(self.limits, seconds=self.patience(), steps=self.in_python.steps(size))
+        limits = self.limits._replace(
+            seconds=self.patience(),
+            steps=self.in_python.steps(size),
+            only_news=interest and (interest.site,),
+        )
         if not self.in_python.finished and self.in_python.overruns >= 10:
-            limits = replace(limits, steps=math.inf)  # perhaps every call is long: the clock tells
+            limits = limits._replace(steps=math.inf)  # perhaps every call is long: the clock tells
         given, run, dropped = self.answered(given, limits, excuses)
-        if run.skip or (is_worth_comparing and not is_worth_comparing(run.trace)):
+        if run.skip or run.is_brief or (interest and not interest.is_worth_comparing(run.trace)):
             return Observation(given, size, None, run, {}, {}, run.skip, run.trace)
         if dropped:
             size = size_of_script(given)
@@ -153,16 +173,20 @@ class Scout(UsersBench):
         }
         call = replace(self.lua_calls(script, run), steps=steps, untraced=sorted(untraced))
         names = list(self.ports) if size.is_wide else [next(self.turns)]
-        self.revive(names := [name for name in names if name not in self.unloadable])
-        self.pool.send(names, call, self.patience())
-        lua, trace, longest = self.pool.receive(), run.trace, 0
+        names = [name for name in names if name not in self.unloadable]
+        with self.lanes.using(*names):
+            self.revive(names)
+            self.pool.send(names, call, self.patience())
+            self.lanes.hand_on()
+            lua, trace, longest = self.pool.receive(names), run.trace, 0
         for outcome in lua.values():
             is_lost = outcome.fault and outcome.fault.kind in FATAL_FAULTS
             self.timeouts += bool(is_lost)
             longest = max(longest, int(steps + 1 if is_lost else (outcome.trace or Trace()).steps))
             trace += outcome.trace or Trace()
         self.in_lua.note(longest, longest <= steps)
-        trace = replace(trace, steps=run.trace.steps + longest)
+        trace = Trace(run.trace.steps + longest, trace.taken, trace.near, trace.choices, trace.idle)
         if longest > steps:
             return Observation(given, size, call, run, {}, {}, Skip.SLOW_LUA, trace)
-        return replace(self.judged(given, size, call, run, lua), skipped=dropped, trace=trace)
+        problems = self.judge.engines(script, run, lua)
+        return Observation(given, size, call, run, lua, problems, dropped, trace)

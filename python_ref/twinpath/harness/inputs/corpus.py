@@ -8,7 +8,18 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from twinpath.bridge.trace import HOLDS, OVERFLOWS, SYMPTOM, Branch, LuaPattern, Near, SiteId, Trace
+from twinpath.bridge.trace import (
+    HOLDS,
+    OFTEN,
+    OVERFLOWS,
+    SYMPTOM,
+    TWICE,
+    Branch,
+    LuaPattern,
+    Near,
+    SiteId,
+    Trace,
+)
 from twinpath.bridge.values import decode, is_number
 from twinpath.harness.inputs.places import Place, places
 from twinpath.harness.inputs.size import Size
@@ -143,6 +154,10 @@ class Corpus:
     def has_news(self, trace: Trace) -> bool:
         return not self.holders.keys() >= trace.taken.keys()
 
+    def has_every_way(self, trace: Trace) -> bool:
+        """For many calls together, where how often a stretch was entered tells nothing."""
+        return all(b in self.holders or b[1] in (TWICE, OFTEN, SYMPTOM) for b in trace.taken)
+
     def approach(self, entry: Entry, is_new: bool) -> None:
         # A wide input must earn its place, or a hopeless aim would push every number outwards.
         is_eligible = is_new or not entry.size.is_wide
@@ -172,7 +187,8 @@ class Corpus:
             self.known.add(
                 (k for key in keys for k in (key if type(key) is tuple else [key])), True
             )
-        if seen.python.skip or seen.python.fault or (seen.skipped and not seen.lua):
+        run = seen.python
+        if run.skip or run.fault or run.is_brief or (seen.skipped and not seen.lua):
             return False
         entry = self.entry(seen)
         has_room = (

@@ -1,7 +1,8 @@
 """The guided search: aim at what no input has taken, and vary the inputs that took something."""
 
 import contextlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from functools import partial
 
 from twinpath.bridge.trace import EDGES, Branch, Near, SiteId, Trace
 from twinpath.bridge.values import is_number
@@ -10,20 +11,23 @@ from twinpath.harness.inputs.corpus import Corpus, Entry, row_of
 from twinpath.harness.inputs.goals import Goals
 from twinpath.harness.inputs.places import Rejected
 from twinpath.harness.inputs.sequences import Sequencer
-from twinpath.harness.inputs.source import Trials, Worth
+from twinpath.harness.inputs.source import SCREENED, Interest, Trials
 from twinpath.harness.inputs.vary import Varier
+from twinpath.harness.lanes import Task
 from twinpath.harness.observation import Observation
 from twinpath.harness.script.lines import Script
 
-WORK, MOST_WORK = 6000, 240_000
+WORK, MOST_WORK = 6000, 120_000
 PATIENCE, PATIENCE_A_BRANCH = 500, 3
 """How many inputs in a row may find nothing new."""
 WELCOMES, THOROUGH_WELCOMES = 5, 40
+COMPARED_SHARE = 0.2
+"""Of the scripts that do nothing new, those that the Lua is given too."""
 READS_CODES = {"ord", "byte", "codepoint", "codes"}
 
 
 class Explorer:
-    work_a_branch, shares_keys, aims_again = 50, False, True
+    work_a_branch, shares_keys, aims_again, can_screen = 50, False, True, True
 
     def __init__(self, trials: Trials, varier: Varier, effort: float) -> None:
         self.trials, self.varier, self.effort = trials, varier, max(effort, 0.2)
@@ -32,12 +36,13 @@ class Explorer:
         self.goals = Goals(self.corpus, self.lua_sites, self.shares_keys)
         self.idle, self.welcomed, self.found_at = 0.0, 0, trials.spent
 
-    def worth(self, site: SiteId | None) -> Worth | None:
+    def interest(self, site: SiteId | None) -> Interest | None:
         return None
 
     def attempt(self, given: Script, site: SiteId | None = None) -> Observation | None:
         """`site` is what it was aimed at."""
-        seen, count = self.trials.scout(given, self.worth(site)), len(self.corpus.branches)
+        seen = self.trials.scout(given, self.interest(site))
+        count = len(self.corpus.branches)
         self.idle += 1 if seen else 0.3  # an input that was tried before is quick, and says little
         if seen and self.corpus.add(seen):
             self.idle, self.found_at = 0, self.trials.spent
@@ -129,13 +134,33 @@ class Explorer:
             except Rejected:
                 self.idle += 1
 
+    def wander_far(self) -> None:
+        """With nothing left to aim at, variations seldom find anything, so they go many at once."""
+        scripts = []
+        for _ in range(SCREENED):
+            with contextlib.suppress(Rejected):
+                scripts.append(self.varier.made_from(*self.varier.parent()))
+        if scripts and self.trials.screen(scripts, self.corpus.has_every_way):
+            self.idle += SCREENED
+        else:
+            for script in scripts:
+                self.attempt(script)
+        self.vary(2)
+
+    def pursue_and_vary(self, goal: Branch) -> None:
+        self.pursue(goal)
+        self.vary(4)
+
     def run(self) -> None:
+        self.trials.each(self.tasks())
+
+    def tasks(self) -> Iterator[Task]:
         start, branches = self.trials.spent, self.corpus.branches
 
         def has_time() -> bool:
             budget = min(WORK + self.work_a_branch * len(branches), MOST_WORK) * self.effort
             is_rewarding = self.trials.spent - self.found_at < budget / 12
-            return self.trials.spent - start < budget * (2 if is_rewarding else 1)
+            return self.trials.spent - start < budget * (1.5 if is_rewarding else 1)
 
         while branches and has_time():
             goals, patience = self.goals.waiting(), PATIENCE + PATIENCE_A_BRANCH * len(branches)
@@ -143,27 +168,27 @@ class Explorer:
                 return
             for goal in goals[:20]:
                 if has_time() and not self.corpus.is_done(goal):
-                    self.pursue(goal)
-                    self.vary(4)
-            self.vary(10)
+                    yield partial(self.pursue_and_vary, goal)
+            is_settled = self.can_screen and not goals and not self.corpus.newcomers
+            yield self.wander_far if is_settled else partial(self.vary, 10)
 
 
 class SequenceExplorer(Explorer):
     """Where a branch may need a chain of earlier lines."""
 
-    work_a_branch, shares_keys, aims_again = 180, True, False
+    work_a_branch, shares_keys, aims_again, can_screen = 100, True, False, False
     varier: Sequencer
 
-    def worth(self, site: SiteId | None) -> Worth | None:
+    def interest(self, site: SiteId | None) -> Interest | None:
         """A sequence costs much to compare, so most of those that find nothing new are not."""
-        if site in self.lua_sites or isinstance(site, str):
+        if site in self.lua_sites or isinstance(site, str) or self.varier.chance(COMPARED_SHARE):
             return None
 
         def is_worth_comparing(trace: Trace) -> bool:
             is_at_edge = any((site, edge) in trace.taken for edge in EDGES)
-            return is_at_edge or self.corpus.has_news(trace) or self.varier.chance(0.25)
+            return is_at_edge or self.corpus.has_news(trace)
 
-        return is_worth_comparing
+        return Interest(site, is_worth_comparing)
 
     def start(self, entry: Entry, goal: Branch) -> tuple[Script, Near, Callable[..., object]]:
         site, way = goal

@@ -5,6 +5,8 @@ thousand, so the calls go hundreds to a script.
 """
 
 import contextlib
+from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 from twinpath.bridge.trace import OVERFLOWS
@@ -13,6 +15,7 @@ from twinpath.harness.inputs.places import Rejected, mapped
 from twinpath.harness.inputs.size import ORDINARY_NUMBER
 from twinpath.harness.inputs.source import Trials
 from twinpath.harness.inputs.vary import Varier
+from twinpath.harness.lanes import Task
 from twinpath.harness.script.lines import MOST_LINES, SELF, Line, Pick, Script
 from twinpath.harness.subject.shapes import Number, Shape, fits
 
@@ -42,16 +45,31 @@ def like(varier: Varier, entry: Entry, lines: Script) -> Script:
     return varier.varied(entry.shape, made) if made is lines or varier.chance(0.2) else made
 
 
+def many_like(varier: Varier, entry: Entry) -> tuple[Script, int]:
+    """A script, and how many times it comes to the line that overflows."""
+    step = min(entry.trace.taken[each] for each in OVERFLOWS if each in entry.trace.taken)
+    lines = list(map(on_the_latest_object, entry.lean(step)))
+    script, count = list[Line](), max(MOST_LINES // max(len(lines), entry.size.total // 10), 1)
+    for _ in range(count):
+        with contextlib.suppress(Rejected):
+            script += like(varier, entry, lines)
+    return script, count
+
+
 def press_overflows(trials: Trials, varier: Varier, effort: float) -> None:
-    entries, start, calls = varier.corpus.overflowing, trials.spent, 0
-    while entries and calls < MOST_CALLS * effort and trials.spent - start < MOST_WORK * effort:
-        entry = varier.rng.choice(entries)
-        step = min(entry.trace.taken[each] for each in OVERFLOWS if each in entry.trace.taken)
-        lines = list(map(on_the_latest_object, entry.lean(step)))
-        script: Script = []
-        for _ in range(max(MOST_LINES // max(len(lines), entry.size.total // 10), 1)):
-            calls += 1
-            with contextlib.suppress(Rejected):
-                script += like(varier, entry, lines)
+    entries, end = varier.corpus.overflowing, trials.spent + MOST_WORK * effort
+    calls_left = MOST_CALLS * effort
+
+    def press(script: Script) -> None:
+        nonlocal calls_left
         if script and (seen := trials.scout(script)) and seen.problems:
-            return
+            calls_left = 0
+
+    def tasks() -> Iterator[Task]:
+        nonlocal calls_left
+        while entries and calls_left > 0 and trials.spent < end:
+            script, count = many_like(varier, varier.rng.choice(entries))
+            calls_left -= count
+            yield partial(press, script)
+
+    trials.each(tasks())

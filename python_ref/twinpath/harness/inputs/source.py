@@ -2,16 +2,25 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import Protocol, runtime_checkable
+from typing import NamedTuple, Protocol, runtime_checkable
 
-from twinpath.bridge.trace import Chart, Trace
+from twinpath.bridge.trace import Chart, SiteId, Trace
+from twinpath.harness.lanes import Task
 from twinpath.harness.observation import Observation
 from twinpath.harness.script.lines import Line, Script
 from twinpath.harness.settings import Settings
 from twinpath.harness.subject.subjects import Example, Subject
 
-Worth = Callable[[Trace], bool]
-"""Whether an input is worth giving to the Lua, by what the Python did with it."""
+SCREENED = 25
+"""How many single calls are screened together."""
+
+
+class Interest(NamedTuple):
+    """For an input that is wanted only if it does something new, or for how near it comes."""
+
+    site: SiteId | None
+    """What it was aimed at."""
+    is_worth_comparing: Callable[[Trace], bool]
 
 
 class Trials(Protocol):
@@ -23,8 +32,14 @@ class Trials(Protocol):
     missing: set[str]
     """The line names that have no twin."""
 
-    def scout(self, given: Script, worth: Worth | None = None) -> Observation | None:
+    def scout(self, given: Script, interest: Interest | None = None) -> Observation | None:
         """Compare the two sides quickly, with probes. A difference goes on to every engine."""
+
+    def screen(self, scripts: Sequence[Script], is_known: Callable[[Trace], bool]) -> bool:
+        """Scout single calls as one script. True if they all agree, and the trace has no news."""
+
+    def each(self, tasks: Iterable[Task]) -> None:
+        """Do them all, and a few at a time if that is quicker. Their order is always the same."""
 
     def confirm(self, seen: Observation) -> None:
         """Compare on every engine what has been scouted."""

@@ -1,7 +1,9 @@
 """Inputs made from a subject's types: drawn, then guided by the code, and then wide."""
 
-from collections.abc import Callable, Sequence
+import itertools
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 from twinpath.errors import InputError, error_text
@@ -17,6 +19,7 @@ from twinpath.harness.inputs.smaller import Shrinker
 from twinpath.harness.inputs.source import Trials
 from twinpath.harness.inputs.vary import Varier
 from twinpath.harness.inputs.wide import Widener
+from twinpath.harness.lanes import Task
 from twinpath.harness.observation import Observation, Skip
 from twinpath.harness.script.lines import EDIT, Line, Pick, Ref, Script, refs_in, with_stand_ins
 from twinpath.harness.settings import CASES, Settings
@@ -34,7 +37,7 @@ ROUNDS: list[tuple[Palette | None, float]] = [
 ]
 """Each palette's share of the cases. None is for the code's own constants."""
 WORK_A_CASE = 200
-FEEDING_SHARE, FEEDING_ON_EVERY_ENGINE = 0.6, 6
+FEEDING_SHARE, FEEDING_ON_EVERY_ENGINE = 0.4, 6
 """Scripts that pass values on, as a share of the cases; and of how many every engine gets one."""
 
 
@@ -111,19 +114,39 @@ class Search:
             if line.name in self.subject.own_names:
                 self.learn(self.trials.check(self.menu.supplied([line], SMALL)))
 
+    def draw_round(self, palette: Palette | None, wanted: int, work: float) -> Iterator[Task]:
+        end, tries = self.trials.spent + work, 3 * wanted  # a small palette repeats itself
+
+        def check(script: Script) -> None:
+            nonlocal wanted, tries
+            seen = self.trials.check(script) if script else None
+            is_assumed = bool(seen and seen.skipped is Skip.ASSUMED and not seen.lua)
+            wanted, tries = wanted + (not seen or is_assumed), tries + is_assumed
+            self.learn(seen)
+
+        for count in range(10 * tries):
+            if not wanted or not tries or (count > 5 and self.trials.spent > end):
+                return
+            wanted, tries = wanted - 1, tries - 1
+            yield partial(check, self.drawn(self.varier.drawn, palette))
+
     def draw(self, cases: float) -> None:
-        for palette, share in ROUNDS:
-            wanted = max(1, round(cases * share))
-            end = self.trials.spent + WORK_A_CASE * share * max(cases, CASES)
-            tries = 3.0 * wanted  # a small palette repeats itself
-            for count in range(30 * wanted):
-                if not wanted or tries <= 0 or (count > 5 and self.trials.spent > end):
-                    break
-                script = self.drawn(self.varier.drawn, palette)
-                seen = self.trials.check(script) if script else None
-                is_assumed = seen and seen.skipped is Skip.ASSUMED and not seen.lua
-                wanted, tries = wanted - bool(seen and not is_assumed), tries - (not is_assumed)
-                self.learn(seen)
+        work = WORK_A_CASE * max(cases, CASES)
+        rounds = (
+            self.draw_round(palette, max(1, round(cases * share)), work * share)
+            for palette, share in ROUNDS
+        )
+        self.trials.each(itertools.chain.from_iterable(rounds))
+
+    def feeding(self) -> Iterator[Task]:
+        end = self.trials.spent + WORK_A_CASE * self.cases / 10
+        for count in range(round(FEEDING_SHARE * self.cases)):
+            script = self.drawn(self.sequencer.feeding, self.varier.rng.choice([TINY, SMALL, None]))
+            if script and (count < 10 or self.trials.spent < end):
+                yield partial(
+                    self.trials.scout if count % FEEDING_ON_EVERY_ENGINE else self.trials.check,
+                    script,
+                )
 
     def feed(self) -> None:
         """With lines that have taken each branch, so that sharing is tried on all of those."""
@@ -133,13 +156,8 @@ class Search:
             return
         ordinary = (entry for entry in self.corpus.entries() if not entry.size.is_wide)
         self.menu.learn(line for entry in ordinary for line in entry.input)
-        self.menu.sample_share, end = 0.6, self.trials.spent + WORK_A_CASE * self.cases / 10
-        for count in range(round(FEEDING_SHARE * self.cases)):
-            script = self.drawn(self.sequencer.feeding, self.varier.rng.choice([TINY, SMALL, None]))
-            if script and (count < 10 or self.trials.spent < end):
-                (self.trials.scout if count % FEEDING_ON_EVERY_ENGINE else self.trials.check)(
-                    script
-                )
+        self.menu.sample_share = 0.6
+        self.trials.each(self.feeding())
         self.menu.sample_share = 0
 
     def run(self, first: Sequence[Script]) -> None:
@@ -153,7 +171,9 @@ class Search:
             explorer(self.trials, self.varier, effort).run()
         self.feed()
         if not is_light:
-            Widener(self.trials, self.varier, effort).run(self.corpus.entries() + self.bases[::5])
+            Widener(self.trials, self.varier, effort, self.subject.own_names).run(
+                self.corpus.entries() + self.bases[::5]
+            )
             press_overflows(self.trials, self.varier, effort)
 
 

@@ -3,8 +3,9 @@
 import contextlib
 import math
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
+from functools import partial
 from random import Random
 from typing import Any
 
@@ -14,9 +15,11 @@ from twinpath.harness.inputs.knobs import LONGEST, float_neighbours, step_of
 from twinpath.harness.inputs.places import Place, Rejected
 from twinpath.harness.inputs.resize import resized
 from twinpath.harness.inputs.sequences import Sequencer
-from twinpath.harness.inputs.source import Trials
+from twinpath.harness.inputs.source import SCREENED, Trials
 from twinpath.harness.inputs.vary import Varier
+from twinpath.harness.lanes import Task
 from twinpath.harness.observation import Observation, Skip
+from twinpath.harness.script.lines import Script
 from twinpath.harness.subject.shapes import (
     Array,
     Fixed,
@@ -33,7 +36,7 @@ SHORT_LENGTHS = 130
 LONG_LENGTHS = (200, 255, 256, 257, 512, 1000, 1025, 2049, 4097)
 MARKED_POWERS = (8, 15, 16, 24, 31, 32)
 LONGEST_DECLARED = 1_000_000
-MOST_EDGES = 20
+MOST_EDGES, PLAINEST_EDGES = 20, 6
 RUNS = (33, 70)
 WORK_A_SLOT = 15_000
 
@@ -105,16 +108,22 @@ def slot_of(place: Place) -> tuple[Any, ...]:
 
 
 class Widener:
-    def __init__(self, trials: Trials, varier: Varier, effort: float) -> None:
+    def __init__(
+        self, trials: Trials, varier: Varier, effort: float, own_names: Collection[str]
+    ) -> None:
+        self.own_names = own_names
         self.trials, self.corpus, self.varier, self.rng = trials, varier.corpus, varier, varier.rng
         self.effort = effort
         self.sequencer = varier if isinstance(varier, Sequencer) else None
+        self.can_screen = self.sequencer is None
 
     def slots(self, bases: list[Entry]) -> list[list[Place]]:
         """For each slot, its places in inputs that are otherwise as ordinary as can be."""
         found: dict[Any, dict[Any, list[Place]]] = defaultdict(lambda: defaultdict(list))
         for entry in bases:
             for place in entry.places:
+                if entry.input[step_of(place)].name not in self.own_names:
+                    continue  # another pair's to widen
                 is_sized = isinstance(place.shape, Text | Items | Table)
                 if (is_sized or isinstance(place.shape, Number)) and not is_in_array(place):
                     found[slot_of(place)][
@@ -122,28 +131,47 @@ class Widener:
                     ].append(place)
         return [by_rank[min(by_rank)] for by_rank in found.values()]
 
-    def put(self, place: Place, rung: Rung) -> Observation | None:
+    def with_rung(self, place: Place, rung: Rung) -> Script:
+        """It is empty if the value is not allowed there."""
         shape, value = place.shape, rung.value
         with contextlib.suppress(Rejected):
             if isinstance(shape, Text | Items | Table):
                 value = resized(self.varier.drawer, shape, place.value, value)
-            given = place.replaced(value)
-            if self.sequencer:
-                given = self.sequencer.with_tail(given, step_of(place))
-            if rung.on_every_engine:
-                return self.trials.check(given, rung.is_declared)
-            return self.trials.scout(given)
-        return None
+            given: Script = place.replaced(value)
+            return self.sequencer.with_tail(given, step_of(place)) if self.sequencer else given
+        return []
+
+    def put(self, given: Script, rung: Rung) -> Observation | None:
+        if given and rung.on_every_engine:
+            return self.trials.check(given, rung.is_declared)
+        return self.trials.scout(given) if given else None
+
+    def unscreened(self, places: list[Place], ladder: list[Rung]) -> Iterator[Rung]:
+        """The ladder, less its stretches of low rungs that agree as one script."""
+        for start in range(0, len(ladder), SCREENED):
+            stretch = ladder[start : start + SCREENED]
+            low = [r for r in stretch if abs(r.value) <= SHORT_LENGTHS and not r.on_every_engine]
+            scripts = [self.with_rung(self.rng.choice(places), r) for r in low if self.can_screen]
+            if (
+                scripts[1:]
+                and all(scripts)
+                and self.trials.screen(scripts, self.corpus.has_every_way)
+            ):
+                stretch = [rung for rung in stretch if rung not in low]
+            elif scripts[1:]:
+                self.can_screen = False  # its calls are slow, or some have no answer
+            yield from stretch
 
     def climb(self, places: list[Place], ladder: list[Rung]) -> None:
         """Up to the first rung that is too slow, and then only to an end that is declared."""
-        start, is_stopped, unanswered = self.trials.spent, False, 0
+        work, is_stopped, unanswered = 0.0, False, 0
         highest: Observation | None = None
-        for rung in ladder:
-            is_late = self.trials.spent - start > WORK_A_SLOT * self.effort
+        for rung in self.unscreened(places, ladder):
+            is_late = work > WORK_A_SLOT * self.effort
             if (is_stopped and not rung.is_declared) or (is_late and rung is not ladder[-1]):
                 continue
-            if seen := self.put(self.rng.choice(places), rung):
+            if seen := self.put(self.with_rung(self.rng.choice(places), rung), rung):
+                work += seen.work * (4 if rung.on_every_engine else 1)
                 if self.corpus.add(seen, may_be_wide=False):
                     self.trials.confirm(seen)
                 unanswered = unanswered + 1 if seen.skipped in (Skip.INEXACT, Skip.DEEP) else 0
@@ -169,45 +197,45 @@ class Widener:
         edges = dict.fromkeys(sign * n for n in (0.5, 0, 1, 1.5, 2.5, *named) for sign in (1, -1))
         return [each for edge in edges for each in float_neighbours(edge)]
 
-    def widen(self, places: list[Place], stride: int) -> None:
+    def ladders(self, places: list[Place], stride: int) -> Iterator[list[Rung]]:
         shape = places[0].shape
         if isinstance(shape, Text | Items | Table):
-            return self.climb(places, length_ladder(shape, stride))
-        if isinstance(shape, Number):
-            for ladder in number_ladders(shape, self.corpus.known.numbers, self.rng):
-                thinned = [r for at, r in enumerate(ladder[:-2]) if at % stride == 0] + ladder[-2:]
-                self.climb(places, thinned)
-                # The end again, from other inputs: only one branch may be unable to bear it.
-                if len(ladder) > 3:
-                    far = [
-                        Rung(r.value) for r in self.rng.choices(ladder[-6:], k=min(len(places), 12))
-                    ]
-                    self.climb(places, far)
-            edges = [] if shape.whole else self.float_edges()[::stride]
-            self.climb(places, [Rung(n, abs(n) < 1) for n in edges if fits(shape, n)])
-            special = [] if shape.whole else [n for n in self.non_finite() if fits(shape, n)]
-            self.climb(places, [Rung(n, True) for n in special * min(len(places), 6)])
-        return None
+            yield length_ladder(shape, stride)
+        if not isinstance(shape, Number):
+            return
+        for ladder in number_ladders(shape, self.corpus.known.numbers, self.rng):
+            yield [rung for at, rung in enumerate(ladder[:-2]) if at % stride == 0] + ladder[-2:]
+            # The end again, from other inputs: only one branch may be unable to bear it.
+            if len(ladder) > 3:
+                yield [Rung(r.value) for r in self.rng.choices(ladder[-6:], k=min(len(places), 12))]
+        if not shape.whole:
+            edges = self.float_edges()
+            edges[PLAINEST_EDGES:] = edges[PLAINEST_EDGES::stride]
+            yield [Rung(n, abs(n) < 1) for n in edges if fits(shape, n)]
+            special = [n for n in self.non_finite() if fits(shape, n)]
+            yield [Rung(n, True) for n in special * min(len(places), 6)]
 
-    def long_runs(self, sequencer: Sequencer, bases: list[Entry]) -> None:
-        """Each member many times running: with the same arguments, and with ever new ones."""
-        for name in sequencer.names:
-            found = [(e, at) for e in bases for at, line in enumerate(e.input) if line.name == name]
-            for length in RUNS * 2 if found else ():
-                entry, at = self.rng.choice(found)
-                run = [entry.input[at]] * length
-                with contextlib.suppress(Rejected):
-                    if sequencer.chance(0.5):
-                        run = [sequencer.menu.line(name, sequencer.palette()) for _ in run]
-                    made = sequencer.extended([*entry.input[:at][:100], *run], len(sequencer.names))
-                    seen = self.trials.scout(made)
-                    if seen and (self.corpus.add(seen, may_be_wide=False) or length == RUNS[0]):
-                        self.trials.confirm(seen)
+    def long_runs(self, sequencer: Sequencer, bases: list[Entry], name: str) -> None:
+        """A member many times running: with the same arguments, and with ever new ones."""
+        found = [(e, at) for e in bases for at, line in enumerate(e.input) if line.name == name]
+        for length in RUNS * 2 if found else ():
+            entry, at = self.rng.choice(found)
+            run = [entry.input[at]] * length
+            with contextlib.suppress(Rejected):
+                if sequencer.chance(0.5):
+                    run = [sequencer.menu.line(name, sequencer.palette()) for _ in run]
+                made = sequencer.extended([*entry.input[:at][:100], *run], len(sequencer.names))
+                seen = self.trials.scout(made)
+                if seen and (self.corpus.add(seen, may_be_wide=False) or length == RUNS[0]):
+                    self.trials.confirm(seen)
+
+    def tasks(self, bases: list[Entry]) -> Iterator[Task]:
+        slots = self.slots(bases)
+        stride = min(max(round(len(slots) / 4 / self.effort), 1), 12)
+        for places in slots:
+            yield from (partial(self.climb, places, each) for each in self.ladders(places, stride))
+        if sequencer := self.sequencer:
+            yield from (partial(self.long_runs, sequencer, bases, name) for name in sequencer.names)
 
     def run(self, bases: list[Entry]) -> None:
-        slots = self.slots(bases)
-        stride = max(round(len(slots) / 4 / self.effort), 1)
-        for places in slots:
-            self.widen(places, min(stride, 12))
-        if self.sequencer:
-            self.long_runs(self.sequencer, bases)
+        self.trials.each(self.tasks(bases))

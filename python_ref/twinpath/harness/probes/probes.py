@@ -16,6 +16,7 @@ from typing import Any
 from twinpath.bridge.trace import (
     ABOVE,
     BELOW,
+    EDGES,
     EQUAL,
     FALSE,
     HOLDS,
@@ -23,6 +24,7 @@ from twinpath.bridge.trace import (
     TRUE,
     TWICE,
     WIDE_INTEGER,
+    Branch,
     Chart,
     Near,
     SiteId,
@@ -68,6 +70,8 @@ class Probes:
         self.offered: set[tuple[SiteId, Any]] = set()
         self.scans: dict[SiteId, list[Any]] = {}
         self.right: Any = None
+        self.reported: set[Branch] = set()
+        self.least_gaps: dict[SiteId, float] = {}
         self.start(math.inf)
 
     def prepare(self, file: str, functions: list[FunctionType]) -> None:
@@ -89,6 +93,7 @@ class Probes:
         self.row: str | None = None
         """The key of the table's row that this call last looked up."""
         self.state = b""
+        self.held_words: dict[str, set[Any]] = {}
         self.gaps: dict[SiteId, tuple[float, Any, Any, int]] = {}
         self.own_gaps = self.gaps
 
@@ -106,6 +111,20 @@ class Probes:
                 function.__code__ = written
             self.trace.steps = int(min(self.steps, self.limit + 1))
             self.trace.near = {site: Near(*gap[1:]) for site, gap in self.own_gaps.items()}
+
+    def has_news(self, aim: SiteId | None) -> bool:
+        """Whether the last run was at an edge of `aim`, or did what no run that was asked had."""
+        taken, least = self.trace.taken, self.least_gaps
+        nearer = {
+            site: gap[0]
+            for site, gap in self.own_gaps.items()
+            if gap[0] < least.get(site, math.inf)
+        }
+        if nearer or self.trace.choices or not self.reported.issuperset(taken):
+            self.reported.update(taken)
+            least |= nearer
+            return True
+        return any((aim, edge) in taken for edge in EDGES)
 
     def begin_line(self, step: int, is_own: bool) -> None:
         """What a line of another pair's does is that pair's to explore, so it leaves no trace."""
@@ -132,12 +151,18 @@ class Probes:
     def note_state(self, fields: dict[str, Any]) -> None:
         """Which of the code's words each field holds: an item in a bag, or a quest that is done."""
         for name, value in fields.items():
-            parts = (
-                value if type(value) in (dict, set, list) and len(value) <= MOST_ROWS else [value]
-            )
-            words = self.known.intersection(part for part in parts if type(part) is str)
-            for word in sorted(words):
+            kind = type(value)
+            if kind is str:
+                parts: Any = [value]
+            elif kind in (dict, set, list) and 0 < len(value) <= MOST_ROWS:
+                parts = [part for part in value if type(part) is str] if kind is list else value
+            else:
+                continue
+            words = self.known.intersection(parts).difference(self.held_words.get(name, ()))
+            for word in sorted(each for each in words if type(each) is str):
                 self.mark(HOLDS + name, (word,))
+            if words and self.taken is self.trace.taken:
+                self.held_words.setdefault(name, set()).update(words)
 
     def spend(self, steps: int) -> None:
         self.steps += steps
