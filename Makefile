@@ -4,7 +4,7 @@ PYTEST := PYTHONHASHSEED=0 $(BIN)/pytest -q -rs -n auto --dist worksteal
 # Many containers set this. Each of the engines' processes would then compile the package anew.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: check test test-all bundle mutants port-mutants port-corpus port-speed bench pictures
+.PHONY: check test test-all bundle mutants port-mutants party-mutants port-corpus port-speed bench pictures
 
 check: .venv/.check
 	$(BIN)/twinpath check
@@ -23,6 +23,9 @@ mutants: .venv/.check
 
 port-mutants: .venv/.check
 	PYTHONHASHSEED=0 $(BIN)/python tests/port_mutants.py
+
+party-mutants: .venv/.check
+	PYTHONHASHSEED=0 $(BIN)/python tests/party_mutants.py $(if $(SEED),--seed $(SEED))
 
 port-corpus: .venv/.check
 	$(BIN)/python tests/port_corpus.py "$(LIST)" "$(ALGORITHMS)"

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 
 from twinpath.bridge.messages import Chunk, Reply
 from twinpath.bridge.values import decode
@@ -14,9 +15,14 @@ def place_of(reply: Reply) -> str:
     return reply.traceback[0].partition(": in ")[0] if reply.traceback else ""
 
 
+@lru_cache(32)
+def lines_of(source: bytes) -> list[bytes]:
+    return source.split(b"\n")
+
+
 def line_at(files: Mapping[str, Chunk], place: str) -> str:
     file, _, number = place.rpartition(":")
-    lines = files[file].source.split(b"\n") if file in files else []
+    lines = lines_of(files[file].source) if file in files else []
     return decode(lines[int(number) - 1]) if lines and 0 < int(number) <= len(lines) else ""
 
 

@@ -154,6 +154,13 @@ class Corpus:
     def has_news(self, trace: Trace) -> bool:
         return not self.holders.keys() >= trace.taken.keys()
 
+    def has_new_code(self, trace: Trace) -> bool:
+        """Engines differ in what code does, and hardly in which row of a table it does it to."""
+        return any(
+            type(site) is not tuple and way != SYMPTOM
+            for site, way in trace.taken.keys() - self.holders.keys()
+        )
+
     def has_every_way(self, trace: Trace) -> bool:
         """For many calls together, where how often a stretch was entered tells nothing."""
         return all(b in self.holders or b[1] in (TWICE, OFTEN, SYMPTOM) for b in trace.taken)

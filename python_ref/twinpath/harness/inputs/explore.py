@@ -20,6 +20,8 @@ from twinpath.harness.script.lines import Script
 WORK, MOST_WORK = 6000, 120_000
 PATIENCE, PATIENCE_A_BRANCH = 500, 3
 """How many inputs in a row may find nothing new."""
+LINES_AN_INPUT = 12
+"""A longer script counts as several of those."""
 WELCOMES, THOROUGH_WELCOMES = 5, 40
 COMPARED_SHARE = 0.2
 """Of the scripts that do nothing new, those that the Lua is given too."""
@@ -42,12 +44,13 @@ class Explorer:
     def attempt(self, given: Script, site: SiteId | None = None) -> Observation | None:
         """`site` is what it was aimed at."""
         seen = self.trials.scout(given, self.interest(site))
-        count = len(self.corpus.branches)
-        self.idle += 1 if seen else 0.3  # an input that was tried before is quick, and says little
+        self.idle += (
+            max(len(given) / LINES_AN_INPUT, 1) if seen else 0.3
+        )  # one that was tried before says little
+        has_new_code = seen and self.corpus.has_new_code(seen.trace)
         if seen and self.corpus.add(seen):
             self.idle, self.found_at = 0, self.trials.spent
-            # Engines differ in what code does, and hardly in which row of a table it does it to.
-            if not all(type(new) is tuple for new, _ in self.corpus.branches[count:]):
+            if has_new_code:
                 self.trials.confirm(seen)
         return seen
 

@@ -12,6 +12,7 @@ from twinpath.harness.inputs.size import size_of
 from twinpath.harness.inputs.vary import Varier
 from twinpath.harness.script.lines import EDIT, MOST_LINES, SELF, Line, Pick, Script, stand_ins
 from twinpath.harness.subject.shapes import Number, fits
+from twinpath.harness.subject.subjects import Scope
 
 USUAL_LINES = 40
 LONG_RUNS = (3, 5, 10, 20, 33)
@@ -65,7 +66,8 @@ class Sequencer(Varier):
         names = self.rng.sample(
             self.names, self.rng.randint(min(2, len(self.names)), len(self.names))
         )
-        count = self.rng.randint(1, self.rng.choice([4, 12, USUAL_LINES]))
+        is_one_function = self.menu.subject.scope is Scope.FUNCTION  # the rest only sets its scene
+        count = self.rng.randint(1, self.rng.choice([4, 12, 6 if is_one_function else USUAL_LINES]))
         lines = self.lines(
             names, count, palette, self.rng.choice([0, 0, 3 * EDITS_SHARE]), FED_SHARE
         )

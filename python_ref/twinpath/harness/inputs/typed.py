@@ -37,6 +37,8 @@ ROUNDS: list[tuple[Palette | None, float]] = [
 ]
 """Each palette's share of the cases. None is for the code's own constants."""
 WORK_A_CASE = 200
+FEW_CASES, LONG_ON_EVERY_ENGINE = 60, 6
+"""A script has tens of calls, so unless they are few, every engine gets one drawn script in six."""
 FEEDING_SHARE, FEEDING_ON_EVERY_ENGINE = 0.4, 6
 """Scripts that pass values on, as a share of the cases; and of how many every engine gets one."""
 
@@ -80,7 +82,8 @@ class Search:
         self.sequencer = Sequencer(drawer, self.corpus, self.menu)
         is_one_call = self.subject.scope is Scope.FUNCTION and not self.menu.asked
         self.varier = Varier(drawer, self.corpus) if is_one_call else self.sequencer
-        self.gives_tables = False
+        self.gives_tables, self.drawn_count = False, itertools.count()
+        self.confirms_one_in = 1 if is_one_call or self.cases <= FEW_CASES else LONG_ON_EVERY_ENGINE
 
     def suits(self, script: Script) -> bool:
         is_foreign = self.is_ascii and size_of_script(script).is_foreign
@@ -119,10 +122,13 @@ class Search:
 
         def check(script: Script) -> None:
             nonlocal wanted, tries
-            seen = self.trials.check(script) if script else None
+            seen = self.trials.scout(script) if script else None
             is_assumed = bool(seen and seen.skipped is Skip.ASSUMED and not seen.lua)
             wanted, tries = wanted + (not seen or is_assumed), tries + is_assumed
+            has_news = seen and self.corpus.has_new_code(seen.trace)
             self.learn(seen)
+            if seen and (has_news or next(self.drawn_count) % self.confirms_one_in == 0):
+                self.trials.confirm(seen)
 
         for count in range(10 * tries):
             if not wanted or not tries or (count > 5 and self.trials.spent > end):

@@ -37,6 +37,7 @@ LONG_LENGTHS = (200, 255, 256, 257, 512, 1000, 1025, 2049, 4097)
 MARKED_POWERS = (8, 15, 16, 24, 31, 32)
 LONGEST_DECLARED = 1_000_000
 MOST_EDGES, PLAINEST_EDGES = 20, 6
+SCRIPT_STRIDE = 4
 RUNS = (33, 70)
 WORK_A_SLOT = 15_000
 
@@ -231,7 +232,9 @@ class Widener:
 
     def tasks(self, bases: list[Entry]) -> Iterator[Task]:
         slots = self.slots(bases)
-        stride = min(max(round(len(slots) / 4 / self.effort), 1), 12)
+        # A rung in a script costs all its lines.
+        load = len(slots) / 4 + (SCRIPT_STRIDE if self.sequencer else 0)
+        stride = min(max(round(load / self.effort), 1), 12)
         for places in slots:
             yield from (partial(self.climb, places, each) for each in self.ladders(places, stride))
         if sequencer := self.sequencer:

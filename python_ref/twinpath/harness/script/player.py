@@ -3,6 +3,7 @@
 import math
 from collections.abc import Collection
 from dataclasses import dataclass, replace
+from functools import cache
 from typing import Any
 
 from twinpath.bridge.values import Unconvertible
@@ -184,8 +185,10 @@ class Player:
         if not any(isinstance(part, Pick) for part in stand_ins(literal)):
             return literal
 
+        picked = cache(self.picked)
+
         def change(shape: Shape, part: Any) -> Any:
-            return self.picked(part, shape) if isinstance(part, Pick) else part
+            return picked(part, shape) if isinstance(part, Pick) else part
 
         try:
             return mapped(self.subject.accepts[line.name].fields[name], literal, change)
