@@ -19,6 +19,7 @@ from twinpath.bridge.pool import Pool
 from twinpath.clock import POLL_SECONDS
 from twinpath.harness.pair import Pair
 from twinpath.harness.results import Result
+from twinpath.harness.subject.subjects import Scope
 from twinpath.harness.terms import checked
 
 
@@ -82,10 +83,18 @@ def serve(
             own.send_bytes(data.getvalue())
 
 
+def code_size(pair: Pair) -> int:
+    """About how long it takes. A class's search goes through each branch in many ways."""
+    subject = pair.subject
+    if not pair.is_users or subject.scope not in (Scope.FUNCTION, Scope.CLASS):
+        return 0
+    size = sum(len(each.__code__.co_code) for each in subject.reach().functions)
+    return 3 * size if subject.is_class else size
+
+
 def longest_first(pairs: Sequence[Pair]) -> list[int]:
-    """A class takes far longer than a function, and would keep one processor busy at the end."""
-    sizes = [len(pair.subject.own) if pair.subject.is_class else 0 for pair in pairs]
-    return sorted(range(len(pairs)), key=lambda number: -sizes[number])
+    """Or else the longest might keep one processor busy alone at the end."""
+    return sorted(range(len(pairs)), key=lambda number: -code_size(pairs[number]))
 
 
 class Checkers:

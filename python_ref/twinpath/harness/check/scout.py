@@ -23,7 +23,6 @@ from twinpath.harness.lanes import Lanes
 from twinpath.harness.observation import Observation, PythonRun, Skip, resolved_script
 from twinpath.harness.pair import Pair
 from twinpath.harness.probes.probes import Probes
-from twinpath.harness.probes.reach import Reach
 from twinpath.harness.script.lines import Script
 from twinpath.harness.settings import CASES
 from twinpath.harness.subject.twins import Twins
@@ -74,11 +73,7 @@ class Scout(UsersBench):
         lanes: Lanes | None = None,
     ) -> None:
         super().__init__(pair, twins, pool, lanes)
-        subject = pair.subject
-        own = [each.function for each in subject.own]
-        self.reach = Reach(
-            subject.python, [*own, *subject.records], [each.attribute for each in subject.own]
-        )
+        self.reach = pair.subject.reach()
         self.probes = Probes(self.reach)
         self.pythons = [
             Apart(

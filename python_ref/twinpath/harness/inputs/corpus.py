@@ -156,10 +156,8 @@ class Corpus:
 
     def has_new_code(self, trace: Trace) -> bool:
         """Engines differ in what code does, and hardly in which row of a table it does it to."""
-        return any(
-            type(site) is not tuple and way != SYMPTOM
-            for site, way in trace.taken.keys() - self.holders.keys()
-        )
+        new = [branch for branch in trace.taken if branch not in self.holders]
+        return any(type(site) is not tuple and way != SYMPTOM for site, way in new)
 
     def has_every_way(self, trace: Trace) -> bool:
         """For many calls together, where how often a stretch was entered tells nothing."""

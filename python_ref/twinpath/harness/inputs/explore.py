@@ -17,7 +17,9 @@ from twinpath.harness.lanes import Task
 from twinpath.harness.observation import Observation
 from twinpath.harness.script.lines import Script
 
-WORK, MOST_WORK = 6000, 120_000
+WORK, MOST_WORK = 4000, 120_000
+WORK_A_BRANCH, WORK_A_SCRIPTS_BRANCH, WORK_A_ROWS_BRANCH = 55, 25, 130
+"""The search's allowance, which grows with what it has found."""
 PATIENCE, PATIENCE_A_BRANCH = 500, 3
 """How many inputs in a row may find nothing new."""
 LINES_AN_INPUT = 12
@@ -29,7 +31,7 @@ READS_CODES = {"ord", "byte", "codepoint", "codes"}
 
 
 class Explorer:
-    work_a_branch, shares_keys, aims_again, can_screen = 50, False, True, True
+    shares_keys, aims_again, can_screen = False, True, True
 
     def __init__(self, trials: Trials, varier: Varier, effort: float) -> None:
         self.trials, self.varier, self.effort = trials, varier, max(effort, 0.2)
@@ -150,6 +152,9 @@ class Explorer:
                 self.attempt(script)
         self.vary(2)
 
+    def work(self) -> float:
+        return WORK + WORK_A_BRANCH * len(self.corpus.branches)
+
     def pursue_and_vary(self, goal: Branch) -> None:
         self.pursue(goal)
         self.vary(4)
@@ -161,7 +166,7 @@ class Explorer:
         start, branches = self.trials.spent, self.corpus.branches
 
         def has_time() -> bool:
-            budget = min(WORK + self.work_a_branch * len(branches), MOST_WORK) * self.effort
+            budget = min(self.work(), MOST_WORK) * self.effort
             is_rewarding = self.trials.spent - self.found_at < budget / 12
             return self.trials.spent - start < budget * (1.5 if is_rewarding else 1)
 
@@ -179,7 +184,7 @@ class Explorer:
 class SequenceExplorer(Explorer):
     """Where a branch may need a chain of earlier lines."""
 
-    work_a_branch, shares_keys, aims_again, can_screen = 100, True, False, False
+    shares_keys, aims_again, can_screen = True, False, False
     varier: Sequencer
 
     def interest(self, site: SiteId | None) -> Interest | None:
@@ -192,6 +197,11 @@ class SequenceExplorer(Explorer):
             return is_at_edge or self.corpus.has_news(trace)
 
         return Interest(site, is_worth_comparing)
+
+    def work(self) -> float:
+        """Each row of a table may have its own long way to go, as each quest has."""
+        of_rows = WORK_A_ROWS_BRANCH * sum(map(len, self.corpus.rows.values()))
+        return WORK + WORK_A_SCRIPTS_BRANCH * len(self.corpus.branches) + of_rows
 
     def start(self, entry: Entry, goal: Branch) -> tuple[Script, Near, Callable[..., object]]:
         site, way = goal

@@ -12,7 +12,6 @@ from twinpath.harness.inputs.size import size_of
 from twinpath.harness.inputs.vary import Varier
 from twinpath.harness.script.lines import EDIT, MOST_LINES, SELF, Line, Pick, Script, stand_ins
 from twinpath.harness.subject.shapes import Number, fits
-from twinpath.harness.subject.subjects import Scope
 
 USUAL_LINES = 40
 LONG_RUNS = (3, 5, 10, 20, 33)
@@ -66,8 +65,8 @@ class Sequencer(Varier):
         names = self.rng.sample(
             self.names, self.rng.randint(min(2, len(self.names)), len(self.names))
         )
-        is_one_function = self.menu.subject.scope is Scope.FUNCTION  # the rest only sets its scene
-        count = self.rng.randint(1, self.rng.choice([4, 12, 6 if is_one_function else USUAL_LINES]))
+        longest = USUAL_LINES if self.menu.subject.is_class else 6
+        count = self.rng.randint(1, self.rng.choice([4, 12, longest]))
         lines = self.lines(
             names, count, palette, self.rng.choice([0, 0, 3 * EDITS_SHARE]), FED_SHARE
         )
@@ -207,7 +206,15 @@ class Sequencer(Varier):
         at = self.rng.choice([0, len(lines) - 1, len(lines) - 1])
         return (opening + lines[:at] + getting + lines[at:])[:MOST_LINES]
 
+    def asked_again(self, script: Script) -> Script:
+        """Its last line once more, after a few others: what that kept may now be out of date."""
+        names = self.others if self.others and self.chance(0.7) else self.names
+        between = self.lines(names, self.rng.randint(1, 3), self.palette(), EDITS_SHARE, 0)
+        return self.menu.supplied([*script, *between, script[-1]], self.palette())
+
     def made_from(self, entry: Entry, step: int) -> Script:
+        if step < USUAL_LINES and self.chance(0.2 if self.others else 0.04):
+            return self.asked_again(entry.lean(step))
         opening, lines = self.edited(*self.split(entry.lean(step)))
         while self.chance(0.3):
             opening, lines = self.edited(opening, lines)

@@ -169,18 +169,18 @@ class Search:
     def run(self, first: Sequence[Script]) -> None:
         effort = self.cases / CASES
         self.replay(first)
-        # Each function of a program has had a search of its own. What is left is how they combine.
-        is_light = self.subject.scope is Scope.PROGRAM
-        self.draw(self.cases / 3 if is_light else self.cases)
-        if not is_light:
-            explorer = SequenceExplorer if self.varier is self.sequencer else Explorer
-            explorer(self.trials, self.varier, effort).run()
+        explorer = SequenceExplorer if self.varier is self.sequencer else Explorer
+        if self.subject.is_whole_file:  # each function has had a full search of its own
+            self.draw(self.cases / 2)
+            if self.subject.scope is Scope.SHARED_STATE:
+                explorer(self.trials, self.varier, effort / 4).run()
+            return self.feed()
+        self.draw(self.cases)
+        explorer(self.trials, self.varier, effort).run()
         self.feed()
-        if not is_light:
-            Widener(self.trials, self.varier, effort, self.subject.own_names).run(
-                self.corpus.entries() + self.bases[::5]
-            )
-            press_overflows(self.trials, self.varier, effort)
+        widener = Widener(self.trials, self.varier, effort, self.subject.own_names)
+        widener.run(self.corpus.entries() + self.bases[::5])
+        return press_overflows(self.trials, self.varier, effort)
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import Any
 
 from twinpath.bridge.values import Value
+from twinpath.harness.probes.reach import Reach
 from twinpath.harness.script.lines import EDIT, SELF, Arguments, By, Line, Ref, Script, refs_in
 from twinpath.harness.subject.convert import Converter, to_lua
 from twinpath.harness.subject.hints import is_record, namespace_of
@@ -108,6 +109,11 @@ class Subject:
         hinted = [kind for shape in shapes for kind in classes_in(shape)]
         beside = namespace_of(inspect.unwrap(self.python)).values()
         return list(dict.fromkeys(kind for kind in [*hinted, *beside] if is_record(kind)))
+
+    def reach(self) -> Reach:
+        """The code and constants that its own calls can come to."""
+        functions = [*(each.function for each in self.own), *self.records]
+        return Reach(self.python, functions, [each.attribute for each in self.own])
 
     def label(self, name: str) -> str:
         """A line's name in a report, where the pair's own class goes without saying."""
