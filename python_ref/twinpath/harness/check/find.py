@@ -142,7 +142,7 @@ class UsersFinder(Finder):
         super().__init__(bench, engines, on_input)
         self.probed, self.charts = scout, scout.charts()
         self.findings.has_sets = any(isinstance(v, Set) for v in scout.reach.seen.values())
-        self.scouted: set[int] = set()
+        self.scouted, self.asked = set[int](), set[int]()
         self.blamed = Counter[object]()
         self.pack: list[Observation] = []
         """Single calls that agreed at the scout's, and wait to go to the engines as one script."""
@@ -288,6 +288,8 @@ class UsersFinder(Finder):
         return seen
 
     def check(self, given: Script, insist: bool = False) -> Observation | None:
+        if self.is_new(given, self.asked):  # if it has only been scouted, it is still owed
+            self.scouted.discard(hash(repr(given)))
         if seen := self.scout(given, insist=insist):
             self.confirm(seen)
         return seen
