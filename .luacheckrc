@@ -21,6 +21,8 @@ files["**/hosts/lua/roblox*.lua"] = { read_globals = { "typeof", table = { field
 files["**/selftest_modules.lua"] = { read_globals = { "game" } }
 files["benchmarks"] = { std = "max" }
 files["tests/ports"] = { read_globals = { "bit", "bit32" }, unused_args = false }
+-- Their planted bugs leave a variable unused, or global.
+files["tests/ports/programs"] = { ignore = { "111", "113", "211", "431" } }
 
 -- Each host's own globals.
 files["examples/crayta"] = { read_globals = { "GetWorld", "Vector" }, self = false }

@@ -64,6 +64,22 @@ def diff(tmp_path, monkeypatch, pool, every_engine):
 
 
 @pytest.fixture
+def diff_all(tmp_path, monkeypatch, pool):
+    """The failures of every pair in a file, on the oldest engine and a new one."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "path", list(sys.path))
+
+    def run(python, lua, cases=40):
+        write(tmp_path, reference_py=python, port_lua=lua)
+        engines = ["lua51", "lua54"]
+        pairs, _ = discover("reference.py", "port.lua", None, None, engines)
+        results = (check_pair(pair.with_settings(cases=cases), pool, engines) for pair in pairs)
+        return [failure for result in results for failure in result.failures]
+
+    return run
+
+
+@pytest.fixture
 def drawn_only(monkeypatch):
     """For a test that the first inputs settle: no search is guided, or goes wide, after those."""
     monkeypatch.setattr(Explorer, "run", lambda *_: None)

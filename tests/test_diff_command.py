@@ -274,7 +274,7 @@ def test_a_wrong_call_gets_one_message(tmp_path, arguments, said):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", ["shop", "quests", "chat"])
+@pytest.mark.parametrize("name", ["shop", "quests", "chat", "party"])
 def test_the_game_systems_pass(name):
     options = ("--seed", "1", "--cases", "10", "--engine", "lua51")
     folder = ROOT / "examples" / "systems"

@@ -1,0 +1,11 @@
+return {
+  any_hit = function(xs, hit)
+    local found = false
+    for _, x in ipairs(xs) do
+      if hit(x) then
+        return true
+      end
+    end
+    return found
+  end,
+}

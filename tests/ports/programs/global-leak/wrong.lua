@@ -1,0 +1,9 @@
+return {
+  total = function(xs, cost)
+    t = 0
+    for _, x in ipairs(xs) do
+      t = t + cost(x)
+    end
+    return t
+  end,
+}
