@@ -212,6 +212,11 @@ class Observation:
     def outcome(self) -> Outcome:
         return self.lua[self.engine]
 
+    def refuses(self, line: Line) -> bool:
+        """Whether the Python raised at this line of the input."""
+        answered = zip(self.input, self.python.replies, strict=False)
+        return any(each is line and reply.error is not None for each, reply in answered)
+
     def only(self, engine: str) -> "Observation":
         """As if it had failed on this engine alone."""
         return replace(self, problems={engine: self.problems[engine]})

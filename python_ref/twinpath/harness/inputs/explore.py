@@ -17,7 +17,7 @@ from twinpath.harness.lanes import Task
 from twinpath.harness.observation import Observation
 from twinpath.harness.script.lines import Script
 
-WORK, MOST_WORK = 4000, 120_000
+WORK, MOST_WORK, MOST_WORK_ON_SCRIPTS = 4000, 65_000, 180_000
 WORK_A_BRANCH, WORK_A_SCRIPTS_BRANCH, WORK_A_ROWS_BRANCH = 55, 25, 130
 """The search's allowance, which grows with what it has found."""
 PATIENCE, PATIENCE_A_BRANCH = 500, 3
@@ -32,6 +32,7 @@ READS_CODES = {"ord", "byte", "codepoint", "codes"}
 
 class Explorer:
     shares_keys, aims_again, can_screen = False, True, True
+    most_work = MOST_WORK
 
     def __init__(self, trials: Trials, varier: Varier, effort: float) -> None:
         self.trials, self.varier, self.effort = trials, varier, max(effort, 0.2)
@@ -166,9 +167,9 @@ class Explorer:
         start, branches = self.trials.spent, self.corpus.branches
 
         def has_time() -> bool:
-            budget = min(self.work(), MOST_WORK) * self.effort
+            budget, spent = self.work() * self.effort, self.trials.spent - start
             is_rewarding = self.trials.spent - self.found_at < budget / 12
-            return self.trials.spent - start < budget * (1.5 if is_rewarding else 1)
+            return spent < min(budget * (1.5 if is_rewarding else 1), self.most_work * self.effort)
 
         while branches and has_time():
             goals, patience = self.goals.waiting(), PATIENCE + PATIENCE_A_BRANCH * len(branches)
@@ -185,6 +186,7 @@ class SequenceExplorer(Explorer):
     """Where a branch may need a chain of earlier lines."""
 
     shares_keys, aims_again, can_screen = True, False, False
+    most_work = MOST_WORK_ON_SCRIPTS
     varier: Sequencer
 
     def interest(self, site: SiteId | None) -> Interest | None:

@@ -37,8 +37,9 @@ ROUNDS: list[tuple[Palette | None, float]] = [
 ]
 """Each palette's share of the cases. None is for the code's own constants."""
 WORK_A_CASE = 200
+SCRIPTS_A_CASE = 0.5
 FEW_CASES, LONG_ON_EVERY_ENGINE = 60, 6
-"""A script has tens of calls, so unless they are few, every engine gets one drawn script in six."""
+"""A script has tens of calls. Unless they are few, every engine gets one in six that are drawn."""
 FEEDING_SHARE, FEEDING_ON_EVERY_ENGINE = 0.4, 6
 """Scripts that pass values on, as a share of the cases; and of how many every engine gets one."""
 
@@ -138,6 +139,8 @@ class Search:
 
     def draw(self, cases: float) -> None:
         work = WORK_A_CASE * max(cases, CASES)
+        if self.confirms_one_in > 1:
+            cases = max(cases * SCRIPTS_A_CASE, FEW_CASES)
         rounds = (
             self.draw_round(palette, max(1, round(cases * share)), work * share)
             for palette, share in ROUNDS

@@ -40,6 +40,8 @@ MOST_EDGES, PLAINEST_EDGES = 20, 6
 SCRIPT_STRIDE = 4
 RUNS = (33, 70)
 WORK_A_SLOT = 6000
+MOST_REFUSALS = 8
+"""A list or text that the Python has refused at so many lengths running is not made long."""
 
 
 @dataclass(frozen=True)
@@ -165,13 +167,19 @@ class Widener:
 
     def climb(self, places: list[Place], ladder: list[Rung]) -> None:
         """Up to the first rung that is too slow, and then only to an end that is declared."""
-        work, is_stopped, unanswered = 0.0, False, 0
+        work, is_stopped, unanswered, refused = 0.0, False, 0, 0
+        is_costly = self.sequencer and not isinstance(places[0].shape, Number)
         highest: Observation | None = None
         for rung in self.unscreened(places, ladder):
             is_late = work > WORK_A_SLOT * self.effort
+            is_stopped |= bool(
+                is_costly and refused >= MOST_REFUSALS and rung.value > SHORT_LENGTHS
+            )
             if (is_stopped and not rung.is_declared) or (is_late and rung is not ladder[-1]):
                 continue
-            if seen := self.put(self.with_rung(self.rng.choice(places), rung), rung):
+            place = self.rng.choice(places)
+            if seen := self.put(given := self.with_rung(place, rung), rung):
+                refused = refused + 1 if seen.refuses(given[step_of(place)]) else 0
                 work += seen.work * (4 if rung.on_every_engine else 1)
                 if self.corpus.add(seen, may_be_wide=False):
                     self.trials.confirm(seen)
