@@ -1,6 +1,7 @@
 """Objects, sharing, members and callbacks: what only several calls together can show."""
 
 import os
+import sys
 
 import pytest
 
@@ -348,3 +349,16 @@ def test_a_planted_bug_of_the_party_is_caught(tmp_path, bug):
         "diff", target, "party.lua", "--seed", 1, "--engine", "lua54", cwd=tmp_path
     )
     assert data["failures"][0]["python_call"]
+
+
+def test_hints_may_name_what_only_a_type_checker_imports(tmp_path):
+    """From Python 3.14 on, that needs no `from __future__`."""
+    future = "" if sys.version_info >= (3, 14) else "from __future__ import annotations\n"
+    python = (
+        f"{future}from typing import TYPE_CHECKING\n"
+        "if TYPE_CHECKING:\n    from collections.abc import Sequence\n    from game import Count\n"
+        "def size(items: Sequence[int]) -> Count: return len(items)"
+    )
+    write(tmp_path, ref_py=python, port_lua="function size(items) return #items end")
+    shown = twinpath("diff", "ref.py", "port.lua", *QUICK, cwd=tmp_path)
+    assert (shown.returncode, "TYPE_CHECKING" in shown.stdout) == (0, False)

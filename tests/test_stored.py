@@ -259,6 +259,19 @@ def test_kept_failures_of_a_users_port_replay(release, monkeypatch, pool):
         assert repr([first_failure.script]) == repr(kept.read(pair))
 
 
+def test_kept_scripts_replay(monkeypatch, pool):
+    """They hold an object, one value twice, a callback, and a change by hand."""
+    monkeypatch.chdir(STORED / "0.3.0")
+    monkeypatch.setattr(sys, "path", list(sys.path))
+    pairs, _ = discover("pack.py", "pack.lua", None, None, ["lua54"], None, False)
+    assert [pair.name for pair in pairs] == ["swap", "Pack", "Mule"]
+    for pair in pairs:
+        keep = STORED / "0.3.0" / "kept-pack.jsonl"
+        pair = with_stored_inputs(pair, []).with_settings(keep=keep)
+        first_failure = check_pair(pair, pool, ["lua54"]).findings.failing[0]
+        assert repr([first_failure.script]) == repr(kept.read(pair))
+
+
 def test_a_file_that_port_wrote_is_still_known_as_its_own(tmp_path):
     shutil.copy(STORED / "0.2.0" / "double.lua", tmp_path)
     (tmp_path / "double.py").write_text("def double(n: int) -> int:\n    return n + n\n")

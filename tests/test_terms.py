@@ -121,3 +121,33 @@ def test_of_everyday_ports_only_the_rounding_of_a_half_is_left():
     assert len({failure["pair"] for failure in first["failures"]}) == 10
     second = twinpath_json(*shlex.split(first["agreeing_command"])[1:], cwd=folder)
     assert {failure["pair"] for failure in second["failures"]} == {"crit_damage"}
+
+
+KEEPER = """
+    from typing import Annotated
+    from annotated_types import Interval, MinLen
+    class Team:
+        def __init__(self, levels: {hint}): self._levels = {kept}
+        def last(self) -> int: return self._levels[-1] if 1 <= self._levels[0] <= 3 else -1
+"""
+KEEPER_LUA = """
+    Team = { new = function(levels) return { _levels = levels } end }
+    function Team.last(team) return team._levels[#team._levels] end
+"""
+
+
+@pytest.mark.parametrize(
+    ("hint", "assumed"),
+    mostly_slow(
+        [
+            ("list[int]", ["len(levels) > 0", "all(1 <= n <= 3 for n in levels)"]),
+            ("Annotated[list[Annotated[int, Interval(ge=1, le=3)]], MinLen(1)]", []),
+        ],
+        quick=[1],
+    ),
+)
+@pytest.mark.parametrize(("kept", "is_right"), [("levels", True), ("list(levels)", False)])
+def test_a_change_by_hand_is_made_within_the_bounds(diff, hint, assumed, kept, is_right):
+    python, assumptions = KEEPER.format(hint=hint, kept=kept), list(map(Assumption, assumed))
+    result = diff(python, KEEPER_LUA, ["lua54"], cases=60, assumptions=assumptions)
+    assert (not result.failures) == is_right

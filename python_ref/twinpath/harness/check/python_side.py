@@ -7,6 +7,7 @@ import itertools
 import math
 import re
 from collections.abc import Iterable, Iterator
+from functools import partial
 from typing import Any, NamedTuple
 
 from twinpath.bridge.messages import Fault, FaultKind, Reply, Shows
@@ -285,15 +286,18 @@ class UsersRunner(Runner):
 
     def begin(self, at: int, line: Line) -> Arguments:
         """The line's real arguments. It raises Gone if the line is not to be made."""
-        arguments, step = self.player.begin(at, line), len(self.run.replies)
+        arguments = self.player.begin(at, line)
         signature = self.subject.signatures[line.name]
-        for assumption in self.pair.settings.assumptions:
-            if assumption.applies_to(signature):
-                self.player.fixed.add(step)
-                if not assumption.holds(signature, arguments):
-                    self.run.has_assumed = True
-                    self.player.drop(at)
-                    raise Gone
+        promises = [
+            partial(assumption.holds, signature, arguments)
+            for assumption in self.pair.settings.assumptions
+            if assumption.applies_to(signature)
+        ]
+        if not all(holds() for holds in promises):
+            self.run.has_assumed = True
+            self.player.drop(at)
+            raise Gone
+        self.player.promises += promises
         return arguments
 
     def play_line(self, at: int, line: Line) -> None:

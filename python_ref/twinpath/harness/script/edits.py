@@ -27,20 +27,19 @@ def is_bounded(node: Shape) -> bool:
 
 
 @cache
-def is_unbounded(shape: Shape | None) -> bool:
-    """Whether no edit can take a value outside its hint, or change what counts from 1."""
-    return shape is None or not (has_index(shape) or any(map(is_bounded, walk(shape))))
+def has_bounds(shape: Shape) -> bool:
+    """Whether an edit could take a value outside it."""
+    return any(map(is_bounded, walk(shape)))
 
 
-def can_be_edited(holding: Holding) -> bool:
-    """A list, dict or set, or a record that does not check its own fields."""
-    value, kind = holding.value, holding.value.__class__
-    if not can_change(value) or not is_unbounded(holding.shape):
+def can_be_edited(value: Any) -> bool:
+    """A list, dict or set, or a record that neither checks its fields nor has an `Index`."""
+    kind = value.__class__
+    if not can_change(value):
         return False
     if fields_of(value) is None:
         return kind in CONTAINERS and bool(value)
-    is_unchecked = not hasattr(kind, "__post_init__")
-    return is_unchecked and all(map(is_unbounded, field_shapes(kind).values()))
+    return not (hasattr(kind, "__post_init__") or any(map(has_index, field_shapes(kind).values())))
 
 
 def edits_of(holding: Holding) -> Iterator[Arguments]:

@@ -1,7 +1,8 @@
 """Giving each line of a script its real arguments, and making its call."""
 
+import contextlib
 import math
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
@@ -9,7 +10,7 @@ from typing import Any
 from twinpath.bridge.values import Unconvertible
 from twinpath.harness.inputs.places import Rejected, inside, mapped
 from twinpath.harness.inputs.size import ORDINARY_NUMBER
-from twinpath.harness.script.edits import Editor, can_be_edited, edits_of, is_unbounded
+from twinpath.harness.script.edits import Editor, can_be_edited, edits_of, has_bounds
 from twinpath.harness.script.holdings import Gone, Holding, Holdings, is_instance
 from twinpath.harness.script.lines import (
     EDIT,
@@ -24,7 +25,8 @@ from twinpath.harness.script.lines import (
 )
 from twinpath.harness.subject.callbacks import Pure
 from twinpath.harness.subject.convert import has_index, to_lua
-from twinpath.harness.subject.records import SCALARS, fresh
+from twinpath.harness.subject.hints import field_shapes
+from twinpath.harness.subject.records import SCALARS, fields_of, fresh
 from twinpath.harness.subject.shapes import (
     Alias,
     Array,
@@ -123,8 +125,8 @@ class Player:
         """The lines that were made, with a Ref for each pick."""
         self.places: dict[int, int] = {}
         """Where in that each given line is."""
-        self.fixed: set[int] = set()
-        """The lines whose arguments must keep to an assumption, and so are never edited."""
+        self.promises: list[Callable[[], bool]] = []
+        """Each assumption, with the arguments of a line that it applied to."""
         self.callbacks: dict[Pure, Pure] = {}
 
     def objects(self, kind: type, pick: Pick, is_own_class: bool) -> list[Holding]:
@@ -195,15 +197,40 @@ class Player:
         except Rejected as error:
             raise Gone from error
 
-    def is_editable(self, holding: Holding) -> bool:
-        ref, line = holding.ref, self.script[holding.ref.line]
+    def root_shape(self, ref: Ref) -> Shape | None:
+        """That of the whole argument or result that it leads into."""
+        name = self.script[ref.line].name
         if ref.parameter is None:
-            shape = self.subject.signatures[line.name].shapes.get("return")
-        else:
-            accepted = self.subject.accepts.get(line.name)
-            shape = accepted.fields.get(ref.parameter) if accepted else None
-        is_free = ref.line not in self.fixed and is_unbounded(shape)
-        return is_free and not self.holdings.is_object(holding.value) and can_be_edited(holding)
+            return self.subject.signatures[name].shapes.get("return")
+        accepted = self.subject.accepts.get(name)
+        return accepted.fields.get(ref.parameter) if accepted else None
+
+    def is_editable(self, holding: Holding) -> bool:
+        shapes = [self.root_shape(holding.ref), holding.shape]
+        counts_from_one = any(shape and has_index(shape) for shape in shapes)
+        return not (counts_from_one or self.holdings.is_object(holding.value)) and can_be_edited(
+            holding.value
+        )
+
+    def is_in_bounds(self, target: Ref) -> bool:
+        """Whether the value, and the whole that it is in, fit whatever bounds their hints set."""
+        whole, value = replace(target, path=()), self.holdings.value_of(target)
+        hinted = [(self.root_shape(whole), self.holdings.value_of(whole))]
+        if fields := fields_of(value):
+            hinted += [(field_shapes(value.__class__).get(name), fields[name]) for name in fields]
+        return all(
+            admits(shape, part, set(), is_ascii=False)
+            for shape, part in hinted
+            if shape and has_bounds(shape)
+        )
+
+    def try_edit(self, target: Ref, edit: Arguments) -> None:
+        """An object may have kept the value, so it must stay as hinted and assumed. Else Gone."""
+        kept = [holds for holds in self.promises if holds()]
+        with contextlib.closing(Editor()) as editor:
+            editor.edit(**edit)
+            if not (self.is_in_bounds(target) and all(holds() for holds in kept)):
+                raise Gone
 
     def chosen_edit(self, pick: Pick) -> Arguments:
         targets = filter(self.is_editable, self.plain_values())
@@ -237,6 +264,8 @@ class Player:
                 if not is_chosen and (made := self.with_refs(line, name, literal)) is not literal:
                     resolved, literal = resolved | {name: made}, made
                 self.holdings.hold_argument(signature, name, fresh(literal, self.real))
+            if line.name == EDIT:
+                self.try_edit(resolved["target"], self.holdings.arguments[-1])
         except Gone:
             self.drop(at)
             raise

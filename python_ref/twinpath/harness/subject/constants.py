@@ -21,7 +21,8 @@ def constant_spellings(name: str) -> tuple[str, ...]:
 
 
 def is_constant(name: str, value: Any) -> bool:
-    if not name.isupper() or name[0] == "_" or callable(value) or inspect.ismodule(value):
+    is_public = name.isupper() and name[0] != "_" and name != "TYPE_CHECKING"
+    if not is_public or callable(value) or inspect.ismodule(value):
         return False
     try:
         return not isinstance(value, Iterator) and to_lua(value) is not None
