@@ -252,7 +252,7 @@ def test_math_random_is_pointed_to_random_lua(diff):
 def test_an_endless_loop_on_either_side_is_reported_with_its_input(diff, python, lua, said):
     (failure,) = check(diff, "(a: int)", python, lua, seconds=0.2).failures
     assert said in failure.summary
-    assert list(failure.skipped or input_of(failure)) == ["a"]
+    assert list(failure.skipped[0].arguments if failure.skipped else input_of(failure)) == ["a"]
 
 
 def test_each_engine_gets_its_own_verdict(diff):

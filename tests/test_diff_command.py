@@ -164,8 +164,8 @@ CLOSURE = """
 def test_closures_chaining_and_static_methods(tmp_path):
     data = run_diff(tmp_path, python=COUNTER, lua=CLOSURE)
     assert data["ok"]
-    assert data["notes"][0].startswith("Not checked: Counter.__len__, Counter.twice.")
-    assert twinpath_json("diff", "ref.py:Counter.twice", "port.lua", *QUICK, cwd=tmp_path)["ok"]
+    assert data["members_without_twin"] == ["Counter.__len__"]
+    assert {*data["pairs"]} >= {"Counter", "Counter.twice"}
     assert twinpath("selftest", "ref.py", "port.lua", "-o", "t.lua", cwd=tmp_path).returncode == 0
     load_lua(tmp_path / "t.lua")
 

@@ -109,7 +109,7 @@ def test_the_sample_of_grid_text_is_what_both_twins_write():
 @pytest.mark.slow
 def test_the_samples_for_a_users_own_port(pytester, every_engine):
     test, by_hand = code_blocks(PAGES["testing.md"], "python")
-    write(pytester.path, test_port_py=test, port_lua=code_blocks(PAGES["testing.md"], "lua")[0])
+    write(pytester.path, test_port_py=test, port_lua=code_blocks(PAGES["testing.md"], "lua")[1])
     pytester.runpytest_subprocess().assert_outcomes(
         passed=len(every_engine), skipped=len(ENGINES) - len(every_engine)
     )

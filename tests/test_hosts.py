@@ -53,7 +53,7 @@ def test_selftest_in_luau(tmp_path):
     present((tools / "node_modules" / "luau-web").is_dir(), "npm's luau-web, in .tools,")
     # This build has a fixed 17 MB of memory, too little for the default number of cases.
     selftest = tmp_path / "selftest.lua"
-    assert twinpath("selftest", "--cases", "8", "-o", selftest).returncode == 0
+    assert twinpath("selftest", "--cases", "5", "-o", selftest).returncode == 0
     script = """
         import { readFileSync } from "fs";
         import { LuauState } from "luau-web";

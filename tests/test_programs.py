@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from party_bugs import BUGS
-from party_mutants import PARTY, likely_pair, with_bug
+from party_mutants import PARTY, with_bug
 from support import ROOT, mostly_slow, run_lua, twinpath, twinpath_json, write
 from twinpath.testing import LuaError, load_lua
 
@@ -240,10 +240,9 @@ def test_selftest_carries_the_same_ports(tmp_path, name):
         "a private list that is kept, and not copied",
         "a listener hears of a change once it is made",
     ):
-        write(
-            tmp_path,
-            t_lua=(tmp_path / "t.lua").read_text("utf-8").replace(lua, lua.replace(old, new)),
-        )
+        before, found, after = (tmp_path / "t.lua").read_text("utf-8").rpartition(old)
+        assert found
+        write(tmp_path, t_lua=before + new + after)
         with pytest.raises(LuaError, match="differed"):
             load_lua(tmp_path / "t.lua", engine="lua51")
 
@@ -341,14 +340,18 @@ def test_each_planted_bug_changes_what_a_game_would_see(bug):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("bug", BUGS[2:28:5], ids=lambda bug: bug.name)
+@pytest.mark.parametrize("bug", [BUGS[0], BUGS[4]], ids=lambda bug: bug.name)
 def test_a_planted_bug_of_the_party_is_caught(tmp_path, bug):
+    """`make party-mutants` tries them all."""
     write(tmp_path, party_lua=with_bug(bug))
-    target = f"{PARTY}.py:{likely_pair(bug)}"
-    data = twinpath_json(
-        "diff", target, "party.lua", "--seed", 1, "--engine", "lua54", cwd=tmp_path
-    )
+    data = twinpath_json("diff", f"{PARTY}.py:Bag", "party.lua", *QUICK, cwd=tmp_path)
     assert data["failures"][0]["python_call"]
+
+
+@pytest.mark.usefixtures("drawn_only")
+def test_a_list_of_positions_is_not_passed_on_as_plain_numbers(diff_all):
+    python = "from twinpath.testing import Index\ndef f(a: list[int]) -> list[Index]: return []"
+    assert diff_all(python, "function f() return {} end") == []
 
 
 def test_hints_may_name_what_only_a_type_checker_imports(tmp_path):

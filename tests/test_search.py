@@ -22,6 +22,11 @@ def check(diff, signature, python, lua, **options):
     return diff(python, f"function f(a, b, c)\n{lua}\nend", ENGINES, **options)
 
 
+def methods_of(failure):
+    """Those that its script calls after the constructor."""
+    return [line.name.partition(".")[2] for line in failure.seen.script[1:]]
+
+
 def inputs(result):
     return [input_of(failure) for failure in result.failures]
 
@@ -265,8 +270,8 @@ STACK_LUA = """
 @pytest.mark.slow
 @pytest.mark.parametrize(("size", "pushes"), [("s.n % 32", 32), ("math.min(s.n, 120)", 121)])
 def test_a_class_reaches_deep_state(diff, size, pushes):
-    (given,) = inputs(diff(STACK, STACK_LUA % size, ENGINES, cases=100))
-    assert [name for name, _ in given["calls"]] == ["push"] * pushes + ["size"]
+    (failure,) = diff(STACK, STACK_LUA % size, ENGINES, cases=100).failures
+    assert methods_of(failure) == ["push"] * pushes + ["size"]
 
 
 @pytest.mark.slow
@@ -294,8 +299,8 @@ def test_an_item_is_earned_bought_and_then_used(diff):
         function H.use(h, item) return h.bag[item] == true end
         return H
     """
-    given = inputs(diff(python, lua, ENGINES, cases=150))[0]
-    assert [name for name, _ in given["calls"]] == ["work"] * 14 + ["buy", "use"]
+    failure = diff(python, lua, ENGINES, cases=300).failures[0]
+    assert methods_of(failure) == ["work"] * 14 + ["buy", "use"]
 
 
 HERO = """
@@ -456,10 +461,13 @@ def test_an_id_that_one_call_gives_out_is_used_in_another(diff):
                 self._alive.add(f"orc {self._next}")
             def is_alive(self, name: str): return name in self._alive
     """
-    lua = "return { new = function() end, spawn = print, is_alive = function() return false end }"
-    (given,) = inputs(diff(python, lua, ENGINES, cases=60))
-    *spawns, (name, arguments) = given["calls"]
-    assert (name, arguments) == ("is_alive", {"name": f"orc {1000 + len(spawns)}"})
+    lua = """
+        local function new() return {} end
+        return { new = new, spawn = print, is_alive = function() return false end }
+    """
+    (failure,) = diff(python, lua, ENGINES, cases=60).failures
+    *spawns, last = methods_of(failure)
+    assert (last, input_of(failure)["name"]) == ("is_alive", f"orc {1000 + len(spawns)}")
 
 
 def test_state_that_both_sides_keep_alike_is_no_difference(diff):

@@ -161,11 +161,12 @@ local function choices(rng, items, weights, k)
   end
   if weights and not (#weights == #items and total > 0 and total < math.huge) then
     error("weights: expected one for each item, with a finite sum above 0", 2)
-  elseif #items == 0 and (k or 1) > 0 then
-    error("items: expected at least one", 2)
   end
   for pick = 1, k or 1 do
     local drawn, low, high = random(rng), 1, #items
+    if high == 0 then
+      error("items: expected at least one", 2) -- after the draw, as in Python
+    end
     while weights and low < high do
       local middle = floor((low + high) / 2)
       if drawn * total < sums[middle] then

@@ -136,6 +136,8 @@ class PythonRun:
     listeners: Sequence[str] = ()
     recall: int | None = None
     """These four are for the Lua's `Calls`."""
+    given: dict[int, dict[str, Value]] = field(default_factory=dict)
+    """By step, for a pair's own `compare`: held arguments in Lua's form, before the call."""
     unordered: set[int] = field(default_factory=set)
     """The steps whose calls of callbacks a right port need not match."""
     accidents: set[int] = field(default_factory=set)

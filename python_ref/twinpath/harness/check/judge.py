@@ -13,7 +13,7 @@ from twinpath.harness.check.compare import PLAIN, Comparison, Heaps, Root, resul
 from twinpath.harness.check.wording import Wording
 from twinpath.harness.observation import FATAL, Kind, Problem, PythonRun
 from twinpath.harness.pair import Pair
-from twinpath.harness.script.lines import Line, Script, refs_in
+from twinpath.harness.script.lines import SELF, Line, Script
 from twinpath.harness.subject.convert import sequence, to_lua
 from twinpath.harness.subject.signature import Role
 from twinpath.harness.subject.twins import Twins
@@ -119,10 +119,11 @@ class Hearing:
         wanted = list(inspect.signature(own).parameters.values())[2:]
         takes_all = any(parameter.kind is parameter.VAR_KEYWORD for parameter in wanted)
         shapes = self.judge.subject.signatures[line.name].shapes
+        held = self.run.given.get(root.step, {})
         given = {
-            name: to_lua(value, shapes.get(name))
+            name: copy.deepcopy(held[name]) if name in held else to_lua(value, shapes.get(name))
             for name, value in line.arguments.items()
-            if (takes_all or any(p.name == name for p in wanted)) and not any(refs_in(value))
+            if (takes_all and name != SELF) or any(p.name == name for p in wanted)
         }
         results = unfolded(root.python, self.heaps.python), unfolded(root.lua, self.heaps.lua)
         try:

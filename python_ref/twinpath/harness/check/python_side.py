@@ -245,6 +245,12 @@ class UsersRunner(Runner):
     def make(self, name: str, arguments: Arguments) -> None:
         run, heap, listener = self.run, self.heap, self.listener
         signature, step = self.subject.signatures[name], len(self.run.replies)
+        if self.pair.settings.compare and name in self.subject.own_names:
+            run.given[step] = {
+                key: Snapshot(heap)(value, signature.shapes.get(key))
+                for key, value in arguments.items()
+                if any(refs_in(self.player.script[-1].arguments[key]))
+            }
         if self.player.callbacks:
             self.argument_forms(name, arguments)
             listener.meet(self.subject.accepts.get(name), self.player.script[-1].arguments)

@@ -98,10 +98,12 @@ def has_its_form(shape: Items | Fixed | Table | Record, value: Any) -> bool:
 
 def counts_alike(holding: Holding, shape: Shape) -> bool:
     """Whether its positions count from 1 in Lua just where the parameter's do."""
-    if not (has_index(shape) or (holding.shape and has_index(holding.shape))):
-        return True
+    counts_from_one = bool(holding.shape and has_index(holding.shape))
+    if counts_from_one != has_index(shape):
+        return False  # even an empty list, which may be filled
     try:
-        return to_lua(holding.value, holding.shape) == to_lua(holding.value, shape)
+        value = holding.value
+        return not counts_from_one or to_lua(value, holding.shape) == to_lua(value, shape)
     except Unconvertible:
         return False
 
