@@ -252,9 +252,8 @@ def test_selftest_carries_the_same_ports(tmp_path, name):
 @pytest.mark.parametrize("folder", FOLDERS)
 def test_a_default_run_tells_the_wrong_program_from_the_right(folder, seed):
     def failures(lua):
-        return twinpath_json("diff", "ref.py", lua, "--seed", seed, cwd=PROGRAMS / folder)[
-            "failures"
-        ]
+        options = ("--seed", seed, "--engine", "lua51", "--engine", "lua54")
+        return twinpath_json("diff", "ref.py", lua, *options, cwd=PROGRAMS / folder)["failures"]
 
     assert failures("right.lua") == []
     assert {"load", "untested", "unchecked"}.isdisjoint(
@@ -340,10 +339,9 @@ def test_each_planted_bug_changes_what_a_game_would_see(bug):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("bug", [BUGS[0], BUGS[4]], ids=lambda bug: bug.name)
-def test_a_planted_bug_of_the_party_is_caught(tmp_path, bug):
+def test_a_planted_bug_of_the_party_is_caught(tmp_path):
     """`make party-mutants` tries them all."""
-    write(tmp_path, party_lua=with_bug(bug))
+    write(tmp_path, party_lua=with_bug(BUGS[4]))
     data = twinpath_json("diff", f"{PARTY}.py:Bag", "party.lua", *QUICK, cwd=tmp_path)
     assert data["failures"][0]["python_call"]
 

@@ -117,7 +117,8 @@ def test_an_assumption_that_nothing_meets_is_no_pass(tmp_path):
 @pytest.mark.slow
 def test_of_everyday_ports_only_the_rounding_of_a_half_is_left():
     folder = ROOT / "tests" / "ports" / "everyday"
-    first = twinpath_json("diff", "game.py", "game.lua", "--seed", 1, cwd=folder)
+    options = ("--seed", 1, "--cases", 100, "--engine", "lua51", "--engine", "lua54")
+    first = twinpath_json("diff", "game.py", "game.lua", *options, cwd=folder)
     assert len({failure["pair"] for failure in first["failures"]}) == 10
     second = twinpath_json(*shlex.split(first["agreeing_command"])[1:], cwd=folder)
     assert {failure["pair"] for failure in second["failures"]} == {"crit_damage"}

@@ -3,6 +3,7 @@
 import inspect
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import cache
 from typing import Any
 
 from twinpath.harness.probes.reach import Reach
@@ -30,6 +31,12 @@ def is_needed(kind: type, asked: set[type]) -> bool:
     return members.has_behaviour(kind) or (is_asked and not is_literal)
 
 
+@cache
+def plain_signature(function: Callable[..., Any]) -> Signature:
+    """Every function of a file asks after every other."""
+    return Signature(function.__name__, function, Role.FUNCTION)
+
+
 def supporting(
     python: Any, own: Sequence[Signature], sampled: Sequence[type] = ()
 ) -> list[Signature]:
@@ -49,9 +56,9 @@ def supporting(
             if kind not in done and is_needed(kind, asked):
                 done.add(kind)
                 found += [members.constructor_of(kind), *members.members_of(kind)]
-    functions = [Signature(f.__name__, f, Role.FUNCTION) for f in beside if inspect.isfunction(f)]
-    functions += [each for kind in met if kind in done for each in members.statics_of(kind)]
     wanted = [kind for kind in asked if not is_record(kind) or kind in done]
+    functions = [plain_signature(f) for f in beside if wanted and inspect.isfunction(f)]
+    functions += [each for kind in met if kind in done for each in members.statics_of(kind)]
     return found[len(own) :] + [each for each in functions if any(gives(each, k) for k in wanted)]
 
 
