@@ -35,6 +35,7 @@ def test_the_first_engine_gets_every_input_and_the_others_a_share(every_engine):
     assert named["pairs"] == {"line": {"lua51": 300, "lua54": 300}}
 
 
+@pytest.mark.slow
 def test_a_fault_on_an_engine_with_a_share_is_found_and_blamed_on_that_alone(tmp_path):
     right = "xs[i] = z and { x = xs[i], y = ys[i], z = z }"
     wrong = f'xs[i] = _VERSION == "Lua 5.3" and {{}} or {right.removeprefix("xs[i] = ")}'

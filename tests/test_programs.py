@@ -213,7 +213,7 @@ PAIRS = {
 
 
 @pytest.mark.usefixtures("drawn_or_searched")
-@pytest.mark.parametrize("name", PAIRS)
+@pytest.mark.parametrize("name", mostly_slow(PAIRS, quick=[0, 3, 6, 8, 13, 18, 19]))
 def test_the_right_port_passes(diff_all, name):
     python, lua, _ = PAIRS[name]
     assert [failure.summary for failure in diff_all(IMPORTS + python, CLASS + lua)] == []
@@ -262,6 +262,7 @@ def test_a_default_run_tells_the_wrong_program_from_the_right(folder, seed):
     assert kinds
 
 
+@pytest.mark.slow
 def test_a_leaked_global_is_named_though_the_port_passes():
     shown = {
         name: twinpath("diff", "ref.py", f"{name}.lua", *QUICK, cwd=PROGRAMS / "global-leak")
@@ -280,7 +281,7 @@ def test_a_public_class_needs_a_twin_and_a_private_one_does_not(diff_all):
     assert diff_all(python % "_Cart", lua, cases=5) == []
 
 
-@pytest.mark.parametrize("name", mostly_slow(list(PAIRS)[:4] + list(PAIRS)[7:14], quick=[0, 3]))
+@pytest.mark.parametrize("name", mostly_slow(list(PAIRS)[:4] + list(PAIRS)[7:14], quick=[3]))
 def test_a_failing_script_can_be_pasted_kept_and_replayed(tmp_path, name):
     python, lua, (old, new) = PAIRS[name]
     wrong = CLASS + lua.replace(old, new)
@@ -295,6 +296,7 @@ def test_a_failing_script_can_be_pasted_kept_and_replayed(tmp_path, name):
     assert failure["summary"] in [each["summary"] for each in again]
 
 
+@pytest.mark.slow
 def test_a_failure_lists_its_script_in_both_languages(tmp_path):
     done = twinpath("diff", "ref.py", "wrong.lua", *QUICK, cwd=PROGRAMS / "instances-share-state")
     assert (

@@ -90,6 +90,7 @@ def test_methods_that_only_other_code_calls_get_their_inputs_from_it(checked):
     assert data["tried"]["Guild"]["each"] == {"keep": "functions"}
 
 
+@pytest.mark.slow
 def test_a_test_replays_with_its_objects_and_what_it_set_in_them(checked):
     (failure,) = checked("false")["failures"]
     assert (failure["pair"], failure["python"], failure["lua"]) == ("vault", True, False)

@@ -22,6 +22,7 @@ LUA = """
 """
 
 
+@pytest.mark.slow
 def test_the_printed_command_passes_and_names_what_it_assumed(tmp_path):
     write(tmp_path, ref_py=PYTHON, port_lua=LUA)
     failed = twinpath("diff", "ref.py", "port.lua", *QUICK, cwd=tmp_path)
