@@ -365,3 +365,16 @@ def test_hints_may_name_what_only_a_type_checker_imports(tmp_path):
     write(tmp_path, ref_py=python, port_lua="function size(items) return #items end")
     shown = twinpath("diff", "ref.py", "port.lua", *QUICK, cwd=tmp_path)
     assert (shown.returncode, "TYPE_CHECKING" in shown.stdout) == (0, False)
+
+
+@pytest.mark.usefixtures("drawn_only")
+def test_compare_does_not_need_the_object_to_be_plain_data(diff):
+    python = """
+        import re
+        class Sieve:
+            def __init__(self): self.pattern = re.compile("a")
+            def twice(self, n: int) -> int: return 2 * n
+    """
+    lua = "Sieve = { new = function() return {} end, twice = function(_, n) return 2 * n end }"
+    result = diff(python, lua, ["lua54"], cases=10, compare=lambda python, lua: python == lua)
+    assert result.failures == []

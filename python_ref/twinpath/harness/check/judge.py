@@ -123,7 +123,7 @@ class Hearing:
         given = {
             name: copy.deepcopy(held[name]) if name in held else to_lua(value, shapes.get(name))
             for name, value in line.arguments.items()
-            if (takes_all and name != SELF) or any(p.name == name for p in wanted)
+            if name != SELF and (takes_all or any(p.name == name for p in wanted))
         }
         results = unfolded(root.python, self.heaps.python), unfolded(root.lua, self.heaps.lua)
         try:

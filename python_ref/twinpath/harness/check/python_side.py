@@ -21,7 +21,7 @@ from twinpath.harness.probes.probes import Probes
 from twinpath.harness.script.events import Listener
 from twinpath.harness.script.heap import Heap, Snapshot, Watched
 from twinpath.harness.script.holdings import Gone, is_instance
-from twinpath.harness.script.lines import EDIT, Arguments, Line, Script, refs_in
+from twinpath.harness.script.lines import EDIT, SELF, Arguments, Line, Script, refs_in
 from twinpath.harness.script.player import Offers, Player
 from twinpath.harness.subject.callbacks import NOTHING
 from twinpath.harness.subject.convert import guide, is_cell, sequence
@@ -249,7 +249,7 @@ class UsersRunner(Runner):
             run.given[step] = {
                 key: Snapshot(heap)(value, signature.shapes.get(key))
                 for key, value in arguments.items()
-                if any(refs_in(self.player.script[-1].arguments[key]))
+                if key != SELF and any(refs_in(self.player.script[-1].arguments[key]))
             }
         if self.player.callbacks:
             self.argument_forms(name, arguments)
