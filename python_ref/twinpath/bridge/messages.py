@@ -131,7 +131,7 @@ class Member:
     beside: str | None = None
     """What the names of its class's functions begin with."""
     operator: str | None = None
-    """One of runner.lua's, such as `a + b`."""
+    """One of members.lua's, such as `a + b`."""
     is_optional: bool = False
 
     def for_runner(self) -> dict[str, Any]:

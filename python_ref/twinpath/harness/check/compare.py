@@ -87,6 +87,12 @@ def reply_at(replies: Sequence[Reply], step: int) -> Reply:
     return reply._replace(values=values, arguments=arguments)
 
 
+def field_of(whole: Value, name: str) -> Value:
+    """In any of its spellings."""
+    fields = whole if isinstance(whole, dict) else {}
+    return next((fields[each] for each in spellings(name) if each in fields), None)
+
+
 def by_axis(value: Value) -> Value:
     """A tuple or a record, as a vector's parts are named."""
     if isinstance(value, list) and len(value) <= 3:
@@ -179,9 +185,7 @@ class Comparison:
     ) -> Unequal | None:
         is_state = python.is_checked or label
         for name, ours in python.items():
-            theirs = lua.get(name)
-            if theirs is None:
-                theirs = next((lua[each] for each in spellings(name) if each in lua), None)
+            theirs = lua[name] if name in lua else field_of(lua, name)
             inner = f"{python.owner}.{name}" if is_state else ""
             if is_state and not self.has_twin(inner, ours, theirs):
                 continue

@@ -3,8 +3,17 @@
 from dataclasses import replace
 
 from twinpath.bridge.messages import Event, Reply
-from twinpath.bridge.values import Opaque, Tables, Value, index_text, spellings
-from twinpath.harness.check.compare import Heaps, Keys, Mismatch, Root, Sharing, is_sparse, unfolded
+from twinpath.bridge.values import Opaque, Tables, index_text
+from twinpath.harness.check.compare import (
+    Heaps,
+    Keys,
+    Mismatch,
+    Root,
+    Sharing,
+    field_of,
+    is_sparse,
+    unfolded,
+)
 from twinpath.harness.observation import Difference, Kind, Part, Problem, brief
 from twinpath.harness.script.lines import EDIT, SELF, Ref, Script
 from twinpath.harness.script.names import python_name
@@ -14,11 +23,6 @@ from twinpath.harness.subject.twins import Twins
 
 def event_text(event: Event, tables: Tables) -> str:
     return "(" + ", ".join(brief(unfolded(each, tables)) for each in event.arguments) + ")"
-
-
-def field_of(whole: Value, name: str) -> Value:
-    fields = whole if isinstance(whole, dict) else {}
-    return next((fields[each] for each in spellings(name) if each in fields), None)
 
 
 def times(count: int) -> str:

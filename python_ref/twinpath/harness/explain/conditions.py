@@ -40,8 +40,9 @@ def about_number(name: str, shape: Number) -> Iterator[Condition]:
 
 
 def about_items(name: str, items: str, shape: Shape) -> Iterator[Condition]:
-    for text, cost in about_value("item" if name != "item" else "each", shape, depth=1):
-        yield f"all({text} for {'item' if name != 'item' else 'each'} in {items})", cost + 1
+    item = "each" if name == "item" else "item"
+    for text, cost in about_value(item, shape, depth=1):
+        yield f"all({text} for {item} in {items})", cost + 1
 
 
 def about_value(name: str, shape: Shape, depth: int = 0) -> Iterator[Condition]:

@@ -47,9 +47,8 @@ class Explorer:
     def attempt(self, given: Script, site: SiteId | None = None) -> Observation | None:
         """`site` is what it was aimed at."""
         seen = self.trials.scout(given, self.interest(site))
-        self.idle += (
-            max(len(given) / LINES_AN_INPUT, 1) if seen else 0.3
-        )  # one that was tried before says little
+        # One that was tried before says little.
+        self.idle += max(len(given) / LINES_AN_INPUT, 1) if seen else 0.3
         has_new_code = seen and self.corpus.has_new_code(seen.trace)
         if seen and self.corpus.add(seen):
             self.idle, self.found_at = 0, self.trials.spent
