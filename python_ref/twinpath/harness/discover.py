@@ -28,8 +28,12 @@ from twinpath.harness.probes.state import may_keep_state
 from twinpath.harness.script.lines import Script
 from twinpath.harness.subject import members, python_file
 from twinpath.harness.subject.constants import constants_of
-from twinpath.harness.subject.hints import is_record
-from twinpath.harness.subject.shapes import (
+from twinpath.harness.subject.signature import Role, Signature
+from twinpath.harness.subject.subjects import Scope, Subject
+from twinpath.harness.subject.support import callable_signatures, subject_of
+from twinpath.harness.subject.twins import constant_twin, constructor_twin
+from twinpath.types.hints import is_record
+from twinpath.types.shapes import (
     Alias,
     Either,
     Items,
@@ -40,10 +44,6 @@ from twinpath.harness.subject.shapes import (
     Tested,
     walk,
 )
-from twinpath.harness.subject.signature import Role, Signature
-from twinpath.harness.subject.subjects import Scope, Subject
-from twinpath.harness.subject.support import callable_signatures, subject_of
-from twinpath.harness.subject.twins import constant_twin, constructor_twin
 
 TOGETHER, CONSTANTS = "(in turn)", "(constants)"
 MOST_NAMED = 12

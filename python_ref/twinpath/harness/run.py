@@ -24,8 +24,8 @@ from twinpath.harness.observation import Kind, Skip
 from twinpath.harness.pair import Pair
 from twinpath.harness.results import Failure, Result
 from twinpath.harness.script.lines import Pick, Script, stand_ins
-from twinpath.harness.subject.hints import is_record
 from twinpath.harness.subject.twins import Twins, twins_of
+from twinpath.types.hints import is_record
 
 MOST_STALLS = 3
 

@@ -26,9 +26,9 @@ from twinpath.harness.script.player import Offers, Player
 from twinpath.harness.subject.callbacks import NOTHING
 from twinpath.harness.subject.convert import guide, is_cell, sequence
 from twinpath.harness.subject.records import fields_of, fresh
-from twinpath.harness.subject.shapes import Items
 from twinpath.harness.subject.signature import Role, Signature, location
 from twinpath.harness.watchdog import OutOfTime, WantsInput, frames, guarded, new_stopwatch
+from twinpath.types.shapes import Items
 
 MOST_VALUES, CHARACTERS_A_VALUE = 100_000, 20
 FIRST_ITEMS = 1100

@@ -4,7 +4,8 @@ import itertools
 from collections.abc import Iterator
 
 from twinpath.harness.script.lines import EDIT, SELF
-from twinpath.harness.subject.shapes import (
+from twinpath.harness.subject.subjects import Subject
+from twinpath.types.shapes import (
     NONE,
     Alias,
     Either,
@@ -17,7 +18,6 @@ from twinpath.harness.subject.shapes import (
     Tested,
     Text,
 )
-from twinpath.harness.subject.subjects import Subject
 
 Condition = tuple[str, float]
 LIMITS = (10**9, 10**6, 10**4)

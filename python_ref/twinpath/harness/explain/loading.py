@@ -8,9 +8,9 @@ from twinpath.bridge.engines import LUAU
 from twinpath.bridge.hosts.platforms import CORE, DEFAULT, LUAUS, OPEN, OUTSIDE, Platform
 from twinpath.bridge.messages import Fault, FaultKind, Function, Outcome
 from twinpath.harness.pair import Pair
-from twinpath.harness.subject.hints import is_record
 from twinpath.harness.subject.signature import Signature
 from twinpath.harness.subject.twins import Twins, usual_names
+from twinpath.types.hints import is_record
 
 REPLACEMENTS = {
     "unpack": "write `local unpack = table.unpack or unpack`",

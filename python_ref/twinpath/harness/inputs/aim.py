@@ -17,7 +17,8 @@ from twinpath.harness.inputs.places import Place, Rejected, places, with_all
 from twinpath.harness.inputs.vary import OVERLONG_NUMBER
 from twinpath.harness.observation import Observation
 from twinpath.harness.script.lines import Script
-from twinpath.harness.subject.shapes import Items, Shape, Text, fits
+from twinpath.harness.subject.fitting import fits
+from twinpath.types.shapes import Items, Shape, Text
 
 EXACT = 2**53 - 1
 FLOAT_STEP = 0.001

@@ -9,7 +9,7 @@ from typing import Any
 from twinpath.harness.inputs.places import Rejected
 from twinpath.harness.subject.callbacks import FORMULAS, NOTHING, PICK, SAME, Link, Pure, Reading
 from twinpath.harness.subject.convert import to_lua
-from twinpath.harness.subject.shapes import (
+from twinpath.types.shapes import (
     BOOL,
     NONE,
     Alias,

@@ -25,7 +25,7 @@ from twinpath.harness.inputs.places import Place, places
 from twinpath.harness.inputs.size import Size
 from twinpath.harness.observation import Observation
 from twinpath.harness.script.lines import Script
-from twinpath.harness.subject.shapes import Lines
+from twinpath.types.shapes import Lines
 
 LONGEST_WORD = 60
 MOST_OVERFLOWING, LARGEST_OVERFLOWING = 200, 300

@@ -14,7 +14,8 @@ from twinpath.harness.inputs.callbacks import pure_function
 from twinpath.harness.inputs.codec import Seeded
 from twinpath.harness.inputs.places import Rejected, built
 from twinpath.harness.script.lines import Pick
-from twinpath.harness.subject.shapes import (
+from twinpath.harness.subject.fitting import allows, fits
+from twinpath.types.shapes import (
     Alias,
     Array,
     Callback,
@@ -32,7 +33,6 @@ from twinpath.harness.subject.shapes import (
     Table,
     Tested,
     Text,
-    fits,
 )
 
 REACH = 1000
@@ -197,7 +197,7 @@ class Drawer:
                 value = self.value(shape, palette, inside)
             except Rejected:
                 continue
-            if not isinstance(outer, Tested) or outer.allows(value):
+            if not isinstance(outer, Tested) or allows(outer, value):
                 return value
         raise Rejected
 

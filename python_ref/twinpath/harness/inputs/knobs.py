@@ -10,7 +10,7 @@ from twinpath.harness.inputs.draw import WIDEST, Drawer
 from twinpath.harness.inputs.places import Place, Rejected
 from twinpath.harness.inputs.resize import resized
 from twinpath.harness.script.lines import MOST_LINES, Script
-from twinpath.harness.subject.shapes import Items, Number, Table, Text
+from twinpath.types.shapes import Items, Number, Table, Text
 
 NUMBER_IN_TEXT = re.compile(r"(?:(?<![\w-])-)?[0-9]{1,12}")
 LONGEST = 10_000

@@ -8,7 +8,10 @@ from typing import Any
 from twinpath.harness.inputs.draw import Drawer, Palette
 from twinpath.harness.inputs.places import Rejected
 from twinpath.harness.script.lines import EDIT, SELF, Arguments, Line, Pick, Script, stand_ins
-from twinpath.harness.subject.shapes import (
+from twinpath.harness.subject.fitting import fits
+from twinpath.harness.subject.signature import Role
+from twinpath.harness.subject.subjects import Subject, gives
+from twinpath.types.shapes import (
     Alias,
     Either,
     Fixed,
@@ -20,11 +23,8 @@ from twinpath.harness.subject.shapes import (
     Shape,
     Table,
     Tested,
-    fits,
     walk,
 )
-from twinpath.harness.subject.signature import Role
-from twinpath.harness.subject.subjects import Subject, gives
 
 DEEPEST_MAKING = 3
 RECENT = (-1, -1, -1, -2, -2, -3, -4, 0)

@@ -17,7 +17,8 @@ from twinpath.harness.inputs.source import Trials
 from twinpath.harness.inputs.vary import Varier
 from twinpath.harness.lanes import Task
 from twinpath.harness.script.lines import MOST_LINES, SELF, Line, Pick, Script
-from twinpath.harness.subject.shapes import Number, Shape, fits
+from twinpath.harness.subject.fitting import fits
+from twinpath.types.shapes import Number, Shape
 
 MOST_CALLS = 10_000
 """So a fault in one call of a thousand is missed in one run of twenty thousand."""

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from twinpath.harness.script.lines import Line, Pick, Ref, stand_ins
-from twinpath.harness.subject.shapes import (
+from twinpath.harness.subject.fitting import allows, fits, holds, option_for
+from twinpath.types.shapes import (
     Alias,
     Array,
     Either,
@@ -18,9 +19,6 @@ from twinpath.harness.subject.shapes import (
     Table,
     Tested,
     Text,
-    fits,
-    holds,
-    option_for,
 )
 
 MOST_PARTS = 64
@@ -112,7 +110,7 @@ def inside(shape: Shape, value: Any) -> list[tuple[Any, Shape, Any]]:
 
 def with_parts(shape: Shape, value: Any, changes: dict[Any, Any]) -> Any:
     if isinstance(shape, Alias | Tested | Either):
-        if isinstance(shape, Tested) and not shape.allows(changes[None]):
+        if isinstance(shape, Tested) and not allows(shape, changes[None]):
             raise Rejected
         return changes[None]
     if isinstance(shape, Lines):

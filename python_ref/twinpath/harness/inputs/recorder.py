@@ -25,18 +25,12 @@ from twinpath.harness.script.lines import (
 )
 from twinpath.harness.subject.callbacks import IN_TURN, NOTHING, Pure
 from twinpath.harness.subject.convert import has_index, to_lua
-from twinpath.harness.subject.hints import field_shapes
-from twinpath.harness.subject.infer import inferred
-from twinpath.harness.subject.records import (
-    SCALARS,
-    NotData,
-    fields_of,
-    fresh,
-    public_fields,
-    with_fields,
-)
-from twinpath.harness.subject.shapes import NONE, Callback, Object, is_a
+from twinpath.harness.subject.fitting import is_a
+from twinpath.harness.subject.records import SCALARS, fields_of, fresh, public_fields, with_fields
+from twinpath.harness.subject.sampled import inferred
 from twinpath.harness.subject.signature import Role, Signature
+from twinpath.types.hints import field_shapes
+from twinpath.types.shapes import NONE, Callback, NotData, Object
 
 MOST_SAMPLES = 20_000
 """For each function or member, before they are thinned."""

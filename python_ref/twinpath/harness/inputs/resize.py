@@ -9,8 +9,9 @@ from typing import Any
 from twinpath.harness.inputs.draw import LETTERS, SMALL, WHOLE, Drawer, Palette
 from twinpath.harness.inputs.places import assembled, contents
 from twinpath.harness.inputs.size import size_of
+from twinpath.harness.subject.fitting import fits
 from twinpath.harness.subject.records import fresh
-from twinpath.harness.subject.shapes import Items, Number, Shape, Table, Text, fits
+from twinpath.types.shapes import Items, Number, Shape, Table, Text
 
 LARGEST_REPEATED = 8
 

@@ -11,7 +11,8 @@ from twinpath.harness.inputs.places import Rejected
 from twinpath.harness.inputs.size import size_of
 from twinpath.harness.inputs.vary import Varier
 from twinpath.harness.script.lines import EDIT, MOST_LINES, SELF, Line, Pick, Script, stand_ins
-from twinpath.harness.subject.shapes import Number, fits
+from twinpath.harness.subject.fitting import fits
+from twinpath.types.shapes import Number
 
 USUAL_LINES = 40
 LONG_RUNS = (3, 5, 10, 20, 33)

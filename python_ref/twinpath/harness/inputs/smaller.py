@@ -22,7 +22,8 @@ from twinpath.harness.inputs.places import (
     with_all,
 )
 from twinpath.harness.script.lines import Ref, Script, only, refs_in, with_refs, without
-from twinpath.harness.subject.shapes import (
+from twinpath.harness.subject.fitting import fits
+from twinpath.types.shapes import (
     NONE,
     Array,
     Choice,
@@ -35,7 +36,6 @@ from twinpath.harness.subject.shapes import (
     Shape,
     Table,
     Text,
-    fits,
 )
 
 

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Any
 from weakref import WeakKeyDictionary
 
-from twinpath.harness.subject.shapes import Drawn
+from twinpath.types.shapes import Drawn
 
 RUNS: WeakKeyDictionary[Drawn, tuple[int, int]] = WeakKeyDictionary()
 """The seed and count that each strategy was last drawn with."""

@@ -23,10 +23,11 @@ from twinpath.harness.lanes import Task
 from twinpath.harness.observation import Observation, Skip
 from twinpath.harness.script.lines import EDIT, Line, Pick, Ref, Script, refs_in, with_stand_ins
 from twinpath.harness.settings import CASES, Settings
+from twinpath.harness.subject.fitting import fits
 from twinpath.harness.subject.records import SCALARS
-from twinpath.harness.subject.shapes import Lines, Object, fits
 from twinpath.harness.subject.signature import location
 from twinpath.harness.subject.subjects import Scope, Subject
+from twinpath.types.shapes import Lines, Object
 
 ROUNDS: list[tuple[Palette | None, float]] = [
     (TINY, 0.2),

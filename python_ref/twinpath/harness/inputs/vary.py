@@ -13,18 +13,9 @@ from twinpath.harness.inputs.draw import REACH, SMALL, TINY, WHOLE, Drawer, Pale
 from twinpath.harness.inputs.places import Place, Rejected, assembled, contents, places, with_all
 from twinpath.harness.inputs.size import size_of
 from twinpath.harness.script.lines import Line, Script, stand_ins
+from twinpath.harness.subject.fitting import fits
 from twinpath.harness.subject.records import fresh
-from twinpath.harness.subject.shapes import (
-    Alias,
-    Items,
-    Number,
-    Record,
-    Shape,
-    Table,
-    Tested,
-    Text,
-    fits,
-)
+from twinpath.types.shapes import Alias, Items, Number, Record, Shape, Table, Tested, Text
 
 TOKEN = re.compile(r"[0-9]+|[A-Za-z_]+|.", re.DOTALL)
 OVERLONG_NUMBER = re.compile(r"[0-9]{13}")

@@ -20,17 +20,8 @@ from twinpath.harness.inputs.vary import Varier
 from twinpath.harness.lanes import Task
 from twinpath.harness.observation import Observation, Skip
 from twinpath.harness.script.lines import Script
-from twinpath.harness.subject.shapes import (
-    Array,
-    Fixed,
-    Items,
-    Number,
-    Record,
-    Shape,
-    Table,
-    Text,
-    fits,
-)
+from twinpath.harness.subject.fitting import fits
+from twinpath.types.shapes import Array, Fixed, Items, Number, Record, Shape, Table, Text
 
 SHORT_LENGTHS = 130
 LONG_LENGTHS = (200, 255, 256, 257, 512, 1000, 1025, 2049, 4097)

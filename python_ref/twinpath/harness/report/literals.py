@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from twinpath.harness.subject.callbacks import Pure
-from twinpath.harness.subject.records import NotData, fields_of
+from twinpath.harness.subject.records import fields_of
+from twinpath.types.shapes import NotData
 
 LONGEST_RUN = 20
 """A longer run of one item is written as a product."""

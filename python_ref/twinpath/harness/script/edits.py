@@ -10,9 +10,9 @@ from typing import Any
 from twinpath.harness.script.holdings import CONTAINERS, Gone, Holding, can_change, parts_of
 from twinpath.harness.script.lines import Arguments, By, Key
 from twinpath.harness.subject.convert import has_index
-from twinpath.harness.subject.hints import field_shapes
 from twinpath.harness.subject.records import fields_of
-from twinpath.harness.subject.shapes import BOOL, Choice, Drawn, Number, Shape, Sized, Tested, walk
+from twinpath.types.hints import field_shapes
+from twinpath.types.shapes import BOOL, Choice, Drawn, Number, Shape, Sized, Tested, walk
 
 
 def is_bounded(node: Shape) -> bool:

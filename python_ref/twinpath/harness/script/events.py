@@ -15,8 +15,8 @@ from twinpath.harness.inputs.places import places
 from twinpath.harness.script.heap import Heap, Watched
 from twinpath.harness.script.lines import Arguments
 from twinpath.harness.subject.callbacks import NOTHING, Pure
-from twinpath.harness.subject.shapes import Callback, Record, Shape
 from twinpath.harness.watchdog import HARNESS
+from twinpath.types.shapes import Callback, Record, Shape
 
 SORTS = re.compile(r"\b(sorted|sort|nsmallest|nlargest|bisect\w*|insort\w*|heap\w+)\(")
 

@@ -25,7 +25,7 @@ from twinpath.harness.script.holdings import CONTAINERS, is_instance
 from twinpath.harness.subject.convert import Converter, Fields, is_cell
 from twinpath.harness.subject.members import has_behaviour
 from twinpath.harness.subject.records import field_names, fields_of, is_frozen, public_fields
-from twinpath.harness.subject.shapes import Shape
+from twinpath.types.shapes import Shape
 
 DEEPEST_WAY = 8
 """An object further in than this is read as a plain table."""

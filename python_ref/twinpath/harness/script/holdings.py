@@ -9,16 +9,17 @@ from typing import Any, NamedTuple
 
 from twinpath.harness.script.lines import Arguments, By, Key, Ref
 from twinpath.harness.subject.convert import guide, has_index
-from twinpath.harness.subject.hints import field_shapes, is_users_class
-from twinpath.harness.subject.records import SCALARS, NotData, fields_of, is_frozen, public_fields
-from twinpath.harness.subject.shapes import (
+from twinpath.harness.subject.records import SCALARS, fields_of, is_frozen, public_fields
+from twinpath.harness.subject.signature import Signature
+from twinpath.types.hints import field_shapes, is_users_class
+from twinpath.types.shapes import (
     Fixed,
     Items,
+    NotData,
     Record,
     Shape,
     Table,
 )
-from twinpath.harness.subject.signature import Signature
 
 MOST_PARTS = 200
 """How many parts of held values are looked through for one that fits."""

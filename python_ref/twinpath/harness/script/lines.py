@@ -5,7 +5,8 @@ from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, TypeAlias
 
-from twinpath.harness.subject.records import SCALARS, NotData, fields_of, with_fields
+from twinpath.harness.subject.records import SCALARS, fields_of, with_fields
+from twinpath.types.shapes import NotData
 
 Arguments: TypeAlias = dict[str, Any]
 """By name. The value of `*values` is a tuple, and that of `**options` a dict."""

@@ -25,9 +25,12 @@ from twinpath.harness.script.lines import (
 )
 from twinpath.harness.subject.callbacks import Pure
 from twinpath.harness.subject.convert import has_index, to_lua
-from twinpath.harness.subject.hints import field_shapes
+from twinpath.harness.subject.fitting import allows, fits, holds, is_a
 from twinpath.harness.subject.records import SCALARS, fields_of, fresh
-from twinpath.harness.subject.shapes import (
+from twinpath.harness.subject.signature import Signature
+from twinpath.harness.subject.subjects import Subject
+from twinpath.types.hints import field_shapes
+from twinpath.types.shapes import (
     Alias,
     Array,
     Callback,
@@ -43,12 +46,7 @@ from twinpath.harness.subject.shapes import (
     Tested,
     Text,
     Unknown,
-    fits,
-    holds,
-    is_a,
 )
-from twinpath.harness.subject.signature import Signature
-from twinpath.harness.subject.subjects import Subject
 
 MOST_OFFERS = 12
 """A pick among plain values is from the latest this many."""
@@ -61,7 +59,7 @@ def admits(shape: Shape, value: Any, seen: set[int], is_ascii: bool) -> bool:
             return any(admits(option, value, seen, is_ascii) for option in options)
         case Alias(inner) | Tested(inner):
             return admits(inner, value, seen, is_ascii) and (
-                isinstance(shape, Alias) or shape.allows(value)
+                isinstance(shape, Alias) or allows(shape, value)
             )
         case Object(kind):
             return is_a(value.__class__, kind)

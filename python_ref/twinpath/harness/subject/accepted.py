@@ -7,10 +7,12 @@ from inspect import Parameter
 from typing import Any
 
 from twinpath.harness.script.lines import EDIT, SELF, Arguments, Line
-from twinpath.harness.subject.hints import function_shapes, parameters_of
-from twinpath.harness.subject.infer import completed
 from twinpath.harness.subject.members import shape_of_class
-from twinpath.harness.subject.shapes import (
+from twinpath.harness.subject.sampled import completed
+from twinpath.harness.subject.signature import Signature, location
+from twinpath.harness.subject.subjects import Subject
+from twinpath.types.hints import function_shapes, parameters_of
+from twinpath.types.shapes import (
     Callback,
     Drawn,
     Object,
@@ -19,8 +21,6 @@ from twinpath.harness.subject.shapes import (
     Unknown,
     unknown_in,
 )
-from twinpath.harness.subject.signature import Signature, location
-from twinpath.harness.subject.subjects import Subject
 
 NO_HINT = (
     "it has no type hint. Add one, as in {name}: int, {name}: list[str] or "

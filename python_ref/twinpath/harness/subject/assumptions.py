@@ -13,10 +13,10 @@ from typing import Any
 
 from twinpath.errors import InputError
 from twinpath.harness.script.lines import SELF, Arguments
-from twinpath.harness.subject.bounds import narrowed
-from twinpath.harness.subject.hints import namespace_of
-from twinpath.harness.subject.shapes import Number, Shape
 from twinpath.harness.subject.signature import Role, Signature
+from twinpath.types.bounds import narrowed
+from twinpath.types.hints import namespace_of
+from twinpath.types.shapes import Number, Shape
 
 MIRRORED = {ast.Lt: ast.Gt, ast.LtE: ast.GtE, ast.Gt: ast.Lt, ast.GtE: ast.LtE, ast.Eq: ast.Eq}
 

@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Any, ClassVar
 
 from twinpath.bridge.values import Value, encode, index_text, literal
-from twinpath.harness.subject.records import NotData
+from twinpath.types.shapes import NotData
 
 # Each is the same text in Python and in Lua. `a` measures the first argument and `b` the rest.
 FORMULAS: dict[str, Callable[[Any, Any], Any]] = {

@@ -8,10 +8,10 @@ from typing import Any
 
 from twinpath.bridge.values import Unconvertible
 from twinpath.harness.subject.convert import to_lua
-from twinpath.harness.subject.hints import Reader, field_shapes, hints_of
 from twinpath.harness.subject.records import field_names
-from twinpath.harness.subject.shapes import Shape
 from twinpath.harness.subject.signature import Role, Signature
+from twinpath.types.hints import Reader, field_shapes, hints_of
+from twinpath.types.shapes import Shape
 
 
 def constant_spellings(name: str) -> tuple[str, ...]:

@@ -18,9 +18,10 @@ from twinpath.bridge.values import (
 )
 from twinpath.harness.script.lines import Ref
 from twinpath.harness.subject.callbacks import Pure
-from twinpath.harness.subject.hints import field_shapes
+from twinpath.harness.subject.fitting import option_for
 from twinpath.harness.subject.records import fields_of, public_fields
-from twinpath.harness.subject.shapes import (
+from twinpath.types.hints import field_shapes
+from twinpath.types.shapes import (
     Alias,
     Array,
     Drawn,
@@ -32,7 +33,6 @@ from twinpath.harness.subject.shapes import (
     Shape,
     Table,
     Tested,
-    option_for,
     walk,
 )
 

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from functools import cache
 from typing import Any
 
-from twinpath.harness.subject.hints import UNSAID, Reader, is_record, is_users_class
 from twinpath.harness.subject.operators import OPERATORS
-from twinpath.harness.subject.shapes import Object, Shape, unknown_in
 from twinpath.harness.subject.signature import Role, Signature
+from twinpath.types.hints import UNSAID, Reader, is_record, is_users_class
+from twinpath.types.shapes import Object, Shape, unknown_in
 
 NOT_OPERATORS = {
     *("__init__", "__post_init__", "__new__", "__del__", "__init_subclass__", "__class_getitem__"),

@@ -7,9 +7,7 @@ from functools import cache
 from types import ModuleType
 from typing import Any
 
-
-class NotData:
-    """A part of a literal that stands for something else. It is no record, and is never copied."""
+from twinpath.types.shapes import NotData
 
 
 @cache

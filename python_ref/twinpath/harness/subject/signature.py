@@ -11,7 +11,8 @@ from twinpath.bridge.messages import Shows
 from twinpath.bridge.values import Value, is_name, table
 from twinpath.harness.script.lines import SELF, Arguments
 from twinpath.harness.subject.convert import Converter, to_lua
-from twinpath.harness.subject.hints import (
+from twinpath.harness.subject.operators import OPERATORS
+from twinpath.types.hints import (
     annotations_of,
     field_shapes,
     function_shapes,
@@ -19,8 +20,7 @@ from twinpath.harness.subject.hints import (
     is_record,
     parameters_of,
 )
-from twinpath.harness.subject.operators import OPERATORS
-from twinpath.harness.subject.shapes import Items, Object, Shape, Table, Tested, Text
+from twinpath.types.shapes import Items, Object, Shape, Table, Tested, Text
 
 MOST_ARGUMENTS = 200
 """A call in Lua's source holds about 250."""

@@ -11,9 +11,10 @@ from twinpath.bridge.values import Value
 from twinpath.harness.probes.reach import Reach
 from twinpath.harness.script.lines import EDIT, SELF, Arguments, By, Line, Ref, Script, refs_in
 from twinpath.harness.subject.convert import Converter, to_lua
-from twinpath.harness.subject.hints import is_record, namespace_of
-from twinpath.harness.subject.shapes import Callback, Object, Record, Shape, is_a, walk
+from twinpath.harness.subject.fitting import is_a
 from twinpath.harness.subject.signature import Role, Signature
+from twinpath.types.hints import is_record, namespace_of
+from twinpath.types.shapes import Callback, Object, Record, Shape, walk
 
 Example = dict[str, Any]
 """Arguments by name. For a class: `{"new": arguments, "calls": [(method, arguments), ...]}`."""

@@ -9,10 +9,11 @@ from typing import Any
 from twinpath.harness.probes.reach import Reach
 from twinpath.harness.script.lines import Line, stand_ins
 from twinpath.harness.subject import members
-from twinpath.harness.subject.hints import is_record, namespace_of
-from twinpath.harness.subject.shapes import Object, Record, is_a
+from twinpath.harness.subject.fitting import is_a
 from twinpath.harness.subject.signature import Role, Signature
 from twinpath.harness.subject.subjects import Adapter, Scope, Subject, classes_in, gives
+from twinpath.types.hints import is_record, namespace_of
+from twinpath.types.shapes import Object, Record
 
 
 def neighbours(python: Any) -> list[Any]:

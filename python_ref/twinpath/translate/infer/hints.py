@@ -7,11 +7,11 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import Any, get_args
 
-from twinpath.harness.subject import shapes
-from twinpath.harness.subject.hints import UNSAID, Reader
-from twinpath.harness.subject.shapes import Shape
 from twinpath.translate.infer import kinds as k
 from twinpath.translate.infer.kinds import Box, Type, Use
+from twinpath.types import shapes
+from twinpath.types.hints import UNSAID, Reader
+from twinpath.types.shapes import Shape
 
 CONTAINERS: dict[type, str] = {
     tuple: "tuple",

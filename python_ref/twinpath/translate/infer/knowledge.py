@@ -4,13 +4,13 @@ import ast
 from collections.abc import Collection, Hashable
 from dataclasses import dataclass, field
 
-from twinpath.harness.subject.shapes import Shape
 from twinpath.translate.infer.facts import LoopMemory
 from twinpath.translate.infer.hints import Typer, read
 from twinpath.translate.infer.kinds import ANY, NEVER, Box, Progress, Type
 from twinpath.translate.infer.program import Class, Function, Samples, Scope
 from twinpath.translate.parse.sources import Project, Source
 from twinpath.translate.refusal import Refusal
+from twinpath.types.shapes import Shape
 
 
 @dataclass(frozen=True)

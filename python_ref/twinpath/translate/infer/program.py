@@ -8,12 +8,12 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from twinpath.harness.subject.shapes import Shape
 from twinpath.translate.infer.facts import Symbol
 from twinpath.translate.infer.kinds import Slot, Type
 from twinpath.translate.lua.tree import Expr, Var
 from twinpath.translate.parse.names import HIDDEN, Definition, bindings, uses_of
 from twinpath.translate.parse.sources import Source
+from twinpath.types.shapes import Shape
 
 Samples = Mapping[str, Mapping[str, list[Any]]]
 """By function, as `name` or `Class.name`, and by parameter: what it has been given."""

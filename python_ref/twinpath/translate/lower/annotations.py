@@ -4,7 +4,6 @@ import ast
 import inspect
 from inspect import Parameter as Kind
 
-from twinpath.harness.subject.shapes import Shape
 from twinpath.translate.infer import kinds as k
 from twinpath.translate.infer.kinds import Type
 from twinpath.translate.infer.program import Function, Parameter
@@ -12,6 +11,7 @@ from twinpath.translate.infer.spelling import in_lua
 from twinpath.translate.lower.calls import result_of, spreads
 from twinpath.translate.lower.positions import counts_from_one
 from twinpath.translate.lua.tree import Block, Comment
+from twinpath.types.shapes import Shape
 
 
 def docstring_of(body: list[ast.stmt]) -> str | None:

@@ -2,7 +2,6 @@
 
 import enum
 
-from twinpath.harness.subject.shapes import Shape
 from twinpath.translate.infer import kinds as k
 from twinpath.translate.infer.kinds import Plain, Progress
 from twinpath.translate.infer.program import Class
@@ -16,6 +15,7 @@ from twinpath.translate.lower.variables import know_sizes
 from twinpath.translate.lua import tree as lua
 from twinpath.translate.lua.build import call, field
 from twinpath.translate.refusal import Unsupported
+from twinpath.types.shapes import Shape
 
 
 def owners_of(c: Context, value: Value, name: str) -> list[Class]:

@@ -5,7 +5,6 @@ import ast
 import enum
 import typing
 
-from twinpath.harness.subject.hints import annotations_of, field_shapes
 from twinpath.translate.infer import kinds as k
 from twinpath.translate.infer.hints import read
 from twinpath.translate.infer.kinds import Progress
@@ -25,6 +24,7 @@ from twinpath.translate.lua.build import call, field
 from twinpath.translate.lua.tree import Const, Entry, Table
 from twinpath.translate.parse.names import bound_by
 from twinpath.translate.refusal import Unsupported
+from twinpath.types.hints import annotations_of, field_shapes
 
 BASES = (object, abc.ABC, typing.Generic, typing.Protocol)
 DECORATORS = {"dataclasses.dataclass", "functools.total_ordering", "enum.unique", "typing.final"}

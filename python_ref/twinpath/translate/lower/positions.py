@@ -1,7 +1,5 @@
 """`Index` and `Cell`, which count from 1 in what a Lua function takes, gives and keeps."""
 
-from twinpath.harness.subject import shapes
-from twinpath.harness.subject.shapes import Shape
 from twinpath.translate.infer import kinds as k
 from twinpath.translate.infer.kinds import Type, Use
 from twinpath.translate.lower.context import Context
@@ -9,6 +7,8 @@ from twinpath.translate.lower.value import Value, packed
 from twinpath.translate.lua import tree as lua
 from twinpath.translate.lua.build import call, field, plus
 from twinpath.translate.refusal import Unsupported
+from twinpath.types import shapes
+from twinpath.types.shapes import Shape
 
 PLAINER = "Hint it with plain ints, and add or subtract 1 yourself"
 

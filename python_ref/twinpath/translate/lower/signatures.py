@@ -6,16 +6,17 @@ from collections.abc import Hashable
 from inspect import Parameter as Kind
 from typing import Any
 
-from twinpath.harness.subject import shapes
-from twinpath.harness.subject.hints import function_shapes
-from twinpath.harness.subject.infer import completed, inferred
-from twinpath.harness.subject.shapes import Shape
+from twinpath.harness.subject.fitting import fits
+from twinpath.harness.subject.sampled import completed, inferred
 from twinpath.translate.infer import kinds as k
 from twinpath.translate.infer.hints import read
 from twinpath.translate.infer.program import Class, Function, Parameter, Scope
 from twinpath.translate.lower.context import Context
 from twinpath.translate.lower.variables import library_name
 from twinpath.translate.parse.names import Definition, own_nodes
+from twinpath.types import shapes
+from twinpath.types.hints import function_shapes
+from twinpath.types.shapes import Shape
 
 
 def listed_parameters(node: Definition) -> list[tuple[ast.arg, Parameter]]:
@@ -70,7 +71,7 @@ def seed(c: Context, function: Function, parameter: Parameter, is_public: bool) 
     # All the calls of a private function are in sight, and may show that an index is not negative.
     is_private = not (is_public or function.owner) and parameter.hinted == k.INT
     parameter.slot.add(k.whole(1, 2) if is_private else parameter.hinted)
-    if others := [value for value in samples if not shapes.fits(shape, value)]:
+    if others := [value for value in samples if not fits(shape, value)]:
         parameter.slot.add(typer.type_of(inferred(others)))
 
 

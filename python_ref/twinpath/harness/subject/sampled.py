@@ -7,8 +7,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any, cast
 
-from twinpath.harness.subject.hints import PLAIN, UNSAID, Reader, array_of, is_record, members
-from twinpath.harness.subject.shapes import (
+from twinpath.harness.subject.fitting import holds
+from twinpath.types.hints import PLAIN, UNSAID, Reader, array_of, is_record, members
+from twinpath.types.shapes import (
     NONE,
     Callback,
     Choice,
@@ -21,7 +22,6 @@ from twinpath.harness.subject.shapes import (
     Table,
     Tested,
     Unknown,
-    holds,
     unknown_in,
 )
 

@@ -8,7 +8,8 @@ from typing import Any
 
 import annotated_types as limits
 
-from twinpath.harness.subject.shapes import (
+from twinpath.hints import CELL, INDEX
+from twinpath.types.shapes import (
     Alias,
     Array,
     Drawn,
@@ -20,7 +21,6 @@ from twinpath.harness.subject.shapes import (
     Tested,
     Unknown,
 )
-from twinpath.hints import CELL, INDEX
 
 
 def unequal_to(end: Any) -> Callable[[Any], bool]:

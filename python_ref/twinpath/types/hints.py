@@ -16,8 +16,8 @@ from collections.abc import Mapping
 from functools import cache
 from typing import Annotated, Any, get_args, get_origin
 
-from twinpath.harness.subject.bounds import checked, marked
-from twinpath.harness.subject.shapes import (
+from twinpath.types.bounds import checked, marked
+from twinpath.types.shapes import (
     BOOL,
     NONE,
     Alias,
@@ -37,7 +37,7 @@ from twinpath.harness.subject.shapes import (
     Unknown,
     unknown_in,
 )
-from twinpath.harness.subject.written import written_types
+from twinpath.types.written import written_types
 
 HEAP_TYPE = 1 << 9
 """The flag that a class has if a `class` statement could have made it."""

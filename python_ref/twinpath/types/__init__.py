@@ -1,0 +1,1 @@
+"""Type hints as trees of shapes, which the harness and the translator both read."""
