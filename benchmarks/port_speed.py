@@ -6,7 +6,7 @@ from pathlib import Path
 from lupa import lua51, luajit21
 
 from twinpath.harness.subject import python_file
-from twinpath.translate.infer.knowledge import Target
+from twinpath.translate.target import Target
 from twinpath.translate.translator import translate
 
 HERE = Path(__file__).parent

@@ -19,8 +19,8 @@ from twinpath.harness.script.lines import without
 from twinpath.harness.settings import Settings
 from twinpath.harness.subject import python_file
 from twinpath.harness.subject.twins import twins_of
-from twinpath.translate.infer.knowledge import Target
-from twinpath.translate.infer.samples import samples_of, subjects_of
+from twinpath.translate.samples import samples_of, subjects_of
+from twinpath.translate.target import Target
 from twinpath.translate.translator import translate
 
 

@@ -84,7 +84,7 @@ def test_the_sample_in_the_manual_is_what_is_written(lua_of):
         ("return n & 255", "n % 256", "bit_and"),
         ("d = {n: 1}; return sum(d.values())", "pairs(d)", "ordered"),
         ("d = {n: 1}; return list(d)", "ordered(", "ipairs(d)"),
-        ("d = {n: None}; d[1] = 2; return d[0], len(d)", "put(d, n, nil)", "keys_of"),
+        ("d = {n: None}; d[1] = 2; return d[0], len(d)", "put(d, 1, 2)", "keys_of"),
         ("d = {n: 1}; return sorted(d.items(), key=lambda e: (e[1], e[0]))", "pairs(d)", "ordered"),
         ("d = {n: 1}; return sorted(d.items(), key=lambda e: e[1])", "ordered(", "pairs(d)"),
         ("yield from (x for x in xs if x > n)", "while i < #xs do", "step"),

@@ -16,9 +16,9 @@ from twinpath.files import write_whole
 from twinpath.harness.declare import split_target
 from twinpath.harness.discover import TOGETHER
 from twinpath.harness.subject import python_file
-from twinpath.translate.infer.knowledge import Target
-from twinpath.translate.infer.samples import samples_of, subjects_of
 from twinpath.translate.output import refuse_overwriting, stamped
+from twinpath.translate.samples import samples_of, subjects_of
+from twinpath.translate.target import Target
 from twinpath.translate.translator import Translation, translate
 
 

@@ -1,4 +1,4 @@
-"""What the translator says when it has no exact Lua for some Python."""
+"""What the translator says when it has no exact Lua for some Python, or is itself at fault."""
 
 import ast
 from dataclasses import dataclass
@@ -6,7 +6,20 @@ from dataclasses import dataclass
 
 class Unsupported(Exception):
     def __init__(self, construct: str, advice: str) -> None:
-        self.construct, self.advice, self.line = construct, advice, 0
+        self.construct = construct
+        self.advice = advice
+        self.line = 0
+
+
+class InternalError(Exception):
+    """A fault of the translator's. `place` is the file and line that it was at, if any."""
+
+    def __init__(self, problem: str, place: str = "") -> None:
+        where = f" at {place}" if place else ""
+        super().__init__(
+            f"internal error in the translator{where}: {problem}. "
+            "This is a fault in twinpath and not in your code; please report it."
+        )
 
 
 @dataclass(frozen=True)

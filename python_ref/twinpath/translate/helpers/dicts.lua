@@ -133,6 +133,15 @@ local function hole_count(dict)
   return count_keys(dict) + count_keys(notes and notes.empty or {})
 end
 
+-- A dict that may hold None, from a list of { key, value }.
+local function dict_of(listed)
+  local dict = {}
+  for _, entry in ipairs(listed) do
+    put(dict, entry[1], entry[2])
+  end
+  return dict
+end
+
 -- A dict that remembers the order of its keys, from a list of { key, value }.
 local function ordered(listed)
   local dict = keep_order({})
@@ -275,6 +284,7 @@ return {
   keep_order = keep_order,
   put = put,
   hole_count = hole_count,
+  dict_of = dict_of,
   ordered = ordered,
   entries = entries,
   hole_lookup = hole_lookup,

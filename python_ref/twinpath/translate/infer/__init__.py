@@ -1,1 +1,1 @@
-"""The second stage: what is known of each value, variable, function and class."""
+"""From syntax to the typed tree. A function is built again until what it reads has settled."""

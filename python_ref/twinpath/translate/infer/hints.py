@@ -7,8 +7,9 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import Any, get_args
 
-from twinpath.translate.infer import kinds as k
-from twinpath.translate.infer.kinds import Box, Type, Use
+from twinpath.translate.ir import types as t
+from twinpath.translate.ir.types import Container, Trait, Type
+from twinpath.translate.ir.worklist import Worklist
 from twinpath.types import shapes
 from twinpath.types.hints import UNSAID, Reader
 from twinpath.types.shapes import Shape
@@ -19,16 +20,22 @@ CONTAINERS: dict[type, str] = {
     set: "set",
     frozenset: "set",
 }
-DICTS = {collections.Counter: Use.COUNTER, collections.defaultdict: Use.DEFAULT}
+DICTS = {
+    collections.Counter: Trait.COUNTER,
+    collections.defaultdict: Trait.DEFAULT,
+    collections.OrderedDict: Trait.PLAIN,
+}
 GENERIC = shapes.Unknown("any type will do")
+MOST_UNFOLDINGS = 2
+"""An alias that stands inside itself is read this deep, and is then of unknown type."""
 
 
 @dataclass(frozen=True, eq=False)
-class Special(shapes.Table):
-    use: Use = Use.PLAIN
+class SpecialDict(shapes.Table):
+    trait: Trait = Trait.PLAIN
 
 
-class WideReader(Reader):
+class TypeReader(Reader):
     """Also reads the hints for which the harness can draw nothing, and never picks an example."""
 
     def of_class(self, kind: Any, hint: Any) -> Shape:
@@ -36,10 +43,11 @@ class WideReader(Reader):
             return GENERIC
         if kind is typing.ClassVar and get_args(hint):
             return self.read(get_args(hint)[0])
-        if kind in (collections.Counter, collections.defaultdict, collections.OrderedDict):
+        if isinstance(kind, type) and kind in DICTS:
             key, item, *_ = list[Shape]([*map(self.read, get_args(hint)), UNSAID, UNSAID])
-            item = shapes.Number(whole=True) if kind is collections.Counter else item
-            return Special(key, item, DICTS.get(kind, Use.PLAIN))
+            if kind is collections.Counter:
+                item = shapes.Number(whole=True)
+            return SpecialDict(key, item, DICTS[kind])
         shape = super().of_class(kind, hint)
         is_class = isinstance(shape, shapes.Unknown | shapes.Object) and isinstance(kind, type)
         return shapes.Record(make=kind) if is_class and shape is not UNSAID else shape
@@ -52,16 +60,19 @@ class WideReader(Reader):
         return shapes.Callback(tuple(map(self.read, listed)), self.read(result))
 
     def variable(self, hint: typing.TypeVar) -> Shape:
-        limits = tuple(map(self.read, hint.__constraints__ or filter(None, [hint.__bound__])))
-        return shapes.Either((*limits, *([] if hint.__constraints__ else [GENERIC])))
+        if hint.__constraints__:
+            return shapes.Either(tuple(map(self.read, hint.__constraints__)))
+        bounds = [self.read(hint.__bound__)] if hint.__bound__ else []
+        return shapes.Either((*bounds, GENERIC))
 
 
 def read(hint: Any, names: Mapping[str, Any]) -> Shape:
-    return WideReader(names).read(hint)
+    return TypeReader(names).read(hint)
 
 
 @dataclass
 class Typer:
+    worklist: Worklist
     classes: Collection[type]
     is_ascii: bool
     generic: Type
@@ -69,69 +80,68 @@ class Typer:
 
     def __post_init__(self) -> None:
         self.made: dict[Shape, Type] = {}
-        self.begun: dict[Shape, int] = collections.Counter()
+        self.unfoldings = collections.Counter[Shape]()
 
     def of_value(self, value: object) -> Type:
-        match value:
-            case enum.Enum():
-                return k.of(k.Member(type(value))) if type(value) in self.classes else k.ANY
-            case None | bool():
-                return k.NONE if value is None else k.BOOL
-            case int() | float():
-                is_plain = abs(value) < 2**1000
-                bounds = (value, value) if is_plain else (0 if value > 0 else -k.INF, k.INF)
-                return k.of(k.Number(isinstance(value, int), *bounds))
-            case str() | bytes():
-                is_char = len(value) == 1 and isinstance(value, str)
-                return k.of(k.Text(value.isascii(), is_char, isinstance(value, bytes)))
-            case tuple():
-                return k.tuple_of(map(self.of_value, value))
-        return k.ANY
-
-    def box(self, shape: Shape, kind: str, length: int = 0) -> Box:
-        self.made[shape] = k.of(box := Box(kind).starts(length, None))
-        return box
+        if isinstance(value, enum.Enum):
+            return t.of(t.Member(type(value))) if type(value) in self.classes else t.ANY
+        if isinstance(value, tuple):
+            return t.tuple_of(map(self.of_value, value))
+        return t.type_of_constant(value)
 
     def type_of(self, shape: Shape) -> Type:
         match shape:
-            case _ if shape in self.made:
-                return self.made[shape]
             case shapes.Number(whole, low, high):
-                return k.of(k.Number(whole, low, high))
-            case shapes.Text(of_bytes):
-                is_char = shape.shortest == shape.longest == 1 and not of_bytes
-                return k.of(k.Text(self.is_ascii and not of_bytes, is_char, of_bytes))
+                return t.of(t.Number(whole, low, high))
+            case shapes.Text(of_bytes=True):
+                return t.BYTES
+            case shapes.Text():
+                return t.text(self.is_ascii, is_char=shape.shortest == shape.longest == 1)
             case shapes.Choice(values):
-                return k.union(map(self.of_value, values))
+                return t.union(map(self.of_value, values))
             case shapes.Fixed(parts):
-                return k.tuple_of(map(self.type_of, parts))
+                return t.tuple_of(map(self.type_of, parts))
             case shapes.Either(options):
-                return k.union(map(self.type_of, options))
+                return t.union(map(self.type_of, options))
             case shapes.Alias(inner) | shapes.Tested(inner) | shapes.Drawn(inner):
-                self.begun[shape] += 1
-                found = self.type_of(inner) if self.begun[shape] < 3 else k.ANY
-                self.begun[shape] -= 1
-                return found
+                return self.unfolded(shape, inner)
             case shapes.Record(make=type() as make) | shapes.Object(make):
-                return k.of(k.Instance(make)) if make in self.classes else k.NEVER
+                return t.of(t.Instance(make)) if make in self.classes else t.NEVER
             case shapes.Rng():
-                return k.of(k.Plain.RANDOM)
+                return t.of(t.Plain.RANDOM)
             case shapes.Callback(parameters, result):
-                return k.of(k.Callback(tuple(map(self.type_of, parameters)), self.type_of(result)))
-            case shapes.Items(item, container):
-                kind = "iterator" if shape.is_iterator else CONTAINERS.get(container, "list")
-                self.box(shape, kind, shape.shortest).item.add(self.type_of(item))
+                return t.of(t.Callback(tuple(map(self.type_of, parameters)), self.type_of(result)))
+            case shapes.Items() | shapes.Table() | shapes.Record():
+                if shape not in self.made:
+                    self.make_container(shape)
+                return self.made[shape]
+        return self.generic if shape is GENERIC else t.NEVER
+
+    def unfolded(self, shape: Shape, inner: Shape) -> Type:
+        self.unfoldings[shape] += 1
+        found = self.type_of(inner) if self.unfoldings[shape] <= MOST_UNFOLDINGS else t.ANY
+        self.unfoldings[shape] -= 1
+        return found
+
+    def begin(self, shape: Shape, kind: str, length: int = 0) -> Container:
+        """It is noted before it is filled, since what it holds may refer back to it."""
+        container = Container(kind, self.worklist).may_start_with(length)
+        self.made[shape] = t.of(container)
+        return container
+
+    def make_container(self, shape: shapes.Items | shapes.Table | shapes.Record) -> None:
+        match shape:
+            case shapes.Items(item, of):
+                kind = "iterator" if shape.is_iterator else CONTAINERS.get(of, "list")
+                self.begin(shape, kind, shape.shortest).item.add(self.type_of(item))
             case shapes.Table(key, item):
-                box = self.box(shape, "dict").starts(0)
-                box.use(shape.use if isinstance(shape, Special) else Use.PLAIN)
-                box.key.add(self.type_of(key))
-                box.item.add(self.type_of(item))
+                table = self.begin(shape, "dict").may_have_only(frozenset())
+                table.traits.add(shape.trait if isinstance(shape, SpecialDict) else Trait.PLAIN)
+                table.key.add(self.type_of(key))
+                table.item.add(self.type_of(item))
             case shapes.Record(fields, optional):
-                box = self.box(shape, "dict").starts(0, frozenset(fields.keys() - optional))
-                box.use(Use.PLAIN)
-                box.key.add(k.union(map(self.of_value, fields)))
+                table = self.begin(shape, "dict").may_have_only(frozenset(fields.keys() - optional))
+                table.traits.add(Trait.PLAIN)
+                table.key.add(t.union(map(self.of_value, fields)))
                 for name, each in fields.items():
-                    box.field(name).add(self.type_of(each))
-            case _:
-                return self.generic if shape is GENERIC else k.NEVER
-        return self.made[shape]
+                    table.field(name).add(self.type_of(each))

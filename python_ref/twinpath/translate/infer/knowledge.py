@@ -1,26 +1,46 @@
-"""All that the passes learn of a program. The typing stage hands this to the lowering stage."""
+"""All that inference knows of a program, which outlasts one run of a function."""
 
 import ast
-from collections.abc import Collection, Hashable
+from collections.abc import Callable, Collection, Hashable, Mapping
 from dataclasses import dataclass, field
+from typing import Any, TypeAlias
 
 from twinpath.translate.infer.facts import LoopMemory
 from twinpath.translate.infer.hints import Typer, read
-from twinpath.translate.infer.kinds import ANY, NEVER, Box, Progress, Type
-from twinpath.translate.infer.program import Class, Function, Samples, Scope
+from twinpath.translate.ir import tree as ir
+from twinpath.translate.ir.program import Class, Function, Scope
+from twinpath.translate.ir.types import ANY, NEVER, Container, Type
+from twinpath.translate.ir.worklist import Flags, Task, Worklist
 from twinpath.translate.parse.sources import Project, Source
 from twinpath.translate.refusal import Refusal
-from twinpath.types.shapes import Shape
+from twinpath.translate.target import Samples, Target
+
+UnitName: TypeAlias = tuple[Source, str]
+"""A function, method or top-level name: the least that is translated or refused as a whole."""
 
 
 @dataclass(frozen=True)
-class Target:
-    """What the Lua may take for granted."""
+class Syntax:
+    """The function that builds each kind of node. They call each other through these tables."""
 
-    is_ascii: bool = False
-    """Text from outside is ASCII."""
-    keeps_insertion_order: bool = False
-    is_luau_only: bool = False
+    statements: Mapping[type, Callable[..., None]]
+    expressions: Mapping[type, Callable[..., Any]]
+    tests: Mapping[type, Callable[..., Any]]
+
+
+@dataclass
+class Notes:
+    """What one task keeps from run to run, by the site in its code that each is for."""
+
+    sites: dict[Hashable, int] = field(default_factory=dict)
+    containers: dict[Hashable, Container] = field(default_factory=dict)
+    loops: dict[int, LoopMemory] = field(default_factory=dict)
+    functions: dict[Hashable, Function] = field(default_factory=dict)
+    default_scopes: dict[Function, Scope] = field(default_factory=dict)
+    hindsight: Flags[Hashable] = field(default_factory=Flags)
+    """What a run found out too late to act on."""
+    has_stale_loops: bool = False
+    """The last run took a variable to be a local, which an inner function turned out to set."""
 
 
 @dataclass
@@ -30,33 +50,42 @@ class Knowledge:
     exported: Collection[str]
     target: Target
     samples: Samples
-    refused: dict[tuple[Source, str], list[Refusal]]
-    """By function, method or top-level name."""
+    refused: Mapping[UnitName, list[Refusal]]
+    syntax: Syntax
+    worklist: Worklist = field(default_factory=Worklist)
     files: dict[Source, Scope] = field(default_factory=dict)
     classes: dict[type, Class] = field(default_factory=dict)
-    functions: dict[Hashable, Function] = field(default_factory=dict)
-    boxes: dict[Hashable, Box] = field(default_factory=dict)
-    loops: dict[Hashable, LoopMemory] = field(default_factory=dict)
-    hints: dict[ast.expr, tuple[Shape, Type]] = field(default_factory=dict)
-    notes: set[Hashable] = field(default_factory=set)
-    """What a pass found out too late to act on."""
-    effects: set[str] = field(default_factory=set)
+    definitions: dict[ast.AST, Function] = field(default_factory=dict)
+    """The functions at the top of the files, and the methods."""
+    tasks: dict[Function, tuple[Task, ir.Body]] = field(default_factory=dict)
+    """For each of those, the task that builds it, and where."""
+    hints: dict[ast.expr, Type] = field(default_factory=dict)
+    effects: Flags[str] = field(default_factory=Flags)
     """All that any code changes."""
-    errors: set[type] = field(default_factory=set)
-    """The classes that are raised."""
-    has_stale_loops: bool = False
-    """This pass took a variable to be a local, which an inner function turned out to set."""
+    generator_effects: Flags[str] = field(default_factory=Flags)
+    raised: Flags[type] = field(default_factory=Flags)
+    features: Flags[str] = field(default_factory=Flags)
+    scopes: int = 0
     is_settled: bool = False
-    """A type that is still not known is now taken to be any."""
+    """No more can be learnt, so a type that is still not known is taken to be any."""
 
-    def note(self, fact: Hashable) -> None:
-        Progress.add(self.notes, [fact])
+    def scope(self, source: Source, node: ast.AST, outer: Scope | None) -> Scope:
+        self.scopes += 1
+        return Scope(source, node, outer, self.scopes)
 
     def typer(self, is_public: bool = False) -> Typer:
-        return Typer(self.classes, self.target.is_ascii, ANY if is_public else NEVER)
+        generic = ANY if is_public else NEVER
+        return Typer(self.worklist, self.classes, self.target.is_ascii, generic)
 
-    def hint(self, annotation: ast.expr, source: Source) -> tuple[Shape, Type]:
+    def hint(self, annotation: ast.expr, source: Source) -> Type:
         if annotation not in self.hints:
             shape = read(ast.unparse(annotation), vars(source.module))
-            self.hints[annotation] = shape, self.typer().type_of(shape)
+            self.hints[annotation] = self.typer().type_of(shape)
         return self.hints[annotation]
+
+    def body_of(self, function: Function) -> ir.Body:
+        """The body that its task fills in. A function that nothing asks for is never built."""
+        task, body = self.tasks[function]
+        if not task.runs:
+            self.worklist.add(task)
+        return body

@@ -1,1 +1,1 @@
-"""The third stage: Python syntax as a Lua tree, with the code that its types choose."""
+"""From the typed tree to a Lua tree, in one pass that decides no types."""

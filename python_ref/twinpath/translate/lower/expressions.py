@@ -1,179 +1,232 @@
-"""Names, operators, attributes and subscripts: finding what each means, and passing it on."""
+"""Expressions."""
 
-import ast
-import enum
+from collections.abc import Callable
 from dataclasses import replace
+from typing import Any
 
-from twinpath.translate.infer import kinds as k
-from twinpath.translate.infer.kinds import Plain, Progress
-from twinpath.translate.infer.program import Class, Function, Variable
-from twinpath.translate.lower import arithmetic, subscripts
-from twinpath.translate.lower.attributes import attribute
-from twinpath.translate.lower.calls import special
-from twinpath.translate.lower.conditions import as_boolean
-from twinpath.translate.lower.context import Context, lowers
-from twinpath.translate.lower.records import raw
-from twinpath.translate.lower.value import Library, Value, constant
-from twinpath.translate.lower.variables import load, resolve
+from twinpath.translate.ir import tree as ir
+from twinpath.translate.ir import types as t
+from twinpath.translate.ir.tree import Proof
+from twinpath.translate.ir.walking import is_simple
+from twinpath.translate.lower import texts
+from twinpath.translate.lower.arithmetic import arithmetic
+from twinpath.translate.lower.context import Context
+from twinpath.translate.lower.names import method_name
+from twinpath.translate.lower.patterns import pattern_table
 from twinpath.translate.lua import tree as lua
-from twinpath.translate.lua.build import call
-from twinpath.translate.parse.sources import Source
-from twinpath.translate.refusal import Unsupported
-from twinpath.translate.rules.table import apply, library_value
+from twinpath.translate.lua.build import balanced, call, field, negated, plus, template
+from twinpath.translate.lua.tree import Binary, Const, Expr, Index, Table
 
-OPERATORS = {
-    ast.Add: "add", ast.Sub: "sub", ast.Mult: "mul", ast.Div: "truediv", ast.FloorDiv: "floordiv",
-    ast.Mod: "mod", ast.Pow: "pow", ast.BitAnd: "and", ast.BitOr: "or", ast.BitXor: "xor",
-    ast.LShift: "lshift", ast.RShift: "rshift", ast.MatMult: "matmul",
-}  # fmt: skip
-NATIVE = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.Mod: "%", ast.Pow: "^"}
+OPERATORS = {"__add": "+", "__sub": "-", "__mul": "*", "__div": "/", "__mod": "%", "__pow": "^"}
+MOST_SPELLED_MEMBERS = 4
+"""A larger set reads better as a list than as `[member] = true` for each."""
 
 
-@lowers(ast.Constant)
-def literal(c: Context, node: ast.Constant) -> Value:
-    value = node.value
-    if isinstance(value, complex) or value is ...:
-        raise Unsupported(f"the value {ast.unparse(node)}", "Use real numbers, text or None")
-    if isinstance(value, int) and abs(value) > 1e308:
-        raise Unsupported("a number this large", "Lua's numbers are exact only to 2^53")
-    if isinstance(value, str) and any("\ud800" <= each <= "\udfff" for each in value):
-        raise Unsupported("a lone surrogate", "UTF-8 cannot hold it: write the whole character")
-    spelling = ""
-    if type(value) is int and 9 < value < 2**32 and c.line == getattr(node, "lineno", 0):
-        written = c.scope.source.lines[c.line - 1].encode()[node.col_offset : node.end_col_offset]
-        spelling = f"0x{value:X}" if written[:2].lower() == b"0x" else ""
-    return constant(value, spelling)
+def expression(context: Context, node: ir.Expr) -> Expr:
+    return LOWERINGS[type(node)](context, node)
 
 
-def named(c: Context, node: ast.expr) -> Value | None:
-    found = resolve(c, node)
-    if isinstance(found, str):
-        return library_value(c, found)
-    if isinstance(found, Source):
-        raise Unsupported("a module as a value", "Name what you need from it")
-    if not isinstance(found, Variable):
-        return None
-    if isinstance(function := found.definition, Function):
-        Progress.add(function.marks, ["value"])
-        c.calls.add(((c.scope.source, c.unit), function))
-    if isinstance(owner := found.definition, Class):
-        if owner.is_error and not any(each.methods for each in owner.lineage()):
-            raise Unsupported("a class of errors as a value", "Raise it, or name it after except")
-        return load(c, found).typed(k.of(k.ClassOf(owner.live)))
-    return load(c, found)
+def each(context: Context, nodes: list[ir.Expr]) -> list[Expr]:
+    return [expression(context, node) for node in nodes]
 
 
-@lowers(ast.Name, Library)
-def name(c: Context, node: ast.Name) -> Value:
-    if found := named(c, node):
-        return found
-    raise Unsupported(f"`{node.id}`, which is not defined here", "Define it at the top of the file")
+def required(context: Context, node: ir.Expr) -> Expr:
+    """For a place where Lua raises an error on nil."""
+    if isinstance(node, ir.Item | ir.Entry):
+        node = replace(node, is_required=True)
+    return expression(context, node)
 
 
-@lowers(ast.Attribute)
-def dotted(c: Context, node: ast.Attribute) -> Value:
-    if found := named(c, node):
-        return found
-    match node.value, node.attr:
-        case (
-            (ast.Attribute(value, "__class__") | ast.Call(ast.Name("type"), [value])),
-            "__name__",
-        ):
-            return c.python("class_name(value)", value=value)
-        case value, "__class__":
-            return c.python("type(value)", value=value)
-        case ast.Call(ast.Name("super"), []), _:
-            return c.expr(ast.Call(node, [], []))
-    value = c.expr(node.value)
-    if value.type.is_box(*k.SEQUENCES, "dict", "set") or value.type.all(k.Text | k.Regex):
-        return c.python(f"lambda item: value.{node.attr}(item)", value=c.held(value, firmly=True))
-    return attribute(c, value, node.attr)
+def constant(context: Context, node: ir.Constant) -> Expr:
+    return Const(node.value, node.spelling)
 
 
-@lowers(ast.Subscript)
-def subscript(c: Context, node: ast.Subscript) -> Value:
-    if isinstance(node.slice, ast.Slice):
-        return c.expr(
-            ast.Call(Library("get_slice"), [node.value, *subscripts.slice_bounds(node.slice)], [])
-        )
-    container, key = c.operands([node.value, node.slice])
-    if (table := container.type.only(k.ClassOf)) and issubclass(table.of, enum.Enum):
-        members = lua.Table(
-            [
-                lua.Entry(lua.Const(n), lua.Index(container.code, lua.Const(n)))
-                for n in table.of.__members__
-            ]
-        )
-        code = members if c.known.classes[table.of].methods else container.code
-        return Value(call("lookup", code, key.code), k.of(k.Member(table.of)))
-    return subscripts.item(c, container, key)
-
-
-@lowers(ast.UnaryOp)
-def unary(c: Context, node: ast.UnaryOp) -> Value:
-    if isinstance(node.op, ast.Not):
-        return as_boolean(c, c.test(node))
-    value = c.expr(node.operand)
-    method = {ast.USub: "__neg__", ast.UAdd: "__pos__"}.get(type(node.op), "__invert__")
-    if found := special(c, value, method):
-        return (
-            replace(found, code=lua.Unary("-", value.code))
-            if method == "__neg__" and not found.several
-            else found
-        )
-    if not arithmetic.is_numeric(value.type):
-        raise subscripts.unsupported("a sign before", value.type)
-    if isinstance(node.op, ast.Invert):
-        return c.python("-1 - x", x=arithmetic.as_int(c, value))
-    return arithmetic.negative(c, value) if method == "__neg__" else arithmetic.as_number(c, value)
-
-
-def is_only_numeric(value: Value) -> bool:
-    others = value.type.present.where(
-        lambda kind: not isinstance(kind, k.Number) and kind is not Plain.BOOL
+def primitive(context: Context, node: ir.Primitive) -> Expr:
+    operation, source = node.operation, node.operation.lua
+    types = [node.type, *(argument.type for argument in node.arguments[:1])]
+    if operation.ordered and any(map(context.decisions.order.is_kept_by, types)):
+        source = operation.ordered
+    return template(
+        source, **dict(zip(operation.parameters, each(context, node.arguments), strict=True))
     )
-    return bool(value.type.present) and not others
 
 
-@lowers(ast.BinOp)
-def binary(c: Context, node: ast.BinOp) -> Value:
-    operator, word = type(node.op), OPERATORS[type(node.op)]
-    left, right = c.operands([as_set(c, node, side) for side in (node.left, node.right)])
-    if found := special(c, left, f"__{word}__", right):
-        is_native = operator in NATIVE and not found.several and left.type.all(k.Instance)
-        return (
-            replace(found, code=lua.Binary(NATIVE[operator], left.code, right.code))
-            if is_native
-            else found
-        )
-    if right.type.all(k.Instance) and (left.has_effects or right.has_effects):
-        left, right = c.all_held([left, right])
-    if found := special(c, right, f"__r{word}__", left):
-        return found
-    flag = left.type.only(k.Member)
-    if flag and issubclass(flag.of, enum.Flag) and operator in arithmetic.BITS:
-        left, right = (Value(each.code, k.NATURAL) for each in (left, right))
-        return Value(arithmetic.arithmetic(c, operator, left, right).code, k.of(flag))
-    a, b = raw(c, left), raw(c, right)
-    if a.type == b.type == k.BOOL and operator in arithmetic.BITS:
-        source = {ast.BitAnd: "a and b", ast.BitOr: "a or b"}.get(operator, "a ~= b")
-        return c.lua(source, k.BOOL, a=a, b=b)
-    plain = [is_only_numeric(a), is_only_numeric(b)]
-    is_sure = (
-        all(plain)
-        or (any(plain) and operator not in (ast.Mult, ast.Mod))
-        or operator in (ast.Div, ast.FloorDiv, ast.Pow)
+def calculation(context: Context, node: ir.Arithmetic) -> Expr:
+    left, right = each(context, [node.left, node.right])
+    found = arithmetic(node, left, right, context.decisions.shows_floats)
+    for operand, code in ((node.left, left), (node.right, right)):
+        if found is code and isinstance(operand, ir.Item | ir.Entry):  # as in `items[i] + 0`
+            return expression(context, replace(operand, is_required=False))
+    return found
+
+
+def compare(context: Context, node: ir.Compare) -> Expr:
+    left, right = each(context, [node.left, node.right])
+    if node.operator in ("==", "!="):
+        return Binary(node.operator.replace("!", "~"), left, right)
+    if node.left.type.is_int and node.right.type.is_int:
+        return Binary(node.operator, *balanced(left, right), is_total=True)
+    return Binary(node.operator, left, right)
+
+
+def logical(context: Context, node: ir.Logical) -> Expr:
+    return Binary(node.operator, expression(context, node.left), expression(context, node.right))
+
+
+def boolean(context: Context, node: ir.Boolean) -> Expr:
+    code = expression(context, node.condition)
+    if isinstance(code, lua.Unary) and code.operator == "not":
+        return code
+    return lua.Unary("not", lua.Unary("not", code))
+
+
+def sequence(context: Context, node: ir.Sequence) -> Expr:
+    """A list that may hold nil has its length as `n`."""
+    table, size = Table(each(context, node.items)), Const(len(node.items))
+    if lua.NIL in table.items:
+        return Table([*table.items, lua.Entry(Const("n"), size)])
+    return (
+        call("with_size", table, size)
+        if any(item.type.may_be_none for item in node.items)
+        else table
     )
-    is_sure |= operator is not ast.Add and not any(
-        v.type.where(lambda kind: isinstance(kind, k.Text | k.Box | k.Tuple) or kind is Plain.ANY)
-        for v in (a, b)
-    )
-    if is_sure and arithmetic.is_numeric(a.type) and arithmetic.is_numeric(b.type):
-        return arithmetic.arithmetic(c, operator, a, b)
-    return apply(c, [f"operator {word}"], [a, b], {})
 
 
-def as_set(c: Context, node: ast.BinOp, side: ast.expr) -> ast.expr:
-    """A dict's keys may stand beside a set's operators."""
-    is_keys = isinstance(side, ast.Call) and getattr(side.func, "attr", "") == "keys"
-    return c.expand("set(keys)", keys=side) if is_keys else side
+def results(context: Context, node: ir.Results) -> Expr:
+    table, parts = Table([expression(context, node.call)]), node.type.each(t.Tuple)[0].parts
+    return call("with_size", table, Const(len(parts))) if node.type.is_sparse else table
+
+
+def set_display(context: Context, node: ir.Set) -> Expr:
+    members: list[Expr] = []
+    constants = set()
+    for member in each(context, node.members):
+        if isinstance(member, Const):
+            if member.value in constants:
+                continue
+            constants.add(member.value)
+        members.append(member)
+    if len(members) > MOST_SPELLED_MEMBERS:
+        return call("set_of", Table(members))
+    return Table([lua.Entry(member, lua.TRUE) for member in members])
+
+
+def dict_display(context: Context, node: ir.Dict) -> Expr:
+    pairs = [each(context, [key, value]) for key, value in zip(node.keys, node.values, strict=True)]
+    constants = [key.value for key in node.keys if isinstance(key, ir.Constant)]
+    listed = Table([Table(pair) for pair in pairs])
+    if context.decisions.order.is_kept_by(node.type) or len(set(constants)) < len(constants):
+        return call("ordered", listed) if pairs else call("ordered")
+    if any(value.type.may_be_none for value in node.values):
+        return call("dict_of", listed)
+    return Table([lua.Entry(*pair) for pair in pairs])
+
+
+def record(context: Context, node: ir.Record) -> Expr:
+    pairs = zip(node.names, each(context, node.values), strict=True)
+    entries: list[Expr] = [
+        lua.Entry(Const(name), code) for name, code in pairs if code is not lua.NIL
+    ]
+    return Table(entries) if entries or not node.is_optional else lua.NIL
+
+
+def position(context: Context, node: ir.Item, items: Expr) -> Expr:
+    """Where an index of known sign is in Lua."""
+    at = node.index.type.exactly
+    if at is not None and at < 0:
+        return plus(lua.Unary("#", items), at + 1)
+    return plus(required(context, node.index), 1)
+
+
+def item(context: Context, node: ir.Item) -> Expr:
+    """In a loop, the usual case is written out, since a call costs more than the read."""
+    is_quick = bool(context.loops) and not node.type.may_be_false
+    is_left_to_lua = node.is_required and not context.has_exact_errors
+    if node.proof is Proof.IN_RANGE or (node.proof is Proof.SIGN and (is_left_to_lua or is_quick)):
+        items = required(context, node.items)
+        plain = Index(items, position(context, node, items))
+        is_enough = node.proof is Proof.IN_RANGE or is_left_to_lua
+        return plain if is_enough else Binary("or", plain, call("index_error"))
+    items, index = each(context, [node.items, node.index])
+    checked = call("at", items, index)
+    if is_quick and is_simple(node.items) and is_simple(node.index):
+        return Binary("or", Index(items, plus(index, 1)), checked)
+    return checked
+
+
+def entry(context: Context, node: ir.Entry) -> Expr:
+    is_left_to_lua = not node.is_checked or (node.is_required and not context.has_exact_errors)
+    is_quick = context.loops and is_simple(node.key) and not node.type.may_be_false
+    if not (is_left_to_lua or is_quick):
+        return call("lookup", *each(context, [node.table, node.key]))
+    plain = Index(required(context, node.table), expression(context, node.key))
+    return plain if is_left_to_lua else Binary("or", plain, call("key_error", plain.key))
+
+
+def function_call(context: Context, node: ir.Call) -> Expr:
+    return lua.Call(expression(context, node.callee), each(context, node.arguments))
+
+
+def method_call(context: Context, node: ir.MethodCall) -> Expr:
+    receiver, arguments = expression(context, node.receiver), each(context, node.arguments)
+    name = method_name(node.targets[0])
+    if node.is_operator and name in OPERATORS:
+        return Binary(OPERATORS[name], receiver, arguments[0])
+    if node.is_operator and name == "__unm":
+        return lua.Unary("-", receiver)
+    if node.is_operator and name == "__tostring":
+        return call("tostring", receiver)
+    return lua.Call(receiver, arguments, name)
+
+
+def closure(context: Context, node: ir.Closure) -> Expr:
+    made = context.file.lower_function(context, node.body)
+    made.is_kept = node.is_kept
+    match made.body:  # one that only passes its arguments on
+        case [lua.Return([lua.Call(lua.Var() | lua.Helper() as plain, passed, "")])]:
+            if node.body.function is None and passed == made.parameters and plain not in passed:
+                return plain
+    return made
+
+
+def hoisted(context: Context, node: ir.Hoisted) -> Expr:
+    file = context.file
+    if node.key not in file.hoisted:
+        top = Context(file, file.chunk)
+        code = expression(top, node.value)
+        file.hoisted[node.key] = top.temporary(node.name)
+        file.preamble += [lua.Comment(node.remark)] if node.remark else []
+        file.preamble += [lua.Assign([file.hoisted[node.key]], [code]), lua.blank()]
+    return file.hoisted[node.key]
+
+
+LOWERINGS: dict[type, Callable[[Context, Any], Expr]] = {
+    ir.Arithmetic: calculation,
+    ir.Boolean: boolean,
+    ir.Call: function_call,
+    ir.Closure: closure,
+    ir.Compare: compare,
+    ir.Constant: constant,
+    ir.Dict: dict_display,
+    ir.Entry: entry,
+    ir.Field: lambda context, node: field(required(context, node.holder), node.name),
+    ir.Hoisted: hoisted,
+    ir.Item: item,
+    ir.Join: lambda context, node: texts.join(each(context, node.pieces), node.may_be_format),
+    ir.Length: lambda context, node: lua.Unary("#", expression(context, node.operand)),
+    ir.Load: lambda context, node: context.variable(node.variable),
+    ir.Logical: logical,
+    ir.Method: lambda context, node: field(
+        expression(context, node.holder), method_name(node.function)
+    ),
+    ir.MethodCall: method_call,
+    ir.Negative: lambda context, node: lua.Unary("-", expression(context, node.operand)),
+    ir.Not: lambda context, node: negated(expression(context, node.operand)),
+    ir.Omitted: lambda context, node: lua.NIL,
+    ir.Pattern: lambda context, node: pattern_table(node),
+    ir.Primitive: primitive,
+    ir.Record: record,
+    ir.Results: results,
+    ir.Sequence: sequence,
+    ir.Set: set_display,
+}

@@ -1,141 +1,156 @@
-"""Branches, loops and the other plain statements."""
+"""Assignments, branches, loops and the other plain statements."""
 
-import ast
+from collections.abc import Callable
+from typing import Any
 
-from twinpath.translate.infer.facts import State, either
-from twinpath.translate.lower import functions, loops, streams
-from twinpath.translate.lower.annotations import as_comments
-from twinpath.translate.lower.context import Context, Frame, lowers
-from twinpath.translate.lower.roles import target_name
+from twinpath.translate.ir import tree as ir
+from twinpath.translate.ir.tree import Proof
+from twinpath.translate.ir.walking import is_simple, targets_of
+from twinpath.translate.lower.context import Context
+from twinpath.translate.lower.expressions import each, expression, position, required
 from twinpath.translate.lua import tree as lua
-from twinpath.translate.lua.build import negated
-from twinpath.translate.parse.ordering import blind_totals
+from twinpath.translate.lua.build import call, plus, template, whole
+from twinpath.translate.lua.tree import Binary, Block, Const, Expr, Index
+
+MOST_IN_A_HEAD = 16
+"""A list that takes more nodes than this to make gets a name before its loop."""
 
 
-@lowers(ast.Pass, ast.Global, ast.Nonlocal, ast.Import, ast.ImportFrom)
-def nothing(c: Context, node: ast.stmt) -> None:
-    pass
+def block(context: Context, statements: ir.Block) -> Block:
+    found: Block = []
+    for statement in statements:
+        context.file.defined.update(targets_of(statement))
+        found += context.file.statements[type(statement)](context, statement)
+    return found
 
 
-@lowers(ast.Expr)
-def evaluated(c: Context, node: ast.Expr) -> None:
-    match node.value:
-        case ast.Constant(text):
-            c.emit(*as_comments(text if isinstance(text, str) else None, "-- "))
-        case ast.Yield() | ast.YieldFrom() as given:
-            functions.yielded(c, given)
-        case ast.IfExp(test, first, second):
-            c.run([ast.If(test, [ast.Expr(first)], [ast.Expr(second)])])
-        case _:
-            value = c.expr(node.value)
-            if isinstance(code := value.several or value.code, lua.Call):
-                c.emit(lua.Do(code))
-            elif not isinstance(code, lua.Const | lua.Var):
-                c.emit(lua.Assign([c.temporary("_")], [code]))
+def item_place(context: Context, node: ir.Item) -> Expr:
+    items = required(context, node.items)
+    if node.proof is Proof.IN_RANGE:
+        return Index(items, position(context, node, items))
+    index = expression(context, node.index)
+    checked = call("slot", items, index)
+    is_recursive = context.function is not None and context.function.is_recursive
+    is_hot = len(context.loops) > 1 or (context.loops and is_recursive)
+    if is_hot and is_simple(node.index) and not node.type.may_be_false:  # it saves the call
+        plain = plus(index, 1)
+        return Index(items, Binary("or", Binary("and", Index(items, plain), plain), checked))
+    return Index(items, checked)
 
 
-def block_of(c: Context, state: State, statements: list[ast.stmt]) -> tuple[lua.Block, State]:
-    with c.where(block=[], state=state):
-        c.run(statements)
-        return c.block, c.state
+def assignment(context: Context, node: ir.Assign) -> Block:
+    values = each(context, node.values)
+    places = [
+        item_place(context, target) if isinstance(target, ir.Item) else expression(context, target)
+        for target in node.targets
+    ]
+    return [lua.Assign(places, values)]
 
 
-def refuses(statements: list[ast.stmt]) -> bool:
-    return bool(statements) and isinstance(statements[-1], ast.Raise)
+def turn_number(loop: lua.Loop) -> Expr | None:
+    """Which turn a loop is in, from 1, if its own counter tells."""
+    match loop:
+        case lua.For([counter], [first, _], True) if (start := whole(first)) is not None:
+            return plus(counter, 1 - start)
+        case lua.For([counter, _], [lua.Call(lua.Global("ipairs"))]):
+            return counter
+    return None
 
 
-@lowers(ast.If)
-def branching(c: Context, node: ast.If) -> None:
-    with c.where(is_refusing=refuses(node.body) or (refuses(node.orelse) and len(node.orelse) < 3)):
-        test = c.test(node.test)
-    with c.where(is_message=c.is_message or (refuses(node.body) and is_only_message(node.body))):
-        body, after_body = block_of(c, test.yes, node.body)
-    otherwise, after = block_of(c, test.no, node.orelse)
-    c.emit(
-        *body + otherwise
-        if isinstance(test.code, lua.Const)
-        else [lua.If(test.code, body, otherwise)]
+def append(context: Context, node: ir.Append) -> Block:
+    items, item = each(context, [node.items, node.item])
+    counted = turn_number(context.loops[-1]) if node.is_once_a_turn else None  # quicker than #
+    return [lua.Assign([Index(items, counted or template("#items + 1", items=items))], [item])]
+
+
+def evaluate(context: Context, node: ir.Evaluate) -> Block:
+    code = expression(
+        context, node.value.call if isinstance(node.value, ir.Results) else node.value
     )
-    c.state = either(after_body, after)
+    return [
+        lua.Do(code) if isinstance(code, lua.Call) else lua.Assign([context.temporary("_")], [code])
+    ]
 
 
-def is_only_message(statements: list[ast.stmt]) -> bool:
-    """Whether a block only words an error and raises it."""
-    return all(
-        isinstance(each, ast.Assign) and isinstance(each.targets[0], ast.Name)
-        for each in statements[:-1]
-    )
+def branch(context: Context, node: ir.If) -> Block:
+    return [
+        lua.If(
+            expression(context, node.test),
+            block(context, node.body),
+            block(context, node.otherwise),
+        )
+    ]
 
 
-class Looping:
-    """A loop's body, its `break`s and its `else`."""
-
-    def __init__(self, c: Context, node: ast.For | ast.While) -> None:
-        self.c, self.node, self.depth, self.start = c, node, len(c.loops), len(c.block)
-        self.breaks: list[State] = []
-        self.jumps: list[lua.Jump] = []
-
-    def body(self) -> None:
-        c = self.c
-        frame = Frame(c.loops[self.depth], c.loops[-1], self.breaks, self.jumps)
-        with c.where(frame=frame):
-            c.run(self.node.body)
-        c.state = either(c.state, *frame.continues)
-
-    def close(self) -> None:
-        c = self.c
-        otherwise, after = block_of(c, c.state, self.node.orelse)
-        if otherwise and self.jumps:
-            name = target_name(self.node.target) if isinstance(self.node, ast.For) else ""
-            flag = c.temporary(f"tried_every_{name}" if name else "ran_to_the_end")
-            made = c.block[self.start :]
-            lua.replace_each(
-                made, lambda s: [lua.Assign([flag], [lua.FALSE]), s] if s in self.jumps else None
-            )
-            c.block[self.start :] = [lua.Assign([flag], [lua.TRUE]), *made]
-            otherwise = [lua.If(flag, otherwise)]
-        c.emit(*otherwise)
-        c.state = either(after, *self.breaks)
+def filled(context: Context, node: ir.Loop, loop: lua.Loop) -> lua.Loop:
+    context.file.loops[node] = loop
+    loop.body = block(context.inside(loop), node.body)
+    return loop
 
 
-@lowers(ast.For)
-def for_loop(c: Context, node: ast.For) -> None:
-    looping, site, writes = Looping(c, node), ("order shows", c.fresh_site()), c.ordered_writes
-    totals = blind_totals(node) if getattr(node, "lineno", 0) > 0 else None
-    streams.each(
-        c, node.iter, node.target, looping.body, totals is not None and site not in c.known.notes
-    )
-    if totals is not None:
-        with c.where(block=[]):
-            types = [c.expr(ast.Name(name, ast.Load())).type for name in totals]
-        if c.ordered_writes > writes or not all(of.is_int or not of for of in types):
-            c.known.note(site)
-    looping.close()
+def for_loop(
+    context: Context, node: ir.Loop, values: list[Expr], is_numeric: bool = False
+) -> lua.Loop:
+    targets = [context.variable(target) for target in node.targets]
+    return filled(context, node, lua.For(targets, values, is_numeric))
 
 
-@lowers(ast.While)
-def while_loop(c: Context, node: ast.While) -> None:
-    looping, loop = Looping(c, node), lua.While(lua.TRUE)
-    with loops.repeating(c, loop):
-        test = c.test(node.test)
-        if loop.body:
-            c.emit(lua.If(negated(test.code), [lua.Jump(loop)]))
-        else:
-            loop.test = test.code
-        c.state = test.yes
-        looping.body()
-    c.state = test.no
-    looping.close()
+def while_loop(context: Context, node: ir.While) -> Block:
+    loop = lua.While(lua.TRUE)
+    loop.test = expression(context.inside(loop), node.test)
+    return [filled(context, node, loop)]
 
 
-@lowers(ast.Break, ast.Continue)
-def jump(c: Context, node: ast.Break | ast.Continue) -> None:
-    assert c.frame
-    if isinstance(node, ast.Break):
-        c.frame.breaks.append(c.state.copy())
-        c.frame.jumps.append(lua.Jump(c.frame.outer))
-        c.emit(c.frame.jumps[-1])
-    else:
-        c.frame.continues.append(c.state.copy())
-        c.emit(lua.Jump(c.frame.inner, continues=True))
-    c.state.is_reached = False
+def for_range(context: Context, node: ir.ForRange) -> Block:
+    first, last, step = each(context, [node.first, node.last, node.step])
+    values = [first, last] if step == Const(1) else [first, last, step]
+    return [for_loop(context, node, values, is_numeric=True)]
+
+
+def for_items(context: Context, node: ir.ForItems) -> Block:
+    items = expression(context, node.items)
+    before: Block = []
+    if sum(1 for _ in lua.walk(items)) > MOST_IN_A_HEAD:
+        named = context.temporary(node.name)
+        before, items = [lua.Assign([named], [items])], named
+    return [*before, for_loop(context, node, [call("ipairs", items)])]
+
+
+def for_entries(context: Context, node: ir.ForEntries) -> Block:
+    table = expression(context, node.table)
+    if node not in context.decisions.order.loops:
+        return [for_loop(context, node, [call("pairs", table)])]
+    if not node.table.type.is_container("set"):
+        return [for_loop(context, node, [call("entries", table)])]
+    targets = [context.temporary("i"), context.variable(node.targets[0])]
+    return [filled(context, node, lua.For(targets, [call("ipairs", call("sorted_keys", table))]))]
+
+
+def throw(error: Expr) -> lua.Stmt:
+    return lua.Do(call("error", error, Const(0)))
+
+
+def remark(context: Context, node: ir.Remark) -> Block:
+    return [
+        lua.blank() if node.text is None else lua.Comment(node.text, is_trailing=node.is_trailing)
+    ]
+
+
+LOWERINGS: dict[type, Callable[[Context, Any], Block]] = {
+    ir.Append: append,
+    ir.Assign: assignment,
+    ir.Evaluate: evaluate,
+    ir.ForEntries: for_entries,
+    ir.ForItems: for_items,
+    ir.ForIterator: lambda context, node: [
+        for_loop(context, node, [expression(context, node.iterator)])
+    ],
+    ir.ForRange: for_range,
+    ir.If: branch,
+    ir.Jump: lambda context, node: [lua.Jump(context.file.loops[node.loop], node.continues)],
+    ir.Raise: lambda context, node: [throw(expression(context, node.error))],
+    ir.Remark: remark,
+    ir.Return: lambda context, node: [lua.Return(each(context, node.values))],
+    ir.While: while_loop,
+    ir.Yield: lambda context, node: [lua.Yield(expression(context, node.value))],
+}

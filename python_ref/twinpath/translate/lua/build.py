@@ -8,6 +8,7 @@ from twinpath.translate.lua.tree import (
     FALSE,
     NIL,
     TRUE,
+    VARARGS,
     Binary,
     Call,
     Const,
@@ -17,7 +18,6 @@ from twinpath.translate.lua.tree import (
     Index,
     Table,
     Unary,
-    Var,
     walk,
 )
 
@@ -32,8 +32,8 @@ GLOBALS = re.compile(
     "error|getmetatable|i?pairs|math|next|pcall|print|raw[gs]et|select|setmetatable|string|table"
     "|tonumber|tostring|type"
 )
-TOKEN = re.compile(r'"[^"]*"|\d+(?:\.\d+)?|\w+|[<>~=]=|\.\.|\S')
-WORDS = {"nil": NIL, "true": TRUE, "false": FALSE}
+TOKEN = re.compile(r'"[^"]*"|\d+(?:\.\d+)?|\w+|[<>~=]=|\.\.\.?|\S')
+WORDS = {"nil": NIL, "true": TRUE, "false": FALSE, "...": VARARGS}
 
 
 def field(table: Expr, name: str) -> Index:
@@ -133,16 +133,6 @@ def joined(operator: str, parts: list[Expr]) -> Expr:
     return reduce(lambda left, right: Binary(operator, left, right), parts)
 
 
-def is_simple(code: Expr) -> bool:
-    """Whether it is short and cheap enough to write twice."""
-    match code:
-        case Var() | Const() | Global() | Helper():
-            return True
-        case Index(inner, Const()) | Unary("#" | "-", inner) | Binary("+" | "-", inner, Const()):
-            return is_simple(inner)
-    return False
-
-
 def has_call(code: Expr) -> bool:
     return any(isinstance(node, Call) for node in walk(code, into_functions=False))
 
@@ -194,7 +184,7 @@ class Template:
                 code = applied(code, trimmed(self.listed(")")))
             elif self.takes(":"):
                 method, _ = self.waiting.pop(), self.waiting.pop()
-                code = Call(code, self.listed(")"), method)
+                code = Call(code, trimmed(self.listed(")")), method)
             elif (level := PRECEDENCE.get(self.waiting[-1], 0)) > above:
                 operator, right = self.waiting.pop(), self.expression(level)
                 is_step = operator in "+-" and whole(right) == 1

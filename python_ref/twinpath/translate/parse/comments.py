@@ -2,6 +2,7 @@
 
 import ast
 import contextlib
+import inspect
 import io
 import re
 import tokenize
@@ -18,6 +19,18 @@ class Remarks:
     beside: str | None = None
     after: list[str | None] = field(default_factory=list)
     """At the end of a block."""
+
+
+def docstring_of(body: list[ast.stmt]) -> str | None:
+    match body[:1]:
+        case [ast.Expr(ast.Constant(str(text)))]:
+            return text
+    return None
+
+
+def paragraph(text: str) -> list[str]:
+    """A docstring's lines."""
+    return inspect.cleandoc(text).splitlines()
 
 
 def first_line(statement: ast.stmt) -> int:

@@ -1,6 +1,8 @@
 """Which names a piece of Python binds, uses and changes."""
 
 import ast
+import inspect
+import re
 from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
@@ -10,19 +12,45 @@ Definition: TypeAlias = ast.FunctionDef | ast.Lambda
 FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
 HIDDEN = "·"
 """Ends a name where it is printed. What follows it keeps the name apart from others."""
+MADE = f"{HIDDEN}m"
+"""As `HIDDEN`, in a name that the translator made up."""
+
+
+def without_hidden_names(text: str) -> str:
+    return re.sub(rf"{HIDDEN}\w*", "", text)
+
+
+def listed_parameters(
+    listed: ast.arguments,
+) -> list[tuple[ast.arg, inspect._ParameterKind, ast.expr | None]]:
+    """Each with how it is passed, and its default."""
+    passing, first = inspect.Parameter, [*listed.posonlyargs, *listed.args]
+    defaults = [None] * (len(first) - len(listed.defaults)) + listed.defaults
+    found: list[tuple[ast.arg, inspect._ParameterKind, ast.expr | None]] = [
+        (arg, passing.POSITIONAL_OR_KEYWORD, default)
+        for arg, default in zip(first, defaults, strict=True)
+    ]
+    if listed.vararg:
+        found.append((listed.vararg, passing.VAR_POSITIONAL, None))
+    for arg, default in zip(listed.kwonlyargs, listed.kw_defaults, strict=True):
+        found.append((arg, passing.KEYWORD_ONLY, default))
+    if listed.kwarg:
+        found.append((listed.kwarg, passing.VAR_KEYWORD, None))
+    return found
 
 
 def parameters_of(listed: ast.arguments) -> list[ast.arg]:
-    every = [*listed.posonlyargs, *listed.args, listed.vararg, *listed.kwonlyargs, listed.kwarg]
-    return [parameter for parameter in every if parameter]
+    return [arg for arg, _, _ in listed_parameters(listed)]
 
 
 def own_nodes(*roots: ast.AST) -> Iterator[ast.AST]:
     """All that is in these, but not what is inside their functions and classes."""
-    for node in roots:
+    waiting = list(reversed(roots))
+    while waiting:
+        node = waiting.pop()
         yield node
         if not isinstance(node, (*FUNCTIONS, ast.ClassDef)):
-            yield from own_nodes(*ast.iter_child_nodes(node))
+            waiting += reversed(list(ast.iter_child_nodes(node)))
 
 
 def bound_by(*roots: ast.AST) -> Iterator[str]:
@@ -49,6 +77,20 @@ def bindings(scope: ast.AST) -> tuple[dict[str, int], set[str]]:
     outer = {n for node in nodes if isinstance(node, ast.Nonlocal) for n in node.names}
     top = {n for node in nodes if isinstance(node, ast.Global) for n in node.names}
     return {name: count for name, count in counts.items() if name not in outer | top}, top
+
+
+def set_from_inside(file: ast.Module) -> set[str]:
+    """The names of a file that its functions set, with `global`."""
+    functions = (node for node in ast.walk(file) if isinstance(node, ast.FunctionDef))
+    return {name for each in functions for name in bindings(each)[1] & set(bound_by(*each.body))}
+
+
+@lru_cache(4096)
+def set_while_running(statement: ast.AST) -> frozenset[str]:
+    """The names that a statement may set before it has worked all its values out."""
+    nodes = (node for node in ast.walk(statement) if isinstance(node, ast.Name))
+    last = statement.targets if isinstance(statement, ast.Assign) else []
+    return frozenset(n.id for n in nodes if not isinstance(n.ctx, ast.Load) and n not in last)
 
 
 def free_names(node: ast.AST) -> set[str]:

@@ -15,7 +15,7 @@ from twinpath.files import read_source
 from twinpath.harness.subject.python_file import IMPORT_SECONDS
 from twinpath.harness.subject.signature import short_path
 from twinpath.harness.watchdog import guarded
-from twinpath.translate.parse.comments import Remarks, remarks_of
+from twinpath.translate.parse.comments import Remarks, docstring_of, paragraph, remarks_of
 from twinpath.translate.parse.names import FUNCTIONS, bound_by, free_names, touched_by
 from twinpath.translate.parse.simplify import simplify
 
@@ -37,6 +37,17 @@ class Source:
     @property
     def statements(self) -> list[ast.stmt]:
         return [statement for statement in self.tree.body if not self.is_scaffolding(statement)]
+
+    @property
+    def heading(self) -> list[str]:
+        """The comments above its docstring and its first import, and then its docstring."""
+        body, docstring = self.tree.body, docstring_of(self.tree.body)
+        firsts = [] if docstring is None else body[:1]
+        firsts += [each for each in body if isinstance(each, ast.Import | ast.ImportFrom)][:1]
+        above = (
+            line for each in firsts for line in self.remarks[each.lineno, each.col_offset].before
+        )
+        return [line for line in above if line is not None] + paragraph(docstring or "")
 
     def is_scaffolding(self, statement: ast.stmt) -> bool:
         """Imports, and what runs only in a script or a type checker."""
@@ -148,6 +159,16 @@ class Project:
             if isinstance(imported := source.imports.get(name), tuple):
                 source, name = imported
         return source, name
+
+    def roots(self, name: str | None) -> tuple[list[str], list[str]]:
+        """The names to translate, and those of them that are for use from outside."""
+        if name:
+            chosen = [name.partition(".")[0]]
+            return chosen, chosen
+        own = list(dict.fromkeys(bound_by(*self.main.statements)))
+        public = [each for each in own if not each.startswith("_")]
+        public = list(vars(self.main.module).get("__all__", public))
+        return own + public, public
 
     def needed(self, roots: Iterable[str]) -> list[tuple[Source, ast.stmt]]:
         """The statements that make these names of the main file, and all that those need."""

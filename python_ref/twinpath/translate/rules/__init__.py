@@ -1,1 +1,1 @@
-"""Python's builtins, methods and modules, as tables of rules. Importing this fills them in."""
+"""Python's builtins, methods and modules, as tables: a signature, its effect and its Lua."""

@@ -1,0 +1,107 @@
+"""`=`, `:=`, `+=` and `del`."""
+
+import ast
+
+from twinpath.translate.infer.assignments import assign
+from twinpath.translate.infer.builder import Builder
+from twinpath.translate.infer.facts import OTHER
+from twinpath.translate.infer.keys import as_key
+from twinpath.translate.infer.subscripts import slice_bounds
+from twinpath.translate.infer.value import NONE, PENDING, Library, Value
+from twinpath.translate.infer.variables import becomes, symbol_of, variable_for
+from twinpath.translate.ir import tree as ir
+from twinpath.translate.ir import types as t
+from twinpath.translate.ir.types import Type
+from twinpath.translate.refusal import Unsupported
+
+
+def with_hint(builder: Builder, value: Value, annotation: ast.expr) -> Value:
+    """A value with what its variable's hint adds: what an empty container is for."""
+    hint: Type = builder.known.hint(annotation, builder.scope.source)
+    if value.type.is_unknown and hint and not hint.is_unknown:
+        return value.typed(hint)
+    for container in value.type.containers():
+        if container.shortest == 0 and value.size is None:
+            for wanted in hint.containers(container.kind):
+                container.key.add(wanted.key.type)
+                container.item.add(wanted.item.type)
+    return value
+
+
+def plain_assignment(builder: Builder, node: ast.Assign) -> None:
+    start = len(builder.block)
+    value = builder.expr(node.value)
+    first, *others = node.targets
+    if not others:
+        assign(builder, first, value, start)
+        return
+    if isinstance(first, ast.Name) and not value.is_constant:
+        assign(builder, first, value, start)
+        value = builder.expr(ast.Name(first.id, ast.Load()))
+    else:
+        value, others = builder.snapshot(value), node.targets
+    for target in others:
+        assign(builder, target, value)
+
+
+def hinted_assignment(builder: Builder, node: ast.AnnAssign) -> None:
+    if node.value:
+        start = len(builder.block)
+        value = with_hint(builder, builder.expr(node.value), node.annotation)
+        assign(builder, node.target, value, start)
+
+
+def walrus(builder: Builder, node: ast.NamedExpr) -> Value:
+    start = len(builder.block)
+    assign(builder, node.target, builder.expr(node.value), start)
+    builder.effects.append(OTHER)  # on this expression only, and not on the function's callers
+    return builder.expr(ast.Name(node.target.id, ast.Load()))
+
+
+def worked_out_once(builder: Builder, target: ast.expr) -> ast.expr:
+    """A target that can be read and then set."""
+    if isinstance(target, ast.Attribute):
+        holder = builder.expr(target.value)
+        return ast.Attribute(builder.reusable(holder.but(code=holder.required)), target.attr)
+    if not isinstance(target, ast.Subscript) or isinstance(target.slice, ast.Slice):
+        return target
+    container, key = builder.operands([target.value, target.slice])
+    is_dict = container.type.is_container("dict")
+    if key.parts is not None and is_dict:
+        key = as_key(builder, key)
+    keep = builder.snapshot if container.has_effects or key.has_effects else builder.reusable
+    container = keep(container.but(code=container.required))
+    return ast.Subscript(container, keep(key, "key" if is_dict else "index"))
+
+
+def augmented_assignment(builder: Builder, node: ast.AugAssign) -> None:
+    target = worked_out_once(builder, node.target)
+    start = len(builder.block)
+    old = builder.expr(target)
+    if not (old.type.containers("list", "deque", "set", "dict") or old.type.all(t.Instance)):
+        assign(builder, target, builder.expr(ast.BinOp(old, node.op, node.value)), start)
+        return
+    in_place = Library(f"in_place.{type(node.op).__name__}")
+    found = builder.expr(ast.Call(in_place, [old, node.value], []))
+    if found.type != t.NONE:
+        assign(builder, target, found)
+    elif not found.is_constant:
+        builder.emit(ir.Evaluate(found.code))
+
+
+def delete(builder: Builder, node: ast.Delete) -> None:
+    for target in node.targets:
+        match target:
+            case ast.Subscript(container, ast.Slice() as bounds):
+                given = [container, *slice_bounds(bounds)]
+                builder.run([ast.Expr(ast.Call(Library("delete_slice"), given, []))])
+            case ast.Subscript(container, key):
+                builder.run([ast.Expr(ast.Call(Library("delete"), [container, key], []))])
+            case ast.Tuple(inner):
+                delete(builder, ast.Delete(inner))
+            case ast.Name(name):
+                variable = variable_for(builder, name)
+                builder.emit(ir.Assign([becomes(builder, variable, PENDING)], [NONE.code]))
+                builder.state.maybe_unset |= {symbol_of(builder, variable)}
+            case _:
+                raise Unsupported("`del` of a field", "Set it to None")

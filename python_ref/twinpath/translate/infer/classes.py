@@ -1,0 +1,205 @@
+"""Class statements: their methods, their variables, and the members of enums."""
+
+import abc
+import ast
+import enum
+import typing
+
+from twinpath.translate.infer import functions
+from twinpath.translate.infer.assignment_statements import with_hint
+from twinpath.translate.infer.builder import Builder
+from twinpath.translate.infer.hints import read
+from twinpath.translate.infer.record_methods import generated_methods
+from twinpath.translate.infer.signatures import decorator_name, new_function
+from twinpath.translate.infer.statements import expression_statement
+from twinpath.translate.infer.value import Value, constant, packed
+from twinpath.translate.infer.variables import class_table, receive
+from twinpath.translate.ir import tree as ir
+from twinpath.translate.ir import types as t
+from twinpath.translate.ir.program import Class, Function, Usage
+from twinpath.translate.parse.comments import docstring_of, paragraph
+from twinpath.translate.parse.names import bound_by
+from twinpath.translate.refusal import Unsupported
+from twinpath.types.hints import annotations_of, field_shapes
+
+BASES = (object, abc.ABC, typing.Generic, typing.Protocol)
+DECORATORS = {"dataclasses.dataclass", "functools.total_ordering", "enum.unique"}
+DECORATORS |= {"typing.final", "typing.runtime_checkable"}
+REFUSED_METHODS = {"__getattr__", "__getattribute__", "__setattr__", "__delattr__", "__get__"}
+REFUSED_METHODS |= {"__set__", "__new__", "__del__", "__init_subclass__", "__format__"}
+REFUSED_METHODS |= {"__missing__", "_missing_", "new"}
+
+
+class Qualifier(ast.NodeTransformer):
+    """The body of a class sees its own variables by their bare names."""
+
+    def __init__(self, class_: Class) -> None:
+        self.class_name = class_.name
+        variables = (s for s in class_.node.body if isinstance(s, ast.Assign | ast.AnnAssign))
+        self.names = set(bound_by(*variables))
+
+    def visit_Name(self, node: ast.Name) -> ast.expr:
+        if node.id not in self.names or not isinstance(node.ctx, ast.Load):
+            return node
+        owner = ast.Name(self.class_name, ast.Load())
+        return ast.copy_location(ast.Attribute(owner, node.id, ast.Load()), node)
+
+
+def register(builder: Builder, class_: Class) -> None:
+    """Make a class's methods and fields known, before any code that uses them is built."""
+    if class_.record_fields is None:
+        qualifier = Qualifier(class_)
+        for each in class_.node.body:
+            qualifier.generic_visit(each.args if isinstance(each, ast.FunctionDef) else each)
+    own = [each for each in class_.node.body if isinstance(each, ast.FunctionDef)]
+    own = [
+        each for each in own if not class_.scope.source.is_hint(each) and each.name != "__hash__"
+    ]
+    names = {each.name for each in own}
+    generated = [each for each in generated_methods(class_) if each.name not in names]
+    class_.generated = {each.name for each in generated}
+    for node in own + generated:
+        add_method(builder, class_, node)
+    class_.shapes = field_shapes(class_.live)
+    typer = builder.known.typer(class_.name in builder.known.exported)
+    for name, (hint, namespace) in annotations_of(class_.live).items():
+        if name in (class_.record_fields or []):
+            class_.field(name).add(typer.type_of(read(hint, namespace)))
+
+
+def add_method(builder: Builder, class_: Class, node: ast.FunctionDef) -> None:
+    is_setter = any(decorator_name(builder, each) == "setter" for each in node.decorator_list)
+    name = f"{node.name}.setter" if is_setter else node.name
+    function = new_function(builder, node, f"{class_.name}.{name}", class_)
+    class_.methods[name] = builder.known.definitions[node] = function
+    if name.startswith("__"):  # Lua's operators give one result
+        function.usage.add(Usage.ONE_RESULT)
+
+
+def refuse_bases(builder: Builder, class_: Class) -> None:
+    known = builder.known
+    bases = [base for base in class_.live.__bases__ if base not in BASES]
+    is_special = class_.is_enum or class_.is_error or hasattr(class_.live, "_fields")
+    foreign = [] if is_special else [base.__name__ for base in bases if base not in known.classes]
+    if foreign or class_.node.keywords:
+        name = foreign[0] if foreign else "a metaclass"
+        raise Unsupported(f"a class that is built on {name}", "Keep one in a field instead")
+    if sum(base in known.classes for base in bases) > 1:
+        raise Unsupported("a class with several parents", "Keep all but one in fields")
+    if class_.parent and (class_.parent.scope.source, class_.parent.name) in known.refused:
+        raise Unsupported(f"`{class_.parent.name}`, which was not translated", "Mend that first")
+
+
+def refuse_unsupported(builder: Builder, class_: Class) -> None:
+    for name in (decorator_name(builder, each) for each in class_.node.decorator_list):
+        if name not in DECORATORS:
+            raise Unsupported(f"the decorator `{name}`", "Write what it adds in the class itself")
+    refuse_bases(builder, class_)
+    refused = REFUSED_METHODS | {"__init__"} if class_.is_enum else REFUSED_METHODS
+    if names := sorted(refused & class_.methods.keys()):
+        advice = "Give it another name, and call it yourself"
+        raise Unsupported(f"a method called {names[0]}", advice)
+
+
+def member_value(value: object) -> Value:
+    if isinstance(value, tuple):
+        return packed([member_value(part) for part in value])
+    if not isinstance(value, int | float | str):
+        construct = "an enum's value that is not a number, text or tuple"
+        raise Unsupported(construct, "Look it up in a dict")
+    return constant(value)
+
+
+def members_of(class_: Class) -> ir.Record | None:
+    if not issubclass(class_.live, enum.Enum):
+        return None
+    members = class_.live.__members__
+    values = [member_value(each.value).code for each in members.values()]
+    return ir.Record(list(members), values, type=t.ANY)
+
+
+def has_separate_init(builder: Builder, class_: Class, init: Function) -> bool:
+    """Whether `new` must leave the work to `init`, which other classes call too."""
+    is_inherited = any(each.method("__init__") is init for each in list(class_.descendants())[1:])
+    return (
+        is_inherited
+        or "__init__" in builder.watch(class_.called)
+        or functions.is_stub(builder, init)
+    )
+
+
+def define_method(builder: Builder, class_: Class, function: Function) -> None:
+    target = ir.Method(class_table(class_), function, type=t.ANY)
+
+    def build(builder: Builder, _: ast.AST) -> None:
+        if function.method_name != "__init__":
+            functions.define(builder, function, target)
+        elif has_separate_init(builder, class_, function):
+            functions.define(builder, function, target)
+            builder.emit(ir.Remark(), ir.Constructor(class_))
+        else:
+            builder.emit(ir.Constructor(class_, functions.body_of(builder, function)))
+
+    with builder.where(unit=function.name):
+        builder.attempt(build, function.node)
+
+
+def class_variable(builder: Builder, class_: Class, name: str, node: ast.stmt) -> None:
+    given = getattr(node, "value", None)
+    is_field = name in getattr(class_.live, "__dataclass_fields__", ())
+    is_field &= "ClassVar" not in ast.unparse(getattr(node, "annotation", node))
+    if not given or is_field or class_.is_enum or class_.is_tuple or name.startswith("__"):
+        return
+    value = builder.expr(given)
+    if isinstance(node, ast.AnnAssign):
+        value = with_hint(builder, value, node.annotation)
+    class_.field(name).add(value.type)
+    builder.emit(ir.Assign([ir.Field(class_table(class_), name, type=value.type)], [value.code]))
+
+
+def class_member(builder: Builder, class_: Class, node: ast.stmt) -> None:
+    match node:
+        case ast.FunctionDef():
+            function = builder.known.definitions.get(node)
+            if function and class_.methods[function.method_name] is function:
+                if not isinstance(builder.block[-1], ir.Remark):
+                    builder.emit(ir.Remark())
+                define_method(builder, class_, function)
+        case ast.Assign([ast.Name(name)]) | ast.AnnAssign(ast.Name(name)):
+            class_variable(builder, class_, name, node)
+        case ast.Expr(ast.Constant()):
+            expression_statement(builder, node)
+        case ast.Pass():
+            pass
+        case _:
+            raise Unsupported("this statement in the body of a class", "Move it out of the class")
+
+
+def member_statements(class_: Class) -> list[ast.stmt]:
+    """Its body, less its docstring and its record's fields, which become annotations."""
+    body = class_.node.body if docstring_of(class_.node.body) is None else class_.node.body[1:]
+    fields = [class_.declarations.get(name) for name in class_.record_fields or []]
+    return [statement for statement in body if statement not in fields]
+
+
+def class_statement(builder: Builder, node: ast.ClassDef) -> None:
+    class_ = builder.known.classes.get(vars(builder.scope.source.module).get(node.name))  # type: ignore[arg-type]
+    if class_ is None or class_.node is not node:
+        raise Unsupported("a class that is not at the top of its file", "Move it there")
+    refuse_unsupported(builder, class_)
+    if class_.is_plain_error:
+        builder.emit(*map(ir.Remark, paragraph(docstring_of(node.body) or "")))
+        builder.emit(ir.Remark(f'{class_.name} is raised as text that starts "{class_.name}: ".'))
+        return
+    receive(builder, node.name, t.of(t.ClassOf(class_.live)))
+    builder.emit(ir.DefineClass(class_, members_of(class_)))
+    if "__init__" in class_.generated:
+        builder.emit(ir.Remark())
+        define_method(builder, class_, class_.methods["__init__"])
+    elif "__init__" not in class_.methods and not class_.is_enum:
+        builder.emit(ir.Remark(), ir.Constructor(class_))
+    builder.run(member_statements(class_), lambda _, each: class_member(builder, class_, each))
+    for name in sorted(class_.generated - {"__init__"}):
+        if name in builder.watch(class_.called):
+            builder.emit(ir.Remark())
+            define_method(builder, class_, class_.methods[name])

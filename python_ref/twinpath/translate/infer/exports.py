@@ -1,0 +1,46 @@
+"""What the Lua file returns."""
+
+from twinpath.translate.infer.knowledge import Knowledge
+from twinpath.translate.ir import tree as ir
+from twinpath.translate.ir.program import Class, Variable
+from twinpath.translate.ir.walking import assigned, mentions
+from twinpath.translate.parse.names import HIDDEN, bound_by
+
+
+def may_be_argument(variable: Variable) -> bool:
+    """Whether it is a class that a caller may need, to make an argument."""
+    class_ = variable.definition
+    return isinstance(class_, Class) and (class_.name[0] != "_" or bool(class_.record_fields))
+
+
+def named_exports(known: Knowledge, top: ir.Body) -> dict[str, Variable | None]:
+    """Beside what was asked for, the classes that arguments need, and what nothing else uses."""
+    main = known.project.main
+    used = {variable for each in top.statements for variable in mentions(each) - assigned(each)}
+    others = [
+        name
+        for name, variable in known.files[main].variables.items()
+        if HIDDEN not in name
+        and variable.definition
+        and (variable not in used or may_be_argument(variable))
+    ]
+    places = {name: at for at, name in enumerate(bound_by(main.tree))}
+    found = {}
+    for name in sorted({*known.exported, *others}, key=lambda name: (places.get(name, -1), name)):
+        source, own_name = known.project.origin(main, name)
+        found[name] = known.files[source].variables.get(own_name)
+    return found
+
+
+def exports_of(known: Knowledge, top: ir.Body) -> dict[str, Variable]:
+    wanted: dict[str, Variable | None] = {
+        class_.name: class_.variable
+        for class_ in known.classes.values()
+        if class_.scope.source is not known.project.main
+    }
+    wanted |= named_exports(known, top)
+    return {
+        name: variable
+        for name, variable in wanted.items()
+        if variable in top.variables and variable and (variable.is_set_once or variable.definition)
+    }

@@ -1,0 +1,98 @@
+"""Literals, names, attributes and subscripts: finding what each means, and passing it on."""
+
+import ast
+import enum
+
+from twinpath.translate.infer import subscripts
+from twinpath.translate.infer.attributes import attribute
+from twinpath.translate.infer.builder import Builder
+from twinpath.translate.infer.library.choosing import library_value
+from twinpath.translate.infer.objects import member
+from twinpath.translate.infer.value import Library, Value, constant, helper
+from twinpath.translate.infer.variables import read, resolve
+from twinpath.translate.ir import tree as ir
+from twinpath.translate.ir import types as t
+from twinpath.translate.ir.program import Class, Function, Usage
+from twinpath.translate.parse.sources import Source
+from twinpath.translate.refusal import Unsupported
+
+
+def hex_spelling(builder: Builder, node: ast.Constant) -> str:
+    """A number that is written in hex stays so, if every Lua can read it."""
+    is_in_source = builder.line == getattr(node, "lineno", 0)
+    if type(node.value) is not int or not 9 < node.value < 2**32 or not is_in_source:
+        return ""
+    line = builder.scope.source.lines[builder.line - 1].encode()
+    return f"0x{node.value:X}" if line[node.col_offset :][:2].lower() == b"0x" else ""
+
+
+def literal_value(builder: Builder, node: ast.Constant) -> Value:
+    value = node.value
+    if isinstance(value, complex) or value is ...:
+        raise Unsupported(f"the value {ast.unparse(node)}", "Use real numbers, text or None")
+    if isinstance(value, int) and abs(value) > 1e308:
+        raise Unsupported("a number this large", "Lua's numbers are exact only to 2^53")
+    if isinstance(value, str) and any("\ud800" <= each <= "\udfff" for each in value):
+        raise Unsupported("a lone surrogate", "UTF-8 cannot hold it: write the whole character")
+    return constant(value, hex_spelling(builder, node))
+
+
+def named(builder: Builder, node: ast.expr) -> Value | None:
+    found = resolve(builder, node)
+    if found is None:
+        return None
+    if isinstance(found, str):
+        return library_value(builder, found)
+    if isinstance(found, Source):
+        raise Unsupported("a module as a value", "Name what you need from it")
+    definition = builder.watch(found).definition
+    if isinstance(definition, Function):
+        definition.usage.add(Usage.AS_VALUE, Usage.ONE_RESULT)
+        builder.needs(definition)
+    if not isinstance(definition, Class):
+        return read(builder, found)
+    if definition.is_plain_error:
+        raise Unsupported("a class of errors as a value", "Raise it, or name it after except")
+    return read(builder, found).typed(t.of(t.ClassOf(definition.live)))
+
+
+def name(builder: Builder, node: ast.Name) -> Value:
+    if found := named(builder, node):
+        return found
+    raise Unsupported(f"`{node.id}`, which is not defined here", "Define it at the top of the file")
+
+
+def dotted(builder: Builder, node: ast.Attribute) -> Value:
+    if found := named(builder, node):
+        return found
+    match node.value, node.attr:
+        case ast.Attribute(value, "__class__") | ast.Call(ast.Name("type"), [value]), "__name__":
+            return builder.python("class_name(value)", value=value)
+        case value, "__class__":
+            return builder.python("type(value)", value=value)
+        case ast.Call(ast.Name("super"), []), _:  # a property of the parent's
+            return builder.expr(ast.Call(node, [], []))
+    holder = builder.expr(node.value)
+    if holder.type.is_container(*t.SEQUENCES, "dict", "set") or holder.type.all(t.Text | t.Regex):
+        source = f"lambda item: value.{node.attr}(item)"  # as in `key=scores.get`
+        return builder.python(source, value=builder.snapshot(holder))
+    return attribute(builder, holder, node.attr)
+
+
+def member_by_name(builder: Builder, of: type[enum.Enum], table: Value, key: Value) -> Value:
+    members = table.code
+    if builder.known.classes[of].methods:  # its table holds those too
+        names = list(of.__members__)
+        members = ir.Record(names, [member(builder, of, each) for each in names], type=t.ANY)
+    return helper("lookup", t.of(t.Member(of)), members, key)
+
+
+def subscript(builder: Builder, node: ast.Subscript) -> Value:
+    if isinstance(node.slice, ast.Slice):
+        given = [node.value, *subscripts.slice_bounds(node.slice)]
+        return builder.expr(ast.Call(Library("get_slice"), given, []))
+    container, key = builder.operands([node.value, node.slice])
+    table = container.type.only(t.ClassOf)
+    if table and issubclass(table.of, enum.Enum):
+        return member_by_name(builder, table.of, container, key)
+    return subscripts.item(builder, container, key)

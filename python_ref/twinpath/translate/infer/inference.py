@@ -1,0 +1,156 @@
+"""The stage as a whole: from a project's statements to a typed tree, and what was refused."""
+
+import ast
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from twinpath.translate.infer import classes
+from twinpath.translate.infer.exports import exports_of
+from twinpath.translate.infer.knowledge import Knowledge, UnitName
+from twinpath.translate.infer.signatures import new_function, open_to_all
+from twinpath.translate.infer.syntax import SYNTAX
+from twinpath.translate.infer.tasks import BuildTask, FunctionTask, TopLevelTask
+from twinpath.translate.ir import tree as ir
+from twinpath.translate.ir.program import Class, Function, Variable
+from twinpath.translate.parse.names import set_from_inside
+from twinpath.translate.parse.sources import Project, Source
+from twinpath.translate.refusal import InternalError, Refusal
+from twinpath.translate.target import Samples, Target
+
+Refusals = dict[UnitName, list[Refusal]]
+
+
+@dataclass(frozen=True)
+class Inferred:
+    module: ir.Module
+    refusals: list[Refusal]
+    incomplete: set[str]
+    """The main file's functions and classes that are stubs, or may reach one."""
+    cautions: list[str]
+
+
+class Inference:
+    """One try at the whole program, with stubs for what earlier tries refused."""
+
+    def __init__(self, known: Knowledge) -> None:
+        self.known = known
+        for source in known.project.sources:
+            known.files[source] = scope = known.scope(source, source.tree, None)
+            for name in set_from_inside(source.tree):
+                scope.own(name).is_shared = scope.own(name).is_captured = True
+        self.top = TopLevelTask(known, known.files[known.project.main])
+        self.tasks: list[BuildTask] = [self.top]
+        self.exports: dict[str, Variable] = {}
+        self.declare()
+
+    def declare_class(self, source: Source, node: ast.ClassDef) -> None:
+        known, live = self.known, vars(source.module).get(node.name)
+        if not isinstance(live, type) or live.__module__ != source.module.__name__:
+            return
+        variable = known.files[source].own(node.name)
+        parent = next(
+            (known.classes[base] for base in live.__bases__ if base in known.classes), None
+        )
+        class_ = Class(node, live, known.files[source], variable, parent)
+        variable.definition = known.classes[live] = class_
+        if parent:
+            parent.children.append(class_)
+            class_.fields = parent.fields
+
+    def declare(self) -> None:
+        """The classes come first, since any hint may name one."""
+        known, builder = self.known, self.top.builder()
+        for source, node in known.statements:
+            if isinstance(node, ast.ClassDef):
+                self.declare_class(source, node)
+        for class_ in known.classes.values():
+            with builder.where(scope=class_.scope):
+                classes.register(builder, class_)
+        for source, node in known.statements:
+            if isinstance(node, ast.FunctionDef):
+                with builder.where(scope=known.files[source]):
+                    known.definitions[node] = new_function(builder, node, node.name)
+        for function in known.definitions.values():
+            task = FunctionTask(known, function)
+            known.tasks[function] = task, task.body
+            self.tasks.append(task)
+
+    def learn(self) -> None:
+        """Run the tasks until nothing changes, even with the calls that a game may make."""
+        worklist = self.known.worklist
+        while worklist.waiting:
+            worklist.finish()
+            self.exports = exports_of(self.known, self.top.body)
+            for variable in self.exports.values():
+                if isinstance(variable.definition, Function):
+                    open_to_all(variable.definition)
+
+    def refusals(self) -> Refusals:
+        found: Refusals = {}
+        for task in self.tasks:
+            for unit, refusals in task.outcome.refusals.items():
+                found.setdefault(unit, []).extend(refusals)
+        return {unit: first_of_each_line(refusals) for unit, refusals in found.items()}
+
+    def run(self) -> Refusals:
+        self.known.worklist.add(self.top)
+        self.learn()
+        if not self.refusals():
+            self.known.is_settled = True
+            for task in self.tasks:
+                if task.outcome.unknowns:
+                    self.known.worklist.add(task)
+            self.learn()
+        found = self.refusals()
+        faults = [fault for task in self.tasks for fault in task.outcome.faults]
+        if faults and not found:
+            raise faults[0]
+        return found
+
+    def dependents(self, units: Collection[UnitName]) -> set[UnitName]:
+        """These, and all that may run one of them."""
+        users: dict[UnitName, list[UnitName]] = {}
+        for task in self.tasks:
+            for user, used in task.outcome.needs:
+                users.setdefault(used, []).append(user)
+        found, waiting = set(units), list(units)
+        while waiting:
+            more = set(users.get(waiting.pop(), [])) - found
+            found |= more
+            waiting += more
+        return found
+
+    def result(self) -> Inferred:
+        known, main = self.known, self.known.project.main
+        heading: ir.Block = [ir.Remark(line) for line in main.heading]
+        module = ir.Module(heading, self.top.body, self.exports, list(known.classes.values()))
+        refusals = [refusal for each in known.refused.values() for refusal in each]
+        refusals.sort(key=lambda refusal: (refusal.file, refusal.line))
+        broken = self.dependents(known.refused)
+        incomplete = {name.partition(".")[0] for source, name in broken if source is main}
+        cautions = [caution for task in self.tasks for caution in task.outcome.cautions]
+        return Inferred(module, refusals, incomplete, cautions)
+
+
+def first_of_each_line(refusals: list[Refusal]) -> list[Refusal]:
+    by_line: dict[int, Refusal] = {}
+    for refusal in refusals:
+        by_line.setdefault(refusal.line, refusal)
+    return list(by_line.values())
+
+
+def infer(project: Project, name: str | None, target: Target, samples: Samples) -> Inferred:
+    """A stub has other types than the function that it stands for, so a refusal starts it anew."""
+    roots, exported = project.roots(name)
+    statements = project.needed(roots)
+    refused: Refusals = {}
+    while True:
+        known = Knowledge(project, statements, exported, target, samples, refused, SYNTAX)
+        inference = Inference(known)
+        found = inference.run()
+        if not found:
+            return inference.result()
+        if found.keys() <= refused.keys():
+            first = next(iter(found.values()))[0]
+            raise InternalError(f"the stub for {first.owner} was refused too ({first.construct})")
+        refused |= found

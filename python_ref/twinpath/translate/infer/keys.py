@@ -1,0 +1,78 @@
+"""Values as the keys of a table, where those that are equal must be one and the same."""
+
+from twinpath.translate.infer.builder import Builder
+from twinpath.translate.infer.objects import (
+    classes_in,
+    helpers_may_call,
+    is_compared_by_contents,
+    refuse_mixed_tuples,
+)
+from twinpath.translate.infer.value import Value, helper, operation_name, packed
+from twinpath.translate.ir import types as t
+from twinpath.translate.ir.types import Mutation, Plain, Type
+from twinpath.translate.refusal import Unsupported
+
+
+def holds_set(of: Type) -> bool:
+    return any(inner.containers("set") for inner in of.nested())
+
+
+def is_key(value: Value) -> bool:
+    return operation_name(value.code) in ("as_key", "pair_key", "set_key")
+
+
+def with_set_keys(builder: Builder, value: Value) -> Value:
+    """A frozenset, or a tuple with some, in which equal ones are the same table."""
+    of = value.type
+    kind = of.only(t.Tuple)
+    is_frozen_set = of.is_container("set") and not of.undergoes(Mutation.CHANGES)
+    if of.may_be_none or not (kind or (is_frozen_set and not holds_set(of.item))):
+        advice = "Use a frozenset of plain values, with `a = a | b` for `a |= b`, or a sorted tuple"
+        raise Unsupported("this set as a key or member", advice)
+    if not kind:
+        return value.but(code=helper("set_key", of, value).code)
+    parts = value.parts
+    if parts is None:
+        whole = builder.reusable(value)
+        parts = [builder.python(f"x[{at}]", x=whole) for at in range(len(kind.parts))]
+    return packed(
+        [with_set_keys(builder, each) if holds_set(each.type) else each for each in parts]
+    )
+
+
+def refuse_as_key(of: Type, others: Type) -> None:
+    advice = "Use a number, text or a tuple, such as tuple(sorted(items))"
+    if of == t.NONE:
+        raise Unsupported("None as a key or member", advice)
+    if of.containers("list", "deque", "dict"):
+        raise Unsupported("a list as a key or member", advice)
+    if of.has(Plain.BOOL) and others.may_be(t.Number):
+        raise Unsupported("keys that are both bools and numbers", "Use int() on the bools")
+
+
+def refuse_objects_without_keys(builder: Builder, of: Type) -> None:
+    for class_ in classes_in(builder, of.without(Plain)):
+        if class_.method("__eq__") and not class_.method("__key__"):
+            raise Unsupported(
+                f"a {class_.name} as a key or member",
+                "Make it a frozen dataclass, or have __hash__ hash just what __eq__ compares",
+            )
+
+
+def as_key(builder: Builder, value: Value, others: Type = t.NEVER) -> Value:
+    """A value in the one form in which it is a key of a table, whose keys are `others`."""
+    of = value.type
+    if holds_set(of) and not is_key(value):
+        value = with_set_keys(builder, value)
+    refuse_as_key(of, others)
+    if not of or not is_compared_by_contents(builder, of):
+        return value
+    refuse_mixed_tuples(Type(of.kinds + others.kinds))
+    refuse_objects_without_keys(builder, of)
+    helpers_may_call(builder, of, "__key__")
+    parts = value.parts or []
+    if len(parts) == 2 and all(part.type.is_scalar for part in parts):
+        key = helper("pair_key", of, *parts)
+    else:
+        key = value if is_key(value) else helper("as_key", of, value)
+    return value.but(code=key.code, parts=None, place=value.symbol)

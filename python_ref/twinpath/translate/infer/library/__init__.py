@@ -1,0 +1,1 @@
+"""Calls of builtins: choosing a rule, and the functions that the `Special` rules name."""

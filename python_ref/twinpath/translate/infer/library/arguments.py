@@ -1,0 +1,162 @@
+"""The kinds of parameter that a rule's signature can name: what each takes, and what it gives."""
+
+import ast
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from twinpath.translate.infer.builder import Builder
+from twinpath.translate.infer.keys import as_key
+from twinpath.translate.infer.numbers import as_int, as_number, at_least, may_be_number
+from twinpath.translate.infer.objects import methods, named_tuple, underlying, underlying_type
+from twinpath.translate.infer.subscripts import note_stored
+from twinpath.translate.infer.value import Value
+from twinpath.translate.ir import types as t
+from twinpath.translate.ir.types import Plain, Trait, Type
+from twinpath.translate.refusal import Unsupported
+
+Fits = Callable[[Builder, ast.expr], bool]
+
+
+@dataclass(frozen=True)
+class ParameterKind:
+    fits: Fits
+    """An argument that is not yet a `Value` is a stream or a function."""
+    convert: Callable[..., Any] = underlying
+    needs_container: bool = False
+    """`convert` is also given the call's first argument."""
+
+
+def typed(test: Callable[[Type], object]) -> Fits:
+    def fits(builder: Builder, node: ast.expr) -> bool:
+        return isinstance(node, Value) and bool(test(underlying_type(builder, node.type)))
+
+    return fits
+
+
+def is_text(of: Type) -> bool:
+    """A value of unknown type that is not text makes Lua raise, as it does Python."""
+    return of.all(t.Text) or (of.is_unknown and not of.may_be(t.Container))
+
+
+def is_number(of: Type) -> bool:
+    return may_be_number(of) and not of.may_be(t.Text | t.Container | t.Tuple)
+
+
+def is_anything(builder: Builder, node: ast.expr) -> bool:
+    return not isinstance(node, Value) or bool(node.type)
+
+
+def is_iterable(builder: Builder, node: ast.expr) -> bool:
+    if not isinstance(node, Value):
+        return True
+    of = underlying_type(builder, node.type)
+    if of.may_be(t.Container | t.Tuple | t.Text | t.ClassOf):
+        return True
+    return bool(named_tuple(builder, of) or methods(builder, of, "__iter__"))
+
+
+def is_not_negative(builder: Builder, node: ast.expr) -> bool:
+    return isinstance(node, Value) and node.type.all(t.Number) and at_least(builder, node, 0)
+
+
+def unchanged(builder: Builder, node: ast.expr) -> ast.expr:
+    return node
+
+
+def as_list(builder: Builder, node: ast.expr) -> Value:
+    """Any iterable as a list, which may be the caller's own."""
+    if isinstance(node, Value) and node.type.is_sequence:
+        return node
+    return builder.python("list(items)", items=node)
+
+
+def as_dense(builder: Builder, node: ast.expr) -> Value:
+    found = as_list(builder, node)
+    if found.type.is_sparse:
+        advice = "Filter the None out first, or write a loop"
+        raise Unsupported("this for a list that may hold None", advice)
+    return found
+
+
+def as_set(builder: Builder, node: ast.expr) -> Value:
+    if isinstance(node, Value) and node.type.is_container("set"):
+        return node
+    return builder.python("set(items)", items=node)
+
+
+def as_bound(builder: Builder, value: Value) -> Value:
+    return value if value.type.may_be_none else as_int(builder, value)
+
+
+def as_bool(builder: Builder, node: ast.expr) -> Value:
+    return builder.python("bool(x)", x=node)
+
+
+def drawn_from(builder: Builder, generator: Value) -> Value:
+    builder.effect()
+    return generator
+
+
+def stored(builder: Builder, node: ast.expr, container: Value) -> Value:
+    value = builder.expr(node)
+    note_stored(container, value.type)
+    return value
+
+
+def all_stored(builder: Builder, node: ast.expr, container: Value) -> Value:
+    value = as_set(builder, node) if container.type.is_container("set") else as_list(builder, node)
+    note_stored(container, value.type.item)
+    return value
+
+
+def key_of(builder: Builder, node: ast.expr, container: Value) -> Value:
+    return as_key(builder, builder.expr(node), container.type.key)
+
+
+KINDS = {
+    # Anything.
+    "any": ParameterKind(is_anything, Builder.expr),
+    "bool": ParameterKind(is_anything, as_bool),
+    "unread": ParameterKind(is_anything, unchanged),
+    "function": ParameterKind(is_anything, unchanged),
+    "none": ParameterKind(typed(lambda of: of == t.NONE)),
+    # What goes into the first argument.
+    "key": ParameterKind(is_anything, key_of, needs_container=True),
+    "stored": ParameterKind(is_anything, stored, needs_container=True),
+    "all_stored": ParameterKind(is_iterable, all_stored, needs_container=True),
+    # What may be a number. An `int` raises an error if it has a fraction; a `bound` may be None.
+    "number": ParameterKind(typed(is_number), as_number),
+    "int": ParameterKind(typed(is_number), as_int),
+    "bound": ParameterKind(typed(lambda of: of == t.NONE or is_number(of)), as_bound),
+    # What is known to be a number, and of what sort.
+    "known_number": ParameterKind(typed(lambda of: is_number(of) and not of.is_unknown), as_number),
+    "real": ParameterKind(typed(lambda of: of.all(t.Number)), as_number),
+    "whole": ParameterKind(typed(lambda of: of.is_int or of == t.BOOL), as_number),
+    "not_negative": ParameterKind(is_not_negative),
+    "minus_one": ParameterKind(typed(lambda of: of.exactly == -1)),
+    # What may be text, and what is known to be.
+    "str": ParameterKind(typed(is_text)),
+    "text": ParameterKind(typed(lambda of: of.all(t.Text))),
+    "ascii": ParameterKind(typed(lambda of: of.is_ascii)),
+    "bytes": ParameterKind(typed(lambda of: of.may_be_bytes and of.only(t.Text))),
+    # What can be walked: as it is, as a list with no None, as a set; and what is not yet a value.
+    "iterable": ParameterKind(is_iterable, unchanged),
+    "listed": ParameterKind(is_iterable, as_dense),
+    "members": ParameterKind(is_iterable, as_set),
+    "stream": ParameterKind(lambda builder, node: not isinstance(node, Value), unchanged),
+    # Containers. A `dense` sequence has no None in it.
+    "sequence": ParameterKind(typed(lambda of: of.is_sequence)),
+    "dense": ParameterKind(typed(lambda of: of.is_dense_sequence)),
+    "tuple": ParameterKind(typed(lambda of: of.all(t.Tuple))),
+    "set": ParameterKind(typed(lambda of: of.is_container("set"))),
+    "dict": ParameterKind(typed(lambda of: of.is_container("dict"))),
+    "counter": ParameterKind(
+        typed(lambda of: of.is_container("dict") and of.has_trait(Trait.COUNTER))
+    ),
+    "iterator": ParameterKind(typed(lambda of: of.is_container("iterator"))),
+    # Objects.
+    "object": ParameterKind(typed(lambda of: of.all(t.Instance))),
+    "pattern": ParameterKind(typed(lambda of: of.only(t.Regex))),
+    "rng": ParameterKind(typed(lambda of: of.has(Plain.RANDOM)), drawn_from),
+}

@@ -1,0 +1,249 @@
+"""Choosing the rule for a call, and applying it."""
+
+import ast
+from collections.abc import Iterator, Mapping
+from inspect import Parameter
+from typing import Any
+
+from twinpath.translate.infer.builder import Builder
+from twinpath.translate.infer.equality import equality_function
+from twinpath.translate.infer.generators import generator
+from twinpath.translate.infer.library import (
+    dicts,
+    iteration,
+    lists,
+    numbers,
+    objects,
+    patterns,
+    sorting,
+    templates,
+    text,
+)
+from twinpath.translate.infer.library.arguments import KINDS
+from twinpath.translate.infer.library.results import result_type
+from twinpath.translate.infer.ordering import order_function
+from twinpath.translate.infer.streams import stream_name
+from twinpath.translate.infer.subscripts import mutate
+from twinpath.translate.infer.value import NONE, OMITTED, Value, constant
+from twinpath.translate.infer.variables import library_name
+from twinpath.translate.ir import tree as ir
+from twinpath.translate.ir import types as t
+from twinpath.translate.ir.operation import Operation
+from twinpath.translate.ir.spelling import in_python
+from twinpath.translate.ir.types import Plain, Trait, Type
+from twinpath.translate.refusal import Unsupported
+from twinpath.translate.rules.advice import advice_for
+from twinpath.translate.rules.constants import CONSTANTS, SPELLINGS
+from twinpath.translate.rules.rule import Python, Rule, Special
+from twinpath.translate.rules.table import RULES
+
+MODULES = (dicts, iteration, lists, numbers, objects, patterns, sorting, templates, text)
+SPECIALS = {module.__name__.rpartition(".")[2]: module for module in MODULES}
+SPREAD = " of a list"
+"""Ends the name of a rule for a call whose last argument is `*items`."""
+KEY_MAKERS = ("functools.cmp_to_key", "operator.itemgetter", "operator.attrgetter")
+TAKE_TWO = ("max", "min", "math.gcd", "math.lcm")
+"""As values, as in `reduce(max, items)`, these are given two arguments."""
+LONGEST_INLINE = 10
+"""A longer constant of text is written once, with a name."""
+
+
+def families(of: Type) -> list[str]:
+    """The classes whose methods a value may have."""
+    found = {
+        "bytes": of.may_be_bytes,
+        "str": of.may_be(t.Text) or of.is_unknown,
+        "Counter": of.has_trait(Trait.COUNTER),
+        "deque": of.containers("deque"),
+        "dict": of.containers("dict"),
+        "set": of.containers("set"),
+        "list": of.containers(*t.SEQUENCES) or of.may_be(t.Tuple),
+        "int": any(number.is_whole for number in of.each(t.Number)),
+        "float": any(not number.is_whole for number in of.each(t.Number)),
+        "Match": any(regex.is_match for regex in of.each(t.Regex)),
+        "Pattern": any(not regex.is_match for regex in of.each(t.Regex)),
+        "Random": of.has(Plain.RANDOM),
+        "object": of.may_be(t.Instance),
+    }
+    return [name for name, may_be in found.items() if may_be]
+
+
+def library_constant(builder: Builder, name: str) -> Value:
+    value = constant(CONSTANTS[name])
+    if name in SPELLINGS:
+        return value.but(
+            code=ir.Primitive(Operation(name, (), SPELLINGS[name]), [], type=value.type)
+        )
+    if len(value.text or "") > LONGEST_INLINE:
+        return value.but(
+            code=ir.Hoisted(name, name.rpartition(".")[2], value.code, type=value.type)
+        )
+    return value
+
+
+def library_value(builder: Builder, name: str) -> Value:
+    """A constant, or a builtin that is passed around and not called."""
+    if name in CONSTANTS:
+        return library_constant(builder, name)
+    if name not in RULES:
+        raise Unsupported(f"`{name}`", advice_for(name))
+    parameters = RULES[name][0].parameters.parameters.values()
+    count = sum(each.default is each.empty for each in parameters) if "." in name else 1
+    listed = ", ".join("abc"[: 2 if name in TAKE_TWO else count])
+    return builder.python(f"lambda {listed}: {name}({listed})")
+
+
+def is_none(node: object) -> bool:
+    if isinstance(node, Value):
+        return node.type == t.NONE
+    return isinstance(node, ast.Constant) and node.value is None
+
+
+def bound(
+    rule: Rule, positional: list[ast.expr], named: dict[str, ast.expr]
+) -> dict[str, Any] | None:
+    """The arguments by parameter. None, where that is the default too, counts as not given."""
+    try:
+        arguments = rule.parameters.bind(*positional, **named).arguments
+    except TypeError:
+        return None
+    parameters = rule.parameters.parameters
+    return {
+        name: given
+        for name, given in arguments.items()
+        if parameters[name].annotation == "any"
+        or not (is_none(given) and is_none(parameters[name].default))
+    }
+
+
+def with_kinds(rule: Rule, arguments: Mapping[str, Any]) -> Iterator[tuple[str, ast.expr]]:
+    """Each argument, after the name of its parameter's kind."""
+    for name, given in arguments.items():
+        parameter = rule.parameters.parameters[name]
+        if parameter.kind is Parameter.VAR_KEYWORD:
+            given = given.values()
+        elif parameter.kind is not Parameter.VAR_POSITIONAL:
+            given = [given]
+        yield from ((parameter.annotation, each) for each in given)
+
+
+def evaluated(
+    builder: Builder, candidates: list[Rule], positional: list[ast.expr], named: dict[str, ast.expr]
+) -> tuple[list[ast.expr], dict[str, ast.expr]]:
+    """Arguments as values, but for streams and functions, which a rule may write in place."""
+    nodes = [*positional, *named.values()]
+    unread = set()
+    for rule in candidates:
+        for kind, node in with_kinds(rule, bound(rule, positional, named) or {}):
+            if kind == "unread" or (kind == "function" and not isinstance(node, ast.Call)):
+                unread.add(node)
+    for node in nodes:
+        is_key = isinstance(node, ast.Call) and library_name(builder, node.func) in KEY_MAKERS
+        if is_key or stream_name(builder, node):
+            unread.add(node)
+    values = iter(builder.operands([node for node in nodes if node not in unread]))
+    nodes = [node if node in unread else next(values) for node in nodes]
+    return nodes[: len(positional)], dict(zip(named, nodes[len(positional) :], strict=True))
+
+
+def converted(builder: Builder, rule: Rule, given: dict[str, Any]) -> dict[str, Any]:
+    arguments: dict[str, Any] = {}
+
+    def convert(parameter: Parameter, node: ast.expr) -> Any:
+        kind, start = KINDS[parameter.annotation], len(builder.block)
+        first = [next(iter(arguments.values()))] if kind.needs_container else []
+        found = kind.convert(builder, node, *first)
+        if len(builder.block) > start:  # it needed statements, which must not overtake the others
+            early = {n: v for n, v in arguments.items() if isinstance(v, Value) and v.has_effects}
+            arguments.update(
+                zip(early, builder.snapshots_at(start, [*early.values()]), strict=True)
+            )
+        return found
+
+    for name, parameter in rule.parameters.parameters.items():
+        if parameter.kind is Parameter.VAR_POSITIONAL:
+            arguments[name] = [convert(parameter, each) for each in given.get(name, ())]
+        elif parameter.kind is Parameter.VAR_KEYWORD:
+            arguments[name] = {
+                n: convert(parameter, each) for n, each in given.get(name, {}).items()
+            }
+        elif name in given:
+            arguments[name] = convert(parameter, given[name])
+        else:
+            arguments[name] = (
+                None if is_none(parameter.default) else builder.expr(parameter.default)
+            )
+    return arguments
+
+
+def as_lua(builder: Builder, rule: Rule, arguments: dict[str, Value]) -> Value:
+    result, values = rule.definition.returns, list(arguments.values())
+    assert result, "a rule with Lua says what it gives"
+    of = result_type(builder, result, arguments)
+    operation = rule.operation(is_sparse=bool(values) and values[0].type.is_sparse)
+    if "SAME" in operation.parameters:
+        arguments["SAME"] = equality_function(builder, values[0].type.item, values[1].type)
+    if "LESS" in operation.parameters:
+        arguments["LESS"] = order_function(builder, values[0].type.item)
+    found = builder.operation(operation, of, **arguments)
+    is_several = ast.unparse(result).startswith("tuple[")
+    return Value(ir.Results(found.code, type=of)) if is_several else found
+
+
+def run(builder: Builder, rule: Rule, given: dict[str, Any]) -> Value:
+    arguments = converted(builder, rule, given)
+    if rule.effect.value:
+        values = (each for each in arguments.values() if isinstance(each, Value))
+        mutate(builder, next(each for each in values if each.type.containers()), *rule.effect.value)
+    body = rule.body
+    if isinstance(body, Special):
+        function = getattr(SPECIALS[body.module], body.function)
+        found: Value = function(builder, *body.constants, **arguments)
+        return found
+    if not isinstance(body, Python):
+        return as_lua(builder, rule, {name: value or OMITTED for name, value in arguments.items()})
+    holes = {name: value or NONE for name, value in arguments.items()}
+    if "yield" in body.source:
+        return generator(builder, body.source, **holes)
+    return builder.python(body.source, **holes)
+
+
+def no_rule(name: str, positional: list[ast.expr]) -> Unsupported:
+    shown = name.removesuffix(SPREAD).removeprefix("operator ")
+    if name.endswith(SPREAD) and shown in RULES:
+        return Unsupported(f"`{shown}` with `*`", "Pass the items one by one")
+    if shown.startswith(".") and isinstance(positional[0], Value):
+        return Unsupported(f"`{shown}` of {in_python(positional[0].type)}", advice_for(shown))
+    return Unsupported(f"`{shown}`", advice_for(shown))
+
+
+def no_fit(name: str, arguments: list[ast.expr]) -> Unsupported:
+    shown = name.removesuffix(SPREAD).removeprefix("operator ")
+    types = [node.type for node in arguments if isinstance(node, Value)]
+    families_of = [set(map(t.family, of.present.kinds)) - {(t.Number, True)} for of in types]
+    if any(of.is_unknown for of in types):
+        advice = "Give it a type hint"
+    elif any(len(each) > 1 for each in families_of):
+        advice = "Tell the types apart with isinstance first"
+    else:
+        advice = advice_for(shown, "Write it with other arguments, or as a loop")
+    return Unsupported(
+        f"`{shown}` for {', '.join(map(in_python, types)) or 'these arguments'}", advice
+    )
+
+
+def apply(
+    builder: Builder, names: list[str], positional: list[ast.expr], named: dict[str, ast.expr]
+) -> Value:
+    """The first rule, of those with any of these names, whose parameters fit."""
+    candidates = [rule for name in names for rule in RULES.get(name, ())]
+    if not candidates:
+        raise no_rule(names[0], positional)
+    positional, named = evaluated(builder, candidates, positional, named)
+    for rule in candidates:
+        given = bound(rule, positional, named)
+        if given is None:
+            continue
+        if all(KINDS[kind].fits(builder, node) for kind, node in with_kinds(rule, given)):
+            return run(builder, rule, given)
+    raise no_fit(names[0], [*positional, *named.values()])

@@ -1,0 +1,140 @@
+"""The special rules for iterators, `sum`, `itertools` and `functools`."""
+
+import ast
+import sys
+from inspect import Parameter as Passing
+
+from twinpath.translate.infer import loops
+from twinpath.translate.infer.builder import Builder
+from twinpath.translate.infer.calls import special
+from twinpath.translate.infer.conditions import as_boolean
+from twinpath.translate.infer.equality import equality_function
+from twinpath.translate.infer.generators import generator, lazily
+from twinpath.translate.infer.library.arguments import as_dense
+from twinpath.translate.infer.library.sorting import key_function
+from twinpath.translate.infer.value import Value, constant, helper, placeholder
+from twinpath.translate.infer.variables import definition_of
+from twinpath.translate.ir import tree as ir
+from twinpath.translate.ir import types as t
+from twinpath.translate.ir.program import Function
+from twinpath.translate.ir.types import Type
+from twinpath.translate.refusal import Unsupported
+
+SUM_IS_COMPENSATED = sys.version_info >= (3, 12)
+"""From then on, `sum` keeps what adding floats loses."""
+LONGEST_TYPED_TUPLE = 8
+"""`product` and its kin give longer tuples one type for all their items."""
+
+
+def truth(builder: Builder, value: ast.expr) -> Value:
+    return as_boolean(builder, builder.test(value))
+
+
+def sum_of_numbers(builder: Builder, items: Value, start: Value) -> Value:
+    item = items.type.item
+    of = builder.python("start + item", start=start, item=placeholder(item)).type
+    numbers = of.each(t.Number) + ([] if items.type.fewest_items else start.type.each(t.Number))
+    low = 0 if min(start.type.low, item.low) >= 0 else -t.INF
+    result = t.of(*(t.Number(is_whole, low) for is_whole in sorted({n.is_whole for n in numbers})))
+    name = "careful_sum" if SUM_IS_COMPENSATED and not of.is_int else "sum"
+    return helper(name, result, items, None if start.constant == 0 else start)
+
+
+def total(builder: Builder, items: ast.expr, start: Value) -> Value:
+    """Only whole numbers come to the same in any order."""
+    note = "a sum that is not whole", builder.fresh_site()
+    has_floats = builder.recalls(note)
+    if has_floats and SUM_IS_COMPENSATED:
+        items = as_dense(builder, items)
+    is_dense = isinstance(items, Value) and items.type.is_dense_sequence
+    if (
+        isinstance(items, Value)
+        and is_dense
+        and items.type.item.all(t.Number)
+        and start.type.all(t.Number)
+    ):
+        return sum_of_numbers(builder, items, start)
+    walked = "items" if has_floats else "unordered(items)"
+    source = f"total = start\nfor item in {walked}: total = total + item\ntotal"
+    found = builder.python(source, items=items, start=start)
+    if found.type and not found.type.is_int:
+        builder.notes.hindsight.add(note)
+    return found
+
+
+def iterator(builder: Builder, items: ast.expr) -> Value:
+    if not isinstance(items, Value):
+        return lazily(builder, items)
+    items = loops.walkable(builder, items)
+    of = items.type
+    if of.is_container("iterator"):
+        return items
+    is_list_or_iterator = of.is_container("iterator", *t.SEQUENCES) or of.is_sequence
+    if is_list_or_iterator and not of.is_sparse:
+        return helper("iterate", builder.new("iterator", of.item), items)
+    if is_list_or_iterator or of.containers("iterator"):
+        return lazily(builder, items)
+    return builder.python("iter(list(items))", items=items)
+
+
+def advance(builder: Builder, source: Value, default: list[Value]) -> Value:
+    loops.advance_iterator(builder)
+    of = t.union([source.type.item, *(each.type for each in default)])
+    return helper("advance", of, source, *default)
+
+
+def next_of_object(builder: Builder, source: Value) -> Value:
+    if found := special(builder, source, "__next__"):
+        return found
+    raise Unsupported("next() of an object with no __next__", "Use iter() on it first")
+
+
+def partial(
+    builder: Builder, function: ast.expr, given: list[Value], named: dict[str, Value]
+) -> Value:
+    found = definition_of(builder, function)
+    if not isinstance(found, Function):
+        raise Unsupported("partial() of this function", "Write a lambda")
+    left = [each for each in found.parameters[len(given) :] if each.name not in named]
+    if any(each.default or each.kind is not Passing.POSITIONAL_OR_KEYWORD for each in left):
+        raise Unsupported("partial() that leaves optional parameters", "Write a lambda")
+    first = {f"given{at}": builder.in_temporary(value) for at, value in enumerate(given)}
+    last = {f"given_{name}": builder.in_temporary(value) for name, value in named.items()}
+    names = [f"argument{at + 1}" for at in range(len(left))]
+    passed = ", ".join([*first, *names, *(f"{name}=given_{name}" for name in named)])
+    source = f"lambda {', '.join(names)}: function({passed})"
+    return builder.python(source, function=function, **first, **last)
+
+
+def chain(builder: Builder, sources: list[ast.expr]) -> Value:
+    holes = {f"items{at + 1}": source for at, source in enumerate(sources)}
+    source = "\n".join(f"yield from {name}" for name in holes)
+    return generator(builder, source or "yield from ()", **holes)
+
+
+def iterator_of_tuples(builder: Builder, parts: list[Type], repeat: int | None) -> Type:
+    if repeat is not None and 0 <= repeat * len(parts) <= LONGEST_TYPED_TUPLE:
+        return builder.new("iterator", t.tuple_of(parts * repeat))
+    return builder.new("iterator", builder.new("tuple", *parts))
+
+
+def product(builder: Builder, pools: list[Value], repeat: Value) -> Value:
+    listed = Value(ir.Sequence([pool.code for pool in pools], type=t.ANY))
+    if repeat.constant != 1:
+        listed = helper("repeated", t.ANY, listed, helper("natural", t.NATURAL, repeat))
+    of = iterator_of_tuples(builder, [pool.type.item for pool in pools], repeat.exactly)
+    return helper("product", of, listed)
+
+
+def selections(
+    builder: Builder, name: str, may_repeat: bool, items: Value, r: Value | None
+) -> Value:
+    of = iterator_of_tuples(builder, [items.type.item], (r and r.exactly) or None)
+    return helper(name, of, items, r, constant(True) if may_repeat else None)
+
+
+def groupby(builder: Builder, items: Value, key: ast.expr | None) -> Value:
+    item = items.type.item
+    function, label = key_function(builder, key, item) if key else (None, item)
+    of = builder.new("iterator", t.tuple_of([label, builder.new("iterator", item)]))
+    return helper("groupby", of, items, function, equality_function(builder, label, label))

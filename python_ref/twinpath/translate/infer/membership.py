@@ -1,0 +1,109 @@
+"""The calls that are tests, and tell something in each branch: `in`, `isinstance` and `type`."""
+
+import ast
+
+from twinpath.translate.infer import streams
+from twinpath.translate.infer.builder import Builder
+from twinpath.translate.infer.calls import special
+from twinpath.translate.infer.conditions import as_test, has_key, narrow, truth
+from twinpath.translate.infer.equality import equality_function
+from twinpath.translate.infer.keys import as_key
+from twinpath.translate.infer.objects import may_be_flag, underlying
+from twinpath.translate.infer.type_tests import TypeTest, named_classes
+from twinpath.translate.infer.value import Test, Value, comparison, helper
+from twinpath.translate.infer.variables import library_name
+from twinpath.translate.ir import types as t
+
+TEST_CALLS = ("in", "isinstance", "is_exactly", "same_class")
+MOST_SPELLED = 4
+"""Up to this many values in `x in (a, b)` are compared one by one."""
+
+
+def in_table(builder: Builder, wanted: Value, container: Value) -> Test:
+    of = container.type
+    key = as_key(builder, wanted, of.key)
+    if of.is_container("set"):
+        name = "in set"
+    elif of.is_sparse:
+        name = "in sparse dict"
+    else:
+        name = "in dict with default" if of.has_default else "in dict"
+    table = Value(container.required, has_effects=container.has_effects)
+    found = builder.operation(name, t.BOOL, key=key, table=table)
+    test = as_test(builder, found.code, is_boolean=name != "in set")
+    narrow(test.yes, wanted, wanted.type.present or wanted.type)
+    test.yes.know(has_key(container, key))
+    return test
+
+
+def in_value(builder: Builder, wanted: Value, container: Value) -> Test:
+    of = container.type
+    if of.is_container("set") or of.is_container("dict"):
+        return in_table(builder, wanted, container)
+    if found := special(builder, container, "__contains__", wanted):
+        return truth(builder, found)
+    if of.all(t.Text) and (wanted.type.may_be(t.Text) or wanted.type.is_unknown):
+        return truth(builder, builder.operation("in text", t.BOOL, part=wanted, text=container))
+    if of.is_dense_sequence:
+        same = equality_function(builder, of.item, wanted.type)
+        found = builder.operation("in list", t.BOOL, x=wanted, items=container, same=same)
+        return truth(builder, found)
+    if may_be_flag(of):
+        return builder.test(builder.expand("x & flags == x", x=wanted, flags=container))
+    return in_iterable(builder, wanted, container)
+
+
+def in_iterable(builder: Builder, wanted: Value, items: ast.expr) -> Test:
+    return builder.test(builder.expand("any(item == x for item in items)", x=wanted, items=items))
+
+
+def short_display(node: ast.expr) -> list[ast.expr]:
+    """The items of a literal, if they are few and plain enough to compare one by one."""
+    if not isinstance(node, ast.Tuple | ast.List | ast.Set) or len(node.elts) > MOST_SPELLED:
+        return []
+    is_plain = not any(isinstance(each, ast.Starred | ast.Call) for each in ast.walk(node))
+    return node.elts if is_plain else []
+
+
+def membership(builder: Builder, left: ast.expr, right: ast.expr) -> Test:
+    if options := short_display(right):
+        wanted = builder.reusable(builder.expr(left))
+        tests: list[ast.expr] = [ast.Compare(wanted, [ast.Eq()], [each]) for each in options]
+        return builder.test(ast.BoolOp(ast.Or(), tests))
+    stream = streams.stream_name(builder, right)
+    if not stream:
+        wanted, container = builder.operands([left, right])
+        return in_value(builder, underlying(builder, wanted), underlying(builder, container))
+    wanted = builder.expr(left)
+    match right:
+        case ast.Call(ast.Attribute(attr="keys")) if stream == "view":
+            return in_table(builder, wanted, streams.viewed(builder, right)[0])
+        case ast.Call(args=[_] | [_, _] | [_, _, ast.Constant(1)]) if stream == "range":
+            if wanted.type.is_int:
+                start, stop, _ = streams.range_arguments(builder, right)
+                ends = builder.expand("start <= x < stop", x=wanted, start=start, stop=stop)
+                return builder.test(ends)
+    return in_iterable(builder, wanted, right)
+
+
+def same_class(builder: Builder, ours: Value, theirs: Value) -> Test:
+    tables = [helper("getmetatable", t.ANY, each).code for each in (theirs, ours)]
+    test = as_test(builder, comparison("==", *tables))
+    narrow(test.yes, theirs, ours.type)
+    return test
+
+
+def test_call(builder: Builder, node: ast.Call) -> Test:
+    match library_name(builder, node.func), node.args:
+        case "bool", [value]:
+            return builder.test(value)
+        case "in", [left, right]:
+            return membership(builder, left, right)
+        case "same_class", [_, _]:
+            return same_class(builder, *builder.operands(node.args))
+        case "isinstance" | "is_exactly" as name, [value, classes]:
+            tested = builder.expr(value)
+            return TypeTest(builder, named_classes(builder, classes), name == "is_exactly").test(
+                tested
+            )
+    return truth(builder, builder.expr(node))

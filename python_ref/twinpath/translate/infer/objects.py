@@ -1,0 +1,121 @@
+"""What a value's classes mean for it: their methods, named tuples, and the members of enums."""
+
+import enum
+
+from twinpath.translate.infer.builder import Builder
+from twinpath.translate.infer.value import Value, packed
+from twinpath.translate.infer.variables import class_table
+from twinpath.translate.ir import tree as ir
+from twinpath.translate.ir import types as t
+from twinpath.translate.ir.program import Class, Function
+from twinpath.translate.ir.spelling import in_python
+from twinpath.translate.ir.types import Kind, Type
+from twinpath.translate.refusal import Unsupported
+
+
+def unsupported(what: str, of: Type) -> Unsupported:
+    """For an operation that has no meaning, or no one meaning, for a value of this type."""
+    if of.is_unknown:
+        advice = "Give it a type hint"
+    elif len(of.present.kinds) > 1:
+        advice = "Tell the types apart with isinstance first"
+    else:
+        advice = "Python raises a TypeError here too, so use a value of another type"
+    return Unsupported(f"{what} {in_python(of)}", advice)
+
+
+def classes_in(builder: Builder, of: Type) -> list[Class]:
+    """The classes of which it may be an object."""
+    classes = builder.known.classes
+    if of.is_unknown:
+        return [each for each in classes.values() if not each.is_enum]
+    found = (each for kind in of.each(t.Instance) for each in classes[kind.of].descendants())
+    return list(dict.fromkeys(found))
+
+
+def classes_named_by(builder: Builder, of: Type) -> list[Class]:
+    """The classes in which an attribute of it is first looked for."""
+    kinds = [kind for kind in of.kinds if isinstance(kind, t.Instance | t.Member | t.ClassOf)]
+    return [builder.known.classes[kind.of] for kind in kinds]
+
+
+def methods(builder: Builder, of: Type, name: str) -> list[Function]:
+    """What a call of a method may reach."""
+    classes = classes_named_by(builder, of)
+    if of.is_unknown:
+        classes += classes_in(builder, of)
+    return list(dict.fromkeys(function for each in classes for function in each.overrides(name)))
+
+
+def helpers_may_call(builder: Builder, of: Type, *names: str) -> None:
+    """A helper may call these methods on any object in a value of this type."""
+    for inner in of.nested():
+        for class_ in classes_in(builder, inner):
+            for ancestor in class_.lineage():
+                ancestor.called.update(names)
+            for function in filter(None, map(class_.method, names)):
+                builder.needs(function)
+                for parameter in function.given_parameters:
+                    parameter.slot.add(inner.present)
+
+
+def is_compared_by_contents(builder: Builder, of: Type) -> bool:
+    """Whether Lua's == may say that two equal values of this type differ."""
+    if not of or of.is_unknown or of.may_be(t.Tuple | t.Container):
+        return True
+    if any(class_.method("__eq__") for class_ in classes_in(builder, of)):
+        return True
+    return any(isinstance(each.value, tuple) for kind in of.each(t.Member) for each in kind.of)
+
+
+def named_tuple(builder: Builder, of: Type) -> Class | None:
+    kind = of.only(t.Instance)
+    return builder.known.classes[kind.of] if kind and issubclass(kind.of, tuple) else None
+
+
+def as_tuple(builder: Builder, value: Value) -> Value:
+    """A named tuple as a plain one. Any other value as it is."""
+    class_ = named_tuple(builder, value.type)
+    if class_ is None:
+        return value
+    value, names = builder.reusable(value), class_.record_fields or []
+    return packed([builder.python(f"value.{name}", value=value) for name in names])
+
+
+def refuse_mixed_tuples(of: Type) -> None:
+    for inner in of.nested():
+        is_named = any(issubclass(kind.of, tuple) for kind in inner.each(t.Instance))
+        if is_named and inner.may_be(t.Tuple):
+            construct = "a comparison of named tuples with plain ones"
+            raise Unsupported(construct, "Make them all of one kind")
+
+
+def member(builder: Builder, of: type[enum.Enum], name: str) -> ir.Expr:
+    return ir.Field(class_table(builder.known.classes[of]), name, type=t.of(t.Member(of)))
+
+
+def values_of(builder: Builder, kind: t.Member) -> Type:
+    if issubclass(kind.of, enum.Flag):
+        return t.NATURAL
+    return t.union(builder.known.typer().of_value(each.value) for each in kind.of)
+
+
+def may_be_flag(of: Type) -> bool:
+    return any(issubclass(kind.of, enum.Flag) for kind in of.each(t.Member))
+
+
+def underlying_type(builder: Builder, of: Type) -> Type:
+    def underlying_kind(kind: Kind) -> Type:
+        if isinstance(kind, t.Member) and issubclass(kind.of, int | float | str):
+            return values_of(builder, kind)
+        return t.of(kind)
+
+    return t.union(map(underlying_kind, of.kinds)) if of.may_be(t.Member) else of
+
+
+def underlying(builder: Builder, value: Value) -> Value:
+    """A member of an enum that is also an int or a str, as that. Any other value as it is."""
+    if not value.type.may_be(t.Member):
+        return value
+    code = value.typed(underlying_type(builder, value.type)).code
+    return Value(code, has_effects=value.has_effects)

@@ -1,0 +1,141 @@
+"""Unary and binary operators: finding whether each is on numbers, objects or containers."""
+
+import ast
+import enum
+
+from twinpath.translate.infer import arithmetic, modular
+from twinpath.translate.infer.builder import Builder
+from twinpath.translate.infer.calls import special
+from twinpath.translate.infer.conditions import as_boolean
+from twinpath.translate.infer.library.choosing import apply
+from twinpath.translate.infer.numbers import as_int, as_number, may_be_number
+from twinpath.translate.infer.objects import underlying, unsupported
+from twinpath.translate.infer.value import Value
+from twinpath.translate.ir import tree as ir
+from twinpath.translate.ir import types as t
+from twinpath.translate.ir.types import Plain, Type
+from twinpath.translate.refusal import Unsupported
+
+BINARY: dict[type, tuple[str, str]] = {
+    ast.Add: ("+", "add"),
+    ast.Sub: ("-", "sub"),
+    ast.Mult: ("*", "mul"),
+    ast.Div: ("/", "truediv"),
+    ast.FloorDiv: ("//", "floordiv"),
+    ast.Mod: ("%", "mod"),
+    ast.Pow: ("**", "pow"),
+    ast.BitAnd: ("&", "and"),
+    ast.BitOr: ("|", "or"),
+    ast.BitXor: ("^", "xor"),
+    ast.LShift: ("<<", "lshift"),
+    ast.RShift: (">>", "rshift"),
+    ast.MatMult: ("@", "matmul"),
+}
+"""Each with its sign, and the word in the name of its method."""
+UNARY: dict[type, str] = {ast.USub: "__neg__", ast.UAdd: "__pos__", ast.Invert: "__invert__"}
+
+
+def as_operator(found: Value) -> Value:
+    """A call of a special method, which Lua may write as the operator."""
+    if isinstance(found.code, ir.MethodCall):
+        found.code.is_operator = True
+    return found
+
+
+def unary(builder: Builder, node: ast.UnaryOp) -> Value:
+    if isinstance(node.op, ast.Not):
+        return as_boolean(builder, builder.test(node))
+    value = builder.expr(node.operand)
+    if found := special(builder, value, UNARY[type(node.op)]):
+        return as_operator(found)
+    if not may_be_number(value.type):
+        raise unsupported("a sign before", value.type)
+    if isinstance(node.op, ast.Invert):
+        return builder.python("-1 - x", x=as_int(builder, value))
+    if isinstance(node.op, ast.USub):
+        return arithmetic.negative(builder, value)
+    return as_number(builder, value)
+
+
+def on_bits(builder: Builder, sign: str, a: Value, b: Value) -> Value:
+    a, b = as_int(builder, a), as_int(builder, b)
+    if sign == "<<":
+        return modular.shifted_left(a, b)
+    if sign == ">>":
+        return modular.shifted_right(builder, a, b)
+    return modular.bitwise(builder, sign, a, b)
+
+
+def on_numbers(builder: Builder, sign: str, a: Value, b: Value) -> Value:
+    if sign in (*modular.BITWISE, "<<", ">>"):
+        return on_bits(builder, sign, a, b)
+    a, b = as_number(builder, a), as_number(builder, b)
+    match sign:
+        case "+" | "-":
+            return arithmetic.added(sign, a, b)
+        case "*":
+            return arithmetic.multiplied(a, b)
+        case "/":
+            return arithmetic.divided(builder, a, b)
+        case "//":
+            return arithmetic.floor_divided(builder, a, b)
+        case "%":
+            return modular.remainder(builder, a, b)
+        case "**":
+            return arithmetic.power(builder, a, b)
+    raise Unsupported("`@`", "Write the product of matrices as loops")
+
+
+def on_objects(builder: Builder, word: str, left: Value, right: Value) -> Value | None:
+    if found := special(builder, left, f"__{word}__", right):
+        return as_operator(found) if left.type.all(t.Instance) else found
+    if not right.type.all(t.Instance | t.Member):
+        return None
+    if right.type.all(t.Instance) and (left.has_effects or right.has_effects):
+        left, right = builder.all_reusable([left, right])
+    return special(builder, right, f"__r{word}__", left)
+
+
+def is_surely_number(of: Type) -> bool:
+    kinds = of.present.kinds
+    return bool(kinds) and all(isinstance(kind, t.Number) or kind is Plain.BOOL for kind in kinds)
+
+
+def is_arithmetic(sign: str, a: Type, b: Type) -> bool:
+    """Whether Python could only do this with numbers, or else would raise an error."""
+    if not (may_be_number(a) and may_be_number(b)):
+        return False
+    sure = [is_surely_number(a), is_surely_number(b)]
+    if all(sure) or sign in ("/", "//", "**"):
+        return True
+    if any(sure) and sign not in ("*", "%"):
+        return True
+    may_have_items = any(
+        of.may_be(t.Text | t.Container | t.Tuple) or of.is_unknown for of in (a, b)
+    )
+    return sign != "+" and not may_have_items
+
+
+def as_operand(builder: Builder, side: ast.expr) -> ast.expr:
+    """A dict's keys may stand beside a set's operators."""
+    match side:
+        case ast.Call(ast.Attribute(attr="keys")):
+            return builder.expand("set(keys)", keys=side)
+    return side
+
+
+def binary(builder: Builder, node: ast.BinOp) -> Value:
+    sign, word = BINARY[type(node.op)]
+    left, right = builder.operands([as_operand(builder, side) for side in (node.left, node.right)])
+    if found := on_objects(builder, word, left, right):
+        return found
+    flag = left.type.only(t.Member)
+    if flag and issubclass(flag.of, enum.Flag) and sign in modular.BITWISE:
+        left, right = (Value(each.typed(t.NATURAL).code) for each in (left, right))
+        return Value(on_bits(builder, sign, left, right).typed(t.of(flag)).code)
+    a, b = underlying(builder, left), underlying(builder, right)
+    if a.type == b.type == t.BOOL and sign in modular.BITWISE:
+        return builder.operation(f"bool {word}", t.BOOL, a=a, b=b)
+    if is_arithmetic(sign, a.type, b.type):
+        return on_numbers(builder, sign, a, b)
+    return apply(builder, [f"operator {word}"], [a, b], {})

@@ -1,0 +1,270 @@
+"""Reading and setting by index and key, with a proof wherever one is sure to be there."""
+
+import ast
+
+from twinpath.translate.infer.builder import Builder
+from twinpath.translate.infer.calls import special
+from twinpath.translate.infer.conditions import has_key
+from twinpath.translate.infer.facts import CHANGES, GROWS, SHRINKS, Sum
+from twinpath.translate.infer.keys import as_key
+from twinpath.translate.infer.numbers import as_int, at_least, may_be_number
+from twinpath.translate.infer.objects import as_tuple, underlying, unsupported
+from twinpath.translate.infer.value import (
+    OMITTED,
+    Value,
+    constant,
+    helper,
+    length_of,
+    literal,
+    part,
+    row_length,
+    sizes,
+)
+from twinpath.translate.ir import tree as ir
+from twinpath.translate.ir import types as t
+from twinpath.translate.ir.tree import Proof
+from twinpath.translate.ir.types import Kind, Mutation, Plain, Trait, Type
+from twinpath.translate.ir.walking import is_simple
+from twinpath.translate.rules.operations import OPERATIONS
+
+EFFECTS = {Mutation.GROWS: GROWS, Mutation.SHRINKS: SHRINKS}
+LARGEST_USEFUL_BOUND = 2**20
+"""No list is known to be longer, so a higher bound on an index would prove nothing."""
+
+
+def mutate(builder: Builder, container: Value, *mutations: Mutation) -> None:
+    for each in container.type.containers():
+        each.mutations.add(Mutation.CHANGES, *mutations)
+    builder.effect(CHANGES, *(EFFECTS[each] for each in mutations if each in EFFECTS))
+
+
+def note_stored(container: Value, item: Type, key: Value | None = None) -> None:
+    for each in container.type.containers():
+        each.mutations.add(Mutation.STORES)
+        is_field = key is not None and each.fields and isinstance(key.constant, str)
+        slot = each.field(key.constant) if key and is_field else each.item
+        slot.add(item)
+        if key:
+            each.key.add(key.type)
+
+
+def characters(builder: Builder, text: Value) -> Value:
+    """Text as a list, which is shared."""
+    of = builder.new("list", t.text(text.type.is_ascii, is_char=True))
+    return helper("chars", of, text).but(size=sizes(text)[0])
+
+
+def length(builder: Builder, value: Value) -> Value:
+    of = value.type
+    if value.parts is not None and not value.has_effects:
+        return constant(len(value.parts))
+    if of.is_container("set", "dict"):
+        return helper("hole_count" if of.is_sparse else "count_keys", t.LENGTH, value)
+    if of.is_ascii or of.is_dense_sequence:
+        code: ir.Expr = ir.Length(value.required, type=t.LENGTH)
+    elif of.all(t.Text):
+        code = ir.Length(helper("chars", t.ANY, value).code, type=t.LENGTH)
+    elif of.is_sequence:
+        code = helper("size_of", t.LENGTH, value).code
+    else:
+        return length_of_other(builder, value)
+    return Value(code, sum=length_of(value.place, of) if value.place else None)
+
+
+def length_of_other(builder: Builder, value: Value) -> Value:
+    if found := special(builder, value, "__len__"):
+        return found
+    if (plain := as_tuple(builder, value)) is not value:
+        return length(builder, plain)
+    if value.type.is_text_or_sequence:
+        return builder.python("len(x) if isinstance(x, str) else len(x)", x=builder.placed(value))
+    raise unsupported("len() of", value.type)
+
+
+def proof_for(builder: Builder, items: Value, index: Value) -> Proof:
+    proves = builder.state.proves
+    if index.exactly is not None and index.exactly < 0:
+        if not is_simple(items.code):  # it would be written twice, for its length
+            return Proof.NOTHING
+        is_inside = any(proves(size + index.exactly) for size in sizes(items))
+    elif at_least(builder, index, 0):
+        highest = [index.sum] if index.sum else []
+        if index.type.high < LARGEST_USEFUL_BOUND:
+            highest.append(Sum(constant=int(index.type.high)))
+        is_inside = any(proves(size - end - 1) for size in sizes(items) for end in highest)
+    else:
+        return Proof.NOTHING
+    return Proof.IN_RANGE if is_inside else Proof.SIGN
+
+
+def know_inside(builder: Builder, items: Value, index: Value) -> None:
+    """Past a read that did not raise, its index is known to be in range."""
+    if items.place and index.sum and at_least(builder, index, 0):
+        builder.state.know(length_of(items.place, items.type) - index.sum - 1)
+
+
+def element(container: Value, key: Value, code: ir.Expr) -> Value:
+    found = Value(code, size=row_length(container) if container.type.is_sequence else None)
+    if container.place and key.symbol:
+        rests_on = set(key.symbol.rests_on)
+        if container.type.undergoes(Mutation.CHANGES):
+            rests_on.add(CHANGES)
+        found.place = container.place.part(f"[{key.symbol.text}]", rests_on)
+    return found
+
+
+def tuple_part(items: Value, index: Value) -> Value | None:
+    kind, at = items.type.only(t.Tuple), index.exactly
+    if kind is None or at is None or not -len(kind.parts) <= at < len(kind.parts):
+        return None
+    if items.parts and not items.has_effects:
+        return items.parts[at]
+    return element(items, index, part(items.required, at % len(kind.parts), kind.parts[at]))
+
+
+def item_type(items: Type, at: int | None) -> Type:
+    if at is None or not items.all(t.Tuple):
+        return items.item
+    fitting = [kind for kind in items.each(t.Tuple) if -len(kind.parts) <= at < len(kind.parts)]
+    return t.union(kind.parts[at] for kind in fitting)
+
+
+def list_item(builder: Builder, items: Value, index: Value) -> Value:
+    if found := tuple_part(items, index):
+        return found
+    of, proof = item_type(items.type, index.exactly), proof_for(builder, items, index)
+    if items.type.is_sparse and not (proof is Proof.IN_RANGE and at_least(builder, index, 0)):
+        return element(items, index, helper("hole_at", of, items, index).code)
+    found = element(items, index, ir.Item(items.code, index.code, proof, type=of))
+    know_inside(builder, items, index)
+    return found
+
+
+def ascii_item(text: ir.Expr, index: ir.Expr) -> Value:
+    """Of text with a byte to each item, where the index is in range and not negative."""
+    if text.type.may_be_bytes:
+        return Value(ir.Primitive(OPERATIONS["byte at"], [text, index], type=t.BYTE))
+    of = t.text(is_ascii=True, is_char=True)
+    return Value(ir.Primitive(OPERATIONS["char at"], [text, index], type=of))
+
+
+def text_item(builder: Builder, text: Value, index: Value) -> Value:
+    of = t.text(text.type.is_ascii, is_char=True)
+    if not text.type.is_ascii:
+        found = list_item(builder, characters(builder, text), index)
+        know_inside(builder, text, index)
+        return found.typed(of)
+    is_bytes = text.type.may_be_bytes
+    if proof_for(builder, text, index) is Proof.IN_RANGE and (is_bytes or is_simple(index.code)):
+        # From the end, Lua counts as Python does, so the usual step of 1 is taken back.
+        from_end = index.exactly is not None and index.exactly < 0
+        return ascii_item(
+            text.required, literal((index.exactly or 0) - 1) if from_end else index.code
+        )
+    know_inside(builder, text, index)
+    found = helper("char_at", of, text, index)
+    return builder.operation("first byte", t.BYTE, text=found) if is_bytes else found
+
+
+def value_type(container: Value, key: Value) -> Type:
+    if not isinstance(key.constant, str):
+        return container.type.item
+    found = t.NEVER
+    for each in container.type.containers("dict"):
+        if key.constant in each.fields:
+            found = t.join(found, each.fields[key.constant].type)
+        found = t.join(found, each.item.type)
+    return found
+
+
+def is_present(builder: Builder, container: Value, key: Value) -> bool:
+    if key.is_constant and not container.type.undergoes(Mutation.SHRINKS):
+        dicts = container.type.containers("dict")
+        if all(key.constant in (each.certain_keys or ()) for each in dicts):
+            return True
+    return has_key(container, key) in builder.state.facts
+
+
+def dict_item(builder: Builder, container: Value, key: Value) -> Value:
+    table, of = container.type, value_type(container, key)
+    key = as_key(builder, key, table.key)
+    if table.has_trait(Trait.DEFAULT):  # reading a missing key adds it
+        for each in table.containers("dict"):
+            each.key.add(key.type)
+            each.mutations.add(Mutation.STORES)
+    is_checked = table.has_trait(Trait.PLAIN) and not is_present(builder, container, key)
+    if is_checked and table.is_sparse:
+        code = helper("hole_lookup", of, container, key).code
+    else:
+        code = ir.Entry(container.code, key.code, is_checked, type=of)
+    if is_checked and not table.has_trait(Trait.COUNTER):
+        builder.state.know(has_key(container, key))
+    return element(container, key, code)
+
+
+def indexable(builder: Builder, container: Value, key: Value) -> Value:
+    """The value, less the kinds in its type that Python would refuse to index."""
+    is_index = not key.type or may_be_number(underlying(builder, key).type)
+
+    def takes_key(kind: Kind) -> bool:
+        if isinstance(kind, t.Number) or kind is Plain.BOOL:
+            return False
+        return is_index or not (isinstance(kind, t.Text) or t.of(kind).is_sequence)
+
+    of = container.type.where(takes_key)
+    return container.typed(of) if of.present else container
+
+
+def item(builder: Builder, container: Value, key: Value) -> Value:
+    container = indexable(builder, underlying(builder, container), key)
+    if container.type.is_container("dict"):
+        return dict_item(builder, container, key)
+    if found := special(builder, container, "__getitem__", key):
+        return found
+    if (regex := container.type.only(t.Regex)) and regex.is_match:
+        return builder.python("found.group(key)", found=container, key=key)
+    container = as_tuple(builder, container)
+    if container.type.is_sequence and may_be_number(key.type):
+        return list_item(builder, container, as_int(builder, key))
+    if container.type.all(t.Text) and may_be_number(key.type):
+        return text_item(builder, container, as_int(builder, key))
+    raise unsupported("an index into", container.type)
+
+
+def store_entry(table: ir.Expr, key: ir.Expr, value: ir.Expr) -> ir.Assign | ir.Evaluate:
+    if table.type.is_sparse:
+        return ir.Evaluate(ir.Primitive(OPERATIONS["put"], [table, key, value], type=t.NONE))
+    return ir.Assign([ir.Entry(table, key, type=value.type)], [value])
+
+
+def store_item(
+    builder: Builder, container: Value, key: Value, value: Value
+) -> ir.Assign | ir.Evaluate:
+    """The statement for `container[key] = value`."""
+    container = indexable(builder, container, key)
+    if container.type.is_container("dict"):
+        note_stored(container, value.type, key)
+        key = as_key(builder, key, container.type.key)
+        mutate(builder, container)
+        builder.state.know(has_key(container, key))
+        return store_entry(container.code, key.code, value.code)
+    if found := special(builder, container, "__setitem__", key, value):
+        return ir.Evaluate(found.code)
+    if not (container.type.containers("list", "deque") and container.type.is_sequence):
+        raise unsupported("setting an item of", container.type)
+    note_stored(container, value.type)
+    index = as_int(builder, key)
+    proof = proof_for(builder, container, index)
+    if container.type.is_sparse:
+        mutate(builder, container)
+        return ir.Evaluate(helper("hole_set", t.NONE, container, index, value).code)
+    if proof is not Proof.IN_RANGE:
+        container = builder.reusable(container.but(code=container.required), "row")
+    know_inside(builder, container, index)
+    mutate(builder, container)
+    place = ir.Item(container.code, index.code, proof, type=container.type.item)
+    return ir.Assign([place], [value.code])
+
+
+def slice_bounds(node: ast.Slice) -> list[ast.expr]:
+    return [bound or OMITTED for bound in (node.lower, node.upper, node.step)]

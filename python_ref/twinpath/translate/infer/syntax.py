@@ -1,0 +1,83 @@
+"""The function that builds each kind of statement, expression and test."""
+
+import ast
+
+from twinpath.translate.infer import (
+    assignment_statements,
+    boolean_operators,
+    classes,
+    comprehensions,
+    conditions,
+    dispatch,
+    displays,
+    errors,
+    expressions,
+    formats,
+    functions,
+    generators,
+    membership,
+    operators,
+    statements,
+)
+from twinpath.translate.infer.knowledge import Syntax
+from twinpath.translate.infer.parameters import Factory
+from twinpath.translate.infer.value import Library
+
+SYNTAX = Syntax(
+    statements={
+        ast.AnnAssign: assignment_statements.hinted_assignment,
+        ast.Assert: errors.assert_statement,
+        ast.Assign: assignment_statements.plain_assignment,
+        ast.AugAssign: assignment_statements.augmented_assignment,
+        ast.Break: statements.break_statement,
+        ast.ClassDef: classes.class_statement,
+        ast.Continue: statements.continue_statement,
+        ast.Delete: assignment_statements.delete,
+        ast.Expr: statements.expression_statement,
+        ast.For: statements.for_statement,
+        ast.FunctionDef: functions.definition,
+        ast.Global: statements.nothing,
+        ast.If: statements.if_statement,
+        ast.Import: statements.nothing,
+        ast.ImportFrom: statements.nothing,
+        ast.Nonlocal: statements.nothing,
+        ast.Pass: statements.nothing,
+        ast.Raise: errors.raise_statement,
+        ast.Return: functions.return_statement,
+        ast.Try: errors.try_statement,
+        ast.While: statements.while_statement,
+    },
+    expressions={
+        ast.Attribute: expressions.dotted,
+        ast.BinOp: operators.binary,
+        ast.BoolOp: boolean_operators.boolean_operator,
+        ast.Call: dispatch.any_call,
+        ast.Compare: conditions.comparison_value,
+        ast.Constant: expressions.literal_value,
+        ast.Dict: displays.dict_display,
+        ast.DictComp: comprehensions.dict_comprehension,
+        ast.FormattedValue: formats.field_text,
+        ast.GeneratorExp: generators.lazily,
+        ast.IfExp: boolean_operators.conditional,
+        ast.JoinedStr: formats.f_string,
+        ast.Lambda: functions.anonymous,
+        ast.List: displays.list_display,
+        ast.ListComp: comprehensions.list_comprehension,
+        ast.Name: expressions.name,
+        ast.NamedExpr: assignment_statements.walrus,
+        ast.Set: displays.set_display,
+        ast.SetComp: comprehensions.set_comprehension,
+        ast.Subscript: expressions.subscript,
+        ast.Tuple: displays.tuple_display,
+        ast.UnaryOp: operators.unary,
+        Factory: dispatch.any_call,
+        Library: expressions.name,
+    },
+    tests={
+        ast.BoolOp: conditions.test_both,
+        ast.Call: membership.test_call,
+        ast.Compare: conditions.test_comparison,
+        ast.UnaryOp: conditions.test_not,
+        ast.expr: conditions.test_value,
+    },
+)

@@ -1,0 +1,95 @@
+"""The worklist's tasks: one for each top-level function or method, and one for all the rest."""
+
+import abc
+import ast
+
+from twinpath.translate.infer import functions
+from twinpath.translate.infer.builder import Builder, Outcome
+from twinpath.translate.infer.knowledge import Knowledge, Notes
+from twinpath.translate.ir import tree as ir
+from twinpath.translate.ir.program import Function, Scope
+from twinpath.translate.ir.worklist import Task
+from twinpath.translate.parse.comments import docstring_of, paragraph
+from twinpath.translate.parse.names import HIDDEN, bound_by, touched_by
+from twinpath.translate.parse.sources import Source
+from twinpath.translate.refusal import InternalError
+
+MOST_RUNS = 2000
+"""Types only widen, and in few steps, so a task that runs this often is at fault."""
+
+
+class BuildTask(Task):
+    def __init__(self, known: Knowledge, scope: Scope) -> None:
+        super().__init__(known.worklist)
+        self.known = known
+        self.scope = scope
+        self.notes = Notes()
+        self.body = ir.Body()
+        """It is filled anew by each run, so the rest of the tree can hold on to it."""
+        self.outcome = Outcome()
+
+    def builder(self) -> Builder:
+        return Builder(self.known, self, self.notes, self.scope)
+
+    def run(self) -> None:
+        if self.runs > MOST_RUNS:
+            raise InternalError("its types do not settle", self.scope.source.name)
+        if self.notes.has_stale_loops:
+            self.notes.loops, self.notes.has_stale_loops = {}, False
+        builder = self.builder()
+        self.build(builder)
+        vars(self.body).update(vars(builder.body))
+        self.outcome = builder.outcome
+
+    @abc.abstractmethod
+    def build(self, builder: Builder) -> None:
+        """Leave the code in `builder.body`."""
+
+
+class FunctionTask(BuildTask):
+    def __init__(self, known: Knowledge, function: Function) -> None:
+        super().__init__(known, function.scope.file)
+        self.function = function
+
+    def build(self, builder: Builder) -> None:
+        def build_function(builder: Builder, _: ast.AST) -> None:
+            builder.body = functions.build_body(builder, self.function)
+
+        builder.unit = self.function.name
+        builder.attempt(build_function, self.function.node)
+
+
+def unit_of(node: ast.stmt) -> str:
+    """The name under which a top-level statement is translated or refused."""
+    names = [name for name in [*bound_by(node), *sorted(touched_by(node))] if HIDDEN not in name]
+    return names[0] if names else "the top of the file"
+
+
+def top_statement(builder: Builder, node: ast.stmt) -> None:
+    is_refused = (builder.scope.source, builder.unit) in builder.known.refused
+    if is_refused and not isinstance(node, ast.FunctionDef):
+        functions.left_out(builder, node, builder.unit)
+    else:
+        builder.attempt(builder.known.syntax.statements.get(type(node)), node)
+
+
+class TopLevelTask(BuildTask):
+    """Each file's statements, in the order in which Python runs them."""
+
+    def introduce(self, builder: Builder, source: Source) -> None:
+        builder.emit(ir.Remark(), ir.Remark(f"From {source.path.name}."))
+        if source is not self.known.project.main:
+            builder.emit(*map(ir.Remark, paragraph(docstring_of(source.tree.body) or "")))
+
+    def build(self, builder: Builder) -> None:
+        known, last = self.known, None
+        has_neighbours = any(source is not known.project.main for source, _ in known.statements)
+        for source, node in known.statements:
+            if source is not last and has_neighbours:
+                self.introduce(builder, source)
+            last = source
+            if isinstance(node, ast.FunctionDef | ast.ClassDef):
+                builder.emit(ir.Remark())
+            builder.state.is_reached = True
+            with builder.where(scope=known.files[source], unit=unit_of(node)):
+                builder.run([node], top_statement)

@@ -1,0 +1,278 @@
+"""The program's variables, functions and classes, with what is known of each."""
+
+import ast
+import dataclasses
+import enum
+import inspect
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from twinpath.translate.ir import types as t
+from twinpath.translate.ir.types import Plain, Slot, Type
+from twinpath.translate.ir.worklist import Flags, Watched
+from twinpath.translate.parse.comments import docstring_of
+from twinpath.translate.parse.names import HIDDEN, MADE, Definition, bindings, own_nodes, uses_of
+from twinpath.translate.parse.sources import Source
+from twinpath.types import shapes
+from twinpath.types.shapes import Shape
+
+CACHES = frozenset(["functools.cache", "functools.lru_cache"])
+PROPERTIES = frozenset(["property", "functools.cached_property"])
+
+
+class Variable(Watched):
+    """A name of the Python's or, with no scope, a temporary."""
+
+    def __init__(self, name: str, scope: "Scope | None" = None) -> None:
+        super().__init__()
+        self.name = name
+        self.scope = scope
+        self.slot = Slot(self)
+        """All that it ever holds, for the functions that see it from outside."""
+        self.is_captured = False
+        """An inner function uses it."""
+        self.is_shared = False
+        """An inner function sets it."""
+        self.definition: Function | Class | None = None
+        self.text: str | None = None
+        """What it holds, if that is always the same text."""
+
+    @property
+    def is_made(self) -> bool:
+        """Whether the name is the translator's own."""
+        return self.scope is None or self.plain_name == "_" or MADE in self.name
+
+    @property
+    def plain_name(self) -> str:
+        return self.name.partition(HIDDEN)[0]
+
+    @property
+    def is_global(self) -> bool:
+        return self.scope is not None and self.scope.outer is None
+
+    @property
+    def is_set_once(self) -> bool:
+        is_once = self.scope is not None and self.scope.counts.get(self.name) == 1
+        return is_once and not self.is_shared
+
+
+class Scope:
+    """A file or a function."""
+
+    def __init__(self, source: Source, node: ast.AST, outer: "Scope | None", number: int) -> None:
+        self.source = source
+        self.node = node
+        self.outer = outer
+        self.number = number
+        self.counts, self.global_names = bindings(node)
+        self.variables: dict[str, Variable] = {}
+
+    @property
+    def file(self) -> "Scope":
+        return self.outer.file if self.outer else self
+
+    def own(self, name: str) -> Variable:
+        if name not in self.variables:
+            self.variables[name] = Variable(name, self)
+        return self.variables[name]
+
+    def find(self, name: str) -> Variable | None:
+        if name in self.global_names:
+            return self.file.own(name)
+        if name in self.counts or name in self.variables:
+            return self.own(name)
+        return self.outer.find(name) if self.outer else None
+
+
+@dataclass(eq=False)
+class Parameter:
+    name: str
+    kind: inspect._ParameterKind
+    default: ast.expr | None
+    shape: Shape | None = None
+    hinted: Type = t.NEVER
+    slot: Slot = field(default_factory=Slot)
+    """All that it is given."""
+
+
+class Usage(enum.Enum):
+    """How a function is used, where that bears on how it is written."""
+
+    AS_VALUE = enum.auto()
+    """It is passed around, so not all its calls are in sight."""
+    ONE_RESULT = enum.auto()
+    """It must return a tuple as one table."""
+
+
+class Function(Watched):
+    """Its summary is `result`, `effects` and `usage`. A change to one sends its callers round."""
+
+    def __init__(
+        self,
+        node: Definition,
+        name: str,
+        scope: Scope,
+        parameters: list[Parameter],
+        decorators: frozenset[str],
+        class_: "Class | None",
+    ) -> None:
+        super().__init__()
+        self.node = node
+        self.name = name
+        """A method's has its class's before it, and a property's setter ends in `.setter`."""
+        self.scope = scope
+        self.parameters = parameters
+        self.decorators = decorators
+        self.class_ = class_
+        self.shape: Shape | None = None
+        """The hint of its result."""
+        self.hinted = t.NEVER
+        self.result = Slot(self)
+        self.effects = Flags[str](self)
+        self.usage = Flags[Usage](self)
+        inside = own_nodes(*node.body) if isinstance(node, ast.FunctionDef) else []
+        self.is_generator = any(isinstance(each, ast.Yield | ast.YieldFrom) for each in inside)
+
+    @property
+    def method_name(self) -> str:
+        return self.name.partition(".")[2]
+
+    @property
+    def docstring(self) -> str | None:
+        return docstring_of(self.node.body) if isinstance(self.node, ast.FunctionDef) else None
+
+    @property
+    def is_recursive(self) -> bool:
+        return bool(uses_of(self.name, self.node))
+
+    @property
+    def has_receiver(self) -> bool:
+        return self.class_ is not None and "staticmethod" not in self.decorators
+
+    @property
+    def is_class_method(self) -> bool:
+        return "classmethod" in self.decorators
+
+    @property
+    def given_parameters(self) -> list[Parameter]:
+        """All but the receiver."""
+        return self.parameters[1:] if self.has_receiver else self.parameters
+
+    @property
+    def is_property(self) -> bool:
+        return bool(self.decorators & PROPERTIES)
+
+    @property
+    def is_abstract(self) -> bool:
+        is_protocol = self.class_ and getattr(self.class_.live, "_is_protocol", False)
+        return bool(is_protocol) or "abc.abstractmethod" in self.decorators
+
+    @property
+    def result_type(self) -> Type:
+        """What it returns, with its hint in place of what is unknown."""
+        found = self.result.type
+        if found.is_unknown and self.hinted and not self.hinted.is_unknown:
+            return t.join(self.hinted, found.where(lambda kind: kind is not Plain.ANY))
+        return found
+
+    @property
+    def several_results(self) -> t.Tuple | None:
+        """The tuple that it returns, if it returns that as several values."""
+        if list(self.usage) or self.decorators & CACHES or getattr(self.shape, "is_cell", False):
+            return None
+        result = self.result_type
+        kind = result.only(t.Tuple)
+        return kind if kind and len(kind.parts) > 1 and not result.may_be_none else None
+
+
+@dataclass(eq=False)
+class Class:
+    node: ast.ClassDef
+    live: type
+    """The class itself, as Python made it."""
+    scope: Scope
+    variable: Variable
+    parent: "Class | None" = None
+    children: list["Class"] = field(default_factory=list)
+    methods: dict[str, Function] = field(default_factory=dict)
+    fields: dict[str, Slot] = field(default_factory=dict)
+    """One table for a class and all that share an ancestor with it."""
+    shapes: dict[str, Shape] = field(default_factory=dict)
+    generated: set[str] = field(default_factory=set)
+    """The methods that Python writes for it, as it does for a dataclass."""
+    called: Flags[str] = field(default_factory=Flags)
+    """The methods that something calls by name. A generated one is written only then."""
+
+    @property
+    def name(self) -> str:
+        return self.live.__name__
+
+    @property
+    def is_enum(self) -> bool:
+        return issubclass(self.live, enum.Enum)
+
+    @property
+    def is_error(self) -> bool:
+        return issubclass(self.live, BaseException)
+
+    @property
+    def is_plain_error(self) -> bool:
+        """Whether it is an error with no code, which is raised as text."""
+        return self.is_error and not any(each.methods for each in self.lineage())
+
+    @property
+    def is_tuple(self) -> bool:
+        return issubclass(self.live, tuple)
+
+    @property
+    def is_frozen(self) -> bool:
+        options = getattr(self.live, "__dataclass_params__", None)
+        return self.is_tuple or bool(options and options.frozen)
+
+    @property
+    def record_fields(self) -> list[str] | None:
+        if dataclasses.is_dataclass(self.live):
+            return [each.name for each in dataclasses.fields(self.live)]
+        return list(getattr(self.live, "_fields", ())) if self.is_tuple else None
+
+    @property
+    def declarations(self) -> dict[str, ast.AnnAssign]:
+        """The hinted names in its body and its ancestors'."""
+        return {
+            statement.target.id: statement
+            for ancestor in reversed(list(self.lineage()))
+            for statement in ancestor.node.body
+            if isinstance(statement, ast.AnnAssign) and isinstance(statement.target, ast.Name)
+        }
+
+    def lineage(self) -> Iterator["Class"]:
+        yield self
+        if self.parent:
+            yield from self.parent.lineage()
+
+    def descendants(self) -> Iterator["Class"]:
+        yield self
+        for child in self.children:
+            yield from child.descendants()
+
+    def method(self, name: str) -> Function | None:
+        return next((each.methods[name] for each in self.lineage() if name in each.methods), None)
+
+    def overrides(self, name: str) -> list[Function]:
+        """Each method that a call on an object of this class, or of a later one, may reach."""
+        found = (each.method(name) for each in self.descendants())
+        return list(dict.fromkeys(filter(None, found)))
+
+    def has_field(self, name: str) -> bool:
+        return name in self.fields and bool(self.fields[name].type)
+
+    def field(self, name: str) -> Slot:
+        return self.fields.setdefault(name, Slot())
+
+
+def counts_from_one(shape: Shape | None, seen: tuple[Shape, ...] = ()) -> bool:
+    """Whether a hint has an `Index` or `Cell`. A record's fields answer for themselves."""
+    if shape is None or shape in seen or (isinstance(shape, shapes.Record) and shape.make):
+        return False
+    inside = (counts_from_one(child, (*seen, shape)) for child in shapes.children(shape))
+    return getattr(shape, "is_index", False) or any(inside)

@@ -1,0 +1,111 @@
+"""Going through a typed tree."""
+
+import dataclasses
+from collections.abc import Iterator
+from functools import cache
+
+from twinpath.translate.ir import tree as ir
+from twinpath.translate.ir.program import Variable
+
+NODE_WORDS = ("Expr", "Stmt", "Body", "Handler", "Record")
+
+
+@cache
+def child_fields(kind: type) -> tuple[str, ...]:
+    return tuple(
+        each.name
+        for each in dataclasses.fields(kind)
+        if each.metadata.get("is_child", True)
+        and any(f"tree.{word}" in str(each.type) for word in NODE_WORDS)
+    )
+
+
+def children(node: ir.Node) -> list[ir.Node]:
+    found: list[ir.Node] = []
+    kind: type = type(node)
+    for name in child_fields(kind):
+        child = getattr(node, name)
+        if isinstance(child, list):
+            found += child
+        elif child is not None:
+            found.append(child)
+    return found
+
+
+def walk(*nodes: ir.Node, into_functions: bool = True) -> Iterator[ir.Node]:
+    waiting = list(reversed(nodes))
+    while waiting:
+        node = waiting.pop()
+        yield node
+        if into_functions or not isinstance(node, ir.Body):
+            waiting += reversed(children(node))
+
+
+def own_code(body: ir.Body) -> Iterator[ir.Node]:
+    """All that is in a body, but not what is inside its functions."""
+    return walk(*body.opening, *body.statements, into_functions=False)
+
+
+def mentions(*nodes: ir.Node) -> set[Variable]:
+    return {node.variable for node in walk(*nodes) if isinstance(node, ir.Load)}
+
+
+def targets_of(node: ir.Node) -> list[Variable]:
+    """The variables that a statement itself sets."""
+    match node:
+        case ir.Assign(targets):
+            return [target.variable for target in targets if isinstance(target, ir.Load)]
+        case ir.Define(ir.Load(variable)) | ir.LeftOut(target=ir.Load(variable)):
+            return [variable]
+        case ir.DefineClass(class_):
+            return [class_.variable]
+        case ir.Loop():
+            return node.targets
+    return []
+
+
+def assigned(*nodes: ir.Node) -> set[Variable]:
+    return {variable for node in walk(*nodes) for variable in targets_of(node)}
+
+
+def rename(block: ir.Block, old: Variable, new: Variable) -> None:
+    for node in walk(*block):
+        if isinstance(node, ir.Load) and node.variable is old:
+            node.variable = new
+        elif isinstance(node, ir.Loop):
+            node.targets = [new if target is old else target for target in node.targets]
+
+
+def is_simple(code: ir.Expr) -> bool:
+    """Whether it is short and cheap enough to write twice."""
+    match code:
+        case ir.Load() | ir.Constant() | ir.Omitted() | ir.Placeholder() | ir.Hoisted():
+            return True
+        case ir.Field(inner) | ir.Length(inner) | ir.Negative(inner):
+            return is_simple(inner)
+        case ir.Arithmetic("+" | "-", inner, ir.Constant()):
+            return is_simple(inner)
+        case ir.Item(inner, ir.Constant(int(index))) if index >= 0:
+            return not may_call(code) and is_simple(inner)
+        case ir.Entry(inner, ir.Constant()):
+            return not may_call(code) and is_simple(inner)
+    return False
+
+
+def calls(node: ir.Node) -> bool:
+    match node:
+        case ir.Item():
+            is_left_to_lua = node.proof is ir.Proof.SIGN and node.is_required
+            return node.proof is not ir.Proof.IN_RANGE and not is_left_to_lua
+        case ir.Entry():
+            return node.is_checked and not node.is_required
+        case ir.Primitive(operation):
+            return "(" in operation.lua
+        case ir.Arithmetic(operator):
+            return operator in ("//", ">>", "&", "|", "^")
+    return isinstance(node, ir.Call | ir.MethodCall)
+
+
+def may_call(code: ir.Expr) -> bool:
+    """Whether working it out may run a function, which may raise an error."""
+    return any(map(calls, walk(code, into_functions=False)))
