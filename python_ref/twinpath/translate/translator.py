@@ -1,5 +1,6 @@
 """The stages in their order: from a loaded Python file to the text of its Lua."""
 
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -15,6 +16,9 @@ from twinpath.translate.parse.sources import Source, read_project
 from twinpath.translate.refusal import InternalError, Refusal
 from twinpath.translate.target import Samples, Target
 
+DEEPEST_RECURSION = 50_000
+"""Each `elif` is a level of the tree, and a level takes about ten calls."""
+
 
 @dataclass(frozen=True)
 class Translation:
@@ -29,12 +33,16 @@ class Translation:
 
 @contextmanager
 def owning_faults() -> Iterator[None]:
+    usual_limit = sys.getrecursionlimit()
+    sys.setrecursionlimit(max(usual_limit, DEEPEST_RECURSION))
     try:
         yield
     except (InputError, InternalError):
         raise
     except Exception as error:
         raise InternalError(error_text(error)) from error
+    finally:
+        sys.setrecursionlimit(usual_limit)
 
 
 def translate(

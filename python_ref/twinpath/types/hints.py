@@ -212,8 +212,11 @@ class Reader:
         return PLAIN[int] if isinstance(bound, Unknown) or is_protocol else bound
 
     def quoted(self, text: str) -> Shape:
+        unimported = {name: value for name, value in vars(typing).items() if name not in self.names}
         try:
-            hint = eval(text, {**vars(typing), **self.names})
+            hint = eval(
+                text, self.names if isinstance(self.names, dict) else {**self.names}, unimported
+            )
         except Exception as error:
             return Unknown(f"its hint cannot be read: {error}")
         return self.alias((text, id(self.names)), hint)

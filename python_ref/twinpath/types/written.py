@@ -42,6 +42,14 @@ def parsed(source: bytes, file: Path) -> ast.Module:
         raise InputError(f"{file}:{error.lineno}: SyntaxError: {error.msg}") from error
 
 
+@lru_cache(32)
+def definitions_by_name(tree: ast.Module) -> dict[str, list[Definition]]:
+    found: dict[str, list[Definition]] = {}
+    for name, node in definitions(tree.body):
+        found.setdefault(name, []).append(node)
+    return found
+
+
 def function_hints(node: ast.FunctionDef) -> dict[str, str]:
     listed = node.args
     every = [*listed.posonlyargs, *listed.args, listed.vararg, *listed.kwonlyargs, listed.kwarg]
@@ -86,6 +94,11 @@ def with_imports(tree: ast.Module, names: Mapping[str, Any]) -> dict[str, Any]:
     return scope
 
 
+@lru_cache(32)
+def conditional_part(tree: ast.Module) -> ast.Module:
+    return ast.Module([node for node in tree.body if isinstance(node, ast.If)], [])
+
+
 def written_types(owner: Any, names: Mapping[str, Any]) -> list[Written]:
     """For a function or class: what its own file says, and then what its stub says."""
     try:
@@ -95,12 +108,12 @@ def written_types(owner: Any, names: Mapping[str, Any]) -> list[Written]:
     found = []
     for path in filter(Path.is_file, [file.with_suffix(".py"), file.with_suffix(".pyi")]):
         tree = parsed(read_bytes(path), path)
-        nodes = [node for name, node in definitions(tree.body) if name == owner.__qualname__]
+        nodes = definitions_by_name(tree).get(owner.__qualname__, [])
         hints: dict[str, str] = {}
         for node in nodes if path.suffix == ".pyi" else nodes[-1:]:  # a stub may have overloads
             more = field_hints(node) if isinstance(node, ast.ClassDef) else function_hints(node)
             hints |= {n: f"Union[{hints[n]}, {h}]" if n in hints else h for n, h in more.items()}
-        checked = [n for n in tree.body if isinstance(n, ast.If)]
-        extra = tree if path.suffix == ".pyi" else ast.Module(list[ast.stmt](checked), [])
-        found += [Written(hints, with_imports(extra, names))] if hints else []
+        if hints:
+            extra = tree if path.suffix == ".pyi" else conditional_part(tree)
+            found.append(Written(hints, with_imports(extra, names)))
     return found

@@ -1,7 +1,8 @@
 """Reading the helpers' Lua files, and choosing the definitions that a translation needs."""
 
 import re
-from collections.abc import Iterable, Mapping
+import textwrap
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -26,6 +27,13 @@ class Definition:
 
     def renamed(self, names: Mapping[str, str]) -> str:
         return WORD.sub(lambda found: names.get(found[1], found[0]), self.text)
+
+    def kept_in(self, table: str, defined: Collection[str]) -> str:
+        """In a block of its own, for a file with more helpers than may be locals."""
+        used = [word for word in dict.fromkeys(self.words) if word in defined]
+        lines = [f"local {name} = {table}.{name}" for name in used]
+        lines += [self.text, *(f"{table}.{name} = {name}" for name in self.names)]
+        return "do\n" + textwrap.indent("\n".join(lines), "  ") + "\nend"
 
 
 def paragraphs(text: str) -> Iterable[Definition]:

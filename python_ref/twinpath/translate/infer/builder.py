@@ -37,6 +37,8 @@ from twinpath.translate.rules.operations import OPERATIONS
 
 W = TypeVar("W", bound=Watched)
 ONE_LINE = (ir.Assign, ir.Append, ir.Evaluate, ir.Return, ir.Raise)
+DEEPEST_EXPRESSION = 25
+"""A deeper one is cut into steps, since Lua has few registers and its parser a limit on depth."""
 
 
 @dataclass
@@ -89,6 +91,8 @@ class Builder:
         """Text that is made here is an error's, or is printed."""
         self.is_guard = False
         """This test leads to an error."""
+        self.depth = 0
+        """How many expressions are around here."""
         self.text_depth = 0
         # What it knows.
         self.state = State()
@@ -208,7 +212,11 @@ class Builder:
             if node.has_effects:
                 self.effects.append(OTHER)
         else:
-            value = self.visit(self.known.syntax.expressions.get(type(node)), node) or PENDING
+            self.depth += 1
+            try:
+                value = self.visit(self.known.syntax.expressions.get(type(node)), node) or PENDING
+            finally:
+                self.depth -= 1
             value = value.but(
                 code=with_requirement(value.code, False),
                 has_effects=value.has_effects or len(self.effects) > effects,
@@ -219,6 +227,8 @@ class Builder:
         if not value.type:
             self.outcome.unknowns += 1
         self.watch_containers(value.type)
+        if self.depth and self.depth % DEEPEST_EXPRESSION == 0 and not isinstance(node, Value):
+            return self.reusable(value)
         return value
 
     def refined(self, value: Value) -> Value:

@@ -93,3 +93,4 @@ class TopLevelTask(BuildTask):
             builder.state.is_reached = True
             with builder.where(scope=known.files[source], unit=unit_of(node)):
                 builder.run([node], top_statement)
+            builder.state.forget_all_but_locals()  # or each step would cost as much as the file

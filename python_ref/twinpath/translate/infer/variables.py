@@ -115,7 +115,8 @@ def effect_name(variable: Variable) -> str:
 
 def symbol_of(builder: Builder, variable: Variable) -> Symbol:
     name = effect_name(variable)
-    is_local = variable.scope is builder.scope and not variable.is_shared
+    is_constant = variable.is_global and variable.is_set_once
+    is_local = variable.scope is builder.scope and not variable.is_shared and not is_constant
     return Symbol(name, frozenset([name]), is_local=is_local)
 
 

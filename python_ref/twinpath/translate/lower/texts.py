@@ -1,16 +1,10 @@
 """Pieces of text, joined with `..` or as one call of `string.format`."""
 
 from twinpath.translate.lua import tree as lua
-from twinpath.translate.lua.build import call, joined, template
+from twinpath.translate.lua.build import call, joined, pieces_of, template
 from twinpath.translate.lua.tree import Const, Expr
 
 NUMBER_TEXTS = ("fixed", "float_text", "grouped", "in_base", "signed")
-
-
-def pieces_of(code: Expr) -> list[Expr]:
-    if isinstance(code, lua.Binary) and code.operator == "..":
-        return pieces_of(code.left) + pieces_of(code.right)
-    return [code]
 
 
 def merged(codes: list[Expr]) -> list[Expr]:

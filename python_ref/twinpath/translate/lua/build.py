@@ -133,6 +133,13 @@ def joined(operator: str, parts: list[Expr]) -> Expr:
     return reduce(lambda left, right: Binary(operator, left, right), parts)
 
 
+def pieces_of(code: Expr) -> list[Expr]:
+    """The operands of a chain of `..`."""
+    if isinstance(code, Binary) and code.operator == "..":
+        return pieces_of(code.left) + pieces_of(code.right)
+    return [code]
+
+
 def has_call(code: Expr) -> bool:
     return any(isinstance(node, Call) for node in walk(code, into_functions=False))
 

@@ -3,12 +3,15 @@
 from twinpath.bridge.helper_lines import CLOSING, OPENING
 from twinpath.translate.helpers import library
 from twinpath.translate.lua.jumps import resolve_jumps
-from twinpath.translate.lua.names import gather, give_names
+from twinpath.translate.lua.limits import flatten_else_chains, make_room, shorten_lists
+from twinpath.translate.lua.names import give_names
 from twinpath.translate.lua.printer import Printer
 from twinpath.translate.lua.scopes import declare
 from twinpath.translate.lua.tidy import tidy
 from twinpath.translate.lua.tree import Block, Function, Helper, walk
 from twinpath.translate.lua.unused import sweep
+
+HELPER_TABLE = "builtins"
 
 
 def functions_in(chunk: Function) -> list[Function]:
@@ -17,27 +20,35 @@ def functions_in(chunk: Function) -> list[Function]:
     return found[::-1]
 
 
-def helpers_of(chunk: Function) -> list[library.Definition]:
-    return library.needed(node.name for node in walk(chunk) if isinstance(node, Helper))
+def named_helpers(
+    chunk: Function, helpers: list[library.Definition], are_crowded: bool
+) -> tuple[dict[str, str], list[str]]:
+    """Name all the variables. Returns what each helper is called, and their paragraphs."""
+    defined = [name for helper in helpers for name in helper.names]
+    if not are_crowded:
+        names = give_names(chunk, defined)
+        return names, [helper.renamed(names) for helper in helpers]
+    table = give_names(chunk, [HELPER_TABLE])[HELPER_TABLE]
+    paragraphs = [f"local {table} = {{}}", *(helper.kept_in(table, defined) for helper in helpers)]
+    return {name: f"{table}.{name}" for name in defined}, paragraphs
 
 
 def finish(opening: Block, chunk: Function) -> str:
     for function in functions_in(chunk):
         tidy(function)
+        flatten_else_chains(function.body)
         resolve_jumps(function)
-        sweep(function)
-    helpers = helpers_of(chunk)
-    defined = [name for helper in helpers for name in helper.names]
-    gather(chunk, len(defined))
+        sweep(function, is_file=function is chunk)
+        shorten_lists(function)
+    helpers = library.needed(node.name for node in walk(chunk) if isinstance(node, Helper))
+    are_crowded = make_room(chunk, sum(len(helper.names) for helper in helpers))
     for function in functions_in(chunk):
         declare(function)
-    names = give_names(chunk, defined)
+    names, paragraphs = named_helpers(chunk, helpers, are_crowded)
     printer = Printer(names)
     parts = [
         "\n".join(printer.block(opening, "")),
-        *([OPENING] if helpers else []),
-        *(helper.renamed(names) for helper in helpers),
-        *([CLOSING] if helpers else []),
+        *([OPENING, *paragraphs, CLOSING] if helpers else []),
         "\n".join(printer.block(chunk.body, "")),
     ]
     return "\n\n".join(filter(None, parts)) + "\n"

@@ -23,6 +23,9 @@ from twinpath.translate.lua.tree import (
     walk,
 )
 
+MOST_NESTED = 30
+"""Each `continue` that becomes an `else` is a level deeper, and Lua's parser goes 200 deep."""
+
 
 def jumps_in(*statements: Stmt) -> list[Jump]:
     return [node for node in walk(*statements, into_functions=False) if isinstance(node, Jump)]
@@ -54,7 +57,8 @@ def nest(block: Block, loop: Loop) -> None:
 
 def remove_continues(statement: Stmt) -> None:
     if isinstance(statement, Loop):
-        nest(statement.body, statement)
+        if len(continues(statement, statement)) <= MOST_NESTED:
+            nest(statement.body, statement)
         if left := continues(statement, statement):
             once = Loop(body=statement.body)
             statement.body = [once]

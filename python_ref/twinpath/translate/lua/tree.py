@@ -195,18 +195,25 @@ def blank() -> Comment:
     return Comment(dashes="")
 
 
-def children(node: Node) -> Iterator[Node]:
+def children(node: Node) -> list[Node]:
+    found: list[Node] = []
     for name in CHILDREN.get(type(node), ()):
         child = getattr(node, name)
-        yield from child if isinstance(child, list) else [child]
+        if type(child) is list:
+            found += child
+        else:
+            found.append(child)
+    return found
 
 
 def walk(*nodes: Node, into_functions: bool = True) -> Iterator[Node]:
     waiting = list(reversed(nodes))
     while waiting:
-        yield (node := waiting.pop())
-        if into_functions or not isinstance(node, Function) or node.is_block:
-            waiting += reversed(list(children(node)))
+        node = waiting.pop()
+        yield node
+        is_closed = not into_functions and isinstance(node, Function) and not node.is_block
+        if type(node) in CHILDREN and not is_closed:
+            waiting += reversed(children(node))
 
 
 def mentions(*nodes: Node) -> set[Var]:
@@ -218,14 +225,24 @@ def assigned(*nodes: Node) -> set[Var]:
     return {target for each in statements for target in each.targets if isinstance(target, Var)}
 
 
-def substitute(node: Node, old: Var, new: Expr) -> None:
-    for each in list(walk(node)):
-        for name in CHILDREN.get(type(each), ()):
-            child: Any = getattr(each, name)
+def rewrite(root: Node, change: Callable[[Node], Node | None], into_functions: bool = True) -> None:
+    """Put nodes in place of those under `root`, outermost first. None leaves one as it is."""
+    waiting = [root]
+    while waiting:
+        node = waiting.pop()
+        for name in CHILDREN.get(type(node), ()):
+            child: Any = getattr(node, name)
             if isinstance(child, list):
-                child[:] = [new if item is old else item for item in child]
-            elif child is old:
-                setattr(each, name, new)
+                child[:] = [change(each) or each for each in child]
+            else:
+                setattr(node, name, change(child) or child)
+        for child in children(node):
+            if into_functions or not isinstance(child, Function) or child.is_block:
+                waiting.append(child)
+
+
+def substitute(node: Node, old: Var, new: Expr) -> None:
+    rewrite(node, lambda each: new if each is old else None)
 
 
 def copied(statement: Stmt) -> Stmt:

@@ -40,12 +40,19 @@ def may_raise(code: Expr) -> bool:
 class Sweeper:
     """Walks a function backwards, with the variables whose values may yet be read."""
 
-    def __init__(self, function: Function) -> None:
-        self.function, self.own = function, {*function.variables, *function.parameters}
+    def __init__(self, function: Function, exported: set[Var]) -> None:
+        self.function = function
+        self.own = {*function.variables, *function.parameters}
         inner = closures(function)
         inside = (node for node in walk(*inner) if isinstance(node, Stmt))
-        self.shared = {variable for statement in inside for variable in reads(statement)}
-        self.kept = mentions(*(c for c in inner if c.is_kept)) | assigned(*inner)
+        self.shared = exported.union(*map(reads, inside))
+        """These may be read at any time."""
+        self.kept = mentions(*(each for each in inner if each.is_kept)) | assigned(*inner)
+        loops = (
+            node for node in walk(*function.body, into_functions=False) if isinstance(node, For)
+        )
+        self.ignored = self.shared.difference(*(loop.targets for loop in loops))
+        """Following these would tell nothing, and would make each step cost as much as the file."""
         self.exits: dict[tuple[Loop, bool], Live] = {}
 
     def is_dead(self, target: Expr, live: Live) -> bool:
@@ -57,20 +64,19 @@ class Sweeper:
         return made
 
     def pruned(self, statement: Assign, live: Live, edits: bool) -> Block:
+        """An assignment, less the values that nothing reads and that cannot raise an error."""
         targets, values = statement.targets, statement.values
-        dead = [self.is_dead(target, live) for target in targets]
-        if not any(dead):
+        dead = {at for at, target in enumerate(targets) if self.is_dead(target, live)}
+        if not dead:
             return [statement]
         if len(targets) == len(values):
-            kept = [at for at, value in enumerate(values) if not dead[at] or may_raise(value)]
+            kept = [at for at, value in enumerate(values) if at not in dead or may_raise(value)]
             values = [values[at] for at in kept]
-        else:
-            kept = list(
-                range(max((at + 1 for at, is_dead in enumerate(dead) if not is_dead), default=1))
-            )
-        if all(dead[at] for at in kept) and all(isinstance(value, Call) for value in values):
+        else:  # a call's results, of which only the last ones can be dropped
+            kept = list(range(max(set(range(len(targets))) - dead, default=0) + 1))
+        if dead.issuperset(kept) and all(isinstance(value, Call) for value in values):
             return [Do(value) for value in values]
-        names = [self.nameless() if dead[at] and edits else targets[at] for at in kept]
+        names = [self.nameless() if at in dead and edits else targets[at] for at in kept]
         return [Assign(names, values)]
 
     def own_targets(self, loop: For, after: Live, inside: Live) -> None:
@@ -125,7 +131,7 @@ class Sweeper:
                 live = self.exits[statement.loop, statement.continues]
             elif isinstance(statement, Return) or is_error(statement):
                 live = always
-            live = live.union(*map(reads, found))
+            live = live.union(*(reads(each) - self.ignored for each in found))
             swept += reversed(found)
         if edits:
             block[:] = reversed(swept)
@@ -153,21 +159,23 @@ def is_error(statement: Stmt) -> bool:
     return False
 
 
-def sweep(function: Function) -> None:
-    sweeper = Sweeper(function)
+def mark_unused(parameter: Var, is_used: bool) -> None:
+    """To a reader and to luacheck, a name that starts with _ says that it is not used."""
+    bare = parameter.name.lstrip("_")
+    if not is_used and bare == parameter.name:
+        parameter.name = f"_{bare}"
+    elif is_used and bare != parameter.name:
+        parameter.name = f"{bare}_" if bare[:1].isalpha() else "value"
+
+
+def sweep(function: Function, is_file: bool) -> None:
+    sweeper = Sweeper(function, mentions(function.body[-1]) if is_file else set())
     replace_each(function.body, sweeper.without_empty_branch)
-    sweeper.block(function.body, Live(), Live(), True)
+    sweeper.block(function.body, Live(), Live(), edits=True)
     replace_each(function.body, sweeper.without_empty_branch)
     used = mentions(*function.body)
     for parameter in function.parameters:
-        if parameter not in used and not parameter.name.startswith("_"):
-            parameter.name = f"_{parameter.name}"
-        elif parameter in used and parameter.name.startswith("_"):  # which would say it is not
-            parameter.name = (
-                f"{parameter.name.lstrip('_')}_"
-                if parameter.name.lstrip("_")[:1].isalpha()
-                else "value"
-            )
+        mark_unused(parameter, parameter in used)
     match code_in(function.body)[-1:]:
         case [Return([]) as last]:
             function.body.remove(last)

@@ -79,9 +79,9 @@ def bindings(scope: ast.AST) -> tuple[dict[str, int], set[str]]:
     return {name: count for name, count in counts.items() if name not in outer | top}, top
 
 
-def set_from_inside(file: ast.Module) -> set[str]:
-    """The names of a file that its functions set, with `global`."""
-    functions = (node for node in ast.walk(file) if isinstance(node, ast.FunctionDef))
+def set_from_inside(root: ast.AST) -> set[str]:
+    """The names of the file that the functions in this set, with `global`."""
+    functions = (node for node in ast.walk(root) if isinstance(node, ast.FunctionDef))
     return {name for each in functions for name in bindings(each)[1] & set(bound_by(*each.body))}
 
 

@@ -7,8 +7,10 @@ import importlib.util
 import sys
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from types import ModuleType
+from typing import TypeAlias
 
 from twinpath.errors import InputError
 from twinpath.files import read_source
@@ -16,7 +18,13 @@ from twinpath.harness.subject.python_file import IMPORT_SECONDS
 from twinpath.harness.subject.signature import short_path
 from twinpath.harness.watchdog import guarded
 from twinpath.translate.parse.comments import Remarks, docstring_of, paragraph, remarks_of
-from twinpath.translate.parse.names import FUNCTIONS, bound_by, free_names, touched_by
+from twinpath.translate.parse.names import (
+    FUNCTIONS,
+    bound_by,
+    free_names,
+    set_from_inside,
+    touched_by,
+)
 from twinpath.translate.parse.simplify import simplify
 
 
@@ -30,7 +38,7 @@ class Source:
     imports: dict[str, "str | Source | tuple[Source, str]"] = field(default_factory=dict)
     """Each name is a library's dotted name, a neighbour, or a name in a neighbour."""
 
-    @property
+    @cached_property
     def name(self) -> str:
         return short_path(str(self.path))
 
@@ -76,6 +84,10 @@ class Source:
             or any(value is plain for plain in (int, float, str, bool))
             for value in values
         )
+
+
+Name: TypeAlias = tuple[Source, str]
+Placed: TypeAlias = tuple[Source, ast.stmt]
 
 
 class Project:
@@ -170,29 +182,38 @@ class Project:
         public = list(vars(self.main.module).get("__all__", public))
         return own + public, public
 
-    def needed(self, roots: Iterable[str]) -> list[tuple[Source, ast.stmt]]:
+    def changed_by(self, source: Source, function: ast.FunctionDef) -> set[Name]:
+        """The top-level names whose values a call of a function may change."""
+        names = set_from_inside(function).union(*map(touched_by, function.body))
+        return self.uses(source, function) & {(source, name) for name in names}
+
+    def makers(self, every: list[Placed]) -> dict[Name, list[Placed]]:
+        """For each top-level name, the statements that set it or may change its value."""
+        functions = {(s, node.name): node for s, node in every if isinstance(node, ast.FunctionDef)}
+        found: dict[Name, list[Placed]] = {}
+        for source, statement in every:
+            touched = {self.origin(source, name) for name in touched_by(statement)}
+            for called in [name for name in touched if name in functions]:
+                touched |= self.changed_by(called[0], functions[called])
+            names = {name for name in touched if name not in functions}
+            for name in names | {(source, name) for name in bound_by(statement)}:
+                found.setdefault(name, []).append((source, statement))
+        return found
+
+    def needed(self, roots: Iterable[str]) -> list[Placed]:
         """The statements that make these names of the main file, and all that those need."""
         every = [(source, each) for source in self.sources for each in source.statements]
-        definitions = {(s, n.name): n for s, n in every if isinstance(n, ast.FunctionDef)}
-        wanted = {self.origin(self.main, name) for name in roots}
-        gives = {}
-        for source, statement in every:
-            names = {self.origin(source, name) for name in touched_by(statement)}
-            for called in names & definitions.keys():  # what a setup function changes
-                inside = definitions[called]
-                own = {n for s in inside.body for n in touched_by(s) | set(getattr(s, "names", ()))}
-                names |= self.uses(called[0], inside) & {
-                    (called[0], n) for n in own if isinstance(n, str)
-                }
-            gives[statement] = names - definitions.keys() | {
-                (source, n) for n in bound_by(statement)
-            }
+        makers = self.makers(every)
+        waiting = [self.origin(self.main, name) for name in roots]
         kept: set[ast.stmt] = set()
-        while more := [(s, n) for s, n in every if n not in kept and gives[n] & wanted]:
-            for source, statement in more:
-                kept.add(statement)
-                wanted |= self.uses(source, statement)
-        return [(s, n) for s, n in every if n in kept and not s.is_hint(n)]
+        while waiting:
+            for source, statement in makers.pop(waiting.pop(), []):
+                if statement not in kept:
+                    kept.add(statement)
+                    waiting += self.uses(source, statement)
+        return [
+            (source, each) for source, each in every if each in kept and not source.is_hint(each)
+        ]
 
 
 def read_project(module: ModuleType) -> Project:
