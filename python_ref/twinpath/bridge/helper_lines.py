@@ -4,8 +4,13 @@ They have tests of their own. A search that aimed at their branches, or drew on 
 Unicode, would spend minutes there, and a report would list what it had not reached.
 """
 
+import re
+from functools import cache
+
 OPENING = "-- What Python has built in, and Lua does not."
 CLOSING = "-- The translation starts here."
+WIDE_FIELD = ' Beyond 2^53 it is text, such as "0x20000000000001n".'
+"""Ends the annotation of a field that may hold a whole number which no double holds."""
 
 
 def helper_lines(source: bytes) -> range:
@@ -18,3 +23,15 @@ def without_helpers(source: bytes) -> bytes:
     left_out = helper_lines(source)
     lines = enumerate(source.splitlines(keepends=True), 1)
     return b"".join(line for number, line in lines if number not in left_out)
+
+
+def wide_text(number: int) -> str:
+    return f"{number:#x}n"
+
+
+@cache
+def wide_fields(source: bytes) -> frozenset[str]:
+    lines = re.findall(
+        rf"^---@field (\w+) .*{re.escape(WIDE_FIELD[:12])}".encode(), source, re.MULTILINE
+    )
+    return frozenset(name.decode() for name in lines)

@@ -10,6 +10,7 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 from typing import Any, NamedTuple
 
+from twinpath.bridge.helper_lines import wide_fields
 from twinpath.bridge.messages import Fault, FaultKind, Reply, Shows
 from twinpath.bridge.trace import SiteId, Trace
 from twinpath.bridge.values import Held, Tables, Unconvertible, Value
@@ -19,7 +20,7 @@ from twinpath.harness.observation import PythonRun, Skip
 from twinpath.harness.pair import Pair
 from twinpath.harness.probes.probes import Probes
 from twinpath.harness.script.events import Listener
-from twinpath.harness.script.heap import Heap, Snapshot, Watched
+from twinpath.harness.script.heap import Heap, Snapshot, Watched, WideHeap
 from twinpath.harness.script.holdings import Gone, is_instance
 from twinpath.harness.script.lines import EDIT, SELF, Arguments, Line, Script, refs_in
 from twinpath.harness.script.player import Offers, Player
@@ -165,7 +166,9 @@ class UsersRunner(Runner):
     def __init__(self, pair: Pair, limits: Limits, probes: Probes | None = None) -> None:
         super().__init__(pair, limits)
         own_class = self.subject.first.owner if self.subject.is_class else None
-        self.heap = Heap(own_class, MOST_VALUES if limits.largest < math.inf else math.inf)
+        most_parts = MOST_VALUES if limits.largest < math.inf else math.inf
+        wide = wide_fields(pair.port.chunk.source)
+        self.heap = WideHeap(own_class, most_parts, wide) if wide else Heap(own_class, most_parts)
         self.listener, self.probes = Listener(self.heap), probes
         self.roots: list[list[Watched]] = []
         """For each step, the tables among its result and arguments."""

@@ -11,6 +11,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
+from twinpath.bridge.helper_lines import wide_text
 from twinpath.bridge.values import (
     Held,
     Node,
@@ -177,6 +178,34 @@ class Heap(Converter):
                     waiting.append((Held(held.call, held.argument, (*held.keys, lua_key)), part))
         self.new_objects.clear()
         return found
+
+
+class WideHeap(Heap):
+    """For a translation whose fields may hold whole numbers beyond 2^53, which it keeps as text."""
+
+    def __init__(self, own_class: type | None, most_parts: float, names: frozenset[str]) -> None:
+        super().__init__(own_class, most_parts)
+        self.names = names
+        self.containers: dict[int, Any] = {}
+        """What those fields hold, by id."""
+
+    def as_text(self, form: Value, holder: Any) -> Value:
+        if isinstance(holder, CONTAINERS):
+            self.containers[id(holder)] = holder
+        if isinstance(form, list) and isinstance(holder, Iterable):
+            return [self.as_text(*pair) for pair in zip(form, holder, strict=True)]
+        if isinstance(form, dict) and isinstance(holder, dict | set | frozenset):
+            return {self.as_text(key, None): self.as_text(each, None) for key, each in form.items()}
+        return wide_text(form) if isinstance(form, int) and abs(form) > 2**53 else form
+
+    def contents(self, value: Any, shape: Shape | None, depth: int) -> Value:
+        form = super().contents(value, shape, depth)
+        if id(value) in self.containers:
+            return self.as_text(form, value)
+        if isinstance(form, dict) and is_instance(value):
+            for name in self.names & form.keys():
+                form[name] = self.as_text(form[name], getattr(value, name))
+        return form
 
 
 class Snapshot(Converter):

@@ -1,1 +1,1 @@
-"""What can only be decided with the whole typed tree in sight. No analysis changes the tree."""
+"""What can only be decided with the whole typed tree in sight."""

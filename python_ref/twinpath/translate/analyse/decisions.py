@@ -2,8 +2,13 @@
 
 from dataclasses import dataclass
 
+from twinpath.translate.analyse.aliases import Aliases
+from twinpath.translate.analyse.boundary import Boundary
 from twinpath.translate.analyse.errors import functions_with_exact_errors
+from twinpath.translate.analyse.integer_uses import Uses
+from twinpath.translate.analyse.integers import Integers, integers_of
 from twinpath.translate.analyse.order import Order, order_of
+from twinpath.translate.analyse.widening import widen
 from twinpath.translate.ir import tree as ir
 from twinpath.translate.ir.program import Function
 from twinpath.translate.ir.walking import walk
@@ -19,6 +24,9 @@ class Decisions:
     """The functions in which a missing item must raise Python's own class of error."""
     shows_floats: bool
     """A float becomes text, so the sign of a zero may show."""
+    integers: Integers
+    checked_results: dict[Function, str]
+    """The public functions that the game must call by way of a check, with that helper's name."""
 
     @property
     def cautions(self) -> list[str]:
@@ -31,6 +39,10 @@ def shows_floats(module: ir.Module) -> bool:
 
 
 def decide(module: ir.Module, target: Target) -> Decisions:
-    return Decisions(
-        order_of(module, target), functions_with_exact_errors(module), shows_floats(module)
-    )
+    aliases = Aliases(module)
+    order = order_of(module, aliases, target)
+    uses = Uses(Boundary(module, aliases))
+    integers = integers_of(module, uses)
+    checked_results = widen(module, integers, uses)
+    exact_errors = functions_with_exact_errors(module)
+    return Decisions(order, exact_errors, shows_floats(module), integers, checked_results)

@@ -82,8 +82,8 @@ def parameter_cautions(order: Order, function: Function) -> list[str]:
     ]
 
 
-def order_of(module: ir.Module, target: Target) -> Order:
-    order = Order(Aliases(module))
+def order_of(module: ir.Module, aliases: Aliases, target: Target) -> Order:
+    order = Order(aliases)
     bodies = [node for node in walk(module.top) if isinstance(node, ir.Body)]
     readers = [reader for body in bodies for reader in readers_in(body, order.aliases, target)]
     for reader in spread(order, readers):

@@ -8,7 +8,7 @@ local function gcd(a, b)
 end
 
 local function lcm(a, b)
-  return (a == 0 or b == 0) and 0 or math.abs(math.floor(a / gcd(a, b)) * b)
+  return (a == 0 or b == 0) and 0 or math.abs(a / gcd(a, b) * b)
 end
 
 local function natural(n)

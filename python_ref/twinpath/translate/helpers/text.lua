@@ -181,22 +181,35 @@ local function swapcase(text)
   )
 end
 
+-- The digits of a whole number in some text, its sign and its base. A base of 0 goes by the prefix.
+local function int_digits(text, base)
+  local sign, digits = text:lower():match("^[\t-\r ]*([+-]?)([%w_]+)[\t-\r ]*$")
+  digits = digits or ""
+  local named = ({ ["0b"] = 2, ["0o"] = 8, ["0x"] = 16 })[digits:sub(1, 2)]
+  local radix = base == 0 and (named or 10) or base or 10
+  local is_valid = radix >= 2 and radix <= 36 and not (base == 0 and digits:find("^0[0_]*[1-9]"))
+  if radix == named then
+    digits = digits:gsub("^.._?", "")
+  end
+  for digit in digits:gmatch("%w") do
+    is_valid = is_valid and tonumber(digit, 36) < radix
+  end
+  if not is_valid or ("_" .. digits .. "_"):find("__") then
+    error(
+      "ValueError: invalid literal for int() with base " .. (base or 10) .. ": '" .. text .. "'",
+      0
+    )
+  end
+  return digits, sign == "-" and -1 or 1, radix
+end
+
 -- Python's int(text, base).
 local function parse_int(text, base)
-  base = base or 10
-  local sign, digits = text:lower():match("^[\t-\r ]*([+-]?)([%w_]+)[\t-\r ]*$")
-  local prefix = ({ [2] = "^0b_?", [8] = "^0o_?", [16] = "^0x_?" })[base]
-  digits = digits and prefix and digits:gsub(prefix, "") or digits or ""
-  local is_valid = base >= 2 and base <= 36 and not ("_" .. digits .. "_"):find("__")
-  local value = 0
+  local value, digits, sign, radix = 0, int_digits(text, base)
   for digit in digits:gmatch("%w") do
-    is_valid = is_valid and tonumber(digit, 36) < base
-    value = (value < 2 ^ 53 and value or value + 0.0) * base + tonumber(digit, 36)
+    value = (math.abs(value) < 2 ^ 53 and value or value + 0.0) * radix + sign * tonumber(digit, 36)
   end
-  if not is_valid then
-    error(("ValueError: invalid literal for int() with base %d: '"):format(base) .. text .. "'", 0)
-  end
-  return sign == "-" and 0 - value or value
+  return value
 end
 
 -- Python's float(text).
@@ -252,6 +265,7 @@ return {
   capitalize = capitalize,
   title = title,
   swapcase = swapcase,
+  int_digits = int_digits,
   parse_int = parse_int,
   parse_float = parse_float,
   bytes_of = bytes_of,

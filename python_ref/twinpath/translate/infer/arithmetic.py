@@ -1,21 +1,25 @@
 """Sums, products, quotients and powers, with Python's meaning and the range of each result."""
 
 import math
+from dataclasses import replace
 
 from twinpath.translate.infer.builder import Builder
 from twinpath.translate.infer.facts import Sum
 from twinpath.translate.infer.numbers import (
     LARGEST_BOUND,
     as_divisor,
+    as_large_as,
     as_number,
     at_least,
     is_nonzero,
+    reach,
     result_type,
     symbolic,
 )
 from twinpath.translate.infer.value import Value, constant, helper, plus, retyped
 from twinpath.translate.ir import tree as ir
 from twinpath.translate.ir import types as t
+from twinpath.translate.ir.numbers import MOST_DOUBLINGS, PRESUMED
 from twinpath.translate.ir.types import INF, Type
 
 
@@ -24,18 +28,35 @@ def calculated(operator: str, a: Value, b: Value, of: Type) -> Value:
     return Value(ir.Arithmetic(operator, a.code, b.code, type=of), origin=origin)
 
 
+def sum_type(a: Value, b: Value, low: float, high: float) -> Type:
+    """A sum with a number of unknown range is taken to be no larger than that."""
+    larger = max(a, b, key=reach)
+    is_known = larger.type.magnitude < INF
+    of = result_type(a, b, low, high, reach(a) + reach(b) if is_known else None)
+    ours, theirs = a.type.integer, b.type.integer
+    if not (ours and theirs and of.is_int) or ours.doublings != theirs.doublings:
+        return of
+    doublings = min(ours.doublings + 1, MOST_DOUBLINGS)
+    return of.with_numbers(lambda number: replace(number, doublings=doublings))
+
+
 def added(operator: str, a: Value, b: Value) -> Value:
     """`operator` is + or -."""
     if operator == "+":
         sign, low, high = 1, a.type.low + b.type.low, a.type.high + b.type.high
     else:
         sign, low, high = -1, a.type.low - b.type.high, a.type.high - b.type.low
-    found = calculated(operator, a, b, result_type(a, b, low, high))
+    found = calculated(operator, a, b, sum_type(a, b, low, high))
     if not found.type.is_int:
         return found
     if a.sum and b.sum:
         found.sum = a.sum + b.sum * sign
-    if b.is_constant and abs(b.constant) <= 1:
+    if (
+        b.is_constant
+        and abs(b.constant) <= 1
+        and not found.type.may_overflow
+        and not a.type.overflow
+    ):
         found.code = retyped(plus(a.code, sign * b.constant), found.type)
     return found
 
@@ -49,7 +70,7 @@ def multiplied(a: Value, b: Value) -> Value:
     is_whole = a.type.is_int and b.type.is_int
     if not is_whole and 0 < low < high:  # a product of floats may underflow
         low = 0
-    found = calculated("*", a, b, result_type(a, b, low, high))
+    found = calculated("*", a, b, result_type(a, b, low, high, reach(a) * reach(b)))
     if is_whole and a.sum and b.sum:
         if not b.sum.terms:
             found.sum = a.sum * b.sum.constant
@@ -68,10 +89,16 @@ def divided(builder: Builder, a: Value, b: Value) -> Value:
 
 
 def quotient_type(builder: Builder, a: Value, b: Value) -> Type:
-    low, high = a.type.low, a.type.high
+    low, high, divisor = a.type.low, a.type.high, 1
     if b.exactly and b.exactly > 0:
-        return t.whole(*(end if math.isinf(end) else end // b.exactly for end in (low, high)))
-    return t.whole(0, high or 1) if low >= 0 and at_least(builder, b, 0) else t.INT
+        divisor = b.exactly
+        low, high = (end if math.isinf(end) else end // divisor for end in (low, high))
+    else:
+        low, high = (0, high or 1) if low >= 0 and at_least(builder, b, 0) else (-INF, INF)
+    # Only a number that was made large gets smaller. One of unknown range is still that.
+    size = max(reach(a) / divisor, min(reach(a), PRESUMED))
+    of = as_large_as(a.type, low=low, high=high)
+    return of.with_numbers(lambda number: replace(number, size=size, doublings=0))
 
 
 def know_middle(builder: Builder, middle: Sum, a: Value, b: Value) -> None:
@@ -103,14 +130,19 @@ def floor_divided(builder: Builder, a: Value, b: Value) -> Value:
 
 
 def natural_power_type(a: Value, b: Value, least: float) -> Type:
-    most: float = INF
-    if b.type.high <= 64 and a.type.magnitude <= 2**32:
-        most = max(int(a.type.magnitude) ** int(b.type.high), 1)
-    if most >= LARGEST_BOUND:
-        most = INF
-    elif a.exactly and b.exactly:
-        return constant(a.exactly**b.exactly).type
-    return t.whole(1 if a.type.low >= 1 else least, most)
+    """For an exponent that is not negative."""
+    base, exponent = a.type.magnitude, max(b.type.high, 1)
+
+    def at_most(number: float) -> float:
+        is_small = number <= 1 or exponent * math.log2(number) < math.log2(LARGEST_BOUND)
+        return INF if not is_small else 1 if number <= 1 else int(number) ** int(exponent)
+
+    if a.exactly and b.exactly and at_most(base) < INF:
+        least = most = a.exactly**b.exactly
+    else:
+        least, most = 1 if a.type.low >= 1 else max(least, -at_most(base)), at_most(base)
+    of = as_large_as(a.type, low=least, high=most)
+    return of.with_numbers(lambda number: replace(number, size=at_most(reach(a))))
 
 
 def power(builder: Builder, a: Value, b: Value) -> Value:
@@ -120,7 +152,8 @@ def power(builder: Builder, a: Value, b: Value) -> Value:
     if a.type.is_int and b.type.is_int:
         if at_least(builder, b, 0):
             return calculated("**", a, b, natural_power_type(a, b, least))
-        found = calculated("**", a, b, t.join(t.whole(least), fraction))
+        at_most_one = t.of(t.Number(False, max(least, -1), 1))  # for a negative exponent
+        found = calculated("**", a, b, t.join(natural_power_type(a, b, least), at_most_one))
         if not is_nonzero(builder, a):
             found.code = helper("power", found.type, a, b).code
         return found
@@ -144,5 +177,5 @@ def negative(builder: Builder, value: Value) -> Value:
     value = as_number(builder, value)
     if value.is_constant:
         return constant(-value.constant)
-    kinds = (t.Number(each.is_whole, -each.high, -each.low) for each in value.type.each(t.Number))
-    return Value(ir.Negative(value.code, type=t.of(*kinds)), sum=value.sum and value.sum * -1)
+    of = value.type.with_numbers(lambda number: number.within(-number.high, -number.low))
+    return Value(ir.Negative(value.code, type=of), sum=value.sum and value.sum * -1)

@@ -1,6 +1,7 @@
 """Reading and setting the fields, properties and class variables of objects and enums."""
 
 import enum
+from dataclasses import replace
 
 from twinpath.translate.infer.builder import Builder
 from twinpath.translate.infer.calls import Arguments, call_method
@@ -18,8 +19,9 @@ from twinpath.translate.infer.value import Value, helper, literal
 from twinpath.translate.infer.variables import class_table, know_sizes
 from twinpath.translate.ir import tree as ir
 from twinpath.translate.ir import types as t
-from twinpath.translate.ir.program import Class, Function, counts_from_one
-from twinpath.translate.ir.types import Plain
+from twinpath.translate.ir.numbers import PRESUMED
+from twinpath.translate.ir.program import Class, Function, counts_from_one, is_public_name
+from twinpath.translate.ir.types import Plain, Type
 from twinpath.translate.refusal import Unsupported
 from twinpath.types.shapes import Shape
 
@@ -109,6 +111,16 @@ def is_being_made(builder: Builder, holder: Value) -> bool:
     )
 
 
+def as_stored(of: Type) -> Type:
+    """A product that goes into a public field is checked there, unless it has to be wide."""
+
+    def presumed_small(number: t.Number) -> t.Number:
+        is_by_chance = number.may_overflow and number.magnitude == t.INF
+        return replace(number, size=PRESUMED if is_by_chance else number.size, doublings=0)
+
+    return of.with_numbers(presumed_small)
+
+
 def store_field(builder: Builder, holder: Value, name: str, value: Value) -> ir.Stmt:
     """The statement for `holder.name = value`."""
     if setters := methods(builder, holder.type, f"{name}.setter"):
@@ -121,7 +133,7 @@ def store_field(builder: Builder, holder: Value, name: str, value: Value) -> ir.
     if is_frozen or methods(builder, holder.type, name):
         return ir.Raise(literal(f"AttributeError: cannot set {name}"))
     for owner in owners:
-        owner.field(name).add(value.type)
+        owner.field(name).add(as_stored(value.type) if is_public_name(name) else value.type)
     if is_new:
         builder.state.forget([f".{name}"])
     else:

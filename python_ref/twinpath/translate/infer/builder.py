@@ -26,6 +26,7 @@ from twinpath.translate.infer.value import (
 )
 from twinpath.translate.ir import tree as ir
 from twinpath.translate.ir import types as t
+from twinpath.translate.ir.numbers import Overflow
 from twinpath.translate.ir.operation import Operation
 from twinpath.translate.ir.program import Function, Scope, Variable
 from twinpath.translate.ir.types import Container, Type
@@ -218,7 +219,7 @@ class Builder:
             finally:
                 self.depth -= 1
             value = value.but(
-                code=with_requirement(value.code, False),
+                code=with_requirement(self.with_overflow(value).code, False),
                 has_effects=value.has_effects or len(self.effects) > effects,
             )
         value = self.refined(value)
@@ -230,6 +231,14 @@ class Builder:
         if self.depth and self.depth % DEEPEST_EXPRESSION == 0 and not isinstance(node, Value):
             return self.reusable(value)
         return value
+
+    def with_overflow(self, value: Value) -> Value:
+        """A whole number that may not fit gets a group here, unless it comes with one."""
+        if not value.type.may_overflow or value.type.overflow:
+            return value
+        group = self.notes.overflows.setdefault(self.fresh_site(), Overflow())
+        of = value.type.with_numbers(lambda n: replace(n, overflow=group) if n.is_whole else n)
+        return value.typed(of)
 
     def refined(self, value: Value) -> Value:
         """A value, with all that is known of it here."""
@@ -244,7 +253,7 @@ class Builder:
             place = value.place
             total = Sum.of(place if place.is_local else replace(place, low=of.low))
         if total and of.low < 0 and not of.may_be_none and self.state.proves(total):
-            of = t.whole(0, max(of.high, 1))
+            of = of.with_numbers(lambda number: number.within(0, max(number.high, 1)))
         return value.typed(of).but(sum=total)
 
     def test(self, node: ast.expr) -> Test:

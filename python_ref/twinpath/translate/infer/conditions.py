@@ -163,9 +163,11 @@ def learn_order(builder: Builder, state: State, sign: str, a: Value, b: Value) -
         state.know(b.sum - a.sum - (1 if sign == "<" else 0))
     elif a.type.low >= 0 and b.type.all(t.Number):
         if b.type.low < 0:
-            numbers = b.type.each(t.Number)
-            kinds = [t.Number(n.is_whole, max(n.low, 0), max(n.high, 1)) for n in numbers]
-            narrow(state, b, t.of(*kinds))
+            narrow(
+                state,
+                b,
+                b.type.present.with_numbers(lambda n: n.within(max(n.low, 0), max(n.high, 1))),
+            )
         if sign == "<" or a.type.low > 0:
             know_nonzero(builder, state, b)
 

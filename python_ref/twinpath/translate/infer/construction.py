@@ -66,6 +66,7 @@ def construct(
     call = call_directly(builder, new, inits, given).typed(of).code
     assert isinstance(call, ir.Call)
     is_plain = given.named and is_exact and only_copies_arguments(class_, inits[0])
+    is_plain = is_plain and not any(each.type.overflow for each in call.arguments)
     if is_plain and (record := as_record(builder, class_, call, given)):
         return helper("setmetatable", of, record, table)
     return Value(call)

@@ -13,7 +13,6 @@ from twinpath.translate.infer.objects import (
     underlying,
 )
 from twinpath.translate.infer.value import (
-    OMITTED,
     Value,
     comparison,
     helper,
@@ -155,19 +154,28 @@ def equality(builder: Builder, a: Value, b: Value) -> ir.Expr:
     if found := short_form(builder, a, b):
         return found
     same = equality_function(builder, a.type, b.type)
-    if same is OMITTED:
+    if is_plain(same):
         return comparison("==", a.code, b.code)
     return ir.Call(same.code, [a.code, b.code], type=t.BOOL)
 
 
+def comparer(name: str, a: Type, b: Type) -> Value:
+    return Value(ir.Comparer(name, [a, b], type=t.ANY))
+
+
+def is_plain(function: Value) -> bool:
+    """Whether Lua's own operator compares them."""
+    return isinstance(function.code, ir.Comparer) and function.code.helper in ("==", "<")
+
+
 def equality_function(builder: Builder, a: Type, b: Type) -> Value:
-    """The helper that compares values of these types. It is omitted if Lua's == will do."""
+    """The helper that compares values of these types. It may be Lua's own operator."""
     if not (is_compared_by_contents(builder, a) and is_compared_by_contents(builder, b)):
         is_mixed = mixes_bools_and_numbers(a, b)
-        return builder.operation("same_number", t.ANY) if is_mixed else OMITTED
+        return comparer("same_number" if is_mixed else "==", a, b)
     refuse_mixed_tuples(Type(a.kinds + b.kinds))
     if any(of.is_container("dict") and of.is_sparse for of in [*a.nested(), *b.nested()]):
         raise Unsupported("a comparison of dicts that may hold None", "Leave those entries out")
     helpers_may_call(builder, a, "__eq__")
     helpers_may_call(builder, b, "__eq__")
-    return builder.operation("equal", t.ANY)
+    return comparer("equal", a, b)

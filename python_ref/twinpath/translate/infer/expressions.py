@@ -30,8 +30,8 @@ def literal_value(builder: Builder, node: ast.Constant) -> Value:
     value = node.value
     if isinstance(value, complex) or value is ...:
         raise Unsupported(f"the value {ast.unparse(node)}", "Use real numbers, text or None")
-    if isinstance(value, int) and abs(value) > 1e308:
-        raise Unsupported("a number this large", "Lua's numbers are exact only to 2^53")
+    if isinstance(value, int) and abs(value) >= 2**1000:
+        raise Unsupported("a number this large", "Work it out from smaller ones")
     if isinstance(value, str) and any("\ud800" <= each <= "\udfff" for each in value):
         raise Unsupported("a lone surrogate", "UTF-8 cannot hold it: write the whole character")
     return constant(value, hex_spelling(builder, node))

@@ -112,7 +112,7 @@ def cached(builder: Builder, function: Function, target: ir.Expr) -> Value:
         raise Unsupported("a cache on a function that takes a set", "Pass tuple(sorted(items))")
     for of in types:
         helpers_may_call(builder, of, "__key__")
-    return helper("cached", target.type, target, builder.operation("as_key", t.ANY))
+    return helper("cached", target.type, target, builder.operation("key function", t.ANY))
 
 
 def definition(builder: Builder, node: ast.FunctionDef) -> None:

@@ -2,12 +2,14 @@
 
 import collections
 import enum
+import math
 import typing
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import Any, get_args
 
 from twinpath.translate.ir import types as t
+from twinpath.translate.ir.numbers import EXACT, PRESUMED
 from twinpath.translate.ir.types import Container, Trait, Type
 from twinpath.translate.ir.worklist import Worklist
 from twinpath.types import shapes
@@ -92,7 +94,10 @@ class Typer:
     def type_of(self, shape: Shape) -> Type:
         match shape:
             case shapes.Number(whole, low, high):
-                return t.of(t.Number(whole, low, high))
+                size = (
+                    EXACT if math.isfinite(high - low) else PRESUMED
+                )  # no larger one can be passed
+                return t.whole(low, high, size) if whole else t.of(t.Number(False, low, high))
             case shapes.Text(of_bytes=True):
                 return t.BYTES
             case shapes.Text():

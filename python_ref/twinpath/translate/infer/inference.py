@@ -5,13 +5,14 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from twinpath.translate.infer import classes
+from twinpath.translate.infer.boundary import Boundary
 from twinpath.translate.infer.exports import exports_of
 from twinpath.translate.infer.knowledge import Knowledge, UnitName
-from twinpath.translate.infer.signatures import new_function, open_to_all
+from twinpath.translate.infer.signatures import new_function
 from twinpath.translate.infer.syntax import SYNTAX
 from twinpath.translate.infer.tasks import BuildTask, FunctionTask, TopLevelTask
 from twinpath.translate.ir import tree as ir
-from twinpath.translate.ir.program import Class, Function, Variable
+from twinpath.translate.ir.program import Class, Variable
 from twinpath.translate.parse.names import set_from_inside
 from twinpath.translate.parse.sources import Project, Source
 from twinpath.translate.refusal import InternalError, Refusal
@@ -41,6 +42,7 @@ class Inference:
         self.top = TopLevelTask(known, known.files[known.project.main])
         self.tasks: list[BuildTask] = [self.top]
         self.exports: dict[str, Variable] = {}
+        self.boundary = Boundary(known)
         self.declare()
 
     def declare_class(self, source: Source, node: ast.ClassDef) -> None:
@@ -81,9 +83,7 @@ class Inference:
         while worklist.waiting:
             worklist.finish()
             self.exports = exports_of(self.known, self.top.body)
-            for variable in self.exports.values():
-                if isinstance(variable.definition, Function):
-                    open_to_all(variable.definition)
+            self.boundary.update(self.exports.values())
 
     def refusals(self) -> Refusals:
         found: Refusals = {}
@@ -123,7 +123,13 @@ class Inference:
     def result(self) -> Inferred:
         known, main = self.known, self.known.project.main
         heading: ir.Block = [ir.Remark(line) for line in main.heading]
-        module = ir.Module(heading, self.top.body, self.exports, list(known.classes.values()))
+        module = ir.Module(
+            heading,
+            self.top.body,
+            self.exports,
+            list(known.classes.values()),
+            self.boundary.functions,
+        )
         refusals = [refusal for each in known.refused.values() for refusal in each]
         refusals.sort(key=lambda refusal: (refusal.file, refusal.line))
         broken = self.dependents(known.refused)

@@ -8,6 +8,7 @@ from typing import Any, TypeAlias
 from twinpath.translate.infer.facts import LoopMemory
 from twinpath.translate.infer.hints import Typer, read
 from twinpath.translate.ir import tree as ir
+from twinpath.translate.ir.numbers import Overflow
 from twinpath.translate.ir.program import Class, Function, Scope
 from twinpath.translate.ir.types import ANY, NEVER, Container, Type
 from twinpath.translate.ir.worklist import Flags, Task, Worklist
@@ -34,6 +35,7 @@ class Notes:
 
     sites: dict[Hashable, int] = field(default_factory=dict)
     containers: dict[Hashable, Container] = field(default_factory=dict)
+    overflows: dict[int, Overflow] = field(default_factory=dict)
     loops: dict[int, LoopMemory] = field(default_factory=dict)
     functions: dict[Hashable, Function] = field(default_factory=dict)
     default_scopes: dict[Function, Scope] = field(default_factory=dict)

@@ -28,6 +28,7 @@ from twinpath.translate.infer.value import (
 from twinpath.translate.infer.variables import becomes, effect_name, read, variable_for
 from twinpath.translate.ir import tree as ir
 from twinpath.translate.ir import types as t
+from twinpath.translate.ir.numbers import LONGEST, PRESUMED
 from twinpath.translate.ir.printer import printed
 from twinpath.translate.ir.program import Variable
 from twinpath.translate.ir.types import INF, Mutation, Plain, Type
@@ -103,9 +104,14 @@ def as_it_is_now(builder: Builder, value: Value) -> Sum | None:
 
 
 def counter_type(start: Type, stop: Type, direction: int) -> Type:
+    """It fits, since no loop counts as far as 2^53, and its first value is checked."""
+    size = max(min(each.integer.reach, PRESUMED) if each.integer else 0 for each in (start, stop))
+    size = max(size, start.integer.reach if start.integer and not start.overflow else 0)
     if direction > 0:
-        return t.whole(start.low, max(stop.high - 1, start.low + 1))
-    return t.whole(min(stop.low + 1, start.high - 1), start.high) if direction else t.INT
+        return t.whole(start.low, max(stop.high - 1, start.low + 1), size)
+    if direction < 0:
+        return t.whole(min(stop.low + 1, start.high - 1), start.high, size)
+    return t.whole(size=size)
 
 
 def count(
@@ -249,7 +255,9 @@ def walk_list(
     items = made_once(builder, items, name)
     loop = ir.ForItems(items.required, name)
     with repeating(builder, loop):
-        place = add_target(builder, counter, placeholder(t.whole(1 - offset, 2**32)), "i")
+        place = add_target(
+            builder, counter, placeholder(t.whole(1 - offset, t.LENGTH.high, LONGEST)), "i"
+        )
         builder.offsets[loop.targets[0]] = offset
         is_steady = stays_as_long(builder, items)
         if counter and is_steady:

@@ -1,10 +1,13 @@
 """Values as numbers, and what is known of their ranges."""
 
+from dataclasses import replace
+
 from twinpath.translate.infer.builder import Builder
 from twinpath.translate.infer.facts import Sum, claim, compound
 from twinpath.translate.infer.objects import underlying
 from twinpath.translate.infer.value import Value, constant, helper, with_requirement
 from twinpath.translate.ir import types as t
+from twinpath.translate.ir.numbers import merged_overflow
 from twinpath.translate.ir.types import INF, Plain, Type
 
 LARGEST_BOUND = 1e300
@@ -40,7 +43,7 @@ def as_int(builder: Builder, value: Value) -> Value:
     of = value.type
     if of.is_int:
         return value.but(code=with_requirement(value.code, False))
-    whole = t.whole(0 if of.low >= 0 else -INF, INF if of.high else 1)
+    whole = as_large_as(of, low=0 if of.low >= 0 else -INF, high=INF if of.high else 1)
     return helper("as_int", whole, value).but(has_effects=value.has_effects)
 
 
@@ -62,13 +65,34 @@ def as_divisor(builder: Builder, value: Value) -> Value:
     return value.but(code=helper("nonzero", value.type, value).code)
 
 
-def result_type(a: Value, b: Value, low: float, high: float) -> Type:
+def as_large_as(*types: Type, low: float = -INF, high: float = INF) -> Type:
+    """A whole number in this range, which is no further from 0 than the largest of these."""
+    integers = [of.integer or t.Number(True) for of in types]
+    size = max(each.reach for each in integers)
+    doublings = max(each.doublings for each in integers)
+    overflow = merged_overflow(*(each.overflow for each in integers))
+    return t.of(t.Number(True, size=size, doublings=doublings, overflow=overflow).within(low, high))
+
+
+def result_type(a: Value, b: Value, low: float, high: float, size: float | None = None) -> Type:
     """Whole if both are, with this range. A bound that is NaN is no bound."""
     low = low if low >= -LARGEST_BOUND else -INF
     high = high if high <= LARGEST_BOUND else INF
-    pairs = [(x, y) for x in a.type.each(t.Number) for y in b.type.each(t.Number)]
-    wholeness = sorted({x.is_whole and y.is_whole for x, y in pairs})
-    return t.of(*(t.Number(is_whole, low, high) for is_whole in wholeness))
+    floats = [kind for each in (a, b) for kind in each.type.each(t.Number) if not kind.is_whole]
+    is_guess = all(kind.is_guess for kind in floats)
+    fraction = t.of(t.Number(False, low, high, is_guess=is_guess)) if floats else t.NEVER
+    if not (a.type.integer and b.type.integer):
+        return fraction
+    whole = as_large_as(a.type, b.type, low=low, high=high)
+    # If it may just as well be a float, Lua cannot know whether it must be exact.
+    is_ambiguous = not is_guess and not whole.overflow
+    if size is not None and not is_ambiguous:
+        whole = whole.with_numbers(lambda number: replace(number, size=min(size, LARGEST_BOUND)))
+    return t.join(fraction, whole)
+
+
+def reach(value: Value) -> float:
+    return value.type.integer.reach if value.type.integer else 0
 
 
 def symbolic(result: Value, operator: str, a: Value, b: Value) -> Sum | None:

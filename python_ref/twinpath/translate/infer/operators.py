@@ -60,7 +60,7 @@ def unary(builder: Builder, node: ast.UnaryOp) -> Value:
 def on_bits(builder: Builder, sign: str, a: Value, b: Value) -> Value:
     a, b = as_int(builder, a), as_int(builder, b)
     if sign == "<<":
-        return modular.shifted_left(a, b)
+        return modular.shifted_left(builder, a, b)
     if sign == ">>":
         return modular.shifted_right(builder, a, b)
     return modular.bitwise(builder, sign, a, b)

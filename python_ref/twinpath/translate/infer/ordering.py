@@ -2,7 +2,7 @@
 
 from twinpath.translate.infer.builder import Builder
 from twinpath.translate.infer.calls import special
-from twinpath.translate.infer.equality import equality, may_be_equal, parts_of
+from twinpath.translate.infer.equality import comparer, equality, is_plain, may_be_equal, parts_of
 from twinpath.translate.infer.numbers import as_number, may_be_number
 from twinpath.translate.infer.objects import (
     as_tuple,
@@ -13,7 +13,6 @@ from twinpath.translate.infer.objects import (
     underlying_type,
 )
 from twinpath.translate.infer.value import (
-    OMITTED,
     Value,
     comparison,
     literal,
@@ -70,7 +69,7 @@ def are_characters(a: Type, b: Type) -> bool:
 
 def comes_before(builder: Builder, of: Type, a: ir.Expr, b: ir.Expr) -> ir.Expr:
     less = order_function(builder, of)
-    if less is OMITTED:
+    if is_plain(less):
         return comparison("<", a, b)
     return ir.Call(less.code, [a, b], type=t.BOOL)
 
@@ -106,16 +105,16 @@ def order_function(builder: Builder, of: Type) -> Value:
     """The function that says whether one value comes before another, unless Lua's < does."""
     of = underlying_type(builder, of).present
     if of.all(t.Number):
-        return OMITTED
+        return comparer("<", of, of)
     if of.all(t.Text):
-        return builder.operation("text_less", t.ANY)
+        return comparer("text_less", of, of)
     if of.containers("set", "dict") or of.may_be(t.Member):
         raise Unsupported(f"an order for {in_python(of)}", "Give a key that is a number or text")
     kind = of.only(t.Tuple)
     if kind and kind.parts and all(kind.parts):
         return tuple_order(builder, of, len(kind.parts))
     helpers_may_call(builder, of, "__lt__", "__eq__")
-    return OMITTED if of.all(t.Instance) else builder.operation("less", t.ANY)
+    return comparer("<" if of.all(t.Instance) else "less", of, of)
 
 
 def tuple_order(builder: Builder, of: Type, size: int) -> Value:
@@ -133,7 +132,9 @@ def tuple_order(builder: Builder, of: Type, size: int) -> Value:
             builder.emit(ir.Return([literal(False)]))
     function = ir.Closure(body, type=t.ANY)
     name = TUPLE_ORDERS.get(size, "tuple_less")
-    return Value(ir.Hoisted(printed(function), name, function, type=t.ANY))
+    # Numbers that may overflow are compared as their own group is represented.
+    groups = [id(inner.overflow) for inner in of.nested() if inner.overflow]
+    return Value(ir.Hoisted(f"{printed(function)} {groups}", name, function, type=t.ANY))
 
 
 def part_order(builder: Builder, a: Value, b: Value) -> ir.Stmt:

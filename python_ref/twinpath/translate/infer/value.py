@@ -185,11 +185,15 @@ def logical(operator: str, *operands: ir.Expr, of: Type = t.BOOL) -> ir.Expr:
     return found
 
 
-def plus(code: ir.Expr, amount: int, of: Type = t.INT) -> ir.Expr:
-    """A whole number, with a constant added to any that it already has."""
+def plus(code: ir.Expr, amount: int, of: Type | None = None) -> ir.Expr:
+    """A whole number, with a small constant added to any that it already has."""
+    if not amount:
+        return code
+    if of is None:
+        of = code.type.with_numbers(lambda n: n.within(n.low + amount, n.high + amount))
     match code:
-        case _ if not amount:
-            return code
+        case _ if code.type.overflow:
+            pass
         case ir.Constant(int(number)):
             return literal(number + amount)
         case ir.Arithmetic("+" | "-" as sign, left, ir.Constant(int(number), "")):

@@ -176,6 +176,13 @@ class Function(Watched):
         return found
 
     @property
+    def outgoing_type(self) -> Type:
+        """Its result, with the results of any functions that are in that."""
+        inside = (kind for inner in self.result_type.nested() for kind in inner.each(t.Callee))
+        later = [kind.function.result_type for kind in inside]
+        return t.of(t.Tuple((self.result_type, *later))) if later else self.result_type
+
+    @property
     def several_results(self) -> t.Tuple | None:
         """The tuple that it returns, if it returns that as several values."""
         if list(self.usage) or self.decorators & CACHES or getattr(self.shape, "is_cell", False):
@@ -202,6 +209,8 @@ class Class:
     """The methods that Python writes for it, as it does for a dataclass."""
     called: Flags[str] = field(default_factory=Flags)
     """The methods that something calls by name. A generated one is written only then."""
+    is_visible: bool = False
+    """A game may get hold of its objects."""
 
     @property
     def name(self) -> str:
@@ -268,6 +277,11 @@ class Class:
 
     def field(self, name: str) -> Slot:
         return self.fields.setdefault(name, Slot())
+
+
+def is_public_name(name: str) -> bool:
+    """Of a field or method. `__key__` is the translator's own."""
+    return not name.startswith("_") or (name.endswith("__") and name != "__key__")
 
 
 def counts_from_one(shape: Shape | None, seen: tuple[Shape, ...] = ()) -> bool:

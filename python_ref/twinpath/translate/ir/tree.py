@@ -235,6 +235,15 @@ class Closure(Expr):
 
 
 @dataclass
+class Comparer(Expr):
+    """What tells whether values are equal, or in order: a helper, or else `==` or `<`."""
+
+    helper: str
+    subjects: list[Type] = field(compare=False)
+    """The types of the two values."""
+
+
+@dataclass
 class Hoisted(Expr):
     """A constant that is made once, at the top of the file, for all that have its `key`."""
 
@@ -436,3 +445,5 @@ class Module(Node):
     top: Body
     exports: dict[str, Variable]
     classes: list[Class]
+    public_functions: list[Function]
+    """The functions and methods that a game may call."""

@@ -1,17 +1,16 @@
 """The translator's types. A type is a union of kinds, and what is known of one only ever widens."""
 
 import enum
-import math
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import reduce
 from typing import Any, TypeAlias, TypeVar
 
+from twinpath.translate.ir.numbers import INF as INF
+from twinpath.translate.ir.numbers import LONGEST, PRESUMED, Overflow, widened
+from twinpath.translate.ir.numbers import Number as Number
 from twinpath.translate.ir.worklist import Flags, Task, Watched, Worklist
 
-INF = math.inf
-LOWS, HIGHS = (1, 0, -1, -INF), (127, 255, 2**32, INF)
-"""Where the ends of a range go when it widens. With so few steps, a loop's range soon settles."""
 DEEPEST_TUPLE = 4
 """A loop such as `path = (step, path)` would otherwise make a deeper type in every run."""
 SEQUENCES = ("list", "tuple", "deque")
@@ -27,13 +26,6 @@ class Plain(enum.Enum):
     RANDOM = "Random"
     ERROR = "an exception"
     TRANSLATION = "a translation table"
-
-
-@dataclass(frozen=True)
-class Number:
-    is_whole: bool
-    low: float = -INF
-    high: float = INF
 
 
 @dataclass(frozen=True)
@@ -301,6 +293,29 @@ class Type:
             return int(number.low)
         return None
 
+    @property
+    def integer(self) -> Number | None:
+        """Its kind of whole number, if it may be one."""
+        return next((kind for kind in self.each(Number) if kind.is_whole), None)
+
+    @property
+    def overflow(self) -> Overflow | None:
+        integer = self.integer
+        return integer.overflow.root if integer and integer.overflow else None
+
+    @property
+    def is_large(self) -> bool:
+        return any(kind.is_large for kind in self.each(Number))
+
+    @property
+    def may_overflow(self) -> bool:
+        return any(kind.may_overflow for kind in self.each(Number))
+
+    def with_numbers(self, change: Callable[[Number], Number]) -> "Type":
+        return Type(
+            tuple(change(kind) if isinstance(kind, Number) else kind for kind in self.kinds)
+        )
+
     def containers(self, *kinds: str) -> list[Container]:
         return [each for each in self.each(Container) if not kinds or each.kind in kinds]
 
@@ -380,8 +395,11 @@ def of(*kinds: Kind) -> Type:
     return Type(kinds)
 
 
-def whole(low: float = -INF, high: float = INF) -> Type:
-    return of(Number(True, low, high))
+def whole(low: float = -INF, high: float = INF, size: float | None = None) -> Type:
+    """With no `size`, it may fill a range that has ends."""
+    if size is None:
+        size = PRESUMED if INF in (abs(low), abs(high)) else INF
+    return of(Number(True, low, high, size))
 
 
 def text(is_ascii: bool = False, is_char: bool = False) -> Type:
@@ -389,7 +407,7 @@ def text(is_ascii: bool = False, is_char: bool = False) -> Type:
 
 
 NEVER, NONE, BOOL, ANY = Type(), of(Plain.NONE), of(Plain.BOOL), of(Plain.ANY)
-INT, NATURAL, LENGTH, BYTE = whole(), whole(0), whole(0, 2**32), whole(0, 255)
+INT, NATURAL, LENGTH, BYTE = whole(), whole(0), whole(0, 2**32, LONGEST), whole(0, 255)
 FLOAT, NUMBER = of(Number(False)), of(Number(True), Number(False))
 TEXT, ASCII, BYTES = text(), text(is_ascii=True), of(Text(is_bytes=True))
 ERROR = of(Plain.ERROR)
@@ -425,15 +443,6 @@ def family(kind: Kind) -> object:
         case Regex():
             return replace(kind, is_ascii=False)
     return kind
-
-
-def widened(ours: Number, theirs: Number) -> Number:
-    low, high = ours.low, ours.high
-    if theirs.low < low:
-        low = next(step for step in LOWS if step <= theirs.low)
-    if theirs.high > high:
-        high = next(step for step in HIGHS if step >= theirs.high)
-    return Number(ours.is_whole, low, high)
 
 
 def merged(ours: Kind, theirs: Kind) -> Kind:
@@ -493,10 +502,14 @@ def type_of_constant(value: object) -> Type:
             return NONE
         case bool():
             return BOOL
-        case int() | float() if abs(value) < 2**1000:
-            return of(Number(isinstance(value, int), value, value))
-        case int() | float():
-            return of(Number(isinstance(value, int), 0 if value > 0 else -INF))
+        case int() if abs(value) < 2**1000:
+            return whole(value, value)
+        case int():
+            return whole(0 if value > 0 else -INF, size=INF)
+        case float() if abs(value) < INF:
+            return of(Number(False, value, value))
+        case float():
+            return of(Number(False, 0 if value > 0 else -INF))
         case str():
             return text(value.isascii(), len(value) == 1)
         case bytes():

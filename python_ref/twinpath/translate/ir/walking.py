@@ -1,5 +1,6 @@
 """Going through a typed tree."""
 
+import copy
 import dataclasses
 from collections.abc import Iterator
 from functools import cache
@@ -39,6 +40,27 @@ def walk(*nodes: ir.Node, into_functions: bool = True) -> Iterator[ir.Node]:
         yield node
         if into_functions or not isinstance(node, ir.Body):
             waiting += reversed(children(node))
+
+
+def operands(node: ir.Node) -> list[ir.Expr]:
+    return [child for child in children(node) if isinstance(child, ir.Expr)]
+
+
+def set_operands(node: ir.Node, new: list[ir.Expr]) -> None:
+    waiting = iter(new)
+    kind: type = type(node)
+    for name in child_fields(kind):
+        child = getattr(node, name)
+        if isinstance(child, ir.Expr):
+            setattr(node, name, next(waiting))
+        elif isinstance(child, list) and child and isinstance(child[0], ir.Expr):
+            setattr(node, name, [next(waiting) for _ in child])
+
+
+def with_operands(node: ir.Expr, new: list[ir.Expr]) -> ir.Expr:
+    made = copy.copy(node)
+    set_operands(made, new)
+    return made
 
 
 def own_code(body: ir.Body) -> Iterator[ir.Node]:

@@ -7,8 +7,6 @@ from twinpath.translate.lua.build import call, summed, whole
 from twinpath.translate.lua.tree import Binary, Const, Expr
 
 BITWISE = {"&": "bit_and", "|": "bit_or", "^": "bit_xor"}
-WRAPS_AT = 2**63
-"""Lua 5.3's integers wrap round here, and its floats do not."""
 PLAINEST_SHIFT = 8
 """Up to this many bits, the factor is more familiar than the power."""
 
@@ -30,17 +28,15 @@ def unsigned_zero(of: Type, code: Expr) -> Expr:
 def sum_of(node: ir.Arithmetic, left: Expr, right: Expr) -> Expr:
     """Constants are gathered, unless the Python itself shows a sum of two."""
     is_shown = isinstance(left, lua.Const) and abs(whole(right) or 0) > 1
-    if node.type.is_int and not is_shown:
+    if node.left.type.is_int and node.right.type.is_int and not is_shown:
         return summed(node.operator, left, right)
     return Binary(node.operator, left, right)
 
 
 def product(node: ir.Arithmetic, left: Expr, right: Expr, shows_floats: bool) -> Expr:
     a, b = node.left.type, node.right.type
-    if shows_floats and a.is_int != b.is_int:
+    if shows_floats and a.is_int != b.is_int and not node.type.is_int:
         return Binary("*", unsigned_zero(a, left), unsigned_zero(b, right))
-    if node.type.is_int and node.type.high >= WRAPS_AT and node.type.low >= 0 and left == right:
-        return Binary("^", left, Const(2))
     return Binary("*", left, right)
 
 

@@ -2,6 +2,7 @@
 
 import ast
 
+from twinpath.bridge.helper_lines import WIDE_FIELD
 from twinpath.translate.ir import tree as ir
 from twinpath.translate.ir.program import Class
 from twinpath.translate.lower import luacats
@@ -35,7 +36,7 @@ def field_remarks(class_: Class, name: str) -> Block:
     return [lua.Comment(line, "--- ") for line in lines if line]
 
 
-def annotations(class_: Class) -> Block:
+def annotations(context: Context, class_: Class) -> Block:
     parent = class_.parent
     lines: Block = [
         tag(f"@class {class_.name} : {parent.name}" if parent else f"@class {class_.name}")
@@ -44,6 +45,8 @@ def annotations(class_: Class) -> Block:
     for name in own_fields(class_):
         if name not in inherited and class_.has_field(name) and name not in class_.methods:
             text = described(class_.fields[name].type, class_.shapes.get(name))
+            if context.decisions.integers.holds_wide(class_.fields[name].type):
+                text += WIDE_FIELD
             lines += [*field_remarks(class_, name), tag(f"@field {name} {text}")]
     return lines
 
@@ -58,7 +61,7 @@ def class_definition(context: Context, node: ir.DefineClass) -> Block:
             tag(f"@enum {class_.name}"),
             Assign([table], [expression(context, node.members)]),
         ]
-    found += annotations(class_)
+    found += annotations(context, class_)
     if parent and not parent.is_plain_error:
         found.append(Assign([table], [call("subclass", context.variable(parent.variable))]))
     else:
@@ -123,6 +126,6 @@ def constructor(context: Context, node: ir.Constructor) -> Block:
         code = init_as_new(class_, function_code(context, node.body), table)
     else:
         above, own = [tag("@param ... any As for init.")], lua.Var("self")
-        started = lua.Do(lua.Call(own, [lua.VARARGS], method_name(init)))
+        started = lua.Do(lua.Call(own, [lua.VARARGS], method_name(context, init)))
         code = lua.Function([], [Assign([own], [made]), started, lua.Return([own])], [own], True)
     return [*above, tag(f"@return {class_.name}"), Assign([field(table, "new")], [code])]

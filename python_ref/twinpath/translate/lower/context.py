@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
 from twinpath.translate.analyse.decisions import Decisions
@@ -24,6 +25,10 @@ class File:
     """Where the hoisted constants are made."""
     defined: set[Variable] = field(default_factory=set)
     """The variables that a statement above has set."""
+
+    @cached_property
+    def checked_methods(self) -> set[str]:
+        return {each.method_name for each in self.decisions.checked_results if each.class_}
 
 
 @dataclass(frozen=True)

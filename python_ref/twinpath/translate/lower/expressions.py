@@ -169,7 +169,7 @@ def function_call(context: Context, node: ir.Call) -> Expr:
 
 def method_call(context: Context, node: ir.MethodCall) -> Expr:
     receiver, arguments = expression(context, node.receiver), each(context, node.arguments)
-    name = method_name(node.targets[0])
+    name = method_name(context, node.targets[0])
     if node.is_operator and name in OPERATORS:
         return Binary(OPERATORS[name], receiver, arguments[0])
     if node.is_operator and name == "__unm":
@@ -206,6 +206,9 @@ LOWERINGS: dict[type, Callable[[Context, Any], Expr]] = {
     ir.Call: function_call,
     ir.Closure: closure,
     ir.Compare: compare,
+    ir.Comparer: lambda context, node: (
+        lua.Helper(node.helper) if node.helper.isidentifier() else lua.NIL
+    ),
     ir.Constant: constant,
     ir.Dict: dict_display,
     ir.Entry: entry,
@@ -217,7 +220,7 @@ LOWERINGS: dict[type, Callable[[Context, Any], Expr]] = {
     ir.Load: lambda context, node: context.variable(node.variable),
     ir.Logical: logical,
     ir.Method: lambda context, node: field(
-        expression(context, node.holder), method_name(node.function)
+        expression(context, node.holder), method_name(context, node.function)
     ),
     ir.MethodCall: method_call,
     ir.Negative: lambda context, node: lua.Unary("-", expression(context, node.operand)),

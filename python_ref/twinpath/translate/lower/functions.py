@@ -8,8 +8,10 @@ from twinpath.translate.ir.walking import mentions
 from twinpath.translate.lower import luacats
 from twinpath.translate.lower.context import Context
 from twinpath.translate.lower.expressions import expression
+from twinpath.translate.lower.names import public_name
 from twinpath.translate.lower.statements import block, throw
 from twinpath.translate.lua import tree as lua
+from twinpath.translate.lua.build import call, field
 from twinpath.translate.lua.closures import Steady
 from twinpath.translate.lua.generators import make_iterator
 from twinpath.translate.lua.tree import Block
@@ -61,14 +63,24 @@ def function_code(outer: Context, body: ir.Body) -> lua.Function:
     return code
 
 
+def for_the_game(context: Context, function: Function, inner: lua.Expr) -> lua.Expr:
+    """The function, or one that raises an error if a result of it is beyond 2^53."""
+    check = context.decisions.checked_results.get(function)
+    if check is None:
+        return inner
+    results = call("checked", lua.Helper(check), lua.Call(inner, [lua.VARARGS]))
+    return lua.Function([], [lua.Return([results])], has_varargs=True)
+
+
 def definition(context: Context, node: ir.Define) -> Block:
-    function = node.body.function
+    function, target = node.body.function, expression(context, node.target)
     assert function
-    above = luacats.heading(context, function) + luacats.result_lines(function)
-    return [
-        *above,
-        lua.Assign([expression(context, node.target)], [function_code(context, node.body)]),
-    ]
+    found = luacats.heading(context, function) + luacats.result_lines(function)
+    found.append(lua.Assign([target], [function_code(context, node.body)]))
+    if isinstance(target, lua.Index) and function.method_name in context.file.checked_methods:
+        public = field(target.table, public_name(function))
+        found += [lua.blank(), lua.Assign([public], [for_the_game(context, function, target)])]
+    return found
 
 
 def left_out(context: Context, node: ir.LeftOut) -> Block:

@@ -5,6 +5,7 @@ from typing import Any
 
 from twinpath.translate.analyse.decisions import Decisions
 from twinpath.translate.ir import tree as ir
+from twinpath.translate.ir.program import Function
 from twinpath.translate.lower import classes, errors, functions, statements
 from twinpath.translate.lower.context import Context, File
 from twinpath.translate.lua import tree as lua
@@ -20,14 +21,24 @@ STATEMENTS: dict[type, Callable[[Context, Any], lua.Block]] = {
 }
 
 
+def exported(context: Context, module: ir.Module) -> lua.Table:
+    entries: list[lua.Expr] = []
+    for name, variable in module.exports.items():
+        code: lua.Expr = context.variable(variable)
+        if isinstance(variable.definition, Function):
+            code = functions.for_the_game(context, variable.definition, code)
+        elif any(inner.may_overflow for inner in variable.slot.type.nested(with_keys=True)):
+            continue  # a constant that a game could not use
+        entries.append(lua.Entry(lua.Const(name), code))
+    return lua.Table(entries)
+
+
 def lower(module: ir.Module, decisions: Decisions) -> tuple[lua.Block, lua.Function]:
     """The comments that open the file, and its code."""
     file = File(decisions, STATEMENTS, functions.function_code)
     context = Context(file, file.chunk)
     file.chunk.variables = [context.variable(each) for each in module.top.variables]
     body = statements.block(context, module.top.statements)
-    exports = [
-        lua.Entry(lua.Const(name), context.variable(each)) for name, each in module.exports.items()
-    ]
-    file.chunk.body = [*file.preamble, *body, lua.blank(), lua.Return([lua.Table([*exports])])]
+    exports = exported(context, module)
+    file.chunk.body = [*file.preamble, *body, lua.blank(), lua.Return([exports])]
     return statements.block(context, module.heading), file.chunk

@@ -1,6 +1,7 @@
 """What methods are called in Lua."""
 
 from twinpath.translate.ir.program import Function
+from twinpath.translate.lower.context import Context
 
 METAMETHODS = {
     "__add__": "__add",
@@ -17,7 +18,7 @@ METAMETHODS = {
 }
 
 
-def method_name(function: Function) -> str:
+def public_name(function: Function) -> str:
     class_, name = function.class_, function.method_name
     assert class_
     if name.endswith(".setter"):
@@ -29,3 +30,9 @@ def method_name(function: Function) -> str:
     *_, root = class_.lineage()
     is_taken = class_.has_field(name) or any(name in each.methods for each in root.descendants())
     return f"{name}_" if is_taken else name
+
+
+def method_name(context: Context, function: Function) -> str:
+    """The name by which the program calls it. The game's may check its results first."""
+    name = public_name(function)
+    return f"{name}_unchecked" if function.method_name in context.file.checked_methods else name

@@ -14,7 +14,6 @@ from twinpath.translate.parse.names import HIDDEN, bound_by, own_nodes, paramete
 COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 STOPPERS = ("any", "all", "next", "zip", "islice", "takewhile")
 EXHAUSTERS = ("list", "tuple", "set", "dict", "sorted", "sum", "min", "max", "join", "fromkeys")
-WIDENING = (ast.Mult, ast.LShift, ast.Pow)
 
 
 def hide_inner_names(tree: ast.AST) -> None:
@@ -35,86 +34,6 @@ def hide_inner_names(tree: ast.AST) -> None:
                 use.id = name if use in spared else hidden
             for parameter in parameters_of(node.args) if isinstance(node, ast.Lambda) else ():
                 parameter.arg = hidden if parameter.arg == name else parameter.arg
-
-
-def as_assignment(statement: ast.stmt) -> tuple[ast.expr, ast.expr] | None:
-    match statement:
-        case ast.Assign([ast.Name() | ast.Attribute(ast.Name()) as target], value):
-            return target, value
-        case ast.AugAssign(ast.Name() | ast.Attribute(ast.Name()) as target, operator, value):
-            own = written(ast.unparse(target), target)[0].value
-            return target, ast.copy_location(ast.BinOp(own, operator, value), statement)
-    return None
-
-
-def join_masks(block: list[ast.stmt]) -> None:
-    """`h *= prime` and then `h &= mask` become one statement, whose product can be kept exact."""
-    for at in reversed(range(len(block) - 1)):
-        match as_assignment(block[at]), as_assignment(block[at + 1]):
-            case (target, value), (
-                same,
-                ast.BinOp(left, ast.Mod() | ast.BitAnd(), right) as masked,
-            ):
-                name = ast.unparse(target)
-                is_wide = any(isinstance(node, WIDENING) for node in ast.walk(value))
-                is_same = name == ast.unparse(same) == ast.unparse(left)
-                if is_wide and is_same and name not in map(ast.unparse, ast.walk(right)):
-                    masked.left = value
-                    block[at : at + 2] = [
-                        ast.copy_location(ast.Assign([target], masked), block[at])
-                    ]
-
-
-def mask_early(function: ast.FunctionDef) -> None:
-    """A hash that is cut to size only when it is returned is cut at each step, to stay exact."""
-    match function.body[-1]:
-        case ast.Return(ast.BinOp(ast.Name(name), ast.BitAnd() | ast.Mod() as cut, size)):
-            is_fixed = all(
-                getattr(node, "id", "A").isupper() and not isinstance(node, ast.Call)
-                for node in ast.walk(size)
-            )
-            steps = [
-                (s, found[1])
-                for s in own_nodes(*function.body)
-                if isinstance(s, ast.Assign | ast.AugAssign)
-                and (found := as_assignment(s))
-                and getattr(found[0], "id", "") == name
-            ]
-        case _:
-            return
-    ring = (ast.Add, ast.Sub, ast.Mult, *[ast.BitXor, ast.BitOr] * isinstance(cut, ast.BitAnd))
-
-    def terms(node: ast.expr) -> int:
-        """The uses of the hash whose high bits cannot reach the low ones."""
-        if isinstance(node, ast.BinOp) and isinstance(node.op, (*ring, ast.LShift)):
-            return terms(node.left) + terms(node.right) * isinstance(node.op, ring)
-        return int(getattr(node, "id", "") == name)
-
-    own = sum(terms(value) + isinstance(step, ast.Assign) for step, value in steps)
-    is_mask = isinstance(cut, ast.Mod) or (
-        isinstance(size, ast.Constant)
-        and isinstance(size.value, int)
-        and size.value & (size.value + 1) == 0
-    )
-    is_whole = not any(
-        isinstance(getattr(n, "value", 0), float) or isinstance(n, ast.Div)
-        for n in ast.walk(function)
-    )
-    is_wide = any(
-        isinstance(n, WIDENING) and terms(value) for _, value in steps for n in ast.walk(value)
-    )
-    if is_fixed and is_mask and is_whole and is_wide and own + 1 == len(uses_of(name, function)):
-        cuts = {
-            step: written(
-                f"{name} = value", step, value=ast.copy_location(ast.BinOp(value, cut, size), step)
-            )[0]
-            for step, value in steps
-            if terms(value)
-        }
-        for block in (
-            b for node in ast.walk(function) for b in inner_blocks(node) if isinstance(b, list)
-        ):
-            block[:] = [cuts.get(statement, statement) for statement in block]  # type: ignore[call-overload]
 
 
 def as_class(statement: ast.stmt, names: Mapping[str, Any]) -> ast.stmt:
@@ -257,11 +176,9 @@ def simplify(tree: ast.Module, names: Mapping[str, Any]) -> None:
             if isinstance(block := getattr(node, part, None), list):
                 found = (as_ifs(s, names) if isinstance(s, ast.Match) else [s] for s in block)
                 block[:] = itertools.chain.from_iterable(found)
-                join_masks(block)
         if isinstance(node, ast.FunctionDef) and names.get("deque", deque) is deque:
             index_queues(node)
         if isinstance(node, ast.FunctionDef):
             list_streams(node)
-            mask_early(node)
     tree.body = [as_class(statement, names) for statement in tree.body]
     hide_inner_names(tree)

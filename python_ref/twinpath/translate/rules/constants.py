@@ -19,5 +19,5 @@ CONSTANTS: dict[str, object] = {
     "sys.maxsize": sys.maxsize,
     "NotImplemented": False,
 }
-SPELLINGS = {"math.pi": "math.pi", "math.tau": "2 * math.pi", "sys.maxsize": "2 ^ 63"}
+SPELLINGS = {"math.pi": "math.pi", "math.tau": "2 * math.pi"}
 """The Lua for those that read better as an expression."""

@@ -19,11 +19,8 @@ LISTED = [
     operation("false after(a, b)", "{ a, b } and false"),
     operation("as float(x)", "x + 0.0"),
     operation("range size(start, stop, step)", "range_size(start, stop, step)"),
-    # Helpers that are passed to other helpers.
-    *(
-        operation(f"{name}()", name)
-        for name in ("as_key", "equal", "less", "same_number", "text_less")
-    ),
+    operation("all exact(value)", "checked(exact, value)"),
+    operation("all narrow(value)", "checked(narrow, value)"),
     # Sequences.
     operation("varargs()", "{ ... }"),
     operation("sparse varargs()", 'with_size({ ... }, select("#", ...))'),
@@ -37,6 +34,7 @@ LISTED = [
         "unplugged(set_slice(plugged(items), plugged(new), a, b, n), items)",
     ),
     # Dicts and sets.
+    operation("key function()", "as_key"),
     operation("has entries(table)", "next(table) ~= nil"),
     operation("in set(key, table)", "table[key]"),
     operation("in dict(key, table)", "table[key] ~= nil"),

@@ -2,9 +2,11 @@
 
 import ast
 import sys
+from dataclasses import replace
 from inspect import Parameter as Passing
 
 from twinpath.translate.infer import loops
+from twinpath.translate.infer.arithmetic import added
 from twinpath.translate.infer.builder import Builder
 from twinpath.translate.infer.calls import special
 from twinpath.translate.infer.conditions import as_boolean
@@ -16,6 +18,7 @@ from twinpath.translate.infer.value import Value, constant, helper, placeholder
 from twinpath.translate.infer.variables import definition_of
 from twinpath.translate.ir import tree as ir
 from twinpath.translate.ir import types as t
+from twinpath.translate.ir.numbers import PRESUMED
 from twinpath.translate.ir.program import Function
 from twinpath.translate.ir.types import Type
 from twinpath.translate.refusal import Unsupported
@@ -32,12 +35,18 @@ def truth(builder: Builder, value: ast.expr) -> Value:
 
 def sum_of_numbers(builder: Builder, items: Value, start: Value) -> Value:
     item = items.type.item
-    of = builder.python("start + item", start=start, item=placeholder(item)).type
-    numbers = of.each(t.Number) + ([] if items.type.fewest_items else start.type.each(t.Number))
+    one_step = added("+", start, placeholder(item)).type
+    of = one_step if items.type.fewest_items else t.join(one_step, start.type)
     low = 0 if min(start.type.low, item.low) >= 0 else -t.INF
-    result = t.of(*(t.Number(is_whole, low) for is_whole in sorted({n.is_whole for n in numbers})))
-    name = "careful_sum" if SUM_IS_COMPENSATED and not of.is_int else "sum"
+    result = of.with_numbers(lambda n: replace(n, low=low, high=t.INF, size=max(n.reach, PRESUMED)))
+    name = "careful_sum" if SUM_IS_COMPENSATED and not one_step.is_int else "sum"
     return helper(name, result, items, None if start.constant == 0 else start)
+
+
+def is_plain_number(of: Type) -> bool:
+    """Whether Lua's own + does for a running total of them."""
+    is_huge = of.integer is not None and of.integer.reach > PRESUMED and of.magnitude < t.INF
+    return of.all(t.Number) and not of.overflow and not is_huge
 
 
 def total(builder: Builder, items: ast.expr, start: Value) -> Value:
@@ -46,14 +55,10 @@ def total(builder: Builder, items: ast.expr, start: Value) -> Value:
     has_floats = builder.recalls(note)
     if has_floats and SUM_IS_COMPENSATED:
         items = as_dense(builder, items)
-    is_dense = isinstance(items, Value) and items.type.is_dense_sequence
-    if (
-        isinstance(items, Value)
-        and is_dense
-        and items.type.item.all(t.Number)
-        and start.type.all(t.Number)
-    ):
-        return sum_of_numbers(builder, items, start)
+    if isinstance(items, Value) and items.type.is_dense_sequence:
+        are_plain = is_plain_number(items.type.item) and is_plain_number(start.type)
+        if are_plain:
+            return sum_of_numbers(builder, items, start)
     walked = "items" if has_floats else "unordered(items)"
     source = f"total = start\nfor item in {walked}: total = total + item\ntotal"
     found = builder.python(source, items=items, start=start)

@@ -1,22 +1,41 @@
 """The special rules for numbers."""
 
+from twinpath.translate.infer.arithmetic import multiplied
 from twinpath.translate.infer.builder import Builder
 from twinpath.translate.infer.calls import special
-from twinpath.translate.infer.numbers import may_be_number, symbolic
+from twinpath.translate.infer.numbers import as_large_as, may_be_number, symbolic
 from twinpath.translate.infer.value import Value, constant, helper
 from twinpath.translate.ir import tree as ir
 from twinpath.translate.ir import types as t
+from twinpath.translate.ir.numbers import MOST_DOUBLINGS
 from twinpath.translate.refusal import Unsupported
+
+PARSED = t.of(t.Number(True, doublings=MOST_DOUBLINGS))
+"""Text may have any number of digits, but seldom does. So it is treated as a sum that may grow."""
 
 
 def absolute(builder: Builder, x: Value) -> Value:
     high = max(x.type.magnitude, 1)
-    kinds = (t.Number(kind.is_whole, 0, high) for kind in x.type.each(t.Number))
-    return helper("math.abs", t.of(*kinds), x)
+    return helper("math.abs", x.type.with_numbers(lambda number: number.within(0, high)), x)
 
 
 def to_int(builder: Builder, x: Value) -> Value:
     return x if x.type.is_int else helper("truncate", t.NATURAL if x.type.low >= 0 else t.INT, x)
+
+
+def parsed_int(builder: Builder, x: Value, base: Value | None) -> Value:
+    digits = x if x.type.is_ascii else helper("plain_digits", t.ASCII, x)
+    is_digit = x.type.all(t.Text) and all(text.is_char for text in x.type.each(t.Text))
+    return helper("parse_int", t.whole(0, 35) if is_digit else PARSED, digits, base)
+
+
+def random_bits(builder: Builder, rng: Value, k: Value) -> Value:
+    of = (
+        t.whole(0, 2 ** max(int(k.type.high), 1) - 1)
+        if k.type.high < 512
+        else t.whole(0, size=t.INF)
+    )
+    return helper("getrandbits", of, rng, k)
 
 
 def to_float(builder: Builder, x: Value) -> Value:
@@ -49,12 +68,16 @@ def converted(builder: Builder, name: str, x: Value) -> Value:
 def folded(builder: Builder, name: str, neutral: int, values: list[Value]) -> Value:
     found, *rest = values if len(values) > 1 else [constant(neutral), *values]
     for value in rest:
-        found = helper(name, t.NATURAL, found, value)
+        of = as_large_as(found.type, value.type, low=0)
+        if name == "lcm":
+            of = as_large_as(multiplied(found, value).type, low=0)
+        found = builder.with_overflow(helper(name, of, found, value))
     return found
 
 
 def hypot(builder: Builder, parts: list[Value]) -> Value:
-    listed = ir.Sequence([part.code for part in parts], type=t.ANY)
+    floats = [to_float(builder, part) if part.type.overflow else part for part in parts]
+    listed = ir.Sequence([each.code for each in floats], type=t.ANY)
     return helper("hypot", t.of(t.Number(False, 0)), listed)
 
 
@@ -63,8 +86,11 @@ def extreme(builder: Builder, name: str, a: Value, b: Value, more: list[Value]) 
     values, pick = [a, b, *more], min if name == "min" else max
     low = pick(value.type.low for value in values)
     high = max(pick(value.type.high for value in values), low + 1)
-    wholeness = {kind.is_whole for value in values for kind in value.type.each(t.Number)}
-    of = t.of(*(t.Number(is_whole, low, high) for is_whole in sorted(wholeness)))
+    floats = [kind for value in values for kind in value.type.each(t.Number) if not kind.is_whole]
+    integers = [value.type for value in values if value.type.integer]
+    is_guess = all(kind.is_guess for kind in floats)
+    of = t.of(t.Number(False, low, high, is_guess=is_guess)) if floats else t.NEVER
+    of = t.join(of, as_large_as(*integers, low=low, high=high)) if integers else of
     found = helper(f"math.{name}", of, *values)
     if not more and of.is_int and (result := symbolic(found, name, a, b)):
         sign = 1 if name == "max" else -1

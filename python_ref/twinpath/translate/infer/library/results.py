@@ -4,6 +4,7 @@ import ast
 from collections.abc import Mapping
 
 from twinpath.translate.infer.builder import Builder
+from twinpath.translate.infer.numbers import as_large_as
 from twinpath.translate.infer.value import Value
 from twinpath.translate.ir import types as t
 from twinpath.translate.ir.types import Plain, Type
@@ -13,6 +14,8 @@ PLAIN = {
     "bool": t.BOOL,
     "int": t.INT,
     "natural": t.NATURAL,
+    "length": t.LENGTH,
+    "large": t.whole(0, size=t.INF),
     "position": t.whole(-1),
     "float": t.FLOAT,
     "magnitude": t.of(t.Number(False, 0)),
@@ -51,6 +54,10 @@ def result_type(builder: Builder, node: ast.expr, arguments: Mapping[str, Value]
             return arguments[name].type.present if name in arguments else PLAIN[name]
         case ast.Call(ast.Name("kinds"), [number]):  # int or float as that is, with any range
             return t.of(*(t.Number(kind.is_whole) for kind in of(number).each(t.Number)))
+        case ast.Call(ast.Name("as_large_as"), [number]):
+            return as_large_as(of(number))
+        case ast.Call(ast.Name("root"), [number]):
+            return as_large_as(of(number), low=0)
         case ast.Call(ast.Name("item"), [container]):
             return of(container).item
         case ast.Call(ast.Name("like"), sources):  # a new container with the items of these

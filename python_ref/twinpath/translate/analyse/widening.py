@@ -1,0 +1,211 @@
+"""Writing into the tree what was decided of its whole numbers: wide operations, and checks."""
+
+from twinpath.bridge.helper_lines import wide_text
+from twinpath.translate.analyse.integer_uses import Need, Remainder, Use, Uses
+from twinpath.translate.analyse.integers import Form, Integers, overflowing
+from twinpath.translate.ir import tree as ir
+from twinpath.translate.ir import types as t
+from twinpath.translate.ir.numbers import EXACT
+from twinpath.translate.ir.operation import call_of
+from twinpath.translate.ir.program import Function, Usage
+from twinpath.translate.ir.types import Type
+from twinpath.translate.ir.walking import operands, own_code, set_operands, walk, with_operands
+from twinpath.translate.rules import integers as rules
+from twinpath.translate.rules.operations import OPERATIONS
+
+WRAPS_AT = 2**63
+"""Lua 5.3's integers wrap round here, and its floats do not."""
+
+
+def helper(name: str, of: Type, *arguments: ir.Expr) -> ir.Expr:
+    return ir.Primitive(call_of(name, len(arguments)), list(arguments), type=of)
+
+
+def number(value: float) -> ir.Expr:
+    return ir.Constant(value, type=t.type_of_constant(value))
+
+
+def wide_constant(value: int, of: Type) -> ir.Expr:
+    return ir.Constant(wide_text(value) if abs(value) > EXACT else value, type=of)
+
+
+def reduced(node: ir.Arithmetic, modulus: int) -> ir.Expr:
+    """The same operation, as far as its remainder goes."""
+    left, right, size = node.left, node.right, number(modulus)
+    match node.operator:
+        case "*":
+            return helper("mul_mod", node.type, left, right, size)
+        case "**":
+            return helper("pow_mod", node.type, left, right, size)
+        case "<<":
+            factor = helper("pow_mod", t.INT, number(2), helper("natural", t.INT, right), size)
+            return helper("mul_mod", node.type, left, factor, size)
+        case "+" | "-":
+            return ir.Arithmetic("%", node, size, type=node.type)
+    return node
+
+
+def is_float_already(node: ir.Expr) -> bool:
+    match node:
+        case ir.Arithmetic("+" | "-" | "*", left, right):
+            return is_float_already(left) or is_float_already(right)
+        case ir.Arithmetic("**" | "<<"):
+            return not isinstance(node.right, ir.Constant) or node.operator == "**"
+    return isinstance(node, ir.Constant) and (isinstance(node.value, float) or node.type.is_large)
+
+
+def without_wrapping(node: ir.Arithmetic) -> ir.Expr:
+    """Worked out in floats, which every Lua has, and which keep the right size."""
+    if node.operator not in ("+", "-", "*", "<<") or node.type.magnitude < WRAPS_AT:
+        return node
+    is_mere_sum = node.operator in "+-" and not all(each.type.overflow for each in operands(node))
+    if is_float_already(node) or is_mere_sum:
+        return node
+    if node.operator == "*" and isinstance(node.right, ir.Constant):
+        return with_operands(node, [node.left, number(float(node.right.value or 0))])
+    if node.operator in "+-":
+        start = ir.Arithmetic("+", node.left, number(0.0), type=t.FLOAT)
+    else:
+        start = ir.Arithmetic("*", number(1.0), node.left, type=t.FLOAT)
+    return with_operands(node, [start, node.right])
+
+
+class Widener:
+    def __init__(self, integers: Integers, uses: Uses) -> None:
+        self.integers = integers
+        self.uses = uses
+
+    def check_for(self, of: Type) -> str | None:
+        """The helper that raises an error if such a value has a number beyond 2^53."""
+        if self.integers.holds_wide(of):
+            return "narrow"
+        return "exact" if any(inner.may_overflow for inner in overflowing(of)) else None
+
+    def checked(self, value: ir.Expr, check: str | None) -> ir.Expr:
+        if check is None:
+            return value
+        if value.type.all(t.Number) and not value.type.may_be_none:
+            return helper(check, value.type, value)
+        return ir.Primitive(OPERATIONS[f"all {check}"], [value], type=value.type)
+
+    def converted(self, value: ir.Expr, use: Use) -> ir.Expr:
+        if use in (Need.DOUBLE, Need.FLOAT) and self.integers.is_wide(value.type):
+            return helper("wide_float", t.FLOAT, value)
+        if use not in (Need.FITS, Need.SHOWN):
+            return value
+        check = self.check_for(value.type)
+        return value if use is Need.SHOWN and check == "narrow" else self.checked(value, check)
+
+    def has_wide(self, node: ir.Expr) -> bool:
+        return any(self.integers.is_wide(each.type) for each in [node, *operands(node)])
+
+    def arithmetic(self, node: ir.Arithmetic) -> ir.Expr:
+        form = self.integers.form(node.type)
+        if self.has_wide(node):
+            return helper(rules.WIDE_OPERATORS[node.operator], node.type, node.left, node.right)
+        if isinstance(form, Remainder):
+            return reduced(node, form.modulus) if node.type.may_overflow else node
+        return without_wrapping(node) if form is Form.DOUBLE else node
+
+    def primitive(self, node: ir.Primitive) -> ir.Expr:
+        name = node.operation.name
+        if name in rules.EXTREMES and self.has_wide(node):
+            return helper("wide_extreme", node.type, number(rules.EXTREMES[name]), *node.arguments)
+        is_rounded = any(each.type.may_overflow for each in node.arguments)
+        if name in rules.EXTREMES and is_rounded and node.type.is_int and not node.type.overflow:
+            return helper("math.floor", node.type, node)  # so that Lua 5.3 has an integer again
+        wide = (rules.NEED_DIGITS | rules.KEEP_SIZE | rules.MAKE_LARGE).get(name)
+        return helper(wide, node.type, *node.arguments) if wide and self.has_wide(node) else node
+
+    def comparison(self, node: ir.Compare) -> ir.Expr:
+        sides = [node.left.type, node.right.type]
+        are_numbers = all(of.all(t.Number) and not of.may_be_none for of in sides)
+        is_identity = node.operator in ("==", "!=") and (
+            not are_numbers or all(of.is_int for of in sides)
+        )
+        if is_identity or not self.has_wide(node):
+            return node
+        gap = helper(
+            "wide_compare", t.INT if all(of.is_int for of in sides) else t.FLOAT, *operands(node)
+        )
+        return with_operands(node, [gap, number(0)])
+
+    def constant(self, node: ir.Expr, value: int) -> ir.Expr:
+        form = self.integers.form(node.type)
+        if isinstance(form, Remainder):
+            return ir.Constant(value % form.modulus, type=node.type)
+        return wide_constant(value, node.type) if form is Form.WIDE else node
+
+    def computed(self, node: ir.Expr) -> ir.Expr:
+        match node:
+            case ir.Arithmetic():
+                return self.arithmetic(node)
+            case ir.Primitive():
+                return self.primitive(node)
+            case ir.Compare():
+                return self.comparison(node)
+            case ir.Negative(operand) if self.has_wide(node):
+                return helper("wide_sub", node.type, number(0), operand)
+            case ir.Comparer("<" | "less", subjects) if any(
+                map(self.integers.holds_wide, subjects)
+            ):
+                return ir.Comparer("wide_less", subjects, type=node.type)
+        return node
+
+    def new_operands(self, node: ir.Node) -> list[ir.Expr]:
+        pairs = zip(operands(node), self.uses.of(node), strict=True)
+        return [self.converted(self.expression(operand), use) for operand, use in pairs]
+
+    def expression(self, node: ir.Expr) -> ir.Expr:
+        """Expressions may stand in several places, so they are copied and not changed."""
+        value = node.type.exactly
+        is_fixed = (
+            all(isinstance(each, FIXED) for each in walk(node)) if node.type.overflow else False
+        )
+        if value is not None and is_fixed:
+            return self.constant(node, value)
+        return self.computed(with_operands(node, self.new_operands(node)))
+
+    def check_returns(self, body: ir.Body) -> None:
+        for node in own_code(body):
+            if isinstance(node, ir.Return):
+                node.values = [self.converted(value, Need.FITS) for value in node.values]
+
+
+FIXED = (ir.Constant, ir.Arithmetic, ir.Negative)
+"""A number that is made of only these can be written as its value."""
+
+
+def is_only_called_by_game(function: Function, called: set[Function]) -> bool:
+    result = function.result_type
+    gives_later = function.is_generator or any(
+        inner.may_be(t.Callee) or inner.containers("iterator") for inner in result.nested()
+    )
+    return function not in called and Usage.AS_VALUE not in function.usage and not gives_later
+
+
+def widen(module: ir.Module, integers: Integers, uses: Uses) -> dict[Function, str]:
+    """Returns the public functions whose results need a check that their own callers must not get.
+
+    Each has the name of that check.
+    """
+    widener, nodes = Widener(integers, uses), list(walk(module.top))
+    called = {
+        f for node in nodes if isinstance(node, ir.Call | ir.MethodCall) for f in node.targets
+    }
+    for node in nodes:
+        if isinstance(node, ir.Stmt):
+            set_operands(node, widener.new_operands(node))
+    wrapped = {}
+    for body in (node for node in nodes if isinstance(node, ir.Body)):
+        function = body.function
+        check = (
+            function
+            and function in uses.boundary.functions
+            and widener.check_for(function.outgoing_type)
+        )
+        if function and check and is_only_called_by_game(function, called):
+            widener.check_returns(body)
+        elif function and check:
+            wrapped[function] = check
+    return wrapped

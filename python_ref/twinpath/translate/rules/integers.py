@@ -1,0 +1,64 @@
+"""What each operation does with a whole number that may be beyond 2^53, by the operation's name.
+
+One that is not listed raises an error on such a number, and so never rounds it.
+"""
+
+WIDE_OPERATORS = {
+    "+": "wide_add",
+    "-": "wide_sub",
+    "*": "wide_mul",
+    "/": "wide_divide",
+    "//": "wide_floordiv",
+    "%": "wide_mod",
+    "**": "wide_pow",
+    "<<": "wide_lshift",
+    ">>": "wide_rshift",
+    "&": "wide_and",
+    "|": "wide_or",
+    "^": "wide_xor",
+}
+NEED_DIGITS = {
+    "float_floordiv": "wide_floordiv",
+    "float_mod": "wide_mod",
+    "gcd": "wide_gcd",
+    "in_base": "wide_in_base",
+    "int.bit_count": "wide_bit_count",
+    "int.bit_length": "wide_bit_length",
+    "int_text": "wide_text",
+    "lcm": "wide_lcm",
+    "math.isqrt": "wide_isqrt",
+    "pow": "wide_pow_mod",
+    "pow_mod": "wide_pow_mod",
+}
+"""These look at every digit. Each has the helper to call instead, if a number is wide."""
+KEEP_SIZE = {"as_int": "wide_as_int", "math.abs": "wide_abs", "power": "wide_pow"}
+"""These do as well with a float that is near the number."""
+MAKE_LARGE = {
+    "math.comb": "wide_binomial",
+    "math.factorial": "wide_arrangements",
+    "math.perm": "wide_arrangements",
+    "parse_int": "wide_parse",
+    "getrandbits": "wide_random_bits",
+}
+"""These take numbers that fit, and give one that may not."""
+EXTREMES = {"math.min": -1, "math.max": 1}
+
+FLOATS = {"as float", "fixed", "percentage", "scientific", "float_min", "float_max"}
+"""These convert it to a float, as do all the other functions of `math`."""
+SIZES = {"type", "is_int", "shown", "get_slice", "slice", "substring", "text_slice", "hole_at"}
+"""These need only to know how large it is."""
+STORES = {"table.insert", "list.append", "list.extend", "list.insert", "hole_append", "hole_set"}
+STORES |= {"put", "setdefault", "set.update", "set slice", "sparse set slice"}
+STORES |= {"heapq.heappush", "heapq.heappushpop", "heapq.heapreplace"}
+"""These put it in their first argument."""
+PASS_ON = {"bound", "nonzero", "truthy", "filled", "advance", "deepcopy", "false after"}
+PASS_ON |= {"in list", "list.count", "list.index", "list.remove", "bisect_left", "bisect_right"}
+"""These only give it back, or hand it to a function that compares."""
+KEYED = {"get or", "raw get or", "rawget", "get", "hole_get", "hole_lookup", "put", "setdefault"}
+KEYED |= {"dict.pop", "set.remove"}
+"""These take it as a key if it is their second argument, and else pass it on."""
+KEY_TESTS = {"in set", "in dict", "in dict with default", "in sparse dict", "pair_key", "as_key"}
+"""These take any argument as a key."""
+NUMBER_LISTS = {"sum", "careful_sum", "hypot", "math.fsum", "statistics.mean", "add", "bytes"}
+NUMBER_LISTS |= {"math.hypot of a list", "Random.choices"}
+"""These work with the numbers in a list, and so raise an error if one is beyond 2^53."""
