@@ -1,6 +1,6 @@
-"""The part of a translated file that holds its helpers.
+"""What the check must know of a translated file.
 
-They have tests of their own. A search that aimed at their branches, or drew on their tables from
+Its helpers have tests of their own. A search that aimed at their branches, or drew on their tables from
 Unicode, would spend minutes there, and a report would list what it had not reached.
 """
 
@@ -35,3 +35,9 @@ def wide_fields(source: bytes) -> frozenset[str]:
         rf"^---@field (\w+) .*{re.escape(WIDE_FIELD[:12])}".encode(), source, re.MULTILINE
     )
     return frozenset(name.decode() for name in lines)
+
+
+@cache
+def sorts_keys(source: bytes) -> bool:
+    """Whether it is a translation that may walk a dict or set from outside."""
+    return bool(helper_lines(source)) and b"local function key_before(" in source

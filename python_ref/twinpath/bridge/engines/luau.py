@@ -10,8 +10,8 @@ from typing import Any
 # is Luau's own vector, so a stand-in must be able to add to its metatable.
 PREPARATION = """
 local compiled = ...
-function loadstring(source, name)
-  local chunk = compiled(source, name or "=(loaded text)")
+function loadstring(source, name, optimization)
+  local chunk = compiled(source, name or "=(loaded text)", optimization or "1")
   if type(chunk) == "function" then return chunk end
   return nil, chunk
 end
@@ -42,7 +42,8 @@ def native() -> Any:
 
 def compiled(state: Any, given: list[Any]) -> Any:
     """A function, or why the source is none."""
-    source, name = (each.as_bytes() for each in given)
+    source, name, optimization = (each.as_bytes() for each in given)
+    state.set_compiler(native().Compiler(int(optimization), 1, 0, 0))
     try:
         return state.load_chunk(source, name.decode(errors="replace"), is_binary_chunk=False)
     except RuntimeError as error:

@@ -100,7 +100,7 @@ PLATFORMS = {
         "Luanti",
         ("luajit", "lua51"),
         (*CORE, *OPEN),
-        stand_ins=("bit", "pack", "luanti", "luanti_vector"),
+        stand_ins=("bit", "pack", "long32", "luanti", "luanti_vector"),
         withheld=(
             *OUTSIDE,
             *words("""core minetest dump2 vector2 ItemStack VoxelArea VoxelManip PseudoRandom
@@ -128,7 +128,7 @@ PLATFORMS = {
         "Defold",
         ("luajit", "lua51"),
         (*CORE, *OPEN, "gcinfo", "newproxy"),
-        stand_ins=("bit", "require", "package", "defold"),
+        stand_ins=("bit", "require", "package", "long32", "defold"),
         withheld=(
             *OUTSIDE,
             *words("""dofile socket hash hash_to_hex vmath go msg gui sys json zlib timer factory
@@ -140,7 +140,7 @@ PLATFORMS = {
         "Factorio",
         ("lua52",),
         (*CORE, *words("bit32 load collectgarbage debug.getinfo debug.traceback")),
-        stand_ins=("pack", "require", "package", "serpent", "factorio"),
+        stand_ins=("pack", "require", "package", "serpent", "long32", "factorio"),
         withheld=words("""game script defines storage global data mods settings remote commands
             rendering rcon helpers prototypes package string.dump util math2d __core__ __base__"""),
         modules=Search(("info.json", "control.lua", "data.lua"), looks_beside_caller=True),

@@ -30,37 +30,56 @@ function sandbox.library(name)
   return env[name]
 end
 
-local function compile(source, name, globals)
+-- Luau's level for a file. A comment at its top may set it, and a changed copy has no such top.
+local function optimization_of(source)
+  for line in string.gmatch(_VERSION == "Luau" and source or "", "%s*([^\n]*)") do
+    if sub(line, 1, 2) ~= "--" then
+      break
+    end
+    local level = string.match(line, "^%-%-!optimize%s+([012])")
+    if level then
+      return level
+    end
+  end
+  return sandbox.optimization
+end
+
+local function compile(source, name, globals, optimization)
   if type(source) == "string" and sub(source, 1, 1) == "\27" then
     return nil, sub(name or "=?", 2) .. ":1: only Lua source text can be loaded"
   elseif not setfenv then
     return load(source, name, "t", globals)
   end
-  local chunk, message = (type(source) == "string" and loadstring or load)(source, name)
+  local chunk, message = (type(source) == "string" and loadstring or load)(
+    source,
+    name,
+    optimization
+  )
   return chunk and setfenv(chunk, globals), message
 end
 
 -- Text that rewrite.py has changed returns the chunk, once it is given the order's functions.
-local function compile_changed(source, name, globals)
-  local chunk = source and compile(source, name, globals)
+local function compile_changed(source, name, globals, optimization)
+  local chunk = source and compile(source, name, globals, optimization)
   return chunk and port.rewrites and chunk(order) or chunk
 end
 
 function sandbox.load_file(file)
   local name, globals = "@" .. file, sandbox.globals_of(file)
   local source, changed, constants, probed = ask("source", file)
-  local chunk, message = compile(source, name, globals)
+  local optimization = optimization_of(source)
+  local chunk, message = compile(source, name, globals, optimization)
   stack.files[file] = true
   if not chunk then
     return nil, ask("syntax_error", file, tostring(message))
   elseif constants then
     probes.know(constants)
-    probed = compile_changed(probed, name, globals)
+    probed = compile_changed(probed, name, globals, optimization)
     if not probed then
       ask("untraced", file)
     end
   end
-  return probed or compile_changed(changed, name, globals) or chunk
+  return probed or compile_changed(changed, name, globals, optimization) or chunk
 end
 
 local loading

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 from typing import Any, NamedTuple
 
-from twinpath.bridge.helper_lines import wide_fields
+from twinpath.bridge.helper_lines import sorts_keys, wide_fields
 from twinpath.bridge.messages import Fault, FaultKind, Reply, Shows
 from twinpath.bridge.trace import SiteId, Trace
 from twinpath.bridge.values import Held, Tables, Unconvertible, Value
@@ -105,7 +105,10 @@ class Runner:
         self.pair, self.subject, self.limits, self.run = pair, pair.subject, limits, PythonRun()
         settings = pair.settings
         is_exact = not (settings.tolerance or settings.compare)
-        self.player = Player(self.subject, Offers(limits.hidden, is_exact, settings.is_ascii))
+        offers = Offers(
+            limits.hidden, is_exact, settings.is_ascii, sorts_keys(pair.port.chunk.source)
+        )
+        self.player = Player(self.subject, offers)
 
     def raised(self, error: BaseException) -> Reply:
         where = [] if self.limits.is_scouting else frames(error)

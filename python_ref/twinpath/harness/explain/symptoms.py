@@ -181,6 +181,8 @@ def about_errors(evidence: Evidence) -> Iterator[str]:
         )
     if always(lambda s: "no integer representation" in s.lua_error):
         yield 'from Lua 5.3, "%d" and bit operators refuse a fraction. Round it first.'
+    if always(lambda s: "where it has 32 bits" in s.lua_error):
+        yield 'use string.format("%.0f", n + 0), which has no such limit. The + 0 turns -0 into 0.'
     if always(lambda s: re.search("(buffer|vector) expected, got (string|table)", s.lua_error)):
         yield "give the parameter its type, such as `data: buffer`, and it arrives as one."
     if always(lambda s: TOO_MANY.search(s.lua_error)):
@@ -247,7 +249,7 @@ def about_collections(evidence: Evidence) -> Iterator[str]:
     if always(Sample.is_respelled):
         yield "a field has another spelling. In records and dicts, keep Python's names."
     if always(Sample.same_but_for_number_format):
-        yield 'a number became text in another form. Use string.format: "%d" for whole numbers.'
+        yield 'a number became text in another form. Use string.format("%.0f", n + 0) for a whole one.'
     if always(lambda s: {type(s.python), type(s.lua)} == {bool, int} and s.python == s.lua):
         yield "one side gives a boolean and the other a number."
     if always(lambda s: s.python is False and s.lua is None):

@@ -12,6 +12,7 @@ from twinpath.harness.inputs.places import Rejected, inside, mapped
 from twinpath.harness.inputs.size import ORDINARY_NUMBER
 from twinpath.harness.script.edits import Editor, can_be_edited, edits_of, has_bounds
 from twinpath.harness.script.holdings import Gone, Holding, Holdings, is_instance
+from twinpath.harness.script.key_order import in_sorted_order
 from twinpath.harness.script.lines import (
     EDIT,
     SELF,
@@ -115,6 +116,8 @@ class Offers:
     has_exact_results: bool = True
     """If the two sides' results may differ a little, a plain one is never used again."""
     is_ascii: bool = False
+    sorts_keys: bool = False
+    """The Lua takes the keys of a table from outside in sorted order."""
 
 
 class Player:
@@ -206,6 +209,8 @@ class Player:
         return accepted.fields.get(ref.parameter) if accepted else None
 
     def is_editable(self, holding: Holding) -> bool:
+        if self.offers.sorts_keys and isinstance(holding.value, dict):
+            return False  # Lua could not know where a key that is added by hand belongs
         shapes = [self.root_shape(holding.ref), holding.shape]
         counts_from_one = any(shape and has_index(shape) for shape in shapes)
         return not (counts_from_one or self.holdings.is_object(holding.value)) and can_be_edited(
@@ -263,6 +268,9 @@ class Player:
                     continue
                 if not is_chosen and (made := self.with_refs(line, name, literal)) is not literal:
                     resolved, literal = resolved | {name: made}, made
+                if self.offers.sorts_keys and line.name != EDIT:
+                    resolved = resolved | {name: in_sorted_order(literal, with_sets=False)}
+                    literal = in_sorted_order(literal, with_sets=True)
                 self.holdings.hold_argument(signature, name, fresh(literal, self.real))
             if line.name == EDIT:
                 self.try_edit(resolved["target"], self.holdings.arguments[-1])

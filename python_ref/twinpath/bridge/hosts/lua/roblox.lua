@@ -3,6 +3,8 @@ local sandbox, _, part = ...
 local env, scopes = sandbox.env, {}
 local roblox = part("hosts/lua/roblox_instances", sandbox.ask_project, sandbox.run_file)
 
+-- A live game is compiled at this level, which inlines small functions. Studio is not.
+sandbox.optimization = "2"
 env._VERSION, env.warn, env.shared, env.ypcall = "Luau", env.print, {}, pcall
 env.tick, env.time, env.elapsedTime = os.time, os.clock, os.clock
 for name in ("profilebegin profileend setmemorycategory resetmemorycategory"):gmatch("%a+") do
