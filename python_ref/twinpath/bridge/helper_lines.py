@@ -1,7 +1,7 @@
 """What the check must know of a translated file.
 
-Its helpers have tests of their own. A search that aimed at their branches, or drew on their tables from
-Unicode, would spend minutes there, and a report would list what it had not reached.
+Its helpers have tests of their own. A search that aimed at their branches, or drew on their
+tables from Unicode, would spend minutes there, and a report would list what it had not reached.
 """
 
 import re

@@ -1,12 +1,12 @@
 """`twinpath port`"""
 
+import sys
 from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from twinpath.bridge.engines import LUAU
 from twinpath.bridge.hosts.platforms import platform_named
 from twinpath.cli.diff import Checking, Reference, with_checking
 from twinpath.cli.progress import progress
@@ -17,6 +17,7 @@ from twinpath.harness.declare import split_target
 from twinpath.harness.discover import TOGETHER
 from twinpath.harness.subject import python_file
 from twinpath.translate.output import refuse_overwriting, stamped
+from twinpath.translate.refusal import InternalError, Refusal
 from twinpath.translate.samples import samples_of, subjects_of
 from twinpath.translate.target import Target
 from twinpath.translate.translator import Translation, translate
@@ -36,6 +37,13 @@ def plan_for(checking: Checking, reference: str, output: Path, made: Translation
     if names := ", ".join(row.label for row in left if row.label != TOGETHER):
         plan.notes.append(f"Not checked, for want of what was not translated: {names}.")
     return plan
+
+
+def listed(refusals: list[Refusal]) -> list[dict[str, object]]:
+    return [
+        {name: value for name, value in asdict(each).items() if name != "is_cause"}
+        for each in refusals
+    ]
 
 
 @with_checking
@@ -64,23 +72,42 @@ def port(
     module = python_file.load(path)
     if not subjects_of(module, name):
         raise InputError(f"{path}: it defines no public function")
-    keeps_order = platform_named(checking.platform).keeps_insertion_order
-    target = Target(checking.is_ascii, keeps_order, chosen == [LUAU])
-    with progress(f"Translating {origin}"):
-        made = translate(module, name, target, samples_of(module, name, checking.calls))
+    platform = platform_named(checking.platform)
+    multiplies_squares = not {"lua54", "lua55"}.isdisjoint(chosen)
+    target = Target(
+        checking.is_ascii,
+        platform.keeps_insertion_order,
+        multiplies_squares,
+        checking.tolerance > 0,
+    )
+    try:
+        with progress(f"Translating {origin}"):
+            made = translate(module, name, target, samples_of(module, name, checking.calls))
+    except InternalError as fault:
+        print(printable(f"twinpath: {fault}"), file=sys.stderr)
+        raise typer.Exit(1) from fault
     inputs = [path, *(source.path for source in made.files)]
     inputs += filter(None, [checking.calls, checking.prelude, checking.keep])
     write_whole(output, stamped(made.lua, origin), inputs, is_forced=force)
     if not checking.as_json:
         count = len({(refusal.file, refusal.owner) for refusal in made.refusals})
         said = f"Wrote {output}" + (f", with {count} left untranslated." if count else ".")
-        print(printable("\n".join([*map(str, made.refusals), said, ""])))
+        print(printable("\n".join([*map(str, made.refusals + made.inexact), said, ""])))
     plan = plan_for(checking, reference, output, made)
     plan.notes += made.cautions
-    data = {"output": str(output), "untranslated": [asdict(each) for each in made.refusals]}
+    is_short = bool(made.refusals or made.inexact)
+    data = {
+        "output": str(output),
+        "untranslated": listed(made.refusals),
+        "inexact": listed(made.inexact),
+    }
+    if made.inexact:
+        plan.notes.append(
+            "The lines named above may differ in a float's last digit, so this is no pass."
+        )
     if plan.rows or checking.as_json:
-        run(plan, checking.as_json, data | ({"ok": False} if made.refusals else {}))
+        run(plan, checking.as_json, data | ({"ok": False} if is_short else {}))
     else:
         print(printable("\n".join(plan.notes)))
-    if made.refusals:
+    if is_short:
         raise typer.Exit(1)

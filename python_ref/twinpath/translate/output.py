@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+import sys
 from pathlib import Path
 
 from twinpath.errors import InputError, printable
@@ -24,8 +25,8 @@ def stamped(lua: str, origin: str) -> bytes:
     """`origin` is the Python file's name, with `:name` if only that was translated."""
     first = b"-- Written by `twinpath port` from %b\n" % as_named(origin)
     body = f"\n{lua}".encode()
-    second = b"-- Once you edit it, only --force writes over it. Checksum: %b\n"
-    return first + second % checksum(first + body) + body
+    second = b"-- For Python %d.%d. Once you edit it, only --force writes over it. Checksum: %b\n"
+    return first + second % (*sys.version_info[:2], checksum(first + body)) + body
 
 
 def loss(path: Path, origin: str) -> str | None:

@@ -30,6 +30,8 @@ class Refusal:
     """The function, method or top-level name that is left untranslated."""
     construct: str
     advice: str
+    is_cause: bool = True
+    """False if it only follows from another refusal, or if no Python runs the code."""
 
     def __str__(self) -> str:
         where = f"{self.file}:{self.line}: in {self.owner}"

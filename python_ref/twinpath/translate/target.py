@@ -15,4 +15,7 @@ class Target:
     is_ascii: bool = False
     """Text from outside is ASCII."""
     keeps_insertion_order: bool = False
-    is_luau_only: bool = False
+    multiplies_squares: bool = True
+    """One of its engines works `x ^ 2` out as `x * x`, as Lua 5.4 and 5.5 do."""
+    has_tolerance: bool = False
+    """A float's last digits need not agree."""

@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from types import ModuleType
 
 from twinpath.errors import InputError, error_text
@@ -29,6 +29,8 @@ class Translation:
     cautions: list[str]
     """Where the Lua cannot be sure to agree."""
     files: list[Source]
+    inexact: list[Refusal] = field(default_factory=list)
+    """What was translated, but may differ from Python in a float's last digit."""
 
 
 @contextmanager
@@ -55,4 +57,6 @@ def translate(
         decisions = decide(inferred.module, target)
         lua = finish(*lower(inferred.module, decisions))
     cautions = list(dict.fromkeys(inferred.cautions + decisions.cautions))
-    return Translation(lua, inferred.refusals, inferred.incomplete, cautions, project.sources)
+    return Translation(
+        lua, inferred.refusals, inferred.incomplete, cautions, project.sources, inferred.inexact
+    )

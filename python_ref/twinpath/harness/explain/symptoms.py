@@ -249,7 +249,10 @@ def about_collections(evidence: Evidence) -> Iterator[str]:
     if always(Sample.is_respelled):
         yield "a field has another spelling. In records and dicts, keep Python's names."
     if always(Sample.same_but_for_number_format):
-        yield 'a number became text in another form. Use string.format("%.0f", n + 0) for a whole one.'
+        yield (
+            "a number became text in another form. "
+            'Use string.format("%.0f", n + 0) for a whole one.'
+        )
     if always(lambda s: {type(s.python), type(s.lua)} == {bool, int} and s.python == s.lua):
         yield "one side gives a boolean and the other a number."
     if always(lambda s: s.python is False and s.lua is None):

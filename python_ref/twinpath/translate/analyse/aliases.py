@@ -13,6 +13,7 @@ class Aliases:
     def __init__(self, module: ir.Module) -> None:
         self.leaders: dict[Container, Container] = {}
         types = {node.type for node in walk(module.top) if isinstance(node, ir.Expr)}
+        self.gather(each for trip in module.round_trips for each in trip.outgoing + trip.incoming)
         self.gather(each for of in types for inner in of.nested() for each in inner.containers())
 
     def gather(self, containers: Iterable[Container]) -> None:

@@ -2,13 +2,22 @@
 
 from collections import Counter
 
-from twinpath.translate.analyse.aliases import Aliases
 from twinpath.translate.ir import tree as ir
 from twinpath.translate.ir.program import Variable
-from twinpath.translate.ir.types import Container, Trait
+from twinpath.translate.ir.types import Container, Trait, Type
 from twinpath.translate.ir.walking import assigned, walk
 
-PURE = {"math.abs", "math.max", "math.min", "count_keys", "chars", "as_key", "bound"}
+PURE = {
+    "math.abs",
+    "math.max",
+    "math.min",
+    "count_keys",
+    "chars",
+    "as_key",
+    "bound",
+    "larger",
+    "smaller",
+}
 PURE |= {"bool as int", "has entries", "size_of", "hole_count"}
 KEYED = {"get or": 0, "raw get or": 0, "rawget": 0, "get": 0, "put": 0}
 KEYED |= {"in set": 1, "in dict": 1, "in dict with default": 1, "in sparse dict": 1}
@@ -45,9 +54,8 @@ def added_to(statement: ir.Assign) -> Variable | None:
 class Turn:
     """What one turn of a loop does."""
 
-    def __init__(self, loop: ir.ForEntries, aliases: Aliases, reads: Counter[Variable]) -> None:
+    def __init__(self, loop: ir.ForEntries, reads: Counter[Variable]) -> None:
         self.loop = loop
-        self.aliases = aliases
         self.reads_anywhere = reads
         self.reads = reads_in(*loop.body)
         self.totals = Counter[Variable]()
@@ -104,16 +112,19 @@ class Turn:
                 return continues and loop is self.loop
         return isinstance(statement, ir.Remark)
 
-    def is_harmless(self, node: ir.Node, written: set[Container]) -> bool:
+    def may_be_written(self, of: Type) -> bool:
+        return Type(tuple(self.written)).may_share_with(of)
+
+    def is_harmless(self, node: ir.Node) -> bool:
         """Whether an expression changes nothing, and sees nothing that another turn changes."""
         if place := table_and_key(node):
             table, key = place
             if isinstance(node, ir.Entry) and table.type.has_trait(Trait.DEFAULT):
                 return self.take_store(node)  # reading a missing key adds it
-            return self.is_own_key(key) or not written & self.aliases.groups(table.type)
+            return self.is_own_key(key) or not self.may_be_written(table.type)
         if isinstance(node, ir.Primitive):
-            groups = (self.aliases.groups(each.type) for each in node.arguments)
-            return node.operation.name in PURE and not any(written & each for each in groups)
+            is_apart = not any(self.may_be_written(each.type) for each in node.arguments)
+            return node.operation.name in PURE and is_apart
         return not isinstance(node, ir.Call | ir.MethodCall | ir.Closure)
 
     def are_variables_unseen(self) -> bool:
@@ -129,8 +140,7 @@ class Turn:
     def commutes(self) -> bool:
         if not all(self.take(statement, is_sure=True) for statement in self.loop.body):
             return False
-        written = {self.aliases.leader(each) for each in self.written}
-        if not all(self.is_harmless(node, written) for node in walk(*self.loop.body)):
+        if not all(map(self.is_harmless, walk(*self.loop.body))):
             return False
         if self.results:
             is_one_result = all(each == self.results[0] for each in self.results)
@@ -139,9 +149,9 @@ class Turn:
         return self.are_variables_unseen()
 
 
-def order_use(loop: ir.ForEntries, body: ir.Body, aliases: Aliases) -> ir.OrderUse:
+def order_use(loop: ir.ForEntries, body: ir.Body) -> ir.OrderUse:
     """`body` is the function that the loop is in."""
-    turn = Turn(loop, aliases, reads_beyond_other_loops(loop, body))
+    turn = Turn(loop, reads_beyond_other_loops(loop, body))
     return ir.OrderUse(not turn.commutes(), turn.written)
 
 

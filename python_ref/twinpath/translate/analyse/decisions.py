@@ -14,7 +14,7 @@ from twinpath.translate.ir.program import Function
 from twinpath.translate.ir.walking import walk
 from twinpath.translate.target import Target
 
-FLOAT_TEXTS = ("float_text", "fixed", "percentage", "scientific")
+FLOAT_TEXTS = ("float_text", "number_text", "fixed", "percentage", "scientific")
 
 
 @dataclass(frozen=True)

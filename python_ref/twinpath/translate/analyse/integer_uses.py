@@ -162,7 +162,7 @@ def number_use(node: ir.Primitive, argument: ir.Expr) -> Need:
         return compared([each.type for each in node.arguments])
     if name in ("float_floordiv", "float_mod", "power") and not node.type.integer:
         return as_float(argument)
-    if name in ("int_text", "in_base"):
+    if name in ("int_text", "in_base", "number_text"):
         return Need.KEY
     if name in rules.NEED_DIGITS:
         return Need.DIGITS

@@ -6,7 +6,6 @@ from twinpath.translate.analyse.aliases import Aliases
 from twinpath.translate.analyse.commuting import order_use
 from twinpath.translate.ir import tree as ir
 from twinpath.translate.ir import types as t
-from twinpath.translate.ir.program import Function
 from twinpath.translate.ir.types import Container, Type
 from twinpath.translate.ir.walking import own_code, walk
 from twinpath.translate.target import Target
@@ -20,7 +19,13 @@ class Order:
     ordered: set[Container] = field(default_factory=set)
     loops: set[ir.ForEntries] = field(default_factory=set)
     """Those that must take their keys in order."""
+    incoming: set[Container] = field(default_factory=set)
+    """The groups that may be a table of the game's own."""
     cautions: list[str] = field(default_factory=list)
+
+    def may_be_unknown(self, of: Type) -> bool:
+        """Whether its order counts, and it may have none yet."""
+        return bool(self.aliases.groups(of, "dict") & self.ordered & self.incoming)
 
     def is_kept_by(self, of: Type) -> bool:
         return bool(self.aliases.groups(of, "dict") & self.ordered)
@@ -32,26 +37,34 @@ class Reader:
 
     table: Type
     use: ir.OrderUse
+    place: str = ""
     loop: ir.ForEntries | None = None
 
 
-def readers_in(body: ir.Body, aliases: Aliases, target: Target) -> list[Reader]:
+def loop_reader(loop: ir.ForEntries, body: ir.Body, target: Target) -> Reader:
+    of = loop.table.type
+    if of.is_sparse:  # only its ordered walk gives the keys whose value is None
+        return Reader(of, ir.OrderUse(matters=True), loop.place, loop)
+    is_by_text = of.is_container("dict") and of.key.all(t.Text)
+    if target.keeps_insertion_order and is_by_text and not loop.may_resize:
+        return Reader(of, ir.OrderUse())
+    return Reader(of, loop.order or order_use(loop, body), loop.place, loop)
+
+
+def readers_in(body: ir.Body, target: Target, module: ir.Module) -> list[Reader]:
     found = []
     for node in own_code(body):
         match node:
-            case ir.ForEntries(table, use):
-                of = table.type
-                is_native = (
-                    target.keeps_insertion_order and of.is_container("dict") and of.key.all(t.Text)
-                )
-                if of.is_sparse:  # only its ordered walk gives the keys whose value is None
-                    found.append(Reader(of, ir.OrderUse(matters=True), node))
-                elif not is_native:
-                    found.append(Reader(of, use or order_use(node, body, aliases), node))
-            case ir.Primitive(operation, [table]) if operation.shows_order:
-                found.append(Reader(table.type, ir.OrderUse(matters=True)))
+            case ir.ForEntries():
+                found.append(loop_reader(node, body, target))
+            case ir.Primitive(operation, [table]) if (
+                operation.shows_order or operation.name == "set.pop"
+            ):
+                found.append(Reader(table.type, ir.OrderUse(matters=True), node.place))
             case ir.Primitive(operation, [table]) if operation.name in COPIES:
                 found.append(Reader(table.type, ir.OrderUse(copies_to=node.type.containers())))
+            case ir.Primitive(operation) if operation.name == "listed with dicts":
+                found.append(Reader(t.of(*module.outgoing), ir.OrderUse(matters=True)))
     return found
 
 
@@ -72,29 +85,33 @@ def spread(order: Order, readers: list[Reader]) -> list[Reader]:
     return [reader for reader in readers if reader in showing]
 
 
-def parameter_cautions(order: Order, function: Function) -> list[str]:
-    return [
-        f"{function.scope.source.name}:{function.node.lineno}: A Lua table that is given as "
-        f"`{parameter.name}` has no order, so its keys are taken sorted. If the result depends on "
-        "it, use sorted() in the Python, or take a list of pairs."
-        for parameter in function.given_parameters
-        if order.is_kept_by(parameter.hinted)
-    ]
+def caution_for(order: Order, reader: Reader) -> str | None:
+    if reader.table.is_container("set"):
+        return (
+            f"{reader.place}: Python promises no order for a set, and the Lua takes its members "
+            "sorted. If the result depends on it, use sorted() in the Python."
+        )
+    if order.may_be_unknown(reader.table):
+        return (
+            f"{reader.place}: A table that the game made has no order, so the Lua takes its keys "
+            "sorted, and the Python was checked in that order. If another matters, take a list."
+        )
+    return None
 
 
 def order_of(module: ir.Module, aliases: Aliases, target: Target) -> Order:
-    order = Order(aliases)
+    trips = module.round_trips
+    order = Order(
+        aliases, incoming={aliases.leader(each) for trip in trips for each in trip.incoming}
+    )
     bodies = [node for node in walk(module.top) if isinstance(node, ir.Body)]
-    readers = [reader for body in bodies for reader in readers_in(body, order.aliases, target)]
+    readers = [reader for body in bodies for reader in readers_in(body, target, module)]
+    readers += [
+        Reader(t.of(*trip.outgoing), ir.OrderUse(copies_to=trip.incoming)) for trip in trips
+    ]
     for reader in spread(order, readers):
         if reader.loop:
             order.loops.add(reader.loop)
-        if reader.loop and reader.table.is_container("set"):
-            order.cautions.append(
-                f"{reader.loop.place}: Python promises no order for a set, and the Lua takes its "
-                "members sorted. If the result depends on it, use sorted() in the Python."
-            )
-    for body in bodies:
-        if body.function and body.function.name.partition(".")[0] in module.exports:
-            order.cautions += parameter_cautions(order, body.function)
+        if reader.place and (caution := caution_for(order, reader)):
+            order.cautions.append(caution)
     return order

@@ -2,7 +2,7 @@
 
 from twinpath.bridge.helper_lines import wide_text
 from twinpath.translate.analyse.integer_uses import Need, Remainder, Use, Uses
-from twinpath.translate.analyse.integers import Form, Integers, overflowing
+from twinpath.translate.analyse.integers import Form, Integers, has_large_floats, overflowing
 from twinpath.translate.ir import tree as ir
 from twinpath.translate.ir import types as t
 from twinpath.translate.ir.numbers import EXACT
@@ -29,6 +29,13 @@ def wide_constant(value: int, of: Type) -> ir.Expr:
     return ir.Constant(wide_text(value) if abs(value) > EXACT else value, type=of)
 
 
+def unreduced(node: ir.Expr, modulus: int) -> ir.Expr:
+    match node:
+        case ir.Arithmetic("%", ir.Arithmetic("+" | "-") as inner, ir.Constant(size)):
+            return inner if size == modulus and node.type.overflow else node
+    return node
+
+
 def reduced(node: ir.Arithmetic, modulus: int) -> ir.Expr:
     """The same operation, as far as its remainder goes."""
     left, right, size = node.left, node.right, number(modulus)
@@ -37,10 +44,14 @@ def reduced(node: ir.Arithmetic, modulus: int) -> ir.Expr:
             return helper("mul_mod", node.type, left, right, size)
         case "**":
             return helper("pow_mod", node.type, left, right, size)
+        case "<<" if 0 <= (right.type.exactly or -1) < 53:
+            return helper("mul_mod", node.type, left, number(2 ** (right.type.exactly or 0)), size)
         case "<<":
             factor = helper("pow_mod", t.INT, number(2), helper("natural", t.INT, right), size)
             return helper("mul_mod", node.type, left, factor, size)
         case "+" | "-":
+            if modulus <= 2**48:  # there is room for one remainder to do for a whole row of sums
+                node = ir.Arithmetic(node.operator, unreduced(left, modulus), right, type=node.type)
             return ir.Arithmetic("%", node, size, type=node.type)
     return node
 
@@ -79,7 +90,8 @@ class Widener:
         """The helper that raises an error if such a value has a number beyond 2^53."""
         if self.integers.holds_wide(of):
             return "narrow"
-        return "exact" if any(inner.may_overflow for inner in overflowing(of)) else None
+        is_rounded = any(inner.may_overflow or inner.is_int for inner in overflowing(of))
+        return "exact" if is_rounded and not has_large_floats(of) else None
 
     def checked(self, value: ir.Expr, check: str | None) -> ir.Expr:
         if check is None:
@@ -94,6 +106,8 @@ class Widener:
         if use not in (Need.FITS, Need.SHOWN):
             return value
         check = self.check_for(value.type)
+        if check == "exact" and isinstance(value, ir.Field) and not value.type.may_overflow:
+            return value  # it was checked when it was stored
         return value if use is Need.SHOWN and check == "narrow" else self.checked(value, check)
 
     def has_wide(self, node: ir.Expr) -> bool:
@@ -196,6 +210,10 @@ def widen(module: ir.Module, integers: Integers, uses: Uses) -> dict[Function, s
     for node in nodes:
         if isinstance(node, ir.Stmt):
             set_operands(node, widener.new_operands(node))
+        if isinstance(node, ir.ForRange) and node.first.type.may_overflow:
+            node.first = helper(
+                "math.floor", t.INT, node.first
+            )  # so that Lua 5.3 counts in integers
     wrapped = {}
     for body in (node for node in nodes if isinstance(node, ir.Body)):
         function = body.function

@@ -113,7 +113,7 @@ local function choices(rng, items, weights, k)
   if weights and not (#weights == #items and total > 0 and total < math.huge) then
     error("ValueError: expected a weight for each item, with a finite total above zero", 0)
   end
-  for i = 1, k or 1 do
+  for i = 1, math.max(k or 1, 0) do
     local index = weights and bisect_right(totals, random(rng) * total, { hi = #items - 1 })
     picks[i] = at(items, index or math.floor(random(rng) * #items))
   end

@@ -2,6 +2,7 @@
 
 local key_error = require("errors").key_error
 local equal = require("order").equal
+local text_less = require("order").text_less
 
 -- Python's dict[key].
 local function lookup(dict, key)
@@ -44,7 +45,7 @@ local function key_before(a, b)
   elseif type(a) == "boolean" then
     return b and not a
   elseif type(a) ~= "table" then
-    return (type(a) == "number" or type(a) == "string") and a < b
+    return type(a) == "number" and a < b or type(a) == "string" and text_less(a, b)
   end
   local ours, theirs = a.__key__ and a:__key__() or a, b.__key__ and b:__key__() or b
   for i = 1, math.max(#ours, #theirs) do
@@ -82,7 +83,8 @@ local function keys_of(dict)
   local notes = getmetatable(dict) or {}
   local keys = notes.keys and {} or sorted_keys(dict)
   for i, key in ipairs(notes.keys or sorted_keys(notes.empty or {})) do
-    if not notes.keys or (notes.places[key] == i and has_key(dict, key)) then
+    local is_listed = notes.keys and notes.places[key] == i and has_key(dict, key)
+    if is_listed or (not notes.keys and rawget(dict, key) == nil) then
       keys[#keys + 1] = key
     end
   end
@@ -96,15 +98,24 @@ local function note_keys(notes, keys)
   end
 end
 
+-- For each dict that a loop has walked, how many keys it has gained since.
+local GROWTH = setmetatable({}, { __mode = "k" })
+
 -- Sets a key that is new, and notes its place. Deleted keys are forgotten now and then.
 local function add_key(dict, key, value)
   local notes = getmetatable(dict)
   if #notes.keys >= notes.room then
     note_keys(notes, keys_of(dict))
   end
+  local is_kept = has_key(dict, key) -- it held None, and so keeps its place
   rawset(dict, key, value)
+  if is_kept then
+    notes.empty[key] = value == nil or nil
+    return
+  end
   notes.keys[#notes.keys + 1] = key
   notes.places[key] = #notes.keys
+  GROWTH[dict] = GROWTH[dict] and GROWTH[dict] + 1
 end
 
 local function keep_order(dict)
@@ -129,23 +140,26 @@ end
 
 -- Python's len(dict), for a dict that may hold None.
 local function hole_count(dict)
-  local notes = getmetatable(dict)
-  return count_keys(dict) + count_keys(notes and notes.empty or {})
+  local notes, size = getmetatable(dict), count_keys(dict)
+  for key in pairs(notes and notes.empty or {}) do
+    size = size + (rawget(dict, key) == nil and 1 or 0) -- the game may have set it since
+  end
+  return size
 end
 
 -- A dict that may hold None, from a list of { key, value }.
-local function dict_of(listed)
+local function dict_of(given)
   local dict = {}
-  for _, entry in ipairs(listed) do
+  for _, entry in ipairs(given) do
     put(dict, entry[1], entry[2])
   end
   return dict
 end
 
 -- A dict that remembers the order of its keys, from a list of { key, value }.
-local function ordered(listed)
+local function ordered(given)
   local dict = keep_order({})
-  for _, entry in ipairs(listed or {}) do
+  for _, entry in ipairs(given or {}) do
     put(dict, entry[1], entry[2])
   end
   return dict
@@ -153,8 +167,12 @@ end
 
 -- Python's dict.items(), for use in place of `pairs`.
 local function entries(dict)
-  local keys, i = keys_of(dict), 0
+  local keys, i, growth = keys_of(dict), 0, GROWTH[dict] or 0
+  GROWTH[dict] = growth
   return function()
+    if GROWTH[dict] ~= growth then
+      error("RuntimeError: dictionary changed size during iteration", 0)
+    end
     i = i + 1
     return keys[i], rawget(dict, keys[i] == nil and keys or keys[i])
   end
@@ -185,6 +203,7 @@ local function take(dict, key)
     notes.empty[key] = nil
   end
   rawset(dict, key, nil)
+  GROWTH[dict] = GROWTH[dict] and GROWTH[dict] - 1
   return value
 end
 
@@ -192,6 +211,7 @@ local function clear_keys(dict)
   local notes = getmetatable(dict)
   for key in pairs(dict) do
     dict[key] = nil
+    GROWTH[dict] = GROWTH[dict] and GROWTH[dict] - 1
   end
   if notes and notes.empty then
     notes.empty = {}
@@ -259,9 +279,9 @@ local function clone(source)
   return setmetatable(made, getmetatable(source))
 end
 
--- The name of an enum's member. `members` is a list of names.
-local function name_of(enum, members, value)
-  for _, name in ipairs(members) do
+-- The name of an enum's member. `names` lists them all.
+local function name_of(enum, names, value)
+  for _, name in ipairs(names) do
     if equal(enum[name], value) then
       return name
     end
@@ -280,6 +300,7 @@ return {
   has_key = has_key,
   keys_of = keys_of,
   note_keys = note_keys,
+  GROWTH = GROWTH,
   add_key = add_key,
   keep_order = keep_order,
   put = put,

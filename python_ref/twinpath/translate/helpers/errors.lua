@@ -59,6 +59,34 @@ local function is_object(value)
   return class and class.__index == class or false
 end
 
+-- Whether a value is of an object's own class. A plain table that the game wrote will do.
+local function is_same_class(object, value)
+  local class = type(value) == "table" and getmetatable(value)
+  return class == getmetatable(object) or (class == nil and value[1] == nil and next(value) ~= nil)
+end
+
+-- The result of an operator's method, which gives false for NotImplemented.
+local function implemented(result)
+  if result == false then
+    error("TypeError: unsupported operand types", 0)
+  end
+  return result
+end
+
+-- A metamethod that asks the left operand's method, and then the right one's reflected method.
+local function either_side(name, reflected_name)
+  return function(a, b)
+    local result = false
+    if is_object(a) and a[name] then
+      result = a[name](a, b)
+    end
+    if result == false and is_object(b) and b[reflected_name] then
+      result = b[reflected_name](b, a)
+    end
+    return implemented(result)
+  end
+end
+
 local function is_instance(value, class)
   local own = type(value) == "table" and getmetatable(value)
   while own and own ~= class do
@@ -77,5 +105,8 @@ return {
   raised = raised,
   subclass = subclass,
   is_object = is_object,
+  is_same_class = is_same_class,
+  implemented = implemented,
+  either_side = either_side,
   is_instance = is_instance,
 }

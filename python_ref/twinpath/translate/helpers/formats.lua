@@ -3,9 +3,10 @@
 local ord = require("characters").ord
 local copysign = require("numbers").copysign
 
--- Python's str(n) for a whole number. Lua's own may give "2.0", "1e+15" or "-0".
+-- Python's str(n) for a whole number. Lua's own may give "2.0" or "1e+15", and its "%d" has only
+-- 32 bits on some hosts. Adding 0 turns -0 into 0.
 local function int_text(n)
-  return string.format("%d", n)
+  return string.format("%.0f", n + 0)
 end
 
 -- Python's "%.2f", for any number of places. Some engines take an exact half up, and not to even.
@@ -26,18 +27,33 @@ local function scientific(x, format)
   return (x ~= x or math.abs(x) == math.huge) and fixed(x, 0) or string.format(format, x)
 end
 
+-- A float as "%e" gives it with so many places, or one unit above that, if either reads back as it.
+-- At a power of two the floats below lie closer, so the nearest digits may not be the ones.
+local function read_back(x, places)
+  local text = string.format("%." .. places .. "e", x)
+  local above = text:gsub("[0-8]%f[e]", function(digit)
+    return string.char(digit:byte() + 1)
+  end)
+  return tonumber(text) == x and text or tonumber(above) == x and above
+end
+
 -- Python's str(x) for a float: the fewest digits that read back as the same number.
 local function float_text(x)
   if x ~= x or math.abs(x) == math.huge then
     return fixed(x, 0)
   end
-  local places = 0
-  while places < 16 and tonumber(string.format("%." .. places .. "e", x)) ~= x + 0.0 do
+  local places, text = -1, false
+  while not text do
     places = places + 1
+    text = read_back(x * 1.0, places)
   end
-  local text = string.format("%." .. places .. "e", x)
   local exponent = tonumber(text:match("e(.*)"))
   return (exponent < -4 or exponent > 15) and text or fixed(x, math.max(1, places - exponent))
+end
+
+-- The text of a number that is an int if it is whole.
+local function number_text(x)
+  return x % 1 == 0 and math.abs(x) <= 2 ^ 53 and int_text(x) or float_text(x)
 end
 
 -- Python's round(x, places), which goes by the exact value of x, and takes a half to even.
@@ -76,6 +92,17 @@ local function grouped(text, separator)
     .. rest
 end
 
+-- A number's text that has separators, with zeros and more separators in front to fill a width.
+local function zero_grouped(text, width, separator)
+  local sign, digits, rest = text:match("^([-+ ]?)([%d,_]*)(.*)$")
+  local bare = digits:gsub("%D", "")
+  while #sign + #digits + #rest < width do
+    bare = "0" .. bare
+    digits = rest:find("^[inIN]") and bare or grouped(bare, separator)
+  end
+  return sign .. digits .. rest
+end
+
 -- A number's text, with `sign` in front unless it is negative.
 local function signed(text, sign)
   return text:sub(1, 1) == "-" and text or sign .. text
@@ -84,6 +111,11 @@ end
 -- What text lacks of a width, in characters.
 local function shortfall(text, width)
   return math.max(0, width - #text:gsub("[\128-\191]", ""))
+end
+
+-- A width in bytes, as the functions that count characters need it.
+local function width_in_bytes(data, width)
+  return width - select(2, data:gsub("[\128-\191]", ""))
 end
 
 local function ljust(text, width, fill)
@@ -127,14 +159,21 @@ local function quoted(text, is_shown)
   return mark .. inside .. mark
 end
 
--- Any value, roughly as Python would show it, for a message.
-local function shown(value, depth)
-  if type(value) ~= "table" then
-    return value == nil and "None" or tostring(value)
+-- A value whose type is not fully known, as near to how Python would show it as Lua can tell.
+local function shown(value, is_repr, depth)
+  if type(value) == "number" then
+    return number_text(value)
+  elseif type(value) == "string" then
+    return is_repr and "'" .. value .. "'" or value
+  elseif type(value) ~= "table" or (getmetatable(value) or {}).__tostring or depth == 3 then
+    return value == nil and "None"
+      or value == true and "True"
+      or value and tostring(value)
+      or "False"
   end
   local parts = {}
-  for i = 1, (depth or 0) < 3 and #value or 0 do
-    parts[i] = shown(value[i], (depth or 0) + 1)
+  for i = 1, #value do
+    parts[i] = shown(value[i], true, (depth or 0) + 1)
   end
   return #parts == 0 and next(value) ~= nil and "{...}" or "[" .. table.concat(parts, ", ") .. "]"
 end
@@ -143,12 +182,16 @@ return {
   int_text = int_text,
   fixed = fixed,
   scientific = scientific,
+  read_back = read_back,
   float_text = float_text,
+  number_text = number_text,
   round_to = round_to,
   in_base = in_base,
   grouped = grouped,
+  zero_grouped = zero_grouped,
   signed = signed,
   shortfall = shortfall,
+  width_in_bytes = width_in_bytes,
   ljust = ljust,
   rjust = rjust,
   centred = centred,

@@ -26,8 +26,8 @@ end
 -- The ways to put k of n things in a row; with no k, n factorial.
 local function arrangements(n, k)
   local ways = natural(k or n) > natural(n) and 0 or 1.0
-  for factor = n - (k or n) + 1, ways > 0 and n or -math.huge do
-    ways = ways * factor
+  for i = 1, ways > 0 and (k or n) or 0 do
+    ways = ways * (n - i + 1)
     if ways == math.huge then
       break
     end
@@ -38,7 +38,7 @@ end
 -- The ways to choose k of n things.
 local function binomial(n, k)
   local ways = natural(k) > natural(n) and 0 or 1.0
-  for i = 1, math.min(k, n - k) do
+  for i = 1, math.max(math.min(k, n - k), 0) do
     if ways == math.huge then
       break
     end

@@ -1,5 +1,7 @@
 -- Iterators, which are functions that give the next item, and nil at the end.
 
+local chars = require("characters").chars
+local is_object = require("errors").is_object
 local natural = require("integers").natural
 local copy = require("lists").copy
 local filled = require("lists").filled
@@ -22,6 +24,20 @@ local function collect(iterator)
     items[#items + 1] = item
   end
   return items
+end
+
+-- Whatever the game gave for an Iterable, as a list. `keys` lists the keys of a set or dict.
+local function listed(items, keys, is_lazy, may_hold_true)
+  if type(items) == "function" then
+    return is_lazy and items or collect(items)
+  elseif type(items) == "string" then
+    return chars(items)
+  elseif is_object(items) then
+    error("TypeError: expected a list, a set, a dict, text or an iterator", 0)
+  end
+  local first = items and rawget(items, 1)
+  local is_list = first ~= nil and (may_hold_true or first ~= true) and not getmetatable(items)
+  return items and (is_list and items or keys(items))
 end
 
 -- Python's next(iterator), with a default if one is given.
@@ -147,6 +163,7 @@ end
 return {
   iterate = iterate,
   collect = collect,
+  listed = listed,
   advance = advance,
   islice = islice,
   groupby = groupby,

@@ -1,6 +1,8 @@
 -- Tuples as keys, and remembered results.
 
+local clone = require("dicts").clone
 local sorted_keys = require("dicts").sorted_keys
+local is_object = require("errors").is_object
 local NONE = require("holes").NONE
 local or_none = require("holes").or_none
 
@@ -27,10 +29,16 @@ local function pair_key(a, b)
 end
 
 -- The one table that stands for all tuples or records equal to this, so that it can be a key.
-local function as_key(value)
-  local class = type(value) == "table" and getmetatable(value)
-  if type(value) ~= "table" or KEY_HOLDERS[value] or (class and not class.__key__) then
+-- A plain table may be filled anew by whoever made it, so the key is a copy.
+local function as_key(value, class_if_plain)
+  if type(value) ~= "table" or KEY_HOLDERS[value] then
     return value
+  end
+  local class = getmetatable(value) or class_if_plain
+  if class and not class.__key__ then
+    return value
+  elseif not class and #value == 0 and not value.n and next(value) then
+    error("TypeError: a record that is a key must be made by its class's new", 0)
   end
   local parts = class and class.__key__(value) or value
   local size = parts.n or #parts
@@ -39,20 +47,46 @@ local function as_key(value)
     node = node[last] or key_branch(node, last)
     last = parts[i] == nil and WEAK_VALUES or as_key(parts[i])
   end
-  if not node[last] then
-    node[last], KEY_HOLDERS[value] = value, node
+  local key = node[last]
+  if not key then
+    key = getmetatable(value) and value or setmetatable(clone(value), class)
+    for i = 1, class and 0 or size do
+      key[i] = as_key(key[i])
+    end
+    node[last], KEY_HOLDERS[key] = key, node
   end
-  return node[last]
+  return key
 end
 
 -- The one table that stands for all frozensets equal to this, so that it can be a key.
 local SET_KEYS = setmetatable({}, WEAK_VALUES)
-local function set_key(members)
-  local listed = as_key(sorted_keys(members))
-  if not SET_KEYS[listed] then
-    SET_KEYS[listed], KEY_HOLDERS[members] = members, listed
+local function set_key(set)
+  local in_order = as_key(sorted_keys(set))
+  local key = SET_KEYS[in_order] or clone(set)
+  SET_KEYS[in_order], KEY_HOLDERS[key] = key, in_order
+  return key
+end
+
+-- An argument with a plain tuple for each named one in it. What holds one is copied, unless it
+-- `is_changed` by the call, where a copy would not do.
+local function plain_tuples(value, is_changed)
+  if type(value) ~= "table" or (is_object(value) and not value.__fields) then
+    return value
   end
-  return SET_KEYS[listed]
+  local made, is_new = {}, is_object(value)
+  for key, part in pairs(is_new and value.__fields or value) do
+    if is_object(value) then
+      made[key] = plain_tuples(value[part])
+    else
+      local plain_key, plain = plain_tuples(key), plain_tuples(part, is_changed)
+      is_new = is_new or not (rawequal(plain_key, key) and rawequal(plain, part))
+      made[rawequal(plain_key, key) and key or as_key(plain_key)] = plain
+    end
+  end
+  if is_new and not is_object(value) and (is_changed or getmetatable(value)) then
+    error("TypeError: this argument must hold plain tuples, and not named ones", 0)
+  end
+  return is_new and made or value
 end
 
 -- functools.cache. Results are found by way of each argument in turn.
@@ -98,6 +132,7 @@ return {
   as_key = as_key,
   SET_KEYS = SET_KEYS,
   set_key = set_key,
+  plain_tuples = plain_tuples,
   cached = cached,
   memoized = memoized,
 }

@@ -65,9 +65,9 @@ end
 -- What each letter becomes, from runs of first:count:stride:shift and from code=code+code.
 local function read_mapping(runs)
   local mapping = {}
-  for first, size, stride, shift in runs:gmatch("(%x+):(%d+):(%d):(%S+)") do
+  for first, size, step, shift in runs:gmatch("(%x+):(%d+):(%d):(%S+)") do
     for i = 0, tonumber(size) - 1 do
-      local code = tonumber(first, 16) + i * tonumber(stride)
+      local code = tonumber(first, 16) + i * tonumber(step)
       mapping[chr(code)] = chr(code + tonumber(shift))
     end
   end

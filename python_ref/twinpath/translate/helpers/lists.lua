@@ -28,16 +28,22 @@ local function span(size, start, stop, step)
   start = start and start < 0 and start + size or start
   stop = stop and stop < 0 and stop + size or stop
   if step and step < 0 then
-    return math.min(start or size, size - 1) + 1, math.max(stop or -1, -1) + 2
+    local first = math.max(math.min(start or size, size - 1), -1) + 1
+    return first, math.min(math.max(stop or -1, -1), size) + 2
   end
   return math.min(math.max(start or 0, 0), size) + 1, math.max(math.min(stop or size, size), 0)
+end
+
+-- A slice's step, no longer than it need be. LuaJIT miscounts a loop with a number past 32 bits.
+local function stride(step, size)
+  return math.max(math.min(step or 1, size + 1), -size - 1)
 end
 
 -- Python's items[start:stop:step].
 local function slice(items, start, stop, step)
   local first, last = span(#items, start, stop, step)
   local result, size = {}, 0
-  for i = first, last, step or 1 do
+  for i = first, last, stride(step, #items) do
     size = size + 1
     result[size] = items[i]
   end
@@ -68,7 +74,7 @@ end
 -- Python's [item] * times.
 local function filled(item, times)
   local result = {}
-  for i = 1, times do
+  for i = 1, math.max(times, 0) do
     result[i] = item
   end
   return result
@@ -77,7 +83,7 @@ end
 -- Python's items * times.
 local function repeated(items, times)
   local result = {}
-  for _ = 1, #items > 0 and times or 0 do
+  for _ = 1, #items > 0 and math.max(times, 0) or 0 do
     extend(result, items)
   end
   return result
@@ -247,6 +253,7 @@ return {
   slot = slot,
   at = at,
   span = span,
+  stride = stride,
   slice = slice,
   copy = copy,
   extend = extend,

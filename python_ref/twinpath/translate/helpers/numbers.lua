@@ -40,19 +40,24 @@ local function as_int(value)
   return value
 end
 
--- Python's int(x), which goes towards zero.
-local function truncate(x)
+-- A float that is to become a whole number.
+local function finite(x)
   if x ~= x then
     error("ValueError: cannot convert float NaN to integer", 0)
   elseif math.abs(x) == math.huge then
     error("OverflowError: cannot convert float infinity to integer", 0)
   end
-  return x < 0 and 0 - math.floor(-x) or math.floor(x)
+  return x
+end
+
+-- Python's int(x), which goes towards zero.
+local function truncate(x)
+  return finite(x) < 0 and 0 - math.floor(-x) or math.floor(x)
 end
 
 -- Python's round(x), which takes a half to the even side.
 local function round(x)
-  local low = truncate(math.floor(x))
+  local low = math.floor(finite(x))
   if x - low == 0.5 then
     return low + low % 2
   end
@@ -97,7 +102,30 @@ local function power(base, exponent)
   elseif base < 0 and exponent % 1 > 0 then
     error("ValueError: math domain error", 0)
   end
-  return base ^ exponent
+  -- Luau's short cuts for a constant exponent round otherwise. It cannot see through tonumber.
+  local result = base ^ tonumber(exponent)
+  if math.abs(result) == math.huge and math.abs(base) + math.abs(exponent) < math.huge then
+    error("OverflowError: (34, 'Numerical result out of range')", 0)
+  end
+  return result
+end
+
+local function exp(x)
+  local result = math.exp(x)
+  if result == math.huge and x < math.huge then
+    error("OverflowError: math range error", 0)
+  end
+  return result
+end
+
+-- Python's max(a, b), which gives the first unless the second is larger.
+local function larger(a, b)
+  return b > a and b or a
+end
+
+-- Python's min(a, b), which gives the first unless the second is smaller.
+local function smaller(a, b)
+  return b < a and b or a
 end
 
 -- Python's base ** exponent % modulus, for whole numbers.
@@ -223,13 +251,16 @@ local function mean(values)
   return guess + fsum(gaps) / #values
 end
 
--- Python's sum from 3.12 on, which keeps what each addition of floats loses (Neumaier).
-local function careful_sum(values, start)
+-- Python's sum from 3.12 on, which keeps what each addition of floats loses (Neumaier). It does
+-- not for the items whose places are in the set `plain`.
+local function careful_sum(values, start, plain)
   local total, lost = start or 0, 0
-  for _, x in ipairs(values) do
+  for i, x in ipairs(values) do
     local before = total
     total = before + x
-    lost = lost + (math.abs(before) >= math.abs(x) and before - total + x or x - total + before)
+    if not (plain and plain[i]) then
+      lost = lost + (math.abs(before) >= math.abs(x) and before - total + x or x - total + before)
+    end
   end
   return math.abs(lost) < math.huge and total + lost or total
 end
@@ -240,6 +271,7 @@ return {
   as_number = as_number,
   same_number = same_number,
   as_int = as_int,
+  finite = finite,
   truncate = truncate,
   round = round,
   is_negative = is_negative,
@@ -247,6 +279,9 @@ return {
   float_mod = float_mod,
   float_floordiv = float_floordiv,
   power = power,
+  exp = exp,
+  larger = larger,
+  smaller = smaller,
   power_mod = power_mod,
   within = within,
   sqrt = sqrt,

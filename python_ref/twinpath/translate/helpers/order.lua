@@ -1,5 +1,6 @@
 -- Equality, truth and order, and what rests on them: sorting, heaps and bisection.
 
+local is_object = require("errors").is_object
 local natural = require("integers").natural
 local at = require("lists").at
 local copy = require("lists").copy
@@ -7,12 +8,15 @@ local as_number = require("numbers").as_number
 
 -- Python's ==, which looks inside tables. An object is asked, if its class has __eq__.
 local function equal(a, b)
-  if a == b or type(a) ~= "table" or type(b) ~= "table" then
-    return a == b
-  end
-  local class = getmetatable(a)
-  if class and class.__index == class then
-    return class.__eq__ ~= nil and class.__eq__(a, b)
+  local is_same = rawequal(a, b)
+  if is_same or (type(a) ~= "table" and type(b) ~= "table") then
+    return is_same
+  elseif is_object(a) and a.__eq__ then
+    return a:__eq__(b)
+  elseif is_object(b) and b.__eq__ then
+    return b:__eq__(a)
+  elseif type(a) ~= type(b) or is_object(a) or is_object(b) then
+    return false
   end
   for key, value in pairs(a) do
     if not equal(value, rawget(b, key)) then

@@ -1,6 +1,8 @@
 -- Sets, which are tables of the form { [member] = true }.
 
+local count_keys = require("dicts").count_keys
 local key_before = require("dicts").key_before
+local sorted_keys = require("dicts").sorted_keys
 local key_error = require("errors").key_error
 
 local function set_of(items)
@@ -53,6 +55,19 @@ local function is_subset(a, b)
   return true
 end
 
+-- An iterator over a set's members, for a loop that may change the set, which is an error.
+local function members(set)
+  local keys, i = sorted_keys(set), 0
+  return function()
+    i = i + 1
+    local is_gone = (i > 1 and not set[keys[i - 1]]) or (keys[i] ~= nil and not set[keys[i]])
+    if (is_gone or keys[i] == nil) and count_keys(set) ~= #keys then
+      error("RuntimeError: Set changed size during iteration", 0)
+    end
+    return keys[i]
+  end
+end
+
 -- Takes out the first member, in the order of `key_before`.
 local function set_pop(set)
   local first = next(set)
@@ -77,5 +92,6 @@ return {
   difference = difference,
   symmetric_difference = symmetric_difference,
   is_subset = is_subset,
+  members = members,
   set_pop = set_pop,
 }

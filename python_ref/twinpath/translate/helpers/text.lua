@@ -2,6 +2,7 @@
 
 local reverse = require("lists").reverse
 local span = require("lists").span
+local stride = require("lists").stride
 
 -- Python's text[index], which counts from 0, or from the end if it is negative.
 local function char_at(text, index)
@@ -21,7 +22,7 @@ end
 local function byte_slice(data, start, stop, step)
   local parts = {}
   local first, last = span(#data, start, stop, step)
-  for i = first, last, step or 1 do
+  for i = first, last, stride(step, #data) do
     parts[#parts + 1] = data:sub(i, i)
   end
   return table.concat(parts)
@@ -124,6 +125,18 @@ local function split_words(text, most, guide)
   return words
 end
 
+-- Python's data.split(), for bytes.
+local function byte_words(data, most)
+  return split_words(data, most, (data:gsub("[\28-\31]", "x")))
+end
+
+-- Python's data.splitlines(), for bytes.
+local function byte_lines(data)
+  local lines = split((data:gsub("\r\n?", "\n")), "\n")
+  lines[#lines] = lines[#lines] ~= "" and lines[#lines] or nil
+  return lines
+end
+
 local function split_lines(text)
   local lines = {}
   text = text:gsub("\r\n", "\n"):gsub("\194\133", "\n"):gsub("\226\128[\168\169]", "\n")
@@ -149,13 +162,13 @@ local function strip(text, unwanted, side)
   return text:sub(first, last)
 end
 
--- Python's text.replace(old, new), where neither is a pattern.
-local function replace(text, old, new, most)
+-- Python's text.replace(old, new), where neither is a pattern. `start` matches a character's.
+local function replace(text, old, new, most, start)
   if old ~= "" then
     return table.concat(split(text, old, most), new)
   end
   local places = (most and most >= 0) and math.min(most, #text + 1) or #text + 1
-  local spaced, made = text:gsub("[^\128-\191]", function(first_byte)
+  local spaced, made = text:gsub(start or "[^\128-\191]", function(first_byte)
     return new .. first_byte
   end, places)
   return made < places and spaced .. new or spaced
@@ -258,6 +271,8 @@ return {
   partition = partition,
   rpartition = rpartition,
   split_words = split_words,
+  byte_words = byte_words,
+  byte_lines = byte_lines,
   split_lines = split_lines,
   strip = strip,
   replace = replace,

@@ -4,6 +4,7 @@
 local random_word = require("chance").random_word
 local in_base = require("formats").in_base
 local int_text = require("formats").int_text
+local number_text = require("formats").number_text
 local bit_and = require("integers").bit_and
 local bit_count = require("integers").bit_count
 local bit_length = require("integers").bit_length
@@ -436,6 +437,10 @@ local function wide_text(n)
   return type(n) == "number" and int_text(n) or wide_in_base(n, 10)
 end
 
+local function wide_number_text(n)
+  return type(n) == "number" and number_text(n) or wide_in_base(n, 10)
+end
+
 -- Python's int(text, base), for a whole number of any size.
 local function wide_parse(text, base)
   local value, digits, sign, radix = 0, int_digits(text, base)
@@ -501,6 +506,7 @@ return {
   wide_binomial = wide_binomial,
   wide_in_base = wide_in_base,
   wide_text = wide_text,
+  wide_number_text = wide_number_text,
   wide_parse = wide_parse,
   wide_as_int = wide_as_int,
   wide_random_bits = wide_random_bits,

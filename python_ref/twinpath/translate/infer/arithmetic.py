@@ -11,6 +11,7 @@ from twinpath.translate.infer.numbers import (
     as_large_as,
     as_number,
     at_least,
+    catches_math_errors,
     is_nonzero,
     reach,
     result_type,
@@ -160,17 +161,23 @@ def power(builder: Builder, a: Value, b: Value) -> Value:
     of = result_type(a, b, least, INF)
     if not at_least(builder, b, 0):
         of = t.join(of, fraction)
-    if b.constant == 2 and not builder.known.target.is_luau_only:
-        builder.outcome.cautions.append(
-            f"{builder.place}: Lua 5.4, 5.5 and Luau work out a float's ** 2 as x * x, which may "
-            "differ from Python's in the last digit. Write x * x in the Python, or give "
-            "--tolerance 1e-9."
-        )
-        return calculated("**", a, b, of)
+    if b.constant == 2 and builder.known.target.multiplies_squares:
+        note_square(builder, a)
+        if not catches_math_errors(builder):
+            return calculated("**", a, b, of)
     # Luau has short cuts for constant exponents, which round otherwise.
-    if a.is_constant and 0 < a.constant < INF:
+    if a.is_constant and 0 < a.constant < INF and not catches_math_errors(builder):
         return calculated("**", a, b, of)
     return helper("power", of, a, b)
+
+
+def note_square(builder: Builder, base: Value) -> None:
+    """Python calls `pow`, whose last digit differs from the product's about once in 1,200."""
+    construct = "a float's `** 2` to the last digit, since Lua 5.4 and 5.5 multiply"
+    if all(kind.is_whole or kind.is_guess for kind in base.type.each(t.Number)):
+        builder.caution("If this is a float, Lua 5.4 and 5.5 may give `** 2` another last digit.")
+    elif not base.is_constant or base.constant**2 != base.constant * base.constant:
+        builder.note_inexact(construct, "Write x * x in the Python")
 
 
 def negative(builder: Builder, value: Value) -> Value:

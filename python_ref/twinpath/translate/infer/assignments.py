@@ -129,8 +129,11 @@ class Targets:
         self.names = [n.id for n in self.nodes if isinstance(n, ast.Name) and n.id != "_"]
         self.places = [n for n in self.nodes if isinstance(n, ast.Attribute | ast.Subscript)]
         """The fields and items among them."""
+
+    @property
+    def names_inside(self) -> list[str]:
         inside = (each for n in self.nodes if not isinstance(n, ast.Name) for each in ast.walk(n))
-        self.names_inside = [each.id for each in inside if isinstance(each, ast.Name)]
+        return [each.id for each in inside if isinstance(each, ast.Name)]
 
     @property
     def are_plain_names(self) -> bool:
@@ -145,6 +148,16 @@ class Targets:
         if len(names) < len(self.names) or names.intersection(self.names_inside):
             return False
         return not self.is_chained
+
+    def may_coincide(self, values: list[ast.expr]) -> bool:
+        """Whether two may be one place, so that the order counts. In a swap it does not."""
+        fields = [each.attr for each in self.places if isinstance(each, ast.Attribute)]
+        if len(self.places) - len(fields) < 2 and len(set(fields)) == len(fields):
+            return False
+        is_swap = len(values) == 2 and [*map(ast.unparse, values)] == [
+            *map(ast.unparse, self.nodes[::-1])
+        ]
+        return not is_swap
 
     @property
     def is_chained(self) -> bool:
@@ -185,6 +198,9 @@ def assign_at_once(builder: Builder, targets: Targets, parts: list[Value]) -> bo
     if not targets.can_be_set_at_once:
         return False
     if targets.places and any(each.has_effects for each in parts):
+        return False
+    written = getattr(builder.statement, "value", None)
+    if targets.may_coincide(written.elts if isinstance(written, ast.Tuple) else []):
         return False
     before, start = builder.state.copy(), len(builder.block)
     stores = [store_for(builder, *pair) for pair in zip(targets.nodes, parts, strict=True)]

@@ -20,7 +20,13 @@ from twinpath.translate.infer.variables import class_table, know_sizes
 from twinpath.translate.ir import tree as ir
 from twinpath.translate.ir import types as t
 from twinpath.translate.ir.numbers import PRESUMED
-from twinpath.translate.ir.program import Class, Function, counts_from_one, is_public_name
+from twinpath.translate.ir.program import (
+    Class,
+    Function,
+    counts_from_one,
+    default_name,
+    is_public_name,
+)
 from twinpath.translate.ir.types import Plain, Type
 from twinpath.translate.refusal import Unsupported
 from twinpath.types.shapes import Shape
@@ -95,7 +101,8 @@ def field_value(builder: Builder, value: Value, name: str) -> Value:
         builder.await_types()
         raise Unsupported(f"`.{name}`, which nothing sets", "Set it in __init__")
     holder = class_table(owners[0]) if value.type.only(t.Member) else value.required
-    code = ir.Field(holder, name, type=of)
+    is_default = value.type.all(t.ClassOf) and name in builder.watch(owners[0].copied_defaults)
+    code = ir.Field(holder, default_name(name) if is_default else name, type=of)
     if shape := shifted_shape(owners, name):
         return shifted(builder, Value(code), shape, TO_PYTHON)
     return Value(code, field_place(value, name))
@@ -128,6 +135,9 @@ def store_field(builder: Builder, holder: Value, name: str, value: Value) -> ir.
     owners = field_owners(builder, holder, name)
     if not owners or holder.type.may_be(t.Member):
         raise unsupported(f"setting `.{name}` of", holder.type)
+    if holder.type.may_be(t.ClassOf) and name in builder.watch(owners[0].copied_defaults):
+        construct = f"setting `.{name}` of the class, where an object may set its own to None"
+        raise Unsupported(construct, "Give the class's variable another name")
     is_new = is_being_made(builder, holder)
     is_frozen = not is_new and all(owner.is_frozen for owner in owners)
     if is_frozen or methods(builder, holder.type, name):

@@ -63,6 +63,8 @@ class Outcome:
     needs: set[tuple[UnitName, UnitName]] = field(default_factory=set)
     """Pairs of a unit and a function that it may run."""
     cautions: list[str] = field(default_factory=list)
+    inexact: list[Refusal] = field(default_factory=list)
+    """What was translated, but may differ from Python in a float's last digit."""
     unknowns: int = 0
     """How many values had no type yet."""
     unfinished: int = 0
@@ -90,6 +92,7 @@ class Builder:
         self.handled: Variable | None = None
         self.is_message = False
         """Text that is made here is an error's, or is printed."""
+        self.is_printed = False
         self.is_guard = False
         """This test leads to an error."""
         self.depth = 0
@@ -99,6 +102,10 @@ class Builder:
         self.state = State()
         self.effects: list[str] = []
         """Each that has happened so far, in order."""
+        self.resized: list[Type] = []
+        """Each container that has been made longer or shorter so far. ANY is any."""
+        self.measured: list[tuple[object, Type]] = []
+        """The lists whose lengths the next loop relies on, each with a note for if it must not."""
         self.aliases: dict[Variable, Value] = {}
         """The values that stand in place of variables that are never set."""
         self.offsets: dict[Variable, int] = {}
@@ -179,6 +186,16 @@ class Builder:
     def needs(self, function: Function) -> None:
         ours = self.scope.source, self.unit
         self.outcome.needs.add((ours, (function.scope.source, function.name)))
+
+    def caution(self, text: str) -> None:
+        """Say what Lua cannot know."""
+        self.outcome.cautions.append(f"{self.place}: {text}")
+
+    def note_inexact(self, construct: str, advice: str) -> None:
+        if not self.known.target.has_tolerance:
+            advice = f"{advice}, or give --tolerance 1e-9"
+            refusal = Refusal(self.scope.source.name, self.line, self.unit, construct, advice)
+            self.outcome.inexact.append(refusal)
 
     def emit(self, *statements: ir.Stmt) -> None:
         self.block += statements
@@ -409,7 +426,9 @@ class Builder:
             if operation.reads.count(name) > 1:
                 values[name] = self.reusable(value)
         arguments = [values[name].code for name in operation.parameters]
-        return Value(ir.Primitive(operation, arguments, type=result), has_effects=has_effects)
+        return Value(
+            ir.Primitive(operation, arguments, self.place, type=result), has_effects=has_effects
+        )
 
     def expand(self, source: str, /, **holes: ast.expr) -> ast.expr:
         """Build a macro's statements, and give the expression that is its result."""

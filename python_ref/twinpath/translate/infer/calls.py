@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from inspect import Parameter as Passing
 
 from twinpath.translate.infer.builder import Builder
+from twinpath.translate.infer.facts import GROWS, SHRINKS
 from twinpath.translate.infer.objects import methods
 from twinpath.translate.infer.positions import TO_LUA, TO_PYTHON, shifted
 from twinpath.translate.infer.value import OMITTED, Value, helper
@@ -121,6 +122,8 @@ def apply_summary(builder: Builder, function: Function) -> None:
     builder.needs(builder.watch(function))
     if effects := list(function.effects):
         builder.effect(*effects)
+    if GROWS in effects or SHRINKS in effects:
+        builder.resized.append(t.ANY)
 
 
 def invoke(

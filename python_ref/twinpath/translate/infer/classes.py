@@ -8,6 +8,7 @@ import typing
 from twinpath.translate.infer import functions
 from twinpath.translate.infer.assignment_statements import with_hint
 from twinpath.translate.infer.builder import Builder
+from twinpath.translate.infer.derived_methods import derived_methods
 from twinpath.translate.infer.hints import read
 from twinpath.translate.infer.record_methods import generated_methods
 from twinpath.translate.infer.signatures import decorator_name, new_function
@@ -16,7 +17,7 @@ from twinpath.translate.infer.value import Value, constant, packed
 from twinpath.translate.infer.variables import class_table, receive
 from twinpath.translate.ir import tree as ir
 from twinpath.translate.ir import types as t
-from twinpath.translate.ir.program import Class, Function, Usage
+from twinpath.translate.ir.program import Class, Function, Usage, default_name
 from twinpath.translate.parse.comments import docstring_of, paragraph
 from twinpath.translate.parse.names import bound_by
 from twinpath.translate.refusal import Unsupported
@@ -45,21 +46,28 @@ class Qualifier(ast.NodeTransformer):
         return ast.copy_location(ast.Attribute(owner, node.id, ast.Load()), node)
 
 
+def own_methods(class_: Class) -> list[ast.FunctionDef]:
+    """`__hash__` is left out, since Lua's keys go by `__key__`."""
+    found = (each for each in class_.node.body if isinstance(each, ast.FunctionDef))
+    return [
+        each for each in found if not class_.scope.source.is_hint(each) and each.name != "__hash__"
+    ]
+
+
 def register(builder: Builder, class_: Class) -> None:
     """Make a class's methods and fields known, before any code that uses them is built."""
     if class_.record_fields is None:
         qualifier = Qualifier(class_)
         for each in class_.node.body:
             qualifier.generic_visit(each.args if isinstance(each, ast.FunctionDef) else each)
-    own = [each for each in class_.node.body if isinstance(each, ast.FunctionDef)]
-    own = [
-        each for each in own if not class_.scope.source.is_hint(each) and each.name != "__hash__"
-    ]
+    own = own_methods(class_)
     names = {each.name for each in own}
-    generated = [each for each in generated_methods(class_) if each.name not in names]
-    class_.generated = {each.name for each in generated}
-    for node in own + generated:
+    generated = {each.name: each for each in generated_methods(class_) if each.name not in names}
+    derived = {each.name: each for each in derived_methods(class_)}
+    class_.generated = set(generated) | set(derived)
+    for node in [*own, *(generated | derived).values()]:
         add_method(builder, class_, node)
+    class_.called.update(name for name in derived if name not in ("__lt__", "__le__"))
     class_.shapes = field_shapes(class_.live)
     typer = builder.known.typer(class_.name in builder.known.exported)
     for name, (hint, namespace) in annotations_of(class_.live).items():
@@ -87,6 +95,8 @@ def refuse_bases(builder: Builder, class_: Class) -> None:
     if sum(base in known.classes for base in bases) > 1:
         raise Unsupported("a class with several parents", "Keep all but one in fields")
     if class_.parent and (class_.parent.scope.source, class_.parent.name) in known.refused:
+        parent = class_.parent.scope.source, class_.parent.name
+        builder.outcome.needs.add(((builder.scope.source, builder.unit), parent))
         raise Unsupported(f"`{class_.parent.name}`, which was not translated", "Mend that first")
 
 
@@ -153,8 +163,24 @@ def class_variable(builder: Builder, class_: Class, name: str, node: ast.stmt) -
     value = builder.expr(given)
     if isinstance(node, ast.AnnAssign):
         value = with_hint(builder, value, node.annotation)
-    class_.field(name).add(value.type)
-    builder.emit(ir.Assign([ir.Field(class_table(class_), name, type=value.type)], [value.code]))
+    slot = builder.watch(class_.field(name))
+    slot.add(value.type)
+    # To Lua, a field that is set to None is one that is not there, so the class's would show.
+    is_hinted_none = (
+        isinstance(node, ast.AnnAssign)
+        and builder.known.hint(node.annotation, class_.scope.source).may_be_none
+    )
+    if value.type.present and (slot.type.may_be_none or is_hinted_none) and not name.isupper():
+        class_.copied_defaults.add(name)
+        slot.add(t.NONE)
+    own_name = default_name(name) if name in builder.watch(class_.copied_defaults) else name
+    if value.is_none_literal and class_.parent and own_name != name:
+        raise Unsupported(
+            f"None for `{name}`, where a parent has another value", "Set it in __init__"
+        )
+    builder.emit(
+        ir.Assign([ir.Field(class_table(class_), own_name, type=value.type)], [value.code])
+    )
 
 
 def class_member(builder: Builder, class_: Class, node: ast.stmt) -> None:
@@ -203,3 +229,4 @@ def class_statement(builder: Builder, node: ast.ClassDef) -> None:
         if name in builder.watch(class_.called):
             builder.emit(ir.Remark())
             define_method(builder, class_, class_.methods[name])
+    builder.emit(ir.Metamethods(class_))

@@ -5,10 +5,11 @@ import enum
 import operator
 
 from twinpath.translate.infer.builder import Builder
-from twinpath.translate.infer.equality import equality
+from twinpath.translate.infer.equality import equality, has_own_equality
 from twinpath.translate.infer.facts import SHRINKS, State, Sum, claim, either, unreached
-from twinpath.translate.infer.numbers import at_least
+from twinpath.translate.infer.numbers import at_least, no_larger_than
 from twinpath.translate.infer.objects import (
+    classes_in,
     helpers_may_call,
     is_compared_by_contents,
     may_be_flag,
@@ -159,6 +160,8 @@ def test_not(builder: Builder, node: ast.UnaryOp) -> Test:
 def learn_order(builder: Builder, state: State, sign: str, a: Value, b: Value) -> None:
     if sign in (">", ">="):
         sign, a, b = MIRRORED[sign], b, a
+    if a.type.is_int and b.type.is_int and at_least(builder, a, 0):
+        narrow(state, a, no_larger_than(a.type, b.type))
     if a.sum and b.sum:
         state.know(b.sum - a.sum - (1 if sign == "<" else 0))
     elif a.type.low >= 0 and b.type.all(t.Number):
@@ -196,6 +199,10 @@ def learn_equality(builder: Builder, test: Test, a: Value, b: Value) -> None:
         know_nonzero(builder, test.no, a)
 
 
+def may_have_equality(builder: Builder, of: Type) -> bool:
+    return any(class_.method("__eq__") for class_ in classes_in(builder, of))
+
+
 def test_equal(builder: Builder, a: Value, b: Value, is_identity: bool) -> Test:
     if a.is_none_literal and b.type != t.NONE:
         a, b = b, a
@@ -206,11 +213,14 @@ def test_equal(builder: Builder, a: Value, b: Value, is_identity: bool) -> Test:
         each.type.may_be(t.Member) and is_compared_by_contents(builder, each.type)
         for each in (a, b)
     )
-    if is_identity and not has_tuple_members:
+    if is_identity and all(may_have_equality(builder, each.type) for each in (a, b)):
+        test = as_test(builder, helper("rawequal", t.BOOL, a, b).code)  # Lua's == would ask them
+    elif is_identity and not has_tuple_members:
         test = as_test(builder, comparison("==", a.code, b.code))
     else:
         test = as_test(builder, equality(builder, a, b))
-    learn_equality(builder, test, a, b)
+    if is_identity or not (has_own_equality(builder, a.type) or has_own_equality(builder, b.type)):
+        learn_equality(builder, test, a, b)
     return test
 
 

@@ -30,6 +30,7 @@ def only_copies_arguments(class_: Class, init: Function) -> bool:
     return (
         "__init__" in class_.generated
         and not class_.method("__post_init__")
+        and not list(class_.copied_defaults)
         and [parameter.name for parameter in parameters] == class_.record_fields
         and all(parameter.kind is not Passing.KEYWORD_ONLY for parameter in parameters)
     )
@@ -65,6 +66,7 @@ def construct(
         return Value(ir.Call(new, [], type=of))
     call = call_directly(builder, new, inits, given).typed(of).code
     assert isinstance(call, ir.Call)
+    builder.watch(class_.copied_defaults)
     is_plain = given.named and is_exact and only_copies_arguments(class_, inits[0])
     is_plain = is_plain and not any(each.type.overflow for each in call.arguments)
     if is_plain and (record := as_record(builder, class_, call, given)):

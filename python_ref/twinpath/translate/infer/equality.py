@@ -128,6 +128,20 @@ def against_empty_list(one: Value, other: Value) -> ir.Expr | None:
     return None
 
 
+def has_own_equality(builder: Builder, of: Type) -> bool:
+    classes = classes_in(builder, of.without(Plain))
+    own = (each for class_ in classes for each in class_.lineage() if "__eq__" in each.methods)
+    return any("__eq__" not in each.generated for each in own)
+
+
+def against_none(builder: Builder, value: Value, none: Value) -> ir.Expr:
+    """An object's own `__eq__` is asked, and may say anything."""
+    if not has_own_equality(builder, value.type):
+        return comparison("==", value.code, none.code)
+    same = equality_function(builder, value.type, t.NONE)
+    return ir.Call(same.code, [value.code, none.code], type=t.BOOL)
+
+
 def short_form(builder: Builder, a: Value, b: Value) -> ir.Expr | None:
     ours, theirs = byte_at(a), byte_at(b)
     if ours and theirs:
@@ -146,7 +160,7 @@ def equality(builder: Builder, a: Value, b: Value) -> ir.Expr:
     if both.may_be(t.Tuple) and not both.may_be_none:
         a, b = as_tuple(builder, a), as_tuple(builder, b)
     if t.NONE in (a.type, b.type):
-        return comparison("==", a.code, b.code)
+        return against_none(builder, *((a, b) if b.type == t.NONE else (b, a)))
     if not may_be_equal(a.type, b.type):
         return never_equal(builder, a, b)
     if mixes_bools_and_numbers(a.type, b.type):
@@ -170,7 +184,12 @@ def is_plain(function: Value) -> bool:
 
 def equality_function(builder: Builder, a: Type, b: Type) -> Value:
     """The helper that compares values of these types. It may be Lua's own operator."""
-    if not (is_compared_by_contents(builder, a) and is_compared_by_contents(builder, b)):
+    for ours, theirs in ((a, b), (b, a)):
+        if has_own_equality(builder, ours):
+            for function in methods(builder, ours.without(Plain), "__eq__"):
+                function.parameters[-1].slot.add(theirs)
+    is_asked = has_own_equality(builder, a) or has_own_equality(builder, b)
+    if not is_asked and not all(is_compared_by_contents(builder, of) for of in (a, b)):
         is_mixed = mixes_bools_and_numbers(a, b)
         return comparer("same_number" if is_mixed else "==", a, b)
     refuse_mixed_tuples(Type(a.kinds + b.kinds))

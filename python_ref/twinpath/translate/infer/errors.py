@@ -6,7 +6,8 @@ from collections.abc import Callable
 
 from twinpath.translate.infer.builder import Builder
 from twinpath.translate.infer.facts import State, either
-from twinpath.translate.infer.texts import READS_ERRORS, text_of
+from twinpath.translate.infer.knowledge import Feature
+from twinpath.translate.infer.texts import text_of
 from twinpath.translate.infer.type_tests import named_classes
 from twinpath.translate.infer.value import Value, literal, load, negation, packed
 from twinpath.translate.infer.variables import class_of, library_name, store
@@ -22,6 +23,7 @@ FROM_HELPERS = (
     IndexError,
     KeyError,
     OverflowError,
+    RuntimeError,
     StopIteration,
     TypeError,
     UnboundLocalError,
@@ -47,8 +49,7 @@ def message_of(builder: Builder, nodes: list[ast.expr], is_key: bool = False) ->
         values = builder.operands(nodes)
         if not values:
             return literal("")
-        is_repr = is_key and READS_ERRORS in builder.watch(builder.known.features)
-        return text_of(builder, packed(values) if len(values) > 1 else values[0], is_repr).code
+        return text_of(builder, packed(values) if len(values) > 1 else values[0], is_key).code
 
 
 def made_error(builder: Builder, kind: type, nodes: list[ast.expr]) -> Value:
@@ -125,6 +126,8 @@ def tells_errors_apart(handler: ast.ExceptHandler, caught: list[type] | None) ->
 
 def try_except(builder: Builder, node: ast.Try) -> None:
     clauses = [(handler, caught_by(builder, handler)) for handler in node.handlers]
+    if any(caught is None or {OverflowError, ValueError} & set(caught) for _, caught in clauses):
+        builder.known.features.add(Feature.CATCHES_MATH_ERRORS)
     body, failed = protected(builder, lambda: builder.run(node.body))
     passed, problem = builder.state, Variable("problem")
     may_finish = passed.is_reached

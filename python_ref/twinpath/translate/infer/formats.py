@@ -81,7 +81,7 @@ def number_text(builder: Builder, value: Value, spec: Spec) -> Value:
     if spec.kind.isupper():
         text = builder.operation("upper", t.ASCII, x=text)
     if spec.group:
-        if spec.kind.lower() in BASES or spec.zero:
+        if spec.kind.lower() in BASES:
             raise Unsupported("separators in this format", "Pad the text afterwards")
         text = helper("grouped", t.ASCII, text, constant(spec.group))
     if spec.sign in ("+", " "):
@@ -93,10 +93,12 @@ def padded(text: Value, width: Value, spec: Spec, is_text: bool) -> Value:
     align = spec.align or ("<" if is_text else "=" if spec.zero else ">")
     fill = spec.fill or spec.zero or " "
     is_short = 0 < (width.constant or 0) <= WIDEST_IN_LUA
-    if operation_name(text.code) == "int_text" and fill + align in LUA_FLAGS and is_short:
+    if operation_name(text.code) == "small int text" and fill + align in LUA_FLAGS and is_short:
         assert isinstance(text.code, ir.Primitive)
         form = constant(f"%{LUA_FLAGS[fill + align]}{width.constant}d")
         return helper("string.format", t.ASCII, form, *text.code.arguments)
+    if spec.group and fill + align == "0=":
+        return helper("zero_grouped", t.ASCII, text, width, constant(spec.group))
     usual_fill = "0" if align == "=" else " "
     given = [text, width, None if fill == usual_fill else constant(fill)]
     if align == "=" and (spec.prefix or spec.sign == " "):  # the fill goes after what this matches

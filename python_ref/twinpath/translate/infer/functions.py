@@ -12,6 +12,7 @@ from twinpath.translate.infer.objects import helpers_may_call, is_compared_by_co
 from twinpath.translate.infer.parameters import keep_defaults, open_parameters
 from twinpath.translate.infer.positions import TO_LUA, shifted
 from twinpath.translate.infer.signatures import inner_function, open_to_all
+from twinpath.translate.infer.texts import EXACT_REPR
 from twinpath.translate.infer.value import NONE, Value, helper, load
 from twinpath.translate.infer.variables import receive, variable_for
 from twinpath.translate.ir import tree as ir
@@ -33,6 +34,14 @@ def statements_of(function: Function) -> list[ast.stmt]:
     return node.body if function.docstring is None else node.body[1:]
 
 
+def is_only_shown(builder: Builder, function: Function) -> bool:
+    """Whether it is a record's `__repr__` that only a message or the game's `tostring` calls."""
+    class_ = function.class_
+    if not class_ or function.method_name != "__repr__" or "__repr__" not in class_.generated:
+        return False
+    return not any(EXACT_REPR in builder.watch(each.called) for each in class_.descendants())
+
+
 def build_body(builder: Builder, function: Function) -> ir.Body:
     if unknown := sorted(function.decorators - DECORATORS):
         advice = "Call what it does from the function itself"
@@ -50,7 +59,8 @@ def build_body(builder: Builder, function: Function) -> ir.Body:
         exits=None,
         tries=[],
         handled=None,
-        is_message=False,
+        is_message=is_only_shown(builder, function),
+        is_printed=False,
         is_guard=False,
     ):
         with builder.where(block=body.opening, statement=function.node):
@@ -131,20 +141,28 @@ def anonymous(builder: Builder, node: ast.Lambda) -> Value:
     return Value(ir.Closure(body_of(builder, function), type=t.of(t.Callee(function))))
 
 
-def callback(builder: Builder, node: ast.expr, *types: Type) -> tuple[Value, Type]:
-    """A function for a helper to call at once, and the type of its result."""
+def callback(
+    builder: Builder, node: ast.expr, *types: Type, is_kept: bool = False
+) -> tuple[Value, Type]:
+    """A function for a helper to call, and the type of its result."""
     if isinstance(node, ast.Lambda) and len(node.args.args) == len(types):
         names, result = [arg.arg for arg in node.args.args], node.body
     else:
         stems = ["item"] if len(types) == 1 else ["a", "b"][: len(types)]
         names = [f"{stem}{MADE}{builder.fresh_site()}" for stem in stems]
         result = ast.Call(node, [ast.Name(name, ast.Load()) for name in names], [])
-    body, state = ir.Body(), builder.state.copy()
+    body, state, effects = ir.Body(), builder.state.copy(), len(builder.effects)
+    note = "a callback with effects", builder.fresh_site()
+    if is_kept or builder.recalls(note):  # it runs again after things have changed
+        state.forget_all_but_locals()
     with builder.where(body=body, block=body.statements, state=state, loops=[], exits=None):
         body.parameters = [receive(builder, *pair) for pair in zip(names, types, strict=True)]
         value = builder.expr(result)
         builder.emit(ir.Return([value.code]))
-    return Value(ir.Closure(body, is_kept=False, type=t.ANY)), value.type
+    if changed := builder.effects[effects:]:
+        builder.notes.hindsight.add(note)
+        builder.state.forget(changed)
+    return Value(ir.Closure(body, is_kept, type=t.ANY), has_effects=bool(changed)), value.type
 
 
 def result_codes(builder: Builder, function: Function, value: Value) -> list[ir.Expr]:

@@ -4,7 +4,7 @@ import collections
 import enum
 import math
 import typing
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, get_args
 
@@ -37,6 +37,11 @@ class SpecialDict(shapes.Table):
     trait: Trait = Trait.PLAIN
 
 
+@dataclass(frozen=True, eq=False)
+class AnyIterable(shapes.Items):
+    """The harness gives a list for one, but a game may give anything that can be walked."""
+
+
 class TypeReader(Reader):
     """Also reads the hints for which the harness can draw nothing, and never picks an example."""
 
@@ -51,6 +56,8 @@ class TypeReader(Reader):
                 item = shapes.Number(whole=True)
             return SpecialDict(key, item, DICTS[kind])
         shape = super().of_class(kind, hint)
+        if kind in (Iterable, Collection) and isinstance(shape, shapes.Items):
+            return AnyIterable(shape.item)
         is_class = isinstance(shape, shapes.Unknown | shapes.Object) and isinstance(kind, type)
         return shapes.Record(make=kind) if is_class and shape is not UNSAID else shape
 
@@ -141,7 +148,8 @@ class Typer:
                 self.begin(shape, kind, shape.shortest).item.add(self.type_of(item))
             case shapes.Table(key, item):
                 table = self.begin(shape, "dict").may_have_only(frozenset())
-                table.traits.add(shape.trait if isinstance(shape, SpecialDict) else Trait.PLAIN)
+                trait = shape.trait if isinstance(shape, SpecialDict) else Trait.PLAIN
+                table.traits.update([trait] if trait is Trait.PLAIN else [trait, Trait.HINTED])
                 table.key.add(self.type_of(key))
                 table.item.add(self.type_of(item))
             case shapes.Record(fields, optional):

@@ -2,7 +2,8 @@
 
 import ast
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 from twinpath.translate.infer import classes
 from twinpath.translate.infer.boundary import Boundary
@@ -28,6 +29,7 @@ class Inferred:
     incomplete: set[str]
     """The main file's functions and classes that are stubs, or may reach one."""
     cautions: list[str]
+    inexact: list[Refusal]
 
 
 class Inference:
@@ -57,7 +59,7 @@ class Inference:
         variable.definition = known.classes[live] = class_
         if parent:
             parent.children.append(class_)
-            class_.fields = parent.fields
+            class_.fields, class_.copied_defaults = parent.fields, parent.copied_defaults
 
     def declare(self) -> None:
         """The classes come first, since any hint may name one."""
@@ -107,18 +109,58 @@ class Inference:
             raise faults[0]
         return found
 
-    def dependents(self, units: Collection[UnitName]) -> set[UnitName]:
-        """These, and all that may run one of them."""
-        users: dict[UnitName, list[UnitName]] = {}
+    @cached_property
+    def users(self) -> dict[UnitName, list[UnitName]]:
+        found: dict[UnitName, list[UnitName]] = {}
         for task in self.tasks:
             for user, used in task.outcome.needs:
-                users.setdefault(used, []).append(user)
-        found, waiting = set(units), list(units)
-        while waiting:
-            more = set(users.get(waiting.pop(), [])) - found
-            found |= more
-            waiting += more
+                found.setdefault(used, []).append(user)
         return found
+
+    @cached_property
+    def generated(self) -> set[UnitName]:
+        classes = self.known.classes.values()
+        return {
+            (each.scope.source, f"{each.name}.{name}")
+            for each in classes
+            for name in each.generated - {"__init__"}
+        }
+
+    def dependents(self, units: Collection[UnitName]) -> dict[UnitName, str]:
+        """These, and all that may need one of them, each with the name of that one."""
+        found, waiting = {unit: unit[1] for unit in units}, list(units)
+        while waiting:
+            used = waiting.pop()
+            for user in self.users.get(used, []):
+                if user not in found:
+                    found[user] = found[used]
+                    waiting.append(user)
+        return found
+
+    def consequences(self, found: Refusals) -> Refusals:
+        """What is refused in this try, with the cause in place of any that only follows from one.
+
+        A top-level statement that runs a stub would stop the whole file from loading.
+        """
+        known = self.known
+        roots = {(source, name.partition(".")[0]): name for source, name in known.refused}
+        causes = self.dependents(known.refused)
+        for unit in (self.top.lines.keys() & causes.keys()) - known.refused.keys():
+            found.setdefault(unit, [Refusal(unit[0].name, self.top.lines[unit], unit[1], "", "")])
+        for unit, (first, *_) in found.items():
+            cause = causes.get(unit) or roots.get((unit[0], unit[1].partition(".")[0]))
+            if cause and unit not in known.refused:
+                construct = f"what needs `{cause}`, which was not translated"
+                found[unit] = [
+                    replace(first, construct=construct, advice="Mend that first", is_cause=False)
+                ]
+            elif self.is_only_for_lua(unit):
+                found[unit] = [replace(first, is_cause=False)]
+        return found
+
+    def is_only_for_lua(self, unit: UnitName) -> bool:
+        """Whether it is a method that Python would write, and that no line of the user's needs."""
+        return unit in self.generated and self.dependents([unit]).keys() <= self.generated
 
     def result(self) -> Inferred:
         known, main = self.known, self.known.project.main
@@ -129,13 +171,16 @@ class Inference:
             self.exports,
             list(known.classes.values()),
             self.boundary.functions,
+            self.boundary.outgoing,
+            self.boundary.round_trips,
         )
-        refusals = [refusal for each in known.refused.values() for refusal in each]
+        refusals = [each for listed in known.refused.values() for each in listed if each.is_cause]
         refusals.sort(key=lambda refusal: (refusal.file, refusal.line))
-        broken = self.dependents(known.refused)
+        broken = self.dependents([unit for unit in known.refused if not self.is_only_for_lua(unit)])
         incomplete = {name.partition(".")[0] for source, name in broken if source is main}
         cautions = [caution for task in self.tasks for caution in task.outcome.cautions]
-        return Inferred(module, refusals, incomplete, cautions)
+        inexact = [each for task in self.tasks for each in task.outcome.inexact]
+        return Inferred(module, refusals, incomplete, cautions, list(dict.fromkeys(inexact)))
 
 
 def first_of_each_line(refusals: list[Refusal]) -> list[Refusal]:
@@ -153,7 +198,7 @@ def infer(project: Project, name: str | None, target: Target, samples: Samples) 
     while True:
         known = Knowledge(project, statements, exported, target, samples, refused, SYNTAX)
         inference = Inference(known)
-        found = inference.run()
+        found = inference.consequences(inference.run())
         if not found:
             return inference.result()
         if found.keys() <= refused.keys():

@@ -8,6 +8,8 @@ from twinpath.translate.infer.objects import (
     refuse_mixed_tuples,
 )
 from twinpath.translate.infer.value import Value, helper, operation_name, packed
+from twinpath.translate.infer.variables import class_table
+from twinpath.translate.ir import tree as ir
 from twinpath.translate.ir import types as t
 from twinpath.translate.ir.types import Mutation, Plain, Type
 from twinpath.translate.refusal import Unsupported
@@ -25,7 +27,7 @@ def with_set_keys(builder: Builder, value: Value) -> Value:
     """A frozenset, or a tuple with some, in which equal ones are the same table."""
     of = value.type
     kind = of.only(t.Tuple)
-    is_frozen_set = of.is_container("set") and not of.undergoes(Mutation.CHANGES)
+    is_frozen_set = of.is_container("set") and not of.undergoes(Mutation.WRITES)
     if of.may_be_none or not (kind or (is_frozen_set and not holds_set(of.item))):
         advice = "Use a frozenset of plain values, with `a = a | b` for `a |= b`, or a sorted tuple"
         raise Unsupported("this set as a key or member", advice)
@@ -59,6 +61,14 @@ def refuse_objects_without_keys(builder: Builder, of: Type) -> None:
             )
 
 
+def class_of_bare(builder: Builder, of: Type) -> ir.Expr | None:
+    """The class of a record that the game may have written as a plain table."""
+    kind = of.only(t.Instance)
+    class_ = builder.known.classes[kind.of] if kind else None
+    is_public = class_ and class_.record_fields and class_.name in builder.known.exported
+    return class_table(class_) if class_ and is_public else None
+
+
 def as_key(builder: Builder, value: Value, others: Type = t.NEVER) -> Value:
     """A value in the one form in which it is a key of a table, whose keys are `others`."""
     of = value.type
@@ -74,5 +84,5 @@ def as_key(builder: Builder, value: Value, others: Type = t.NEVER) -> Value:
     if len(parts) == 2 and all(part.type.is_scalar for part in parts):
         key = helper("pair_key", of, *parts)
     else:
-        key = value if is_key(value) else helper("as_key", of, value)
+        key = value if is_key(value) else helper("as_key", of, value, class_of_bare(builder, of))
     return value.but(code=key.code, parts=None, place=value.symbol)

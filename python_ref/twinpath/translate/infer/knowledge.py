@@ -1,6 +1,7 @@
 """All that inference knows of a program, which outlasts one run of a function."""
 
 import ast
+import enum
 from collections.abc import Callable, Collection, Hashable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, TypeAlias
@@ -18,6 +19,15 @@ from twinpath.translate.target import Samples, Target
 
 UnitName: TypeAlias = tuple[Source, str]
 """A function, method or top-level name: the least that is translated or refused as a whole."""
+
+
+class Feature(enum.Enum):
+    """What some part of the program does, which bears on how the rest is built."""
+
+    READS_ERRORS = enum.auto()
+    """The text of an error is used, so every message must be exact."""
+    CATCHES_MATH_ERRORS = enum.auto()
+    GIVES_DICTS = enum.auto()
 
 
 @dataclass(frozen=True)
@@ -66,7 +76,9 @@ class Knowledge:
     """All that any code changes."""
     generator_effects: Flags[str] = field(default_factory=Flags)
     raised: Flags[type] = field(default_factory=Flags)
-    features: Flags[str] = field(default_factory=Flags)
+    features: Flags[Feature] = field(default_factory=Flags)
+    named_tuples: Flags[int] = field(default_factory=Flags)
+    """The lengths of those that a game may get hold of."""
     scopes: int = 0
     is_settled: bool = False
     """No more can be learnt, so a type that is still not known is taken to be any."""

@@ -10,10 +10,10 @@ from twinpath.translate.infer.assignments import assign
 from twinpath.translate.infer.builder import Builder
 from twinpath.translate.infer.calls import special
 from twinpath.translate.infer.conditions import has_key
-from twinpath.translate.infer.facts import LoopMemory, Sum, Symbol
+from twinpath.translate.infer.facts import CHANGES, LoopMemory, Sum, Symbol
 from twinpath.translate.infer.macros import is_inline
 from twinpath.translate.infer.naming import plural, target_name
-from twinpath.translate.infer.numbers import at_least
+from twinpath.translate.infer.numbers import at_least, reach
 from twinpath.translate.infer.objects import as_tuple, member, methods, underlying, unsupported
 from twinpath.translate.infer.value import (
     Value,
@@ -44,7 +44,21 @@ from twinpath.translate.parse.names import (
 
 Body = Callable[[], None]
 """Builds what a loop does in each turn."""
-RESIZING = ("append", "extend", "insert", "pop", "remove", "clear")
+MOST_TURNS = 2**30
+"""No loop that counts in ones and twos gets further than this."""
+
+
+def is_resized_since(builder: Builder, start: int, of: Type) -> bool:
+    if not of.undergoes(Mutation.GROWS, Mutation.SHRINKS):
+        return False
+    return any(each.is_unknown or each.may_share_with(of) for each in builder.resized[start:])
+
+
+def is_resized_by_loop(builder: Builder, items: Value) -> bool:
+    """Whether the loop that is about to be built adds or removes items, under any name."""
+    note = "resized", builder.fresh_site()
+    builder.measured.append((note, items.type))
+    return builder.recalls(note)
 
 
 @contextmanager
@@ -52,9 +66,13 @@ def repeating(builder: Builder, loop: ir.Loop) -> Iterator[None]:
     """Build a loop's body. What is known after it is what is known each time it starts."""
     memory = builder.watch(builder.notes.loops.setdefault(builder.fresh_site(), LoopMemory()))
     head = memory.start(builder.state)
+    measured, builder.measured, start = builder.measured, [], len(builder.resized)
     with builder.where(block=loop.body, state=head.copy(), loops=[*builder.loops, loop]):
         yield
         memory.learn(head, builder.state)
+    for note, of in measured:
+        if is_resized_since(builder, start, of):
+            builder.notes.hindsight.add(note)
     builder.state = head
     builder.emit(loop)
 
@@ -103,15 +121,36 @@ def as_it_is_now(builder: Builder, value: Value) -> Sum | None:
     return own
 
 
-def counter_type(start: Type, stop: Type, direction: int) -> Type:
+def counter_type(start: Type, stop: Type, step: Type, direction: int) -> Type:
     """It fits, since no loop counts as far as 2^53, and its first value is checked."""
-    size = max(min(each.integer.reach, PRESUMED) if each.integer else 0 for each in (start, stop))
-    size = max(size, start.integer.reach if start.integer and not start.overflow else 0)
+    first, end = (each.integer or t.Number(True) for each in (start, stop))
+    furthest = MOST_TURNS if step.magnitude <= 2 else PRESUMED
+    size = max(PRESUMED if start.overflow else first.reach, min(end.reach, furthest))
     if direction > 0:
         return t.whole(start.low, max(stop.high - 1, start.low + 1), size)
     if direction < 0:
         return t.whole(min(stop.low + 1, start.high - 1), start.high, size)
     return t.whole(size=size)
+
+
+def is_near(value: Value) -> bool:
+    return reach(value) <= MOST_TURNS
+
+
+def may_be_far(builder: Builder, ends: tuple[Value, Value, Value], direction: int) -> bool:
+    """Whether a loop may have no turns while a bound or its step is beyond 32 bits."""
+    start, stop, step = ends
+    gap = (stop.sum - start.sum) * direction if start.sum and stop.sum and direction else None
+    if gap and builder.state.proves(gap - 1):
+        return False
+    if not is_near(step) or not direction:
+        return not all(map(is_near, ends))
+    # It has no turns only if the lower end is the larger.
+    low, high = (start, stop) if direction > 0 else (stop, start)
+    if is_near(low) and gap and builder.state.proves(gap + 2):
+        return False
+    is_high_safe = is_near(high) or at_least(builder, high, -MOST_TURNS)
+    return not (is_high_safe and (is_near(low) or low.type.high < MOST_TURNS))
 
 
 def count(
@@ -135,9 +174,11 @@ def count(
         step = builder.reusable(step, "step")
         last = plus(helper("range_end", t.INT, stop, step).code, offset)
     first_sum, stop_sum = as_it_is_now(builder, start), as_it_is_now(builder, stop)
-    loop = ir.ForRange(plus(start.code, offset), last, step.code)
+    loop = ir.ForRange(
+        plus(start.code, offset), last, step.code, may_be_far(builder, ends, direction)
+    )
     with repeating(builder, loop):
-        of = counter_type(start.type, stop.type, direction)
+        of = counter_type(start.type, stop.type, step.type, direction)
         value = add_target(builder, target, placeholder(of), "i")
         builder.offsets[loop.targets[0]] = offset
         counter = builder.refined(value).sum
@@ -175,7 +216,7 @@ def indexed(builder: Builder, items: Value) -> Indexed:
     return Indexed(builder.expr(subscripts.length(builder, items)), lambda i: item_at(items, i))
 
 
-def remeasured(builder: Builder, items: Value) -> Indexed:
+def remeasured(builder: Builder, items: Value, is_backwards: bool = False) -> Indexed:
     """The items of a list whose length is looked at again in each turn."""
     items = builder.snapshot(items).but(size=None, parts=None)
 
@@ -184,7 +225,7 @@ def remeasured(builder: Builder, items: Value) -> Indexed:
         builder.emit(ir.If(comparison(">=", index.code, size.code), [ir.Jump(builder.loops[-1])]))
         return item_at(items, index).but(size=None)
 
-    return Indexed(None, at)
+    return Indexed(builder.expr(subscripts.length(builder, items)) if is_backwards else None, at)
 
 
 def walk_indexed(
@@ -268,27 +309,6 @@ def walk_list(
         body()
 
 
-def is_resized_here(builder: Builder, items: ast.expr) -> bool:
-    """Whether this statement is seen to add or remove items, so that a count would not hold."""
-    if not isinstance(items, ast.Name | ast.Attribute):
-        return False
-    for node in ast.walk(builder.statement):
-        match node:
-            case ast.Attribute(owner, name) if name in RESIZING:
-                pass
-            case ast.Subscript(owner, _, ast.Del()) | ast.Subscript(
-                owner, ast.Slice(), ast.Store()
-            ):
-                pass
-            case ast.AugAssign(owner):
-                pass
-            case _:
-                continue
-        if isinstance(owner, type(items)) and ast.unparse(owner) == ast.unparse(items):
-            return True
-    return False
-
-
 def entry_targets(view: str, target: ast.expr) -> list[ast.expr | None]:
     """Where the key and the value go, if each has a target of its own."""
     match view, target:
@@ -311,7 +331,12 @@ def walk_table(
 ) -> None:
     stem = "item" if table.type.is_container("set") else "key"
     key_target, value_target = entry_targets(view, target)
-    with repeating(builder, ir.ForEntries(table.code, order, builder.place)):
+    loop, effects, resized = (
+        ir.ForEntries(table.code, order, builder.place),
+        len(builder.effects),
+        len(builder.resized),
+    )
+    with repeating(builder, loop):
         key = add_target(builder, key_target, placeholder(table.type.key), stem)
         value = add_target(builder, value_target, placeholder(table.type.item), "value")
         if table.place and not variables_at_risk(builder, table.place):
@@ -321,6 +346,12 @@ def walk_table(
         if key_target is None and value_target is None:
             assign(builder, target, packed([builder.expr(key), builder.expr(value)]))
         body()
+    if table.type.is_container("set"):
+        loop.may_resize = is_resized_since(builder, resized, table.type)
+    else:
+        loop.may_resize = CHANGES in builder.effects[effects:] and table.type.undergoes(
+            Mutation.CHANGES
+        )
 
 
 def advance_iterator(builder: Builder) -> None:

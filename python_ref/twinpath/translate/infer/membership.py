@@ -10,7 +10,7 @@ from twinpath.translate.infer.equality import equality_function
 from twinpath.translate.infer.keys import as_key
 from twinpath.translate.infer.objects import may_be_flag, underlying
 from twinpath.translate.infer.type_tests import TypeTest, named_classes
-from twinpath.translate.infer.value import Test, Value, comparison, helper
+from twinpath.translate.infer.value import Test, Value, helper
 from twinpath.translate.infer.variables import library_name
 from twinpath.translate.ir import types as t
 
@@ -87,8 +87,7 @@ def membership(builder: Builder, left: ast.expr, right: ast.expr) -> Test:
 
 
 def same_class(builder: Builder, ours: Value, theirs: Value) -> Test:
-    tables = [helper("getmetatable", t.ANY, each).code for each in (theirs, ours)]
-    test = as_test(builder, comparison("==", *tables))
+    test = as_test(builder, helper("is_same_class", t.BOOL, ours, theirs).code)
     narrow(test.yes, theirs, ours.type)
     return test
 

@@ -75,7 +75,9 @@ def reduced_product(builder: Builder, a: Value, b: Value, modulus: Value) -> Val
     size = abs(modulus.exactly or INF)
     if math.prod(min(each.type.magnitude, size) for each in (a, b)) < EXACT and size < INF:
         a, b = (
-            each if each.type.magnitude <= size else rest_of(builder, each, modulus)
+            each
+            if each.type.magnitude <= max(size, EXACT**0.5 // 2)
+            else rest_of(builder, each, modulus)
             for each in (a, b)
         )
     found = multiplied(a, b)

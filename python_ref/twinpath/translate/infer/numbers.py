@@ -4,10 +4,11 @@ from dataclasses import replace
 
 from twinpath.translate.infer.builder import Builder
 from twinpath.translate.infer.facts import Sum, claim, compound
+from twinpath.translate.infer.knowledge import Feature
 from twinpath.translate.infer.objects import underlying
 from twinpath.translate.infer.value import Value, constant, helper, with_requirement
 from twinpath.translate.ir import types as t
-from twinpath.translate.ir.numbers import merged_overflow
+from twinpath.translate.ir.numbers import PRESUMED, merged_overflow
 from twinpath.translate.ir.types import INF, Plain, Type
 
 LARGEST_BOUND = 1e300
@@ -45,6 +46,18 @@ def as_int(builder: Builder, value: Value) -> Value:
         return value.but(code=with_requirement(value.code, False))
     whole = as_large_as(of, low=0 if of.low >= 0 else -INF, high=INF if of.high else 1)
     return helper("as_int", whole, value).but(has_effects=value.has_effects)
+
+
+def catches_math_errors(builder: Builder) -> bool:
+    return Feature.CATCHES_MATH_ERRORS in builder.watch(builder.known.features)
+
+
+def as_finite(builder: Builder, value: Value) -> Value:
+    """For a function that raises an error on inf or NaN, which counts if the program catches it."""
+    value = as_number(builder, value)
+    if value.type.is_int or not catches_math_errors(builder):
+        return value
+    return helper("finite", value.type, value)
 
 
 def at_least(builder: Builder, value: Value, low: int) -> bool:
@@ -89,6 +102,16 @@ def result_type(a: Value, b: Value, low: float, high: float, size: float | None 
     if size is not None and not is_ambiguous:
         whole = whole.with_numbers(lambda number: replace(number, size=min(size, LARGEST_BOUND)))
     return t.join(fraction, whole)
+
+
+def no_larger_than(of: Type, bound: Type) -> Type:
+    """The type of a number that has been found to lie between 0 and another, or near that."""
+    if not (of.is_int and bound.integer) or bound.overflow or not of.integer:
+        return of
+    size = max(bound.integer.reach, PRESUMED)
+    if of.integer.reach <= size and not of.may_overflow:
+        return of
+    return of.with_numbers(lambda number: replace(number, size=size, doublings=0))
 
 
 def reach(value: Value) -> float:

@@ -9,10 +9,11 @@ from twinpath.translate.infer.calls import special
 from twinpath.translate.infer.conditions import as_boolean
 from twinpath.translate.infer.library.choosing import apply
 from twinpath.translate.infer.numbers import as_int, as_number, may_be_number
-from twinpath.translate.infer.objects import underlying, unsupported
-from twinpath.translate.infer.value import Value
+from twinpath.translate.infer.objects import methods, underlying, unsupported
+from twinpath.translate.infer.value import Value, helper
 from twinpath.translate.ir import tree as ir
 from twinpath.translate.ir import types as t
+from twinpath.translate.ir.program import OPERATOR_WORDS
 from twinpath.translate.ir.types import Plain, Type
 from twinpath.translate.refusal import Unsupported
 
@@ -86,9 +87,28 @@ def on_numbers(builder: Builder, sign: str, a: Value, b: Value) -> Value:
     raise Unsupported("`@`", "Write the product of matrices as loops")
 
 
+def unless_declined(builder: Builder, word: str, found: Value, left: Value, right: Value) -> Value:
+    """A method that returns NotImplemented leaves the operator to the other operand."""
+    objects = right.typed(t.of(*right.type.each(t.Instance)))
+    with builder.where(block=[]):
+        reflected = special(builder, objects, f"__r{word}__", left)
+    of = t.join(found.type, reflected.type) if reflected else found.type
+    found = found.typed(of.where(lambda kind: kind is not Plain.BOOL) or of)
+    if word in OPERATOR_WORDS:
+        return as_operator(found)
+    if reflected:
+        construct = f"`__{word}__` that may return NotImplemented, beside `__r{word}__`"
+        raise Unsupported(construct, "Call the method that applies yourself")
+    return helper("implemented", found.type, found)
+
+
 def on_objects(builder: Builder, word: str, left: Value, right: Value) -> Value | None:
     if found := special(builder, left, f"__{word}__", right):
-        return as_operator(found) if left.type.all(t.Instance) else found
+        if not left.type.all(t.Instance):
+            return found
+        if any(each.may_decline for each in methods(builder, left.type, f"__{word}__")):
+            return unless_declined(builder, word, found, left, right)
+        return as_operator(found)
     if not right.type.all(t.Instance | t.Member):
         return None
     if right.type.all(t.Instance) and (left.has_effects or right.has_effects):

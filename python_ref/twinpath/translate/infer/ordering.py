@@ -42,7 +42,7 @@ def byte_of(builder: Builder, character: Value) -> ir.Expr:
 def object_order(builder: Builder, sign: str, a: Value, b: Value) -> ir.Expr:
     for ours, own_sign, theirs in ((a, sign, b), (b, MIRRORED[sign], a)):
         if found := special(builder, ours, METHODS[own_sign], theirs):
-            is_native = own_sign in ("<", "<=") and theirs.type.all(t.Instance)
+            is_native = own_sign in ("<", "<=") and theirs.type == ours.type
             return comparison(sign, a.required, b.required) if is_native else found.code
     has_less = any(class_.method("__lt__") for class_ in classes_in(builder, a.type))
     if sign in ("<", ">") or not has_less:

@@ -3,6 +3,7 @@
 import ast
 from inspect import Parameter as Passing
 
+from twinpath.translate.infer.arrivals import allow_for_any_caller, arrived
 from twinpath.translate.infer.builder import Builder
 from twinpath.translate.infer.calls import NO_NONE_FOR_DEFAULT, defaults_to_none
 from twinpath.translate.infer.displays import new_dict
@@ -102,6 +103,7 @@ def open_parameter(builder: Builder, function: Function, parameter: Parameter) -
     if parameter.default:
         apply_default(builder, function, parameter)
     variable = builder.watch(builder.scope.own(parameter.name))
+    allow_for_any_caller(builder, parameter)
     of = parameter.slot.type
     value = Value(load(variable, of))
     if is_promised_whole(builder, function, parameter):
@@ -122,10 +124,13 @@ def open_parameter(builder: Builder, function: Function, parameter: Parameter) -
                 logical("and", value.code, iterator.code, of=t.optional(iterator.type))
             )
         store(builder, parameter.name, iterator)
+    elif (own := arrived(builder, function, parameter, value)) is not value:
+        store(builder, parameter.name, own)
 
 
 def open_rest(builder: Builder, parameter: Parameter, options: Variable | None) -> None:
     """`*args`. Any options come last among them."""
+    allow_for_any_caller(builder, parameter)
     of = parameter.slot.type
     name = "sparse varargs" if of.may_be_none else "varargs"
     store(builder, parameter.name, builder.operation(name, builder.new("tuple", of)))
@@ -143,7 +148,7 @@ def open_keywords(
     table.key.add(t.ASCII)
     table.item.add(parameter.slot.type)
     has_others = any(each.kind is Passing.KEYWORD_ONLY for each in function.parameters)
-    if has_others or Mutation.CHANGES in table.mutations:
+    if has_others or Mutation.WRITES in table.mutations:
         raise Unsupported(f"this use of `**{parameter.name}`", "Take a dict as a plain parameter")
     store(builder, parameter.name, Value(load(options, t.of(table))))
 
@@ -162,7 +167,7 @@ def open_parameters(builder: Builder, function: Function) -> None:
         given = logical("or", load(options), ir.Record([], [], type=t.ANY), of=t.ANY)
         builder.emit(assignment(options, given))
     for parameter in function.parameters:
-        builder.watch(parameter.slot)
+        builder.watch_containers(builder.watch(parameter.slot).type)
         if parameter.kind is Passing.VAR_POSITIONAL:
             open_rest(builder, parameter, options if has_options else None)
         elif parameter.kind is Passing.VAR_KEYWORD:

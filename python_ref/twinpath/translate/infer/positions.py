@@ -108,7 +108,7 @@ def shifted_copy(
     else:
         source = "[move(item) for item in value]"
     made = builder.python(source, **holes)
-    if step == TO_PYTHON and made.type.undergoes(Mutation.CHANGES):
+    if step == TO_PYTHON and made.type.undergoes(Mutation.WRITES):
         construct = "a change to an argument, result or field that holds an Index or Cell"
         raise Unsupported(construct, f"Change a copy of it. Or: {PLAINER.lower()}")
     return made

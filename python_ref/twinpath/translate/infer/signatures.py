@@ -13,7 +13,7 @@ from twinpath.translate.infer.hints import read
 from twinpath.translate.infer.knowledge import Knowledge
 from twinpath.translate.infer.variables import library_name
 from twinpath.translate.ir import types as t
-from twinpath.translate.ir.program import Class, Function, Parameter
+from twinpath.translate.ir.program import Class, Function, Parameter, is_public_name
 from twinpath.translate.parse.names import Definition, listed_parameters
 from twinpath.types import shapes
 from twinpath.types.hints import function_shapes
@@ -63,6 +63,7 @@ def seed(known: Knowledge, function: Function, parameter: Parameter, is_public: 
     typer = known.typer(is_public)
     shape = completed(parameter.shape or shapes.Unknown("no hint"), samples)
     parameter.hinted = typer.type_of(shape)
+    parameter.is_open = is_public and is_public_name(function.method_name)
     is_private_int = not (is_public or function.class_) and parameter.hinted == t.INT
     parameter.slot.add(PRIVATE_INT if is_private_int else parameter.hinted)
     if others := [value for value in samples if not fits(shape, value)]:
@@ -70,9 +71,17 @@ def seed(known: Knowledge, function: Function, parameter: Parameter, is_public: 
 
 
 def open_to_all(function: Function) -> None:
-    """It may be called from outside after all."""
+    """Not all its calls are in sight after all."""
     for parameter in function.parameters:
         parameter.slot.add(parameter.hinted)
+
+
+def open_to_game(function: Function) -> None:
+    open_to_all(function)
+    for parameter in function.given_parameters:
+        if not parameter.is_open:
+            parameter.is_open = True
+            parameter.slot.changed()
 
 
 def receiver_type(function: Function, class_: Class) -> t.Type:

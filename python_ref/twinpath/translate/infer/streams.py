@@ -1,13 +1,14 @@
 """The builtins that only feed a loop. A chain such as `enumerate(zip(a, b))` becomes one loop."""
 
 import ast
+import enum
 
 from twinpath.translate.infer import loops, subscripts
 from twinpath.translate.infer.assignments import assign
 from twinpath.translate.infer.builder import Builder
 from twinpath.translate.infer.facts import either
 from twinpath.translate.infer.loops import Body, Indexed
-from twinpath.translate.infer.numbers import as_int
+from twinpath.translate.infer.numbers import as_int, as_large_as
 from twinpath.translate.infer.objects import unsupported
 from twinpath.translate.infer.value import NONE, Value, comparison, constant, helper, packed
 from twinpath.translate.infer.variables import library_name
@@ -19,6 +20,13 @@ from twinpath.translate.rules.iteration import AS_GENERATORS
 
 VIEWS = ("keys", "values", "items")
 NATIVE = ("range", "enumerate", "zip", "reversed", "unordered", "itertools.count")
+
+
+class Walk(enum.Enum):
+    FORWARDS = enum.auto()
+    BACKWARDS = enum.auto()
+    STRICTLY = enum.auto()
+    """The lengths are compared before the first turn."""
 
 
 def in_order() -> ir.OrderUse:
@@ -86,7 +94,7 @@ def progression(builder: Builder, start: Value, stop: Value | None, step: Value)
 
 
 def with_end(builder: Builder, node: ast.expr) -> Indexed:
-    source = source_of(builder, node)
+    source = source_of(builder, node, Walk.BACKWARDS)
     if not isinstance(source, Indexed) or not source.size:
         raise Unsupported("reversed() of an iterator", "Make a list of it first")
     return source
@@ -99,7 +107,7 @@ def backwards(builder: Builder, node: ast.expr) -> Indexed:
     return Indexed(size, lambda i: source.at(builder.python("size - 1 - i", size=size, i=i)))
 
 
-def source_of(builder: Builder, node: ast.expr, may_resize: bool = False) -> Indexed | Value:
+def source_of(builder: Builder, node: ast.expr, walk: Walk) -> Indexed | Value:
     """Items by index if they can be had so, and else an iterator."""
     name = stream_name(builder, node)
     match node:
@@ -123,8 +131,8 @@ def source_of(builder: Builder, node: ast.expr, may_resize: bool = False) -> Ind
     of = value.type
     if of.containers("iterator"):
         return value if of.is_container("iterator") else builder.python("iter(items)", items=value)
-    if may_resize and of.is_sequence and loops.is_resized_here(builder, node):
-        return loops.remeasured(builder, value)
+    if walk is not Walk.STRICTLY and of.is_sequence and loops.is_resized_by_loop(builder, value):
+        return loops.remeasured(builder, value, is_backwards=walk is Walk.BACKWARDS)
     if not (of.is_sequence or of.all(t.Text)):
         value = builder.python("list(items)", items=value)
     return loops.indexed(builder, value)
@@ -144,14 +152,17 @@ def counted(builder: Builder, items: ast.expr, start: ast.expr) -> Indexed:
 
 def zipped(builder: Builder, nodes: list[ast.expr], is_strict: bool) -> Indexed:
     """An iterator among them is asked for its items one by one, and ends the loop."""
-    found = [source_of(builder, node, may_resize=not is_strict) for node in nodes]
+    found = [
+        source_of(builder, node, Walk.STRICTLY if is_strict else Walk.FORWARDS) for node in nodes
+    ]
     sources = [each if isinstance(each, Indexed) else pulled(builder, each) for each in found]
     sizes = [source.size for source in sources if source.size]
     if is_strict and len(sizes) < len(sources):
         raise Unsupported("a strict zip() of an iterator", "Make a list of it first")
     size = sizes[0] if sizes else None
     if len(sizes) > 1:
-        size = helper("strict_size" if is_strict else "math.min", t.INT, *sizes)
+        of = as_large_as(*(each.type for each in sizes))
+        size = helper("strict_size" if is_strict else "math.min", of, *sizes)
     return Indexed(size, lambda i: packed([source.at(i) for source in sources]))
 
 
@@ -285,7 +296,7 @@ def walk_plain(
     builder: Builder, node: ast.expr, target: ast.expr, body: Body, order: ir.OrderUse | None
 ) -> None:
     value = builder.expr(node)
-    if value.type.is_sequence and value.type.is_sparse and loops.is_resized_here(builder, node):
+    if value.type.is_sequence and value.type.is_sparse and loops.is_resized_by_loop(builder, value):
         loops.walk_indexed(builder, loops.remeasured(builder, value), target, body)
     else:
         loops.walk_value(builder, value, target, body, order)
@@ -327,6 +338,6 @@ def each(
     elif name == "reversed":
         walk_reversed(builder, named_arguments(node, "sequence")["sequence"], target, body)
     else:
-        source = source_of(builder, node)
+        source = source_of(builder, node, Walk.FORWARDS)
         assert isinstance(source, Indexed)
         loops.walk_indexed(builder, source, target, body)

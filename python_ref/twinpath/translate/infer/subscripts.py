@@ -4,10 +4,10 @@ import ast
 
 from twinpath.translate.infer.builder import Builder
 from twinpath.translate.infer.calls import special
-from twinpath.translate.infer.conditions import has_key
+from twinpath.translate.infer.conditions import has_key, narrow
 from twinpath.translate.infer.facts import CHANGES, GROWS, SHRINKS, Sum
 from twinpath.translate.infer.keys import as_key
-from twinpath.translate.infer.numbers import as_int, at_least, may_be_number
+from twinpath.translate.infer.numbers import as_int, at_least, may_be_number, no_larger_than
 from twinpath.translate.infer.objects import as_tuple, underlying, unsupported
 from twinpath.translate.infer.value import (
     OMITTED,
@@ -34,7 +34,9 @@ LARGEST_USEFUL_BOUND = 2**20
 
 def mutate(builder: Builder, container: Value, *mutations: Mutation) -> None:
     for each in container.type.containers():
-        each.mutations.add(Mutation.CHANGES, *mutations)
+        each.mutations.add(Mutation.WRITES, Mutation.CHANGES, *mutations)
+    if Mutation.GROWS in mutations or Mutation.SHRINKS in mutations:
+        builder.resized.append(container.type)
     builder.effect(CHANGES, *(EFFECTS[each] for each in mutations if each in EFFECTS))
 
 
@@ -99,6 +101,7 @@ def proof_for(builder: Builder, items: Value, index: Value) -> Proof:
 
 def know_inside(builder: Builder, items: Value, index: Value) -> None:
     """Past a read that did not raise, its index is known to be in range."""
+    narrow(builder.state, index, no_larger_than(index.type, t.LENGTH))
     if items.place and index.sum and at_least(builder, index, 0):
         builder.state.know(length_of(items.place, items.type) - index.sum - 1)
 
@@ -192,12 +195,17 @@ def dict_item(builder: Builder, container: Value, key: Value) -> Value:
         for each in table.containers("dict"):
             each.key.add(key.type)
             each.mutations.add(Mutation.STORES)
-    is_checked = table.has_trait(Trait.PLAIN) and not is_present(builder, container, key)
+    may_be_bare = table.has_trait(Trait.HINTED)  # the game's own table has no default
+    if may_be_bare and table.has_trait(Trait.COUNTER) and not table.has_trait(Trait.PLAIN):
+        count = builder.operation("get or", of, table=container, key=key, default=constant(0))
+        return element(container, key, count.code)
+    is_doubtful = table.has_trait(Trait.PLAIN) or may_be_bare
+    is_checked = is_doubtful and not is_present(builder, container, key)
     if is_checked and table.is_sparse:
         code = helper("hole_lookup", of, container, key).code
     else:
         code = ir.Entry(container.code, key.code, is_checked, type=of)
-    if is_checked and not table.has_trait(Trait.COUNTER):
+    if is_checked and not table.has_default:
         builder.state.know(has_key(container, key))
     return element(container, key, code)
 

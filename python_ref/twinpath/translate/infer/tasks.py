@@ -2,10 +2,11 @@
 
 import abc
 import ast
+from functools import cached_property
 
 from twinpath.translate.infer import functions
 from twinpath.translate.infer.builder import Builder, Outcome
-from twinpath.translate.infer.knowledge import Knowledge, Notes
+from twinpath.translate.infer.knowledge import Knowledge, Notes, UnitName
 from twinpath.translate.ir import tree as ir
 from twinpath.translate.ir.program import Function, Scope
 from twinpath.translate.ir.worklist import Task
@@ -75,6 +76,14 @@ def top_statement(builder: Builder, node: ast.stmt) -> None:
 
 class TopLevelTask(BuildTask):
     """Each file's statements, in the order in which Python runs them."""
+
+    @cached_property
+    def lines(self) -> dict[UnitName, int]:
+        """Where each unit starts that runs as the file loads. A function only runs later."""
+        running = (
+            each for each in self.known.statements if not isinstance(each[1], ast.FunctionDef)
+        )
+        return {(source, unit_of(node)): node.lineno for source, node in reversed(list(running))}
 
     def introduce(self, builder: Builder, source: Source) -> None:
         builder.emit(ir.Remark(), ir.Remark(f"From {source.path.name}."))

@@ -1,19 +1,22 @@
 """`str` and `repr`."""
 
 import enum
+from contextlib import suppress
 
 from twinpath.translate.infer.builder import Builder
 from twinpath.translate.infer.calls import special
-from twinpath.translate.infer.objects import methods, underlying
+from twinpath.translate.infer.knowledge import Feature
+from twinpath.translate.infer.objects import classes_in, methods, underlying
 from twinpath.translate.infer.type_tests import python_class
-from twinpath.translate.infer.value import Value, constant
+from twinpath.translate.infer.value import Value, constant, helper
 from twinpath.translate.ir import tree as ir
 from twinpath.translate.ir import types as t
 from twinpath.translate.ir.spelling import in_python
-from twinpath.translate.ir.types import Plain, Type
+from twinpath.translate.ir.types import Plain, Trait, Type
 from twinpath.translate.refusal import Unsupported
 
-READS_ERRORS = "the text of an error is read"
+EXACT_REPR = "exact __repr__"
+"""Among a class's called methods, it says that the program needs Python's very text."""
 DEEPEST_TEXT = 6
 """The text of a container that may hold itself would need code without end."""
 ITEMS = '", ".join([repr(item) for item in value])'
@@ -39,7 +42,7 @@ def container_source(of: Type) -> str:
         return f'"(" + {ITEMS} + (",)" if len(value) == 1 else ")")'
     if of.is_container("set"):
         return f'"{{" + {ITEMS} + "}}" if value else "set()"'
-    if of.is_container("dict") and not of.has_default:
+    if of.is_container("dict") and not of.has_trait(Trait.DEFAULT, Trait.COUNTER):
         return '"{" + ", ".join([f"{k!r}: {v!r}" for k, v in value.items()]) + "}"'
     advice = "Word it yourself, with an f-string or a __str__"
     raise Unsupported(f"the text of {in_python(of)}", advice)
@@ -80,8 +83,13 @@ def compound_text(builder: Builder, value: Value, is_repr: bool) -> Value:
         return builder.python(container_source(of), value=value)
 
 
-def object_text(builder: Builder, value: Value, names: list[str]) -> Value | None:
-    for name in [] if value.type.may_be_none else names:
+def object_text(builder: Builder, value: Value, is_repr: bool) -> Value | None:
+    if value.type.may_be_none:
+        return None
+    if not may_be_rough(builder):
+        for class_ in classes_in(builder, value.type.without(Plain)):
+            class_.called.add(EXACT_REPR)
+    for name in ["__repr__"] if is_repr else ["__str__", "__repr__"]:
         found = special(builder, value, name) if methods(builder, value.type, name) else None
         if found:
             if isinstance(found.code, ir.MethodCall) and value.type.all(t.Instance):
@@ -90,24 +98,20 @@ def object_text(builder: Builder, value: Value, names: list[str]) -> Value | Non
     return None
 
 
-def plain_text(builder: Builder, value: Value, is_repr: bool) -> Value:
+def number_text(builder: Builder, value: Value) -> Value:
     of = value.type
-    if of.all(t.Number) and not of.may_be_none:
-        if len(of.kinds) > 1:
-            raise Unsupported(
-                "the text of a number that may be an int or a float",
-                "Lua cannot tell 2 from 2.0: give a format such as :.2f or :g, or use "
-                "float() or int()",
-            )
+    if of.is_int:
+        is_small = of.integer is not None and of.integer.reach < 2**31 and not of.overflow
+        return builder.operation("small int text" if is_small else "int_text", t.ASCII, x=value)
+    if not of.integer:
         return builder.operation("float_text", t.ASCII, x=value)
-    if of == t.BOOL:
-        return builder.operation("bool text", t.ASCII, x=value)
-    return constant("None") if of == t.NONE else compound_text(builder, value, is_repr)
-
-
-def quoted(builder: Builder, value: Value, is_rough: bool) -> Value:
-    name = "roughly quoted" if is_rough else "quoted ascii" if value.type.is_ascii else "quoted"
-    return builder.operation(name, t.text(value.type.is_ascii), x=value)
+    if all(kind.is_whole or kind.is_guess for kind in of.each(t.Number)):
+        builder.caution("Lua cannot tell 2 from 2.0, so a whole number is shown as an int here.")
+        return helper("number_text", t.ASCII, value)
+    raise Unsupported(
+        "the text of a number that may be an int or a float",
+        "Lua cannot tell 2 from 2.0: give a format such as :.2f or :g, or use float() or int()",
+    )
 
 
 def may_be_error(of: Type) -> bool:
@@ -115,22 +119,55 @@ def may_be_error(of: Type) -> bool:
     return of.has(Plain.ERROR) or any(issubclass(kind.of, BaseException) for kind in objects)
 
 
-def text_of(builder: Builder, value: Value, is_repr: bool = False) -> Value:
-    of, features = value.type, builder.known.features
-    is_rough = builder.is_message and READS_ERRORS not in builder.watch(features)
+def may_be_rough(builder: Builder) -> bool:
+    """Text that is only for people to read is still made, where it cannot be made exactly."""
+    return builder.is_message and Feature.READS_ERRORS not in builder.watch(builder.known.features)
+
+
+def simple_text(builder: Builder, value: Value, is_repr: bool) -> Value | None:
+    of = value.type
     if value.is_constant and not of.may_be_bytes:
         return constant(repr(value.constant) if is_repr else str(value.constant))
-    if of.all(t.Text) and not of.may_be_none and not of.may_be_bytes:
-        return quoted(builder, value, is_rough) if is_repr else value
-    if of.is_int and not of.may_be_none:
-        return builder.operation("int_text", t.ASCII, x=value)
-    if may_be_error(of) and not is_repr:
+    if of.may_be_none:
+        return constant("None") if of == t.NONE else None
+    if of.all(t.Text) and not of.may_be_bytes:
+        # In a message, what is not printable beyond ASCII is not worth Unicode's tables.
+        name = "quoted ascii" if of.is_ascii or may_be_rough(builder) else "quoted"
+        return builder.operation(name, t.text(of.is_ascii), x=value) if is_repr else value
+    if of == t.BOOL:
+        return builder.operation("bool text", t.ASCII, x=value)
+    return number_text(builder, value) if of.all(t.Number) else None
+
+
+def exact_text(builder: Builder, value: Value, is_repr: bool) -> Value:
+    if may_be_error(value.type) and not is_repr:
         if not builder.is_message:
-            features.add(READS_ERRORS)
+            builder.known.features.add(Feature.READS_ERRORS)
         return builder.operation("error_text", t.TEXT, x=value)
-    names = [] if is_repr else ["__str__"]
-    if found := object_text(builder, value, names if is_rough else [*names, "__repr__"]):
-        return found
-    if is_rough and of:
-        return builder.operation("shown", t.TEXT, x=value)
-    return plain_text(builder, value, is_repr)
+    found = simple_text(builder, value, is_repr) or object_text(builder, value, is_repr)
+    return found or compound_text(builder, value, is_repr)
+
+
+def has_no_exact_text(of: Type) -> bool:
+    """Whether `exact_text` would refuse it, or something in it."""
+    for inner in of.nested(with_keys=True):
+        floats = [kind for kind in inner.each(t.Number) if not kind.is_whole and not kind.is_guess]
+        others = inner.present.without(t.Number | t.Text).where(lambda kind: kind is not Plain.BOOL)
+        if inner.is_unknown or (floats and inner.integer) or len(others.kinds) > 1:
+            return True
+        if inner.may_be_bytes or inner.has_trait(Trait.DEFAULT, Trait.COUNTER):
+            return True
+    return False
+
+
+def text_of(builder: Builder, value: Value, is_repr: bool = False) -> Value:
+    if not (may_be_rough(builder) and value.type) or may_be_error(value.type):
+        return exact_text(builder, value, is_repr)
+    if not has_no_exact_text(value.type):
+        start = len(builder.block)
+        with suppress(Unsupported):
+            return exact_text(builder, value, is_repr)
+        del builder.block[start:]
+    if builder.is_printed:
+        builder.caution("Lua cannot know all of this value's type, so it prints it only roughly.")
+    return helper("shown", t.TEXT, value, constant(True) if is_repr else None)

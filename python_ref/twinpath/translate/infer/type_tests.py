@@ -161,36 +161,39 @@ class TypeTest:
             for kind in builtin
         ]
 
-    def at_run_time(self, value: Value, yes: Type, no: Type) -> ir.Expr:
-        is_guard = self.builder.is_guard
-        passing = [self.lua_type(kind) for kind in yes.kinds]
-        passing += self.guarded_types() if is_guard else []
-        failing = {self.lua_type(kind) for kind in no.kinds if kind is not Plain.ANY}
-        numbers = [kind for kind in (int, float) if issubclass(kind, tuple(self.classes))]
-        splits_numbers = "number" in passing and len(numbers) == 1
-        splits_numbers &= "number" in failing or no.is_unknown
-        look_alike = bool(failing.intersection(passing) - {"object"})
-        if not is_guard if splits_numbers else look_alike:
-            construct = f"a test that tells {in_python(yes)} from {in_python(no)}"
-            raise Unsupported(
-                construct, "They look alike in Lua: pass a flag, or use two functions"
+    def number_test(self, value: Value, yes: Type, no: Type) -> ir.Expr:
+        passing = [kind for kind in (int, float) if issubclass(kind, tuple(self.classes))]
+        is_split = len(passing) == 1 and (no.may_be(t.Number) or no.is_unknown)
+        is_guess = any(kind.is_guess for kind in value.type.each(t.Number))
+        if is_split and not (self.builder.is_guard or is_guess):
+            raise look_alike(yes, no)
+        is_by_fraction = is_split or (passing == [int] and self.builder.is_guard)
+        if is_by_fraction or (passing == [float] and not yes.may_be(t.Number)):
+            self.builder.caution(
+                "Lua cannot tell 2 from 2.0, so it takes a whole number for an int."
             )
+            if passing == [int]:
+                return helper("is_int", t.BOOL, value).code
+            return has_lua_type(value, "number", but_not="is_int")
+        return has_lua_type(value, "number")
+
+    def at_run_time(self, value: Value, yes: Type, no: Type) -> ir.Expr:
+        passing = [self.lua_type(kind) for kind in yes.kinds]
+        passing += self.guarded_types() if self.builder.is_guard else []
+        failing = {self.lua_type(kind) for kind in no.kinds if kind is not Plain.ANY}
+        if failing.intersection(passing) - {"object", "number"}:
+            raise look_alike(yes, no)
+        if "number" in failing.intersection(passing) and value.type.may_be(t.Member):
+            raise look_alike(yes, no)
         tests = []
         for name in dict.fromkeys(passing):
             if name == "object":
                 tests += self.object_tests(value)
-            elif name == "number" and numbers == [int] and (is_guard or splits_numbers):
-                tests.append(helper("is_int", t.BOOL, value).code)
-            elif (
-                name == "number"
-                and numbers == [float]
-                and (splits_numbers or not yes.may_be(t.Number))
-            ):
-                tests.append(has_lua_type(value, name, but_not="is_int"))
-            elif name == "table" and "object" in failing:
-                tests.append(has_lua_type(value, name, but_not="is_object"))
+            elif name == "number":
+                tests.append(self.number_test(value, yes, no))
             else:
-                tests.append(has_lua_type(value, name))
+                is_mixed = name == "table" and "object" in failing
+                tests.append(has_lua_type(value, name, but_not="is_object" if is_mixed else ""))
         return logical("or", *tests)
 
     def object_tests(self, value: Value) -> list[ir.Expr]:
@@ -201,6 +204,11 @@ class TypeTest:
             own = helper("getmetatable", t.ANY, value).code
             return [comparison("==", own, table) for table in tables]
         return [helper("is_instance", t.BOOL, value, table).code for table in tables]
+
+
+def look_alike(yes: Type, no: Type) -> Unsupported:
+    construct = f"a test that tells {in_python(yes)} from {in_python(no)}"
+    return Unsupported(construct, "They look alike in Lua: pass a flag, or use two functions")
 
 
 def has_lua_type(value: Value, name: str, but_not: str = "") -> ir.Expr:

@@ -104,7 +104,9 @@ def require(builder: Builder, variable: Variable) -> None:
     """A function that was refused leaves a stub. Anything else leaves nothing."""
     if not variable.scope or not variable.is_global or isinstance(variable.definition, Function):
         return
-    if (variable.scope.source, variable.name) in builder.known.refused:
+    unit = variable.scope.source, variable.name
+    if unit in builder.known.refused:
+        builder.outcome.needs.add(((builder.scope.source, builder.unit), unit))
         raise Unsupported(f"`{variable.name}`, which was not translated", "Mend that first")
 
 

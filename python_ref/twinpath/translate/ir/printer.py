@@ -117,7 +117,7 @@ def simple_line(statement: ir.Stmt) -> str:
 
 
 def statement_lines(statement: ir.Stmt) -> list[str]:
-    if isinstance(statement, ir.Remark):
+    if isinstance(statement, ir.Remark | ir.Metamethods):
         return []
     return compound_lines(statement) or [simple_line(statement)]
 

@@ -17,6 +17,8 @@ from twinpath.types import shapes
 from twinpath.types.shapes import Shape
 
 CACHES = frozenset(["functools.cache", "functools.lru_cache"])
+OPERATOR_WORDS = ("add", "sub", "mul", "truediv", "mod", "pow")
+"""Of the methods for the operators that every Lua has."""
 PROPERTIES = frozenset(["property", "functools.cached_property"])
 
 
@@ -93,6 +95,8 @@ class Parameter:
     hinted: Type = t.NEVER
     slot: Slot = field(default_factory=Slot)
     """All that it is given."""
+    is_open: bool = False
+    """The game may give it something too."""
 
 
 class Usage(enum.Enum):
@@ -144,6 +148,11 @@ class Function(Watched):
     @property
     def is_recursive(self) -> bool:
         return bool(uses_of(self.name, self.node))
+
+    @property
+    def may_decline(self) -> bool:
+        """Whether it may return NotImplemented, which is False in Lua."""
+        return bool(uses_of("NotImplemented", self.node))
 
     @property
     def has_receiver(self) -> bool:
@@ -209,6 +218,8 @@ class Class:
     """The methods that Python writes for it, as it does for a dataclass."""
     called: Flags[str] = field(default_factory=Flags)
     """The methods that something calls by name. A generated one is written only then."""
+    copied_defaults: Flags[str] = field(default_factory=Flags)
+    """Class variables that each object gets its own copy of, since it may set that to None."""
     is_visible: bool = False
     """A game may get hold of its objects."""
 
@@ -277,6 +288,11 @@ class Class:
 
     def field(self, name: str) -> Slot:
         return self.fields.setdefault(name, Slot())
+
+
+def default_name(name: str) -> str:
+    """What a class keeps one of its `copied_defaults` under."""
+    return f"default_{name}"
 
 
 def is_public_name(name: str) -> bool:

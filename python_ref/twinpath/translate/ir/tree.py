@@ -69,6 +69,8 @@ class Load(Expr):
 class Primitive(Expr):
     operation: Operation
     arguments: list[Expr]
+    place: str = field(default="", compare=False)
+    """Its file and line, if a caution may need them."""
 
 
 @dataclass
@@ -307,6 +309,8 @@ class ForRange(Loop):
     first: Expr
     last: Expr
     step: Expr
+    may_be_far: bool
+    """It may have no turns while a bound or the step is beyond 32 bits."""
 
 
 @dataclass(eq=False)
@@ -341,6 +345,8 @@ class ForEntries(Loop):
     """None for a `for` statement, whose body must tell."""
     place: str
     """Its file and line."""
+    may_resize: bool = False
+    """Its body may add or remove keys, which is an error."""
 
 
 @dataclass(eq=False)
@@ -430,11 +436,26 @@ class Constructor(Stmt):
 
 
 @dataclass(eq=False)
+class Metamethods(Stmt):
+    """What Lua's operators need beside a class's methods, which stand before this."""
+
+    class_: Class
+
+
+@dataclass(eq=False)
 class Remark(Stmt):
     """A comment or, with no text, a blank line."""
 
     text: str | None = None
     is_trailing: bool = False
+
+
+@dataclass
+class RoundTrip:
+    """Containers that the port gives, and those for which the game may pass one of them back."""
+
+    outgoing: list[Container]
+    incoming: list[Container]
 
 
 @dataclass(eq=False)
@@ -447,3 +468,6 @@ class Module(Node):
     classes: list[Class]
     public_functions: list[Function]
     """The functions and methods that a game may call."""
+    outgoing: list[Container]
+    """The containers that a game may get hold of."""
+    round_trips: list[RoundTrip]

@@ -85,19 +85,27 @@ class Regex:
 class Mutation(enum.Enum):
     """What is done to a container, under any of its names."""
 
-    CHANGES = enum.auto()
+    WRITES = enum.auto()
+    """The program itself changes it. CHANGES, GROWS and SHRINKS may only be a risk."""
     STORES = enum.auto()
+    CHANGES = enum.auto()
     GROWS = enum.auto()
     SHRINKS = enum.auto()
 
 
 class Trait(enum.Enum):
-    """What a dict may do about a missing key, and a deque about an item too many."""
+    """What a container may be. For a dict, that is what it does about a missing key."""
 
     PLAIN = enum.auto()
     DEFAULT = enum.auto()
     COUNTER = enum.auto()
     BOUNDED = enum.auto()
+    HINTED = enum.auto()
+    """Only a hint says that it has a default."""
+    FOREIGN_DEFAULT = enum.auto()
+    """The game may pass a `defaultdict` or `Counter` for it, which it got from this port."""
+    REACHED = enum.auto()
+    """The game may hold it, and so pass it for any parameter that admits it."""
 
 
 class Container(Watched):
@@ -374,7 +382,13 @@ class Type:
     @property
     def has_default(self) -> bool:
         """Whether it may be a dict that gives a value for a missing key."""
-        return self.has_trait(Trait.DEFAULT, Trait.COUNTER)
+        return self.has_trait(Trait.DEFAULT, Trait.COUNTER, Trait.FOREIGN_DEFAULT)
+
+    def may_share_with(self, other: "Type") -> bool:
+        """Whether one of its containers may be one of the other's."""
+        if self.has_trait(Trait.REACHED) and other.has_trait(Trait.REACHED):
+            return True
+        return not origins(self.containers()).isdisjoint(origins(other.containers()))
 
     def nested(self, with_keys: bool = False) -> Iterator["Type"]:
         """This type, and those of all that its tuples and containers hold."""
@@ -389,6 +403,16 @@ class Type:
                     seen.add(kind)
                     waiting += [slot.type for slot in kind.value_slots]
                     waiting += [kind.key.type] if with_keys else []
+
+
+def origins(containers: list[Container]) -> set[Container]:
+    """These, and all that they may stand for."""
+    found, waiting = set(containers), list(containers)
+    while waiting:
+        more = waiting.pop().sources.keys() - found
+        found |= more
+        waiting += more
+    return found
 
 
 def of(*kinds: Kind) -> Type:

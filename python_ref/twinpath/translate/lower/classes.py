@@ -4,13 +4,13 @@ import ast
 
 from twinpath.bridge.helper_lines import WIDE_FIELD
 from twinpath.translate.ir import tree as ir
-from twinpath.translate.ir.program import Class
+from twinpath.translate.ir.program import OPERATOR_WORDS, Class, default_name
 from twinpath.translate.lower import luacats
 from twinpath.translate.lower.context import Context
 from twinpath.translate.lower.expressions import expression
 from twinpath.translate.lower.functions import function_code
 from twinpath.translate.lower.luacats import described, documentation, tag
-from twinpath.translate.lower.names import method_name
+from twinpath.translate.lower.names import METAMETHODS, is_dispatched, method_name
 from twinpath.translate.lua import tree as lua
 from twinpath.translate.lua.build import call, field
 from twinpath.translate.lua.tree import Assign, Block, Const, Entry, Expr, Table
@@ -66,6 +66,9 @@ def class_definition(context: Context, node: ir.DefineClass) -> Block:
         found.append(Assign([table], [call("subclass", context.variable(parent.variable))]))
     else:
         found += [Assign([table], [Table([])]), Assign([field(table, "__index")], [table])]
+    if class_.is_tuple and class_.is_visible:
+        names = Table([Const(name) for name in class_.record_fields or []])
+        found.append(Assign([field(table, "__fields")], [names]))
     if class_.is_error:
         found.append(Assign([field(table, "__name")], [Const(class_.name)]))
         if not class_.method("__str__"):
@@ -91,6 +94,10 @@ def take_field_copies(class_: Class, code: lua.Function) -> list[Expr]:
     return entries
 
 
+def default_copies(class_: Class, table: Expr) -> list[Expr]:
+    return [Entry(Const(name), field(table, default_name(name))) for name in class_.copied_defaults]
+
+
 def first_use(body: Block, variable: lua.Var) -> int | None:
     """Where the first statement that uses it starts, with the comments above it."""
     at = next((at for at, each in enumerate(body) if variable in lua.mentions(each)), None)
@@ -102,7 +109,7 @@ def first_use(body: Block, variable: lua.Var) -> int | None:
 def init_as_new(class_: Class, code: lua.Function, table: Expr) -> lua.Function:
     own = code.parameters.pop(0)
     entries = take_field_copies(class_, code) if "__init__" in class_.generated else []
-    made = call("setmetatable", Table(entries), table)
+    made = call("setmetatable", Table(default_copies(class_, table) + entries), table)
     lua.replace_each(
         code.body, lambda each: [lua.Return([own])] if type(each) is lua.Return else None
     )
@@ -117,7 +124,7 @@ def init_as_new(class_: Class, code: lua.Function, table: Expr) -> lua.Function:
 def constructor(context: Context, node: ir.Constructor) -> Block:
     class_, init = node.class_, node.class_.method("__init__")
     table = context.variable(class_.variable)
-    made = call("setmetatable", Table([]), table)
+    made = call("setmetatable", Table(default_copies(class_, table)), table)
     above: Block = []
     if init is None:
         code = lua.Function([], [lua.Return([made])])
@@ -129,3 +136,21 @@ def constructor(context: Context, node: ir.Constructor) -> Block:
         started = lua.Do(lua.Call(own, [lua.VARARGS], method_name(context, init)))
         code = lua.Function([], [Assign([own], [made]), started, lua.Return([own])], [own], True)
     return [*above, tag(f"@return {class_.name}"), Assign([field(table, "new")], [code])]
+
+
+def metamethods(context: Context, node: ir.Metamethods) -> Block:
+    class_ = node.class_
+    if class_.is_enum:
+        return []
+    table, found = context.variable(class_.variable), dict[str, Expr]()
+    for word in OPERATOR_WORDS:
+        forward, reflected = f"__{word}__", f"__r{word}__"
+        if is_dispatched(class_, forward) and {forward, reflected} & class_.methods.keys():
+            found[METAMETHODS[forward]] = call("either_side", Const(forward), Const(reflected))
+    if class_.is_visible and "__eq__" in class_.methods:
+        found["__eq"] = lua.Helper("equal")  # Lua 5.1 asks only if both have the same function
+    has_text = class_.method("__str__") or class_.is_error
+    if class_.is_visible and "__repr__" in class_.methods and not has_text:
+        found["__tostring"] = field(table, "__repr__")
+    lines: Block = [Assign([field(table, name)], [code]) for name, code in found.items()]
+    return [lua.blank(), *lines] if lines else []

@@ -17,7 +17,8 @@ from twinpath.translate.lua import tree as lua
 from twinpath.translate.lua.build import balanced, call, field, negated, plus, template
 from twinpath.translate.lua.tree import Binary, Const, Expr, Index, Table
 
-OPERATORS = {"__add": "+", "__sub": "-", "__mul": "*", "__div": "/", "__mod": "%", "__pow": "^"}
+OPERATORS = {"__add__": "+", "__sub__": "-", "__mul__": "*", "__truediv__": "/"}
+OPERATORS |= {"__mod__": "%", "__pow__": "^"}
 MOST_SPELLED_MEMBERS = 4
 """A larger set reads better as a list than as `[member] = true` for each."""
 
@@ -170,8 +171,13 @@ def function_call(context: Context, node: ir.Call) -> Expr:
 def method_call(context: Context, node: ir.MethodCall) -> Expr:
     receiver, arguments = expression(context, node.receiver), each(context, node.arguments)
     name = method_name(context, node.targets[0])
-    if node.is_operator and name in OPERATORS:
-        return Binary(OPERATORS[name], receiver, arguments[0])
+    python_name = node.targets[0].method_name
+    if (
+        node.is_operator
+        and python_name in OPERATORS
+        and python_name not in context.file.checked_methods
+    ):
+        return Binary(OPERATORS[python_name], receiver, arguments[0])
     if node.is_operator and name == "__unm":
         return lua.Unary("-", receiver)
     if node.is_operator and name == "__tostring":

@@ -17,6 +17,7 @@ STATEMENTS: dict[type, Callable[[Context, Any], lua.Block]] = {
     ir.DefineClass: classes.class_definition,
     ir.Finally: errors.try_finally,
     ir.LeftOut: functions.left_out,
+    ir.Metamethods: classes.metamethods,
     ir.Try: errors.try_except,
 }
 

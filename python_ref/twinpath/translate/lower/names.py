@@ -1,6 +1,6 @@
 """What methods are called in Lua."""
 
-from twinpath.translate.ir.program import Function
+from twinpath.translate.ir.program import OPERATOR_WORDS, Class, Function
 from twinpath.translate.lower.context import Context
 
 METAMETHODS = {
@@ -18,6 +18,17 @@ METAMETHODS = {
 }
 
 
+def is_dispatched(class_: Class, name: str) -> bool:
+    """Whether Lua's operator must choose between this method and the other operand's."""
+    word = name.strip("_")
+    *_, root = class_.lineage()
+    family = [function for each in root.descendants() for function in each.methods.values()]
+    return word in OPERATOR_WORDS and any(
+        each.method_name == f"__r{word}__" or (each.method_name == name and each.may_decline)
+        for each in family
+    )
+
+
 def public_name(function: Function) -> str:
     class_, name = function.class_, function.method_name
     assert class_
@@ -25,8 +36,10 @@ def public_name(function: Function) -> str:
         name = f"set_{name.removesuffix('.setter')}"
     elif name in ("__init__", "__post_init__"):
         name = name.strip("_")
+    elif name in METAMETHODS and not is_dispatched(class_, name):
+        return METAMETHODS[name]
     else:
-        return METAMETHODS.get(name, name)
+        return name
     *_, root = class_.lineage()
     is_taken = class_.has_field(name) or any(name in each.methods for each in root.descendants())
     return f"{name}_" if is_taken else name

@@ -38,13 +38,18 @@ def item_place(context: Context, node: ir.Item) -> Expr:
     return Index(items, checked)
 
 
+def place(context: Context, target: ir.Expr) -> Expr:
+    if isinstance(target, ir.Item):
+        return item_place(context, target)
+    if isinstance(target, ir.Entry) and context.decisions.order.may_be_unknown(target.table.type):
+        table, key = each(context, [target.table, target.key])
+        return Index(call("keep_order", table), key)
+    return expression(context, target)
+
+
 def assignment(context: Context, node: ir.Assign) -> Block:
     values = each(context, node.values)
-    places = [
-        item_place(context, target) if isinstance(target, ir.Item) else expression(context, target)
-        for target in node.targets
-    ]
-    return [lua.Assign(places, values)]
+    return [lua.Assign([place(context, target) for target in node.targets], values)]
 
 
 def turn_number(loop: lua.Loop) -> Expr | None:
@@ -88,11 +93,8 @@ def filled(context: Context, node: ir.Loop, loop: lua.Loop) -> lua.Loop:
     return loop
 
 
-def for_loop(
-    context: Context, node: ir.Loop, values: list[Expr], is_numeric: bool = False
-) -> lua.Loop:
-    targets = [context.variable(target) for target in node.targets]
-    return filled(context, node, lua.For(targets, values, is_numeric))
+def for_loop(context: Context, node: ir.Loop, values: list[Expr]) -> lua.Loop:
+    return filled(context, node, lua.For([context.variable(each) for each in node.targets], values))
 
 
 def while_loop(context: Context, node: ir.While) -> Block:
@@ -104,7 +106,8 @@ def while_loop(context: Context, node: ir.While) -> Block:
 def for_range(context: Context, node: ir.ForRange) -> Block:
     first, last, step = each(context, [node.first, node.last, node.step])
     values = [first, last] if step == Const(1) else [first, last, step]
-    return [for_loop(context, node, values, is_numeric=True)]
+    targets = [context.variable(target) for target in node.targets]
+    return [filled(context, node, lua.For(targets, values, True, node.may_be_far))]
 
 
 def for_items(context: Context, node: ir.ForItems) -> Block:
@@ -122,6 +125,9 @@ def for_entries(context: Context, node: ir.ForEntries) -> Block:
         return [for_loop(context, node, [call("pairs", table)])]
     if not node.table.type.is_container("set"):
         return [for_loop(context, node, [call("entries", table)])]
+    if node.may_resize:
+        members = lua.For([context.variable(node.targets[0])], [call("members", table)])
+        return [filled(context, node, members)]
     targets = [context.temporary("i"), context.variable(node.targets[0])]
     return [filled(context, node, lua.For(targets, [call("ipairs", call("sorted_keys", table))]))]
 

@@ -4,7 +4,7 @@ from twinpath.translate.lua import tree as lua
 from twinpath.translate.lua.build import call, joined, pieces_of, template
 from twinpath.translate.lua.tree import Const, Expr
 
-NUMBER_TEXTS = ("fixed", "float_text", "grouped", "in_base", "signed")
+NUMBER_TEXTS = ("fixed", "float_text", "grouped", "in_base", "int_text", "signed")
 
 
 def merged(codes: list[Expr]) -> list[Expr]:
@@ -23,8 +23,6 @@ def as_format(code: Expr) -> tuple[str, list[Expr]] | None:
     match code:
         case Const(str(text)) if "\0" not in text:
             return text.replace("%", "%%"), []
-        case lua.Call(lua.Helper("int_text"), [number]):
-            return "%d", [number]
         case lua.Call(lua.Helper(name)) if name in NUMBER_TEXTS:
             return "%s", [code]
         case lua.Call(function, [Const(str(form)), *given]) if function == template(

@@ -29,7 +29,7 @@ PRECEDENCE = {
 UNARY = 7
 OPPOSITES = {"==": "~=", "~=": "==", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
 GLOBALS = re.compile(
-    "error|getmetatable|i?pairs|math|next|pcall|print|raw[gs]et|select|setmetatable|string|table"
+    "error|getmetatable|i?pairs|math|next|pcall|print|raw[gs]et|rawequal|select|setmetatable|string|table"
     "|tonumber|tostring|type"
 )
 TOKEN = re.compile(r'"[^"]*"|\d+(?:\.\d+)?|\w+|[<>~=]=|\.\.\.?|\S')

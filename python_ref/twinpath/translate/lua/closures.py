@@ -8,6 +8,7 @@ from twinpath.translate.lua.jumps import continues
 from twinpath.translate.lua.tree import NIL, TRUE, Assign, Binary, Block, Call, Expr, If, Stmt, Var
 
 HARMLESS = ("abs", "floor", "max", "min")
+HARMLESS_HELPERS = ("wide_add", "wide_compare", "wide_mul", "wide_sub")
 READERS = ("chars", "entries", "iterate", "size_of")
 
 
@@ -30,6 +31,10 @@ class Steady:
                 return code in self.names
             case lua.Index(inner, lua.Const(), None) | lua.Unary("#", inner):
                 return self.holds(inner)
+            case Call(lua.Helper(name), arguments) if name in HARMLESS_HELPERS:
+                return all(map(self.gives, arguments))
+            case Call(lua.Helper("wide_mod" | "wide_floordiv"), [inner, lua.Const(divisor)]):
+                return divisor != 0 and self.gives(inner)
             case Call(lua.Helper(name), [inner]):
                 return name in READERS and self.holds(inner)
             case Call(lua.Index(lua.Global("math"), lua.Const(name)), arguments):

@@ -4,6 +4,7 @@ from twinpath.bridge.helper_lines import CLOSING, OPENING
 from twinpath.translate.helpers import library
 from twinpath.translate.lua.jumps import resolve_jumps
 from twinpath.translate.lua.limits import flatten_else_chains, make_room, shorten_lists
+from twinpath.translate.lua.loop_guards import guard_loops
 from twinpath.translate.lua.names import give_names
 from twinpath.translate.lua.printer import Printer
 from twinpath.translate.lua.scopes import declare
@@ -36,6 +37,7 @@ def named_helpers(
 def finish(opening: Block, chunk: Function) -> str:
     for function in functions_in(chunk):
         tidy(function)
+        guard_loops(function)
         flatten_else_chains(function.body)
         resolve_jumps(function)
         sweep(function, is_file=function is chunk)

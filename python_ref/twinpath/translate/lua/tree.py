@@ -134,6 +134,8 @@ class For(Loop):
     targets: list[Var]
     values: list[Expr]
     is_numeric: bool = False
+    may_be_far: bool = False
+    """It may have no turns while a bound or the step is beyond 32 bits."""
 
 
 @dataclass(eq=False)

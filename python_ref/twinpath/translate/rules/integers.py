@@ -25,6 +25,7 @@ NEED_DIGITS = {
     "int.bit_count": "wide_bit_count",
     "int.bit_length": "wide_bit_length",
     "int_text": "wide_text",
+    "number_text": "wide_number_text",
     "lcm": "wide_lcm",
     "math.isqrt": "wide_isqrt",
     "pow": "wide_pow_mod",
@@ -41,9 +42,9 @@ MAKE_LARGE = {
     "getrandbits": "wide_random_bits",
 }
 """These take numbers that fit, and give one that may not."""
-EXTREMES = {"math.min": -1, "math.max": 1}
+EXTREMES = {"math.min": -1, "math.max": 1, "smaller": -1, "larger": 1}
 
-FLOATS = {"as float", "fixed", "percentage", "scientific", "float_min", "float_max"}
+FLOATS = {"as float", "fixed", "percentage", "scientific"}
 """These convert it to a float, as do all the other functions of `math`."""
 SIZES = {"type", "is_int", "shown", "get_slice", "slice", "substring", "text_slice", "hole_at"}
 """These need only to know how large it is."""
@@ -51,7 +52,7 @@ STORES = {"table.insert", "list.append", "list.extend", "list.insert", "hole_app
 STORES |= {"put", "setdefault", "set.update", "set slice", "sparse set slice"}
 STORES |= {"heapq.heappush", "heapq.heappushpop", "heapq.heapreplace"}
 """These put it in their first argument."""
-PASS_ON = {"bound", "nonzero", "truthy", "filled", "advance", "deepcopy", "false after"}
+PASS_ON = {"bound", "finite", "nonzero", "truthy", "filled", "advance", "deepcopy", "false after"}
 PASS_ON |= {"in list", "list.count", "list.index", "list.remove", "bisect_left", "bisect_right"}
 """These only give it back, or hand it to a function that compares."""
 KEYED = {"get or", "raw get or", "rawget", "get", "hole_get", "hole_lookup", "put", "setdefault"}

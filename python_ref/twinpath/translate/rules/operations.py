@@ -22,6 +22,14 @@ LISTED = [
     operation("all exact(value)", "checked(exact, value)"),
     operation("all narrow(value)", "checked(narrow, value)"),
     # Sequences.
+    operation(
+        "listed(items, is_lazy, may_hold_true)",
+        "listed(items, sorted_keys, is_lazy, may_hold_true)",
+    ),
+    operation(
+        "listed with dicts(items, is_lazy, may_hold_true)",
+        "listed(items, keys_of, is_lazy, may_hold_true)",
+    ),
     operation("varargs()", "{ ... }"),
     operation("sparse varargs()", 'with_size({ ... }, select("#", ...))'),
     operation("in list(x, items, same)", "contains(items, x, same)"),
@@ -45,6 +53,11 @@ LISTED = [
     operation(
         "put(table, key, value)", "put(table, key, value)", "put(keep_order(table), key, value)"
     ),
+    operation(
+        "setdefault(table, key, default)",
+        "setdefault(table, key, default)",
+        "setdefault(keep_order(table), key, default)",
+    ),
     operation("keys(table)", "keys_of(table)", shows_order=True),
     operation("copy dict(table)", "clone(table)", "copy_dict(table)"),
     operation("copy sparse dict(table)", "copy_dict(table)"),
@@ -65,16 +78,13 @@ LISTED = [
     operation("group edge(found, mark)", "(found.marks[mark] or 0) - 1"),
     # Values as text.
     operation("bool text(x)", 'x and "True" or "False"'),
-    operation("roughly quoted(x)", '"\'" .. x .. "\'"'),
+    operation("small int text(x)", 'string.format("%d", x)'),
     operation("quoted ascii(x)", "quoted(x)"),
     operation("quoted(x)", "quoted(x, is_printable)"),
     operation("fixed(x, places)", "fixed(x, places)"),
     operation("percentage(x, places)", 'fixed(x * 100, places) .. "%"'),
     operation("scientific(x, form)", "scientific(x, form)"),
     operation("in_base(x, base, prefix)", "in_base(x, base, prefix)"),
-    *(
-        operation(f"{name}(x)", f"{name}(x)")
-        for name in ("int_text", "float_text", "error_text", "shown")
-    ),
+    *(operation(f"{name}(x)", f"{name}(x)") for name in ("int_text", "float_text", "error_text")),
 ]
 OPERATIONS = {each.name: each for each in LISTED}

@@ -3,6 +3,7 @@
 from twinpath.translate.rules.rule import Python, Rule, Special
 
 CLASSES = {"alpha": "%a", "digit": "%d", "decimal": "%d", "numeric": "%d", "alnum": "%w"}
+BYTE_SPACES = repr(b" \t\n\v\f\r")
 SOUGHT = "part: str, start: bound = None, end: bound = None"
 
 RULES = [
@@ -82,7 +83,7 @@ RULES = [
     Rule("str.count(text: str, part: str) -> natural", "count_text(text, part)"),
     Rule(
         "str.count(text: str, part: str, start: bound, end: bound = None)",
-        Python("text[start:end].count(part)"),
+        Python("text[start:end].count(part) if text.find(part, start, end) >= 0 else 0"),
     ),
     Rule(
         "str.replace(text: str, old: str, new: str, count: int = None) -> str",
@@ -125,6 +126,38 @@ RULES = [
     Rule("str.translate(text: str, table)", Special("text.translate")),
     Rule("str.encode|bytes(text: text, encoding: text = 'utf-8')", Special("text.encoded")),
     Rule("bytes.decode(text: bytes, encoding: text = 'utf-8')", Special("text.decoded")),
+    # Where bytes differ from ASCII text: in what is white space, and in counting every byte.
+    *(
+        Rule(f"bytes.{name}(data: bytes)", Python(f"str.{name}(data, {BYTE_SPACES})"))
+        for name in ("strip", "lstrip", "rstrip")
+    ),
+    Rule("bytes.isspace(data: bytes)", Python('data != b"" and data.strip() == b""')),
+    Rule(
+        "bytes.split(data: bytes, sep: none = None, maxsplit: int = None) -> list[bytes]",
+        "byte_words(data, maxsplit)",
+    ),
+    Rule("bytes.splitlines(data: bytes) -> list[bytes]", "byte_lines(data)"),
+    *(
+        Rule(
+            f"bytes.{name}(data: bytes, width: int, fill: bytes = None) -> bytes",
+            f"{name}(data, width_in_bytes(data, width), fill)",
+        )
+        for name in ("ljust", "rjust", "zfill")
+    ),
+    Rule(
+        "bytes.center(data: bytes, width: int, fill: bytes = b' ')",
+        Python(
+            "data.rjust(len(data) + (width - len(data) + width % 2) // 2, fill).ljust(width, fill)"
+        ),
+    ),
+    Rule(
+        "bytes.count(data: bytes, part: bytes)",
+        Python("len(data.split(part)) - 1 if part else len(data) + 1"),
+    ),
+    Rule(
+        "bytes.replace(data: bytes, old: bytes, new: bytes, count: int = None) -> bytes",
+        'replace(data, old, new, count, ".")',
+    ),
     Rule("bytes()", Python('b""')),
     Rule("bytes(size: int)", Python('b"\\0" * size')),
     Rule("bytes(numbers: listed) -> bytes", "bytes_of(numbers)"),

@@ -7,7 +7,7 @@ from typing import Any
 
 from twinpath.translate.infer.builder import Builder
 from twinpath.translate.infer.keys import as_key
-from twinpath.translate.infer.numbers import as_int, as_number, at_least, may_be_number
+from twinpath.translate.infer.numbers import as_finite, as_int, as_number, at_least, may_be_number
 from twinpath.translate.infer.objects import methods, named_tuple, underlying, underlying_type
 from twinpath.translate.infer.subscripts import note_stored
 from twinpath.translate.infer.value import Value
@@ -127,6 +127,7 @@ KINDS = {
     "all_stored": ParameterKind(is_iterable, all_stored, needs_container=True),
     # What may be a number. An `int` raises an error if it has a fraction; a `bound` may be None.
     "number": ParameterKind(typed(is_number), as_number),
+    "finite": ParameterKind(typed(is_number), as_finite),
     "int": ParameterKind(typed(is_number), as_int),
     "bound": ParameterKind(typed(lambda of: of == t.NONE or is_number(of)), as_bound),
     # What is known to be a number, and of what sort.

@@ -44,7 +44,7 @@ def setdefault(builder: Builder, table: Value, key: Value, default: Value | None
     if table.type.is_sparse:
         source = "if key not in table: table[key] = default\ntable[key]"
         return builder.python(source, table=table, key=key, default=default)
-    return helper("setdefault", table.type.item, table, key, default)
+    return builder.operation("setdefault", table.type.item, table=table, key=key, default=default)
 
 
 def new_counter(builder: Builder) -> Value:
@@ -55,9 +55,7 @@ def new_counter(builder: Builder) -> Value:
 
 def new_defaultdict(builder: Builder, factory: ast.expr) -> Value:
     table = new_dict(builder, Trait.DEFAULT)
-    make, result = callback(builder, factory)
-    assert isinstance(make.code, ir.Closure)
-    make.code.is_kept = True
+    make, result = callback(builder, factory, is_kept=True)
     table.item.add(result)
     return builder.operation("new defaultdict", t.of(table), make=make)
 

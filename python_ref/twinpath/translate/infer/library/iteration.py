@@ -14,7 +14,7 @@ from twinpath.translate.infer.equality import equality_function
 from twinpath.translate.infer.generators import generator, lazily
 from twinpath.translate.infer.library.arguments import as_dense
 from twinpath.translate.infer.library.sorting import key_function
-from twinpath.translate.infer.value import Value, constant, helper, placeholder
+from twinpath.translate.infer.value import Value, constant, helper, literal, placeholder
 from twinpath.translate.infer.variables import definition_of
 from twinpath.translate.ir import tree as ir
 from twinpath.translate.ir import types as t
@@ -39,8 +39,40 @@ def sum_of_numbers(builder: Builder, items: Value, start: Value) -> Value:
     of = one_step if items.type.fewest_items else t.join(one_step, start.type)
     low = 0 if min(start.type.low, item.low) >= 0 else -t.INF
     result = of.with_numbers(lambda n: replace(n, low=low, high=t.INF, size=max(n.reach, PRESUMED)))
-    name = "careful_sum" if SUM_IS_COMPENSATED and not one_step.is_int else "sum"
-    return helper(name, result, items, None if start.constant == 0 else start)
+    first = None if start.constant == 0 else start
+    if not SUM_IS_COMPENSATED or one_step.is_int or (item.is_int and sys.version_info < (3, 14)):
+        return helper("sum", result, items, first)
+    steps = [literal(at) for at in plain_steps(builder, items, start)]
+    return helper(
+        "careful_sum", result, items, first, ir.Set([*steps], type=t.ANY) if steps else None
+    )
+
+
+def plain_steps(builder: Builder, items: Value, start: Value) -> list[int]:
+    """The items that Python adds with no correction, from 1.
+
+    Those are the ones up to the first float and, before Python 3.14, every int.
+    """
+    types = (
+        [each.type for each in items.code.items]
+        if isinstance(items.code, ir.Sequence)
+        else [items.type.item]
+    )
+    if any(is_int_or_float(of) for of in [start.type, *types]):
+        construct = "`sum` of ints among floats to the last digit, since Lua cannot tell 2 from 2.0"
+        builder.note_inexact(construct, "Use float() on each, or math.fsum")
+    found, is_whole = [], start.type.is_int
+    for at, of in enumerate(types, 1):
+        if is_whole or (of.is_int and sys.version_info < (3, 14)):
+            found.append(at)
+        is_whole &= of.is_int
+    return [] if found == [1] and start.constant == 0 else found
+
+
+def is_int_or_float(of: Type) -> bool:
+    return bool(of.integer) and any(
+        not kind.is_whole and not kind.is_guess for kind in of.each(t.Number)
+    )
 
 
 def is_plain_number(of: Type) -> bool:

@@ -91,8 +91,13 @@ def extreme(builder: Builder, name: str, a: Value, b: Value, more: list[Value]) 
     is_guess = all(kind.is_guess for kind in floats)
     of = t.of(t.Number(False, low, high, is_guess=is_guess)) if floats else t.NEVER
     of = t.join(of, as_large_as(*integers, low=low, high=high)) if integers else of
+    if floats:  # Lua's own differ from Python's over NaN, and over which of 0.0 and -0.0 they give
+        found = a
+        for value in values[1:]:
+            found = helper("smaller" if name == "min" else "larger", of, found, value)
+        return found
     found = helper(f"math.{name}", of, *values)
-    if not more and of.is_int and (result := symbolic(found, name, a, b)):
+    if not more and (result := symbolic(found, name, a, b)):
         sign = 1 if name == "max" else -1
         builder.state.know(*((result - each.sum) * sign for each in (a, b) if each.sum))
     return found

@@ -13,6 +13,11 @@ from twinpath.translate.ir.types import Type
 from twinpath.translate.refusal import Unsupported
 from twinpath.translate.rules.pattern_steps import always_takes_part, steps_of, unsupported
 
+REPLACEMENT = re.compile(
+    r"\\g<(\w+)>|\\(?![0-7]{3})([1-9]\d?)|((?:\\[0-7]{3}|\\[^g1-9]|[^\\])+)", re.DOTALL
+)
+"""A group by name, a group by number, or text with its escapes."""
+
 
 def compiled(builder: Builder, pattern: Value, flags: Value | None) -> Value:
     if pattern.type.only(t.Regex):
@@ -69,11 +74,11 @@ def split(builder: Builder, pattern: Value, text: Value, maxsplit: Value | None)
 def replacement_source(template: str) -> str:
     """A replacement with backslashes in it, as a function of the match."""
     parts = []
-    for at, piece in enumerate(re.split(r"\\g<(\w+)>|\\([1-9]\d?)", template)):
-        if piece and at % 3 == 0:
-            parts.append(repr(re.sub("", piece, "")))
-        elif piece:
-            parts.append(f"(found.group({piece if piece.isdigit() else repr(piece)}) or '')")
+    for name, number, plain in REPLACEMENT.findall(template):
+        if group := number or name:
+            parts.append(f"(found.group({int(group) if group.isdigit() else repr(group)}) or '')")
+        else:
+            parts.append(repr(re.sub("", plain, "")))
     return f"lambda found: {' + '.join(parts)}"
 
 
@@ -88,6 +93,12 @@ def substitute(
         if new.text is None:
             raise Unsupported("a replacement that is not a constant", "Give lambda found: text")
         if "\\" in new.text:
+            try:
+                python_pattern(pattern).sub(new.text, "")
+            except (re.error, IndexError) as error:
+                raise Unsupported(
+                    "a replacement that Python rejects", f"Mend it: {error}"
+                ) from error
             function = builder.expand(replacement_source(new.text))
             new, result = callback(builder, function, match_type(pattern, text))
     return helper(

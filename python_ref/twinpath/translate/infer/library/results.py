@@ -56,6 +56,8 @@ def result_type(builder: Builder, node: ast.expr, arguments: Mapping[str, Value]
             return t.of(*(t.Number(kind.is_whole) for kind in of(number).each(t.Number)))
         case ast.Call(ast.Name("as_large_as"), [number]):
             return as_large_as(of(number))
+        case ast.Call(ast.Name("signed_as"), [number]):
+            return t.NATURAL if of(number).low >= 0 else t.INT
         case ast.Call(ast.Name("root"), [number]):
             return as_large_as(of(number), low=0)
         case ast.Call(ast.Name("item"), [container]):

@@ -5,6 +5,7 @@ import ast
 from twinpath.translate.infer.builder import Builder
 from twinpath.translate.infer.functions import callback
 from twinpath.translate.infer.library.arguments import as_dense
+from twinpath.translate.infer.loops import is_resized_since
 from twinpath.translate.infer.ordering import order_function
 from twinpath.translate.infer.value import Value, constant, helper, sizes
 from twinpath.translate.infer.variables import library_name
@@ -14,6 +15,19 @@ from twinpath.translate.ir.types import Type
 from twinpath.translate.refusal import Unsupported
 
 PURE = ("abs", "len", "max", "min")
+SORT_APART = """
+    values = list(items)
+    items.clear()
+    try:
+        values = sorted(values, key=key, reverse=reverse)
+    finally:
+        is_changed = len(items) > 0
+        items[:] = values
+    if is_changed:
+        raise ValueError("list modified during sort")
+    None
+"""
+"""Python empties a list while it sorts it, which a key that changes the list can see."""
 
 
 def as_lambda(builder: Builder, node: ast.expr) -> ast.expr:
@@ -119,7 +133,13 @@ def sort(builder: Builder, items: Value, key: ast.expr | None, reverse: Value | 
     item, reverse = items.type.item, unless_false(reverse)
     if not key and not reverse and has_no_ties(item):
         return helper("table.sort", t.NONE, items, order_function(builder, item))
-    return helper("sort", t.NONE, items, how(builder, item, key, reverse=reverse))
+    note, start = ("a key that resizes", builder.fresh_site()), len(builder.resized)
+    if key and builder.recalls(note):
+        return builder.python(SORT_APART, items=items, key=key, reverse=reverse or constant(False))
+    table = how(builder, item, key, reverse=reverse)
+    if is_resized_since(builder, start, items.type):
+        builder.notes.hindsight.add(note)
+    return helper("sort", t.NONE, items, table)
 
 
 def best(

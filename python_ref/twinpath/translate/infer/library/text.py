@@ -122,7 +122,7 @@ def translate(builder: Builder, text: Value, table: Value) -> Value:
 
 
 def printed(builder: Builder, values: list[ast.expr], sep: Value) -> Value:
-    with builder.where(is_message=True):
+    with builder.where(is_message=True, is_printed=True):
         texts = [text_of(builder, value) for value in builder.operands(values)]
     pieces = [piece for text in texts for piece in (sep, text)][1:]
     return helper("print", t.NONE, joined(pieces))

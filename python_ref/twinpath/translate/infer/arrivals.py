@@ -1,0 +1,92 @@
+"""An argument from the game, put into the one form that its parameter's type has."""
+
+import ast
+
+from twinpath.translate.infer.builder import Builder
+from twinpath.translate.infer.guesses import Loosener
+from twinpath.translate.infer.hints import AnyIterable
+from twinpath.translate.infer.knowledge import Feature
+from twinpath.translate.infer.value import Value, constant, helper, packed, part
+from twinpath.translate.ir import types as t
+from twinpath.translate.ir.program import Function, Parameter
+from twinpath.translate.ir.types import Mutation, Plain, Type
+from twinpath.translate.parse.names import uses_of
+from twinpath.types import shapes
+
+
+def allow_for_any_caller(builder: Builder, parameter: Parameter) -> None:
+    """With no full hint, its type comes from samples, its default and the program's own calls."""
+    if not parameter.is_open or (parameter.shape and not shapes.unknown_in(parameter.shape)):
+        return
+    loosener = Loosener(builder.known.target.is_ascii, allows_fractions=True)
+    parameter.slot.add(loosener.loosened(parameter.slot.type))
+    if parameter.slot.type == t.NONE:
+        builder.await_types()
+        if builder.known.is_settled:
+            parameter.slot.add(t.ANY)
+
+
+def as_list(builder: Builder, value: Value) -> Value:
+    """A set, a dict, text or an iterator will do for an `Iterable`."""
+    of = value.type
+    gives_dicts = Feature.GIVES_DICTS in builder.watch(builder.known.features)
+    name = "listed with dicts" if gives_dicts else "listed"
+    may_hold_true = of.item.has(Plain.BOOL) or of.item.is_unknown
+    return builder.operation(
+        name,
+        of,
+        items=value,
+        is_lazy=constant(bool(of.containers("iterator"))),
+        may_hold_true=constant(True) if may_hold_true else None,
+    )
+
+
+def admits_named_tuple(builder: Builder, of: Type) -> bool:
+    sizes = list(builder.watch(builder.known.named_tuples))
+    inside = list(of.nested(with_keys=True))
+    if any(issubclass(kind.of, tuple) for inner in inside for kind in inner.each(t.Instance)):
+        return False  # it tells them from plain ones itself
+    is_any_length = any(inner.containers("tuple") for inner in inside)
+    lengths = {len(kind.parts) for inner in inside for kind in inner.each(t.Tuple)}
+    return bool(sizes) and (is_any_length or not lengths.isdisjoint(sizes))
+
+
+def is_only_taken_apart(function: Function, name: str) -> bool:
+    taken_apart: list[ast.expr] = []
+    for node in ast.walk(function.node):
+        match node:
+            case ast.Subscript(whole) | ast.Assign([ast.Tuple()], whole) | ast.Starred(whole):
+                taken_apart.append(whole)
+            case ast.Compare(left, _, others):
+                taken_apart += [left, *others]
+    return all(use in taken_apart for use in uses_of(name, function.node))
+
+
+def may_be_kept(builder: Builder, function: Function, name: str) -> bool:
+    outlasts_call = list(builder.watch(function.effects)) or function.method_name == "__init__"
+    return bool(outlasts_call or function.is_generator) and not is_only_taken_apart(function, name)
+
+
+def own_tuple(value: Value) -> Value:
+    """A tuple never changes, but a game may fill the same table anew for its next call."""
+    kind = value.type.only(t.Tuple)
+    if kind is None or value.type.may_be_none:
+        return value
+    return packed([own_tuple(Value(part(value.code, at, of))) for at, of in enumerate(kind.parts)])
+
+
+def arrived(builder: Builder, function: Function, parameter: Parameter, value: Value) -> Value:
+    """The same value, if its form is sure to be right."""
+    if not parameter.is_open:
+        return value
+    shape, of = parameter.shape, value.type
+    if isinstance(shape, shapes.Either) and shape.options[0] is shapes.NONE:
+        shape = shape.options[-1]
+    if isinstance(shape, AnyIterable):
+        value = as_list(builder, value)
+    if admits_named_tuple(builder, of):
+        is_changed = any(inner.undergoes(Mutation.WRITES) for inner in of.nested())
+        value = helper("plain_tuples", of, value, constant(True) if is_changed else None)
+    elif of.only(t.Tuple) and may_be_kept(builder, function, parameter.name):
+        value = own_tuple(value)
+    return value
