@@ -6,6 +6,7 @@ import pytest
 
 import twinpath as tp
 from lua_twin import LuaTwin
+from quick_port import translated
 from support import twinpath, with_stored_inputs, write
 from twinpath.bridge import engines
 from twinpath.bridge.pool import Pool
@@ -77,6 +78,17 @@ def diff_all(tmp_path, monkeypatch, pool):
         return [failure for result in results for failure in result.failures]
 
     return run
+
+
+@pytest.fixture
+def lua_of(tmp_path):
+    """The module and the translation of some Python."""
+
+    def make(source, is_ascii=True):
+        write(tmp_path, sample_py=source)
+        return translated(tmp_path / "sample.py", None, is_ascii)
+
+    return make
 
 
 @pytest.fixture

@@ -1,7 +1,9 @@
 """Translating Python and comparing the two in this process, which is far quicker than `diff`."""
 
+import sys
 from collections import Counter
 from types import SimpleNamespace
+from unittest import mock
 
 from twinpath.bridge.hosts.platforms import STRICT
 from twinpath.bridge.messages import Chunk, Port
@@ -25,8 +27,9 @@ from twinpath.translate.translator import translate
 
 
 def translated(path, name=None, is_ascii=False):
-    module = python_file.load(path)
-    return module, translate(module, name, Target(is_ascii), samples_of(module, name))
+    with mock.patch.object(sys, "path", list(sys.path)):  # loading adds the file's folder
+        module = python_file.load(path)
+        return module, translate(module, name, Target(is_ascii), samples_of(module, name))
 
 
 def differences(

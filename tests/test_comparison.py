@@ -262,3 +262,43 @@ def test_each_engine_gets_its_own_verdict(diff):
         (["lua51"], {"a": 1}),
         (["lua54"], {"a": 900}),
     ]
+
+
+def test_a_record_may_carry_what_its_python_sets_beside_its_fields(diff, drawn_only):
+    python = """
+        from dataclasses import dataclass
+        def make(hp: int) -> "Unit":
+            return Unit(hp)
+        @dataclass
+        class Unit:
+            hp: int
+            def __post_init__(self):
+                self._turns = 0
+    """
+    lua = "return { make = function(hp) return { hp = hp, %s = 0 } end }"
+    assert not diff(python, lua % "_turns", ["lua51"], cases=5).failures
+    assert diff(python, lua % "_other", ["lua51"], cases=5).failures
+
+
+def test_such_a_record_is_made_by_the_luas_constructor(diff, drawn_only):
+    python = """
+        from dataclasses import dataclass
+        def turns(unit: "Unit") -> int:
+            return unit.hp + unit._turns
+        @dataclass
+        class Unit:
+            hp: int
+            def __post_init__(self):
+                self._turns = 1
+            def is_alive(self) -> bool:
+                return self.hp > 0
+    """
+    lua = """
+        local Unit = {}
+        Unit.__index = Unit
+        function Unit.new(hp) return setmetatable({ hp = hp, _turns = %d }, Unit) end
+        function Unit:is_alive() return self.hp > 0 end
+        return { Unit = Unit, turns = function(unit) return unit.hp + unit._turns end }
+    """
+    assert not diff(python, lua % 1, ["lua51"], cases=9).failures
+    assert diff(python, lua % 2, ["lua51"], cases=9).failures

@@ -2,36 +2,22 @@
 
 import shutil
 import subprocess
-import sys
 import textwrap
 
 import pytest
 
 from quick_port import differences, translated
 from random_programs import trial
-from support import ROOT, code_blocks, mostly_slow, run_lua, write
+from support import ROOT, code_blocks, mostly_slow, run_lua
 from test_pitfalls import PITFALLS, halves
 
 SAMPLES = ROOT / "tests" / "translate"
+KINDS = ["algorithms", "objects", "texts", "games", "generators", "wide", "corners"]
 PROGRAMS = [
-    *(SAMPLES / f"{name}.py" for name in ("algorithms", "objects", "texts", "games", "generators")),
+    *(SAMPLES / f"{name}.py" for name in KINDS),
     *(ROOT / "examples" / "systems" / f"{name}.py" for name in ("chat", "quests", "shop")),
     ROOT / "examples" / "random" / "loot.py",
 ]
-
-
-@pytest.fixture(autouse=True)
-def own_imports(monkeypatch):
-    monkeypatch.setattr(sys, "path", list(sys.path))
-
-
-@pytest.fixture
-def lua_of(tmp_path):
-    def make(source, is_ascii=True):
-        write(tmp_path, sample_py=source)
-        return translated(tmp_path / "sample.py", None, is_ascii)
-
-    return make
 
 
 @pytest.mark.parametrize(
@@ -90,7 +76,11 @@ def test_the_sample_in_the_manual_is_what_is_written(lua_of):
         ("yield from (x for x in xs if x > n)", "while i < #xs do", "step"),
         ("return [i for i, x in enumerate(xs) if i >= n - 1]", "i >= n", "n - 1"),
         ("if n or sum(x * n for x in xs): return 1", "if n ~= 0 then", "holds"),
-        ("h, n = divmod(n, 60); return f'{h:02}:{n:>3}'", '"%02d:%3d"', "local h\n"),
+        ("h, n = divmod(n % 3600, 60); return f'{h:02}:{n:>3}'", '"%02d:%3d"', "local h\n"),
+        ("def unused(k: int): return k\n    return n", "@param n", "@param k"),
+        ("return f'{n} gold'", "int_text(n)", 'format("%d'),
+        ("return n * n % 2**31", "mul_mod(n, n, 2 ^ 31)", "wide"),
+        ("return [x + n for x in xs if x * 2 > n]", "x + n", "exact"),
         ("return [None, n][:1] + [n]", "concat(slice(", "plugged(unplugged"),
     ],
 )
@@ -106,7 +96,6 @@ def test_the_lua_pays_only_for_what_it_needs(body, wanted, unwanted, lua_of):
         ("with open('x') as file: pass", "`with`"),
         ("return random.random()", "`random.random`"),
         ("return str(n if n else 0.5)", "the text of a number that may be an int or a float"),
-        ("return n * n & 0xFFFFFFFFFFFFFFFF", "a mask or modulus of 64 bits"),
         ("yield None", "yielding None"),
         ("return {frozenset([frozenset([n])])}", "this set as a key or member"),
     ],

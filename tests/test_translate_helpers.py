@@ -6,7 +6,7 @@ import pytest
 
 from quick_port import differences, translated
 from support import ROOT, mostly_slow, run_lua
-from test_translate import PROGRAMS, SAMPLES, own_imports  # noqa: F401
+from test_translate import PROGRAMS, SAMPLES
 from twinpath.translate.helpers import library
 
 TWINS = SAMPLES / "operations.py"

@@ -59,17 +59,20 @@ class Named(Ordered):
     """A record. As an argument it gets the methods of the Lua class with its name."""
 
     class_name: str
+    undeclared: frozenset[str] = frozenset()
+    """What Python has set on it beyond its fields, as `__post_init__` may. Lua may have it too."""
 
 
 class Vector(dict[Any, Value]):
     """A Luau vector or a Roblox Vector2, by `x`, `y` and `z`. Its parts have 32 bits."""
 
 
-def named(class_name: str, fields: Value) -> Value:
+def named(class_name: str, fields: Value, undeclared: frozenset[str] = frozenset()) -> Value:
     if not isinstance(fields, dict):
         return fields
     record = Named(fields)
     record.class_name, record.order = class_name, getattr(fields, "order", ())
+    record.undeclared = undeclared
     return record
 
 

@@ -224,8 +224,9 @@ class Comparison:
         is_list = isinstance(python, list) and isinstance(lua, list) and len(python) == len(lua)
         for key in ours if is_list else sorted(ours.keys() | theirs.keys(), key=key_order):
             other = theirs.get(key)
-            if isinstance(other, Opaque) and isinstance(python, Named) and key not in ours:
-                continue  # a record may carry its methods
+            is_extra = isinstance(python, Named) and key not in ours
+            if is_extra and (isinstance(other, Opaque) or key in cast(Named, python).undeclared):
+                continue  # a record may carry its methods, and what Python's carries too
             if found := self.values(ours.get(key), other, (*keys, key), label, links):
                 return found
         return None

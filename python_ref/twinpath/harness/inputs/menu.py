@@ -9,6 +9,7 @@ from twinpath.harness.inputs.draw import Drawer, Palette
 from twinpath.harness.inputs.places import Rejected
 from twinpath.harness.script.lines import EDIT, SELF, Arguments, Line, Pick, Script, stand_ins
 from twinpath.harness.subject.fitting import fits
+from twinpath.harness.subject.records import sets_more_than_fields
 from twinpath.harness.subject.signature import Role
 from twinpath.harness.subject.subjects import Subject, gives
 from twinpath.types.shapes import (
@@ -54,6 +55,10 @@ class Menu:
         self.signatures = [subject.signatures[name] for name in self.arguments if name != EDIT]
         if subject.is_class and subject.first.owner and subject.first.name in self.arguments:
             drawer.constructed = {subject.first.owner}
+        makers = (each for each in self.signatures if each.role is Role.CONSTRUCTOR)
+        drawer.constructed |= {
+            s.owner for s in makers if s.owner and sets_more_than_fields(s.owner)
+        }
         self.needs = {name: self.classes_needed(name) for name in self.arguments}
         self.asked = self.asked_for()
         self.makers = {

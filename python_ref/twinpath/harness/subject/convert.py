@@ -115,7 +115,8 @@ class Converter:
         if (fields := fields_of(value)) is not None:
             shapes = field_shapes(value.__class__)
             entries = ((name, self(v, shapes.get(name), depth)) for name, v in fields.items())
-            return named(type(value).__name__, ordered_table(entries))
+            undeclared = frozenset(getattr(value, "__dict__", {}).keys() - fields.keys())
+            return named(type(value).__name__, ordered_table(entries), undeclared)
         return self.collection(value, shape, depth)
 
     def collection(self, value: Any, shape: Shape | None, depth: int) -> Value:

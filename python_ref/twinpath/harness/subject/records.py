@@ -2,6 +2,8 @@
 
 import copy
 import dataclasses
+import dis
+import inspect
 from collections.abc import Callable
 from functools import cache
 from types import ModuleType
@@ -21,6 +23,14 @@ def fields_of(value: Any) -> dict[str, Any] | None:
     """The fields of a dataclass or named tuple."""
     names = field_names(value.__class__)
     return None if names is None else {name: getattr(value, name, None) for name in names}
+
+
+def sets_more_than_fields(kind: type) -> bool:
+    """Whether a table of a record's fields would lack something that `__post_init__` sets."""
+    finisher = getattr(kind, "__post_init__", None)
+    steps = dis.get_instructions(finisher) if inspect.isfunction(finisher) else ()
+    stored = {step.argval for step in steps if step.opname == "STORE_ATTR"}
+    return not stored <= set(field_names(kind) or stored)
 
 
 def is_frozen(kind: type) -> bool:

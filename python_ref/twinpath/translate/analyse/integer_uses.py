@@ -157,18 +157,18 @@ class Uses:
 
 
 def number_use(node: ir.Primitive, argument: ir.Expr) -> Need:
-    name = node.operation.name
-    if name in rules.EXTREMES:
+    name, callee = node.operation.name, node.operation.callee
+    if callee in rules.EXTREMES:
         return compared([each.type for each in node.arguments])
-    if name in ("float_floordiv", "float_mod", "power") and not node.type.integer:
+    if callee in ("float_floordiv", "float_mod", "power") and not node.type.integer:
         return as_float(argument)
-    if name in ("int_text", "in_base", "number_text"):
+    if callee in ("int_text", "in_base", "number_text"):
         return Need.KEY
-    if name in rules.NEED_DIGITS:
+    if callee in rules.NEED_DIGITS:
         return Need.DIGITS
-    if name in rules.KEEP_SIZE and argument is node.arguments[0]:
+    if callee in rules.KEEP_SIZE and argument is node.arguments[0]:
         return Need.KEPT
     if name in rules.SIZES:
         return Need.DOUBLE
-    is_math = name.startswith("math.") and name not in rules.MAKE_LARGE
+    is_math = name.startswith("math.") and callee not in rules.MAKE_LARGE
     return as_float(argument) if is_math or name in rules.FLOATS else Need.FITS

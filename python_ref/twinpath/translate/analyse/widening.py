@@ -128,8 +128,10 @@ class Widener:
         is_rounded = any(each.type.may_overflow for each in node.arguments)
         if name in rules.EXTREMES and is_rounded and node.type.is_int and not node.type.overflow:
             return helper("math.floor", node.type, node)  # so that Lua 5.3 has an integer again
-        wide = (rules.NEED_DIGITS | rules.KEEP_SIZE | rules.MAKE_LARGE).get(name)
-        return helper(wide, node.type, *node.arguments) if wide and self.has_wide(node) else node
+        wide = (rules.NEED_DIGITS | rules.KEEP_SIZE | rules.MAKE_LARGE).get(node.operation.callee)
+        if wide and self.has_wide(node):
+            return ir.Primitive(node.operation.calling(wide), node.arguments, type=node.type)
+        return node
 
     def comparison(self, node: ir.Compare) -> ir.Expr:
         sides = [node.left.type, node.right.type]
@@ -211,9 +213,8 @@ def widen(module: ir.Module, integers: Integers, uses: Uses) -> dict[Function, s
         if isinstance(node, ir.Stmt):
             set_operands(node, widener.new_operands(node))
         if isinstance(node, ir.ForRange) and node.first.type.may_overflow:
-            node.first = helper(
-                "math.floor", t.INT, node.first
-            )  # so that Lua 5.3 counts in integers
+            # Lua 5.3 counts in integers only if it starts from one.
+            node.first = helper("math.floor", t.INT, node.first)
     wrapped = {}
     for body in (node for node in nodes if isinstance(node, ir.Body)):
         function = body.function

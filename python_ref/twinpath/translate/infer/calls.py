@@ -56,6 +56,10 @@ class Matcher:
         parameter.slot.add(value.type)
         return shifted(self.builder, value, parameter.shape, TO_LUA).code
 
+    def unspreadable(self) -> Unsupported:
+        construct = f"spreading a list with `*` over the parameters of {self.function.name}"
+        return Unsupported(construct, "Unpack the list into names, and pass those")
+
     def take_rest(self, parameter: Parameter) -> None:
         self.listed += [self.passed(parameter, value) for value in self.positional]
         self.positional = []
@@ -75,9 +79,11 @@ class Matcher:
             value: Value | None = self.positional.pop(0)
         else:
             value = self.named.pop(parameter.name, None)
+        if value is None and self.spread and not is_keyword:
+            raise self.unspreadable()
         if value is None and parameter.default is None:
-            advice = "Unpack the list into names, and pass those" if self.spread else "Pass it"
-            raise Unsupported(f"a call of {self.function.name} without `{parameter.name}`", advice)
+            construct = f"a call of {self.function.name} without `{parameter.name}`"
+            raise Unsupported(construct, "Pass it")
         if not is_keyword:
             self.listed.append(self.passed(parameter, value) if value else OMITTED.code)
         elif value:
@@ -93,7 +99,9 @@ class Matcher:
                 self.take_keywords(parameter)
             else:
                 self.take_one(parameter)
-        if self.positional or self.named or self.spread:
+        if self.spread:
+            raise self.unspreadable()
+        if self.positional or self.named:
             construct = f"these arguments for {self.function.name}"
             raise Unsupported(construct, "Pass one for each parameter")
         kinds = [parameter.kind for parameter in parameters]

@@ -20,7 +20,7 @@ def unsupported(what: str, of: Type) -> Unsupported:
     elif len(of.present.kinds) > 1:
         advice = "Tell the types apart with isinstance first"
     else:
-        advice = "Python raises a TypeError here too, so use a value of another type"
+        advice = "Python raises an error here too, so use a value of another type"
     return Unsupported(f"{what} {in_python(of)}", advice)
 
 

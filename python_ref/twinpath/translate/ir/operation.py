@@ -6,6 +6,7 @@ from functools import cache, cached_property
 
 NAME = re.compile(r'"[^"]*"|[.:]\w+|(\w+)')
 """A name, in its group. Text and fields match without it."""
+ONE_CALL = re.compile(r"([\w.]+)\([^()]*\)")
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,16 @@ class Operation:
     def reads(self) -> list[str]:
         """Its parameters, in the order and as often as its Lua works them out."""
         return [name for name in NAME.findall(self.lua) if name in self.parameters]
+
+    @property
+    def callee(self) -> str:
+        """The helper or function of Lua's that it calls, if it does no more than that."""
+        found = ONE_CALL.fullmatch(self.lua)
+        return found[1] if found else ""
+
+    def calling(self, callee: str) -> "Operation":
+        """The same call, of another helper."""
+        return Operation(callee, self.parameters, callee + self.lua.removeprefix(self.callee))
 
     @property
     def keeps_argument_order(self) -> bool:

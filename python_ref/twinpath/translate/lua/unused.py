@@ -7,6 +7,7 @@ from twinpath.translate.lua.tree import (
     Assign,
     Block,
     Call,
+    Comment,
     Do,
     Expr,
     For,
@@ -111,26 +112,33 @@ class Sweeper:
                 self.own_targets(loop, after | always, inside)
         return head | reads(loop)
 
+    def live_before(self, statement: Stmt, live: Live, always: Live, edits: bool) -> Live:
+        """By where the statement may go on. What it reads itself is not yet counted."""
+        if body := protected(statement):
+            return live | self.block(body.body, live, live, edits)
+        match statement:
+            case If(_, first, second):
+                return Live().union(*(self.block(b, live, always, edits) for b in (first, second)))
+            case Loop():
+                return self.loop(statement, live, always, edits)
+            case Jump():
+                return self.exits[statement.loop, statement.continues]
+        return always if isinstance(statement, Return) or is_error(statement) else live
+
     def block(self, block: Block, live: Live, always: Live, edits: bool) -> Live:
         """`always` is what is read after an error, which any statement may raise."""
         swept: Block = []
+        is_next_dropped = False
         for statement in reversed(block):
+            if is_next_dropped and is_annotation(statement):
+                continue
             live |= always
             found: Block = [statement]
             if isinstance(statement, Assign):
                 found = self.pruned(statement, live, edits)
                 live -= {target for target in statement.targets if isinstance(target, Var)}
-            if body := protected(statement):
-                live |= self.block(body.body, live, live, edits)
-            elif isinstance(statement, If):
-                branches = (statement.body, statement.otherwise)
-                live = Live().union(*(self.block(b, live, always, edits) for b in branches))
-            elif isinstance(statement, Loop):
-                live = self.loop(statement, live, always, edits)
-            elif isinstance(statement, Jump):
-                live = self.exits[statement.loop, statement.continues]
-            elif isinstance(statement, Return) or is_error(statement):
-                live = always
+            is_next_dropped = not found
+            live = self.live_before(statement, live, always, edits)
             live = live.union(*(reads(each) - self.ignored for each in found))
             swept += reversed(found)
         if edits:
@@ -150,6 +158,10 @@ class Sweeper:
         if not code_in(statement.body):
             return [*statement.body, If(negated(statement.test), statement.otherwise)]
         return None
+
+
+def is_annotation(statement: Stmt) -> bool:
+    return isinstance(statement, Comment) and statement.dashes.startswith("---")
 
 
 def is_error(statement: Stmt) -> bool:

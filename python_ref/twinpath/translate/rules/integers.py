@@ -1,5 +1,6 @@
-"""What each operation does with a whole number that may be beyond 2^53, by the operation's name.
+"""What each operation does with a whole number that may be beyond 2^53.
 
+The dicts name an operation by the helper that it calls, and the sets by its own name.
 One that is not listed raises an error on such a number, and so never rounds it.
 """
 
@@ -18,26 +19,24 @@ WIDE_OPERATORS = {
     "^": "wide_xor",
 }
 NEED_DIGITS = {
+    "bit_count": "wide_bit_count",
+    "bit_length": "wide_bit_length",
     "float_floordiv": "wide_floordiv",
     "float_mod": "wide_mod",
     "gcd": "wide_gcd",
     "in_base": "wide_in_base",
-    "int.bit_count": "wide_bit_count",
-    "int.bit_length": "wide_bit_length",
     "int_text": "wide_text",
-    "number_text": "wide_number_text",
+    "isqrt": "wide_isqrt",
     "lcm": "wide_lcm",
-    "math.isqrt": "wide_isqrt",
-    "pow": "wide_pow_mod",
+    "number_text": "wide_number_text",
     "pow_mod": "wide_pow_mod",
 }
-"""These look at every digit. Each has the helper to call instead, if a number is wide."""
+"""These helpers look at every digit. Each has the one to call instead, if a number is wide."""
 KEEP_SIZE = {"as_int": "wide_as_int", "math.abs": "wide_abs", "power": "wide_pow"}
 """These do as well with a float that is near the number."""
 MAKE_LARGE = {
-    "math.comb": "wide_binomial",
-    "math.factorial": "wide_arrangements",
-    "math.perm": "wide_arrangements",
+    "arrangements": "wide_arrangements",
+    "binomial": "wide_binomial",
     "parse_int": "wide_parse",
     "getrandbits": "wide_random_bits",
 }

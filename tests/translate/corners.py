@@ -1,0 +1,133 @@
+"""Corners of Python in which the obvious Lua gives another result."""
+
+import math
+import re
+
+
+def escaped_group(text: str) -> str:
+    """
+    >>> _ = escaped_group("banana")
+    """
+    return re.sub("(a)", r"\\1", text)
+
+
+def any_base(text: str) -> int:
+    """
+    >>> _ = [any_base(text) for text in ("0x1f", "-0b11", "0o17", "12", "00", "0_0")]
+    >>> any_base("012")
+    Traceback (most recent call last):
+    ValueError: invalid literal for int() with base 0: '012'
+    """
+    return int(text, 0)
+
+
+def growth(x: float) -> float:
+    """
+    >>> growth(710.0)
+    -1.0
+    """
+    try:
+        return math.exp(x)
+    except OverflowError:
+        return -1.0
+
+
+def counted(text: str, part: str, start: int) -> int:
+    """
+    >>> counted("", "", 1)
+    0
+    """
+    return text.count(part, start)
+
+
+def zero_padded(n: int) -> str:
+    """
+    >>> zero_padded(100)
+    '00,000,100'
+    """
+    return f"{n:0=10,}"
+
+
+def shortest_text(x: float) -> str:
+    """
+    >>> shortest_text(2.0**-44)
+    '5.684341886080802e-14'
+    """
+    return str(x)
+
+
+def byte_methods(data: bytes) -> tuple[bytes, list[bytes], bytes]:
+    r"""
+    >>> _ = byte_methods(b"\x1c a\x0bb\x85\r\nc\xa0")
+    >>> _ = byte_methods("é".encode())
+    """
+    return data.strip(), data.splitlines(), data.ljust(5)
+
+
+class _Anything:
+    def __eq__(self, other: object) -> bool:
+        return True
+
+
+def equals_none() -> bool:
+    return _Anything() == None  # noqa: E711
+
+
+def grown_in_its_loop(count: int) -> int:
+    """
+    >>> grown_in_its_loop(3)
+    -1
+    """
+    table = {1: 1}
+    try:
+        for key in table:
+            if key < count:
+                table[key + 1] = 0
+    except RuntimeError:
+        return -1
+    return len(table)
+
+
+def sorted_by_a_thief(items: list[int]) -> list[int]:
+    """
+    >>> _ = sorted_by_a_thief([3, 1, 2, 5])
+    """
+    return sorted(items, key=lambda item: item + (items.pop() if items else 0))
+
+
+def clamped(x: float) -> float:
+    """
+    >>> clamped(math.inf)
+    1.0
+    """
+    return max(0.0, min(1.0, x - x))
+
+
+def cubed(x: float) -> float:
+    return x**3
+
+
+def gold_text(gold: int) -> str:
+    """
+    >>> gold_text(2**31)
+    '2147483648 gold'
+    """
+    return f"{gold} gold"
+
+
+def error_text(x: float) -> str:
+    """
+    >>> error_text(2.0)
+    'too fast: 2.0'
+    """
+    try:
+        raise ValueError(f"too fast: {x}")
+    except ValueError as error:
+        return str(error)
+
+
+def mixed_sums(items: list[float]) -> float:
+    """
+    >>> _ = mixed_sums([0.1] * 10)
+    """
+    return sum(items, 1)
