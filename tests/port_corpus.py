@@ -31,6 +31,8 @@ def outcome(target, output):
     data = json.loads(done.stdout)
     if data["untranslated"]:
         return "not translated", data["untranslated"][0]["construct"]
+    if data["inexact"]:
+        return "may differ", data["inexact"][0]["construct"]
     if done.returncode:
         first = data["failures"][0]
         return "differs", f"{','.join(first['engines'])}: {first['summary']}: {first['input']}"
@@ -43,9 +45,8 @@ def main(listed, algorithms):
         outputs = [Path(folder, f"{at}.lua") for at in range(len(names))]
         results = jobs.map(outcome, (f"{algorithms}/{name}" for name in names), outputs)
         for name, output, (kind, detail) in zip(names, outputs, results, strict=True):
-            if (
-                kind == "passes"
-            ):  # its doctests again, on the file as written, in the strictest sandbox
+            if kind == "passes":
+                # Its doctests again, on the file as written, in the strictest sandbox.
                 file, function = name.split(":")
                 made = SimpleNamespace(lua=output.read_text("utf-8"), incomplete=())
                 module = python_file.load(Path(algorithms, file))
