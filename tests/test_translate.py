@@ -81,7 +81,7 @@ def test_the_sample_in_the_manual_is_what_is_written(lua_of):
         ("return f'{n} gold'", "int_text(n)", 'format("%d'),
         ("return n * n % 2**31", "mul_mod(n, n, 2 ^ 31)", "wide"),
         ("return [x + n for x in xs if x * 2 > n]", "x + n", "exact"),
-        ("return [None, n][:1] + [n]", "concat(slice(", "plugged(unplugged"),
+        ("return [None, n][:1] + [n]", "concat(slice(", "to_dense(to_sparse"),
     ],
 )
 def test_the_lua_pays_only_for_what_it_needs(body, wanted, unwanted, lua_of):

@@ -95,6 +95,39 @@ def sorted_by_a_thief(items: list[int]) -> list[int]:
     return sorted(items, key=lambda item: item + (items.pop() if items else 0))
 
 
+def read_before_the_generator_runs(items: list[int]) -> int:
+    seen: list[int] = []
+
+    def note(item: int) -> int:
+        seen.append(item)
+        return item
+
+    noted = (note(item) for item in items)
+    return len(seen) + sum(noted)
+
+
+def first_of_two_errors(items: list[int], at: int, divisor: int) -> list[int]:
+    """
+    >>> first_of_two_errors([], 3, 0)
+    [-1, -2]
+    """
+    caught = []
+    try:
+        items[at] = 6 // divisor
+    except ArithmeticError:
+        caught.append(-1)
+    try:
+        caught.append(6 // divisor + sum(items[i] for i in range(2)))
+    except ArithmeticError:
+        caught.append(-2)
+    return caught
+
+
+def beside_the_last_exact_bit(n: int) -> tuple[int, int, int]:
+    kept = 2**53 | n
+    return (2**53 | n) % 1000, (2**53 ^ n) % 1024, kept % 8
+
+
 def clamped(x: float) -> float:
     """
     >>> clamped(math.inf)

@@ -18,7 +18,7 @@ PURE = {
     "larger",
     "smaller",
 }
-PURE |= {"bool as int", "has entries", "size_of", "hole_count"}
+PURE |= {"bool as int", "has entries", "size_of", "sparse_count"}
 KEYED = {"get or": 0, "raw get or": 0, "rawget": 0, "get": 0, "put": 0}
 KEYED |= {"in set": 1, "in dict": 1, "in dict with default": 1, "in sparse dict": 1}
 """The operations on one key of a table, with which of their first two arguments is the table."""

@@ -15,6 +15,12 @@ def called_in(nodes: Iterable[ir.Node]) -> set[Function]:
     return {function for call in calls for function in call.targets}
 
 
+def is_called_out_of_sight(function: Function) -> bool:
+    """Through a value, an iterator, an operator or a helper."""
+    is_special = function.method_name.startswith("__") and function.method_name != "__init__"
+    return Usage.AS_VALUE in function.usage or function.is_generator or is_special
+
+
 def functions_with_exact_errors(module: ir.Module) -> set[Function]:
     nodes = list(walk(module.top))
     bodies = {node.function: node for node in nodes if isinstance(node, ir.Body) and node.function}
@@ -22,14 +28,7 @@ def functions_with_exact_errors(module: ir.Module) -> set[Function]:
     if not tries:
         return set()
     found = called_in(statement for each in tries for statement in each.body)
-    # The calls of these are out of sight: through a value, an iterator, an operator or a helper.
-    found |= {
-        function
-        for function in bodies
-        if Usage.AS_VALUE in function.usage
-        or function.is_generator
-        or (function.method_name.startswith("__") and function.method_name != "__init__")
-    }
+    found.update(filter(is_called_out_of_sight, bodies))
     waiting = list(found)
     while waiting:
         body = bodies.get(waiting.pop())

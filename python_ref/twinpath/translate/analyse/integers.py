@@ -101,6 +101,8 @@ def note_node(integers: Integers, node: ir.Node) -> None:
         case ir.Body(function) if function and function.decorators & CACHES:
             for parameter in function.parameters:
                 integers.note(parameter.slot.type, Need.KEY)
+        case ir.Arithmetic("|" | "^"):
+            integers.note(node.type, Need.BITS)
         case ir.Primitive():  # no helper gives a remainder in place of its result
             integers.note(node.type, Need.KEPT)
     if isinstance(node, ir.Expr) and node.type.containers("set", "dict"):

@@ -36,6 +36,12 @@ def unreduced(node: ir.Expr, modulus: int) -> ir.Expr:
     return node
 
 
+def below_last_bit(node: ir.Expr, modulus: ir.Expr) -> ir.Expr:
+    """2^53 itself fits, but not with another bit set."""
+    is_at_limit = node.type.integer and node.type.integer.reach == EXACT
+    return ir.Arithmetic("%", node, modulus, type=t.INT) if is_at_limit else node
+
+
 def reduced(node: ir.Arithmetic, modulus: int) -> ir.Expr:
     """The same operation, as far as its remainder goes."""
     left, right, size = node.left, node.right, number(modulus)
@@ -53,6 +59,8 @@ def reduced(node: ir.Arithmetic, modulus: int) -> ir.Expr:
             if modulus <= 2**48:  # there is room for one remainder to do for a whole row of sums
                 node = ir.Arithmetic(node.operator, unreduced(left, modulus), right, type=node.type)
             return ir.Arithmetic("%", node, size, type=node.type)
+        case "|" | "^":
+            return with_operands(node, [below_last_bit(each, size) for each in (left, right)])
     return node
 
 
@@ -200,31 +208,33 @@ def is_only_called_by_game(function: Function, called: set[Function]) -> bool:
     return function not in called and Usage.AS_VALUE not in function.usage and not gives_later
 
 
+def check_results(widener: Widener, nodes: list[ir.Node]) -> dict[Function, str]:
+    """Each public function checks what it returns, if only the game calls it. The others remain."""
+    calls = (node for node in nodes if isinstance(node, ir.Call | ir.MethodCall))
+    called = {function for call in calls for function in call.targets}
+    remaining = {}
+    for body in (node for node in nodes if isinstance(node, ir.Body)):
+        function = body.function
+        if function is None or function not in widener.uses.boundary.functions:
+            continue
+        check = widener.check_for(function.outgoing_type)
+        if check and is_only_called_by_game(function, called):
+            widener.check_returns(body)
+        elif check:
+            remaining[function] = check
+    return remaining
+
+
 def widen(module: ir.Module, integers: Integers, uses: Uses) -> dict[Function, str]:
     """Returns the public functions whose results need a check that their own callers must not get.
 
     Each has the name of that check.
     """
     widener, nodes = Widener(integers, uses), list(walk(module.top))
-    called = {
-        f for node in nodes if isinstance(node, ir.Call | ir.MethodCall) for f in node.targets
-    }
     for node in nodes:
         if isinstance(node, ir.Stmt):
             set_operands(node, widener.new_operands(node))
         if isinstance(node, ir.ForRange) and node.first.type.may_overflow:
             # Lua 5.3 counts in integers only if it starts from one.
             node.first = helper("math.floor", t.INT, node.first)
-    wrapped = {}
-    for body in (node for node in nodes if isinstance(node, ir.Body)):
-        function = body.function
-        check = (
-            function
-            and function in uses.boundary.functions
-            and widener.check_for(function.outgoing_type)
-        )
-        if function and check and is_only_called_by_game(function, called):
-            widener.check_returns(body)
-        elif function and check:
-            wrapped[function] = check
-    return wrapped
+    return check_results(widener, nodes)

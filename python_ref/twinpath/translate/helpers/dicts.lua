@@ -139,7 +139,7 @@ local function put(dict, key, value)
 end
 
 -- Python's len(dict), for a dict that may hold None.
-local function hole_count(dict)
+local function sparse_count(dict)
   local notes, size = getmetatable(dict), count_keys(dict)
   for key in pairs(notes and notes.empty or {}) do
     size = size + (rawget(dict, key) == nil and 1 or 0) -- the game may have set it since
@@ -179,7 +179,7 @@ local function entries(dict)
 end
 
 -- Python's dict[key], for a dict that may hold None.
-local function hole_lookup(dict, key)
+local function sparse_lookup(dict, key)
   local value = dict[key]
   if value == nil and not has_key(dict, key) then
     key_error(key)
@@ -187,7 +187,7 @@ local function hole_lookup(dict, key)
   return value
 end
 
-local function hole_get(dict, key, default)
+local function sparse_get(dict, key, default)
   if has_key(dict, key) then
     return rawget(dict, key)
   end
@@ -304,12 +304,12 @@ return {
   add_key = add_key,
   keep_order = keep_order,
   put = put,
-  hole_count = hole_count,
+  sparse_count = sparse_count,
   dict_of = dict_of,
   ordered = ordered,
   entries = entries,
-  hole_lookup = hole_lookup,
-  hole_get = hole_get,
+  sparse_lookup = sparse_lookup,
+  sparse_get = sparse_get,
   take = take,
   clear_keys = clear_keys,
   defaultdict = defaultdict,

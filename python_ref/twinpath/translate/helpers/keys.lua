@@ -3,8 +3,8 @@
 local clone = require("dicts").clone
 local sorted_keys = require("dicts").sorted_keys
 local is_object = require("errors").is_object
-local NONE = require("holes").NONE
-local or_none = require("holes").or_none
+local NONE = require("sparse").NONE
+local or_none = require("sparse").or_none
 
 -- Each tuple in use as a key, by way of its length and parts. Those no longer used are let go.
 local WEAK_VALUES = { __mode = "v" }

@@ -74,7 +74,8 @@ def attribute_store(builder: Builder, target: ast.Attribute, value: Value) -> ir
         advice = "Give that module a function that sets it"
         raise Unsupported("setting a name in another module", advice)
     value, holder = builder.operands([value, target.value])
-    if value.has_effects and may_call(holder.code):  # Lua works the holder out first
+    comes_first = value.has_effects or builder.may_raise_first(value)
+    if comes_first and may_call(holder.code):  # Lua works the holder out first
         value = builder.snapshot(value)
     return store_field(builder, holder, target.attr, value)
 
@@ -90,7 +91,7 @@ def subscript_store(builder: Builder, target: ast.Subscript, value: Value) -> ir
     # Lua works the place out first, and Python the value.
     if container.has_effects or key.has_effects:
         value = builder.snapshot(value)
-    elif value.has_effects and not is_steady:
+    elif (value.has_effects or builder.may_raise_first(value)) and not is_steady:
         value = builder.snapshot(value)
         if not isinstance(target.value, Value):
             container, key = builder.refined(container), builder.refined(key)
@@ -197,7 +198,7 @@ def assign_at_once(builder: Builder, targets: Targets, parts: list[Value]) -> bo
     """As one statement, if each target takes a plain assignment."""
     if not targets.can_be_set_at_once:
         return False
-    if targets.places and any(each.has_effects for each in parts):
+    if targets.places and any(each.has_effects or builder.may_raise_first(each) for each in parts):
         return False
     written = getattr(builder.statement, "value", None)
     if targets.may_coincide(written.elts if isinstance(written, ast.Tuple) else []):

@@ -2,14 +2,14 @@
 
 import ast
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
 from twinpath.errors import error_text
 from twinpath.translate.infer.facts import OTHER, State, Sum, Symbol
-from twinpath.translate.infer.knowledge import Knowledge, Notes, UnitName
+from twinpath.translate.infer.knowledge import Feature, Knowledge, Notes, UnitName
 from twinpath.translate.infer.macros import is_written_by_user, macro
 from twinpath.translate.infer.naming import name_for
 from twinpath.translate.infer.value import (
@@ -28,9 +28,9 @@ from twinpath.translate.ir import tree as ir
 from twinpath.translate.ir import types as t
 from twinpath.translate.ir.numbers import Overflow
 from twinpath.translate.ir.operation import Operation
-from twinpath.translate.ir.program import Function, Scope, Variable
+from twinpath.translate.ir.program import Function, Scope, Usage, Variable
 from twinpath.translate.ir.types import Container, Type
-from twinpath.translate.ir.walking import is_simple
+from twinpath.translate.ir.walking import is_simple, may_raise
 from twinpath.translate.ir.worklist import Task, Watched
 from twinpath.translate.parse.names import set_while_running, without_hidden_names
 from twinpath.translate.refusal import InternalError, Refusal, Unsupported, unknown_syntax
@@ -89,6 +89,7 @@ class Builder:
         self.exits: LoopExits | None = None
         self.tries: list[list[State]] = []
         """For each `try` around here, the states in which an error may leave its body."""
+        self.is_in_choosing_try = False
         self.handled: Variable | None = None
         self.is_message = False
         """Text that is made here is an error's, or is printed."""
@@ -186,6 +187,8 @@ class Builder:
     def needs(self, function: Function) -> None:
         ours = self.scope.source, self.unit
         self.outcome.needs.add((ours, (function.scope.source, function.name)))
+        if self.are_errors_chosen:
+            function.usage.add(Usage.UNDER_TRY)
 
     def caution(self, text: str) -> None:
         """Say what Lua cannot know."""
@@ -352,6 +355,26 @@ class Builder:
             self.state.know(*(length_of(place, value.type) - size for size in sizes(value)))
         return found
 
+    @property
+    def are_errors_chosen(self) -> bool:
+        """Whether an `except` that takes only some errors may see those of this code."""
+        if self.is_in_choosing_try or not self.function:
+            return self.is_in_choosing_try
+        usage = self.watch(self.function.usage)
+        is_called_unseen = Usage.AS_VALUE in usage or self.function.is_generator
+        has_such_try = Feature.CHOOSES_ERRORS in self.watch(self.known.features)
+        return Usage.UNDER_TRY in usage or (is_called_unseen and has_such_try)
+
+    def may_raise_first(self, value: Value) -> bool:
+        """Whether it may raise an error that the program could tell from a later one."""
+        return self.are_errors_chosen and may_raise(value.code)
+
+    def must_keep_order(self, values: Iterable[Value]) -> bool:
+        values = list(values)
+        return (
+            any(each.has_effects for each in values) or sum(map(self.may_raise_first, values)) > 1
+        )
+
     def may_change(self, variable: Variable) -> bool:
         """Whether it may be set while this statement runs."""
         if variable.scope is None:
@@ -401,7 +424,10 @@ class Builder:
             start = len(self.block)
             value = self.expr(node)
             has_statements = len(self.block) > start
-            is_overtaken = has_statements and any(each.has_effects for each in [*values, value])
+            is_overtaken = has_statements and (
+                any(each.has_effects for each in [*values, value])
+                or any(map(self.may_raise_first, values))
+            )
             if is_overtaken or (value.has_effects and any(map(self.is_shared, values))):
                 values = self.snapshots_at(start, values)
             elif value.has_effects:
@@ -420,7 +446,7 @@ class Builder:
         values = {name: value or OMITTED for name, value in given.items()}
         has_effects = any(value.has_effects for value in values.values())
         is_in_order = operation.keeps_argument_order and tuple(values) == operation.parameters
-        if has_effects and not is_in_order:
+        if not is_in_order and self.must_keep_order(values.values()):
             values = dict(zip(values, self.all_reusable(list(values.values())), strict=True))
         for name, value in values.items():
             if operation.reads.count(name) > 1:
@@ -434,9 +460,9 @@ class Builder:
         """Build a macro's statements, and give the expression that is its result."""
         found = macro(source)
         values = {name: node for name, node in holes.items() if isinstance(node, Value)}
-        has_effects = any(value.has_effects for value in values.values())
+        keeps_order = len(holes) > 1 and self.must_keep_order(values.values())
         for name, value in values.items():
-            if has_effects and len(holes) > 1:
+            if keeps_order:
                 holes[name] = self.snapshot(value)
             elif name in found.repeated:
                 holes[name] = self.reusable(value)

@@ -154,11 +154,15 @@ def define_method(builder: Builder, class_: Class, function: Function) -> None:
         builder.attempt(build, function.node)
 
 
-def class_variable(builder: Builder, class_: Class, name: str, node: ast.stmt) -> None:
-    given = getattr(node, "value", None)
+def is_class_variable(class_: Class, name: str, node: ast.stmt) -> bool:
     is_field = name in getattr(class_.live, "__dataclass_fields__", ())
     is_field &= "ClassVar" not in ast.unparse(getattr(node, "annotation", node))
-    if not given or is_field or class_.is_enum or class_.is_tuple or name.startswith("__"):
+    return not (is_field or class_.is_enum or class_.is_tuple or name.startswith("__"))
+
+
+def class_variable(builder: Builder, class_: Class, name: str, node: ast.stmt) -> None:
+    given = getattr(node, "value", None)
+    if not given or not is_class_variable(class_, name, node):
         return
     value = builder.expr(given)
     if isinstance(node, ast.AnnAssign):

@@ -62,7 +62,7 @@ def list_comprehension(builder: Builder, node: ast.ListComp) -> Value:
         container.item.add(item.type)
         found.row_size = outlasting(item.size)
         if result.type.is_sparse:
-            builder.emit(ir.Evaluate(helper("hole_append", t.NONE, result, item).code))
+            builder.emit(ir.Evaluate(helper("sparse_append", t.NONE, result, item).code))
         else:
             is_lone = len(builder.loops) == depth + 1 and builder.block is builder.loops[-1].body
             builder.emit(ir.Append(result, item.code, is_once_a_turn=is_lone))

@@ -106,7 +106,7 @@ def is_not_empty(builder: Builder, value: Value, of: Type) -> ir.Expr | None:
         items = value.code if of.may_be_none else value.required
         return comparison(">", ir.Length(items, type=t.LENGTH), literal(0))
     if of.is_container("set", "dict") and of.is_sparse:
-        return comparison(">", helper("hole_count", t.LENGTH, value).code, literal(0))
+        return comparison(">", helper("sparse_count", t.LENGTH, value).code, literal(0))
     if of.is_container("set", "dict"):
         return builder.operation("has entries", t.BOOL, table=value).code
     return None

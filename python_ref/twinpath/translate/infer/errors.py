@@ -128,7 +128,13 @@ def try_except(builder: Builder, node: ast.Try) -> None:
     clauses = [(handler, caught_by(builder, handler)) for handler in node.handlers]
     if any(caught is None or {OverflowError, ValueError} & set(caught) for _, caught in clauses):
         builder.known.features.add(Feature.CATCHES_MATH_ERRORS)
-    body, failed = protected(builder, lambda: builder.run(node.body))
+    chooses = any(
+        caught is not None or tells_errors_apart(each, caught) for each, caught in clauses
+    )
+    if chooses:
+        builder.known.features.add(Feature.CHOOSES_ERRORS)
+    with builder.where(is_in_choosing_try=builder.is_in_choosing_try or chooses):
+        body, failed = protected(builder, lambda: builder.run(node.body))
     passed, problem = builder.state, Variable("problem")
     may_finish = passed.is_reached
     handlers, states = [], []

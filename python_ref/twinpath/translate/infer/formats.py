@@ -89,14 +89,21 @@ def number_text(builder: Builder, value: Value, spec: Spec) -> Value:
     return text
 
 
+def padded_by_lua(text: Value, width: Value, flags: str) -> Value | None:
+    """Lua's `%d` can pad a small whole number itself."""
+    is_short = 0 < (width.constant or 0) <= WIDEST_IN_LUA
+    if operation_name(text.code) != "small int text" or flags not in LUA_FLAGS or not is_short:
+        return None
+    assert isinstance(text.code, ir.Primitive)
+    form = constant(f"%{LUA_FLAGS[flags]}{width.constant}d")
+    return helper("string.format", t.ASCII, form, *text.code.arguments)
+
+
 def padded(text: Value, width: Value, spec: Spec, is_text: bool) -> Value:
     align = spec.align or ("<" if is_text else "=" if spec.zero else ">")
     fill = spec.fill or spec.zero or " "
-    is_short = 0 < (width.constant or 0) <= WIDEST_IN_LUA
-    if operation_name(text.code) == "small int text" and fill + align in LUA_FLAGS and is_short:
-        assert isinstance(text.code, ir.Primitive)
-        form = constant(f"%{LUA_FLAGS[fill + align]}{width.constant}d")
-        return helper("string.format", t.ASCII, form, *text.code.arguments)
+    if found := padded_by_lua(text, width, fill + align):
+        return found
     if spec.group and fill + align == "0=":
         return helper("zero_grouped", t.ASCII, text, width, constant(spec.group))
     usual_fill = "0" if align == "=" else " "

@@ -101,9 +101,8 @@ class Typer:
     def type_of(self, shape: Shape) -> Type:
         match shape:
             case shapes.Number(whole, low, high):
-                size = (
-                    EXACT if math.isfinite(high - low) else PRESUMED
-                )  # no larger one can be passed
+                # No number beyond EXACT can be passed.
+                size = EXACT if math.isfinite(high - low) else PRESUMED
                 return t.whole(low, high, size) if whole else t.of(t.Number(False, low, high))
             case shapes.Text(of_bytes=True):
                 return t.BYTES

@@ -27,6 +27,8 @@ class Feature(enum.Enum):
     READS_ERRORS = enum.auto()
     """The text of an error is used, so every message must be exact."""
     CATCHES_MATH_ERRORS = enum.auto()
+    CHOOSES_ERRORS = enum.auto()
+    """An `except` takes some errors and not others, so it counts which of two comes first."""
     GIVES_DICTS = enum.auto()
 
 

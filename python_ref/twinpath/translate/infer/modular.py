@@ -113,6 +113,8 @@ def reduced_operation(
         return None
     a, b = reduced(builder, a, modulus), reduced(builder, b, modulus)
     if operator in BITWISE:
+        # 2^53 itself fits, but not with another bit set.
+        a, b = (rest_of(builder, n, modulus) if reach(n) == EXACT else n for n in (a, b))
         return bitwise(builder, operator, a, b)
     if operator == "*":
         return reduced_product(builder, a, b, modulus)
@@ -232,14 +234,14 @@ def bitwise_type(builder: Builder, operator: str, a: Value, b: Value) -> Type:
         of = as_large_as(mask.type, low=0, high=max(min(each.type.high for each in naturals), 1))
         merged_overflow(of.overflow, *(each.type.overflow for each in (a, b) if of.overflow))
         return of
-    if len(naturals) < 2:
-        return as_large_as(a.type, b.type)
-    highest = max(a.type.high, b.type.high, 1)
-    high = INF if highest == INF else 2 ** int(highest).bit_length() - 1
-    of = as_large_as(a.type, b.type, low=0, high=high)
-    return (
-        of.with_numbers(lambda number: replace(number, size=2 * number.size)) if high < INF else of
-    )
+    of, may_fill_bits = as_large_as(a.type, b.type), max(reach(a), reach(b)) == EXACT
+    if len(naturals) == 2:
+        highest = max(a.type.high, b.type.high, 1)
+        high = INF if highest == INF else 2 ** int(highest).bit_length() - 1
+        of = as_large_as(a.type, b.type, low=0, high=high)
+        may_fill_bits |= high < INF
+    # Setting the bits below a number's highest nearly doubles it.
+    return of.with_numbers(lambda n: replace(n, size=2 * n.size)) if may_fill_bits else of
 
 
 def bitwise(builder: Builder, operator: str, a: Value, b: Value) -> Value:

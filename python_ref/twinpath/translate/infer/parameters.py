@@ -137,7 +137,7 @@ def open_rest(builder: Builder, parameter: Parameter, options: Variable | None) 
     if options:
         builder.body.variables[options] = None
         rest = load(builder.scope.own(parameter.name))
-        last = helper("hole_pop" if of.may_be_none else "table.remove", t.ANY, rest)
+        last = helper("sparse_pop" if of.may_be_none else "table.remove", t.ANY, rest)
         builder.emit(assignment(options, last.code))
 
 

@@ -61,7 +61,7 @@ def length(builder: Builder, value: Value) -> Value:
     if value.parts is not None and not value.has_effects:
         return constant(len(value.parts))
     if of.is_container("set", "dict"):
-        return helper("hole_count" if of.is_sparse else "count_keys", t.LENGTH, value)
+        return helper("sparse_count" if of.is_sparse else "count_keys", t.LENGTH, value)
     if of.is_ascii or of.is_dense_sequence:
         code: ir.Expr = ir.Length(value.required, type=t.LENGTH)
     elif of.all(t.Text):
@@ -137,7 +137,7 @@ def list_item(builder: Builder, items: Value, index: Value) -> Value:
         return found
     of, proof = item_type(items.type, index.exactly), proof_for(builder, items, index)
     if items.type.is_sparse and not (proof is Proof.IN_RANGE and at_least(builder, index, 0)):
-        return element(items, index, helper("hole_at", of, items, index).code)
+        return element(items, index, helper("sparse_at", of, items, index).code)
     found = element(items, index, ir.Item(items.code, index.code, proof, type=of))
     know_inside(builder, items, index)
     return found
@@ -202,7 +202,7 @@ def dict_item(builder: Builder, container: Value, key: Value) -> Value:
     is_doubtful = table.has_trait(Trait.PLAIN) or may_be_bare
     is_checked = is_doubtful and not is_present(builder, container, key)
     if is_checked and table.is_sparse:
-        code = helper("hole_lookup", of, container, key).code
+        code = helper("sparse_lookup", of, container, key).code
     else:
         code = ir.Entry(container.code, key.code, is_checked, type=of)
     if is_checked and not table.has_default:
@@ -265,7 +265,7 @@ def store_item(
     proof = proof_for(builder, container, index)
     if container.type.is_sparse:
         mutate(builder, container)
-        return ir.Evaluate(helper("hole_set", t.NONE, container, index, value).code)
+        return ir.Evaluate(helper("sparse_set", t.NONE, container, index, value).code)
     if proof is not Proof.IN_RANGE:
         container = builder.reusable(container.but(code=container.required), "row")
     know_inside(builder, container, index)

@@ -102,6 +102,8 @@ class Parameter:
 class Usage(enum.Enum):
     """How a function is used, where that bears on how it is written."""
 
+    UNDER_TRY = enum.auto()
+    """It may run under an `except` that takes some errors and not others."""
     AS_VALUE = enum.auto()
     """It is passed around, so not all its calls are in sight."""
     ONE_RESULT = enum.auto()
@@ -194,7 +196,8 @@ class Function(Watched):
     @property
     def several_results(self) -> t.Tuple | None:
         """The tuple that it returns, if it returns that as several values."""
-        if list(self.usage) or self.decorators & CACHES or getattr(self.shape, "is_cell", False):
+        needs_one = Usage.AS_VALUE in self.usage or Usage.ONE_RESULT in self.usage
+        if needs_one or self.decorators & CACHES or getattr(self.shape, "is_cell", False):
             return None
         result = self.result_type
         kind = result.only(t.Tuple)

@@ -131,3 +131,15 @@ def calls(node: ir.Node) -> bool:
 def may_call(code: ir.Expr) -> bool:
     """Whether working it out may run a function, which may raise an error."""
     return any(map(calls, walk(code, into_functions=False)))
+
+
+def may_raise(code: ir.Expr) -> bool:
+    inside = walk(code, into_functions=False)
+    return any(calls(node) or is_lookup(node) for node in inside)
+
+
+def is_lookup(node: ir.Node) -> bool:
+    """Of an item or a key that may not be there."""
+    if isinstance(node, ir.Item):
+        return node.proof is not ir.Proof.IN_RANGE
+    return isinstance(node, ir.Entry) and node.is_checked

@@ -103,8 +103,8 @@ def balanced(left: Expr, right: Expr) -> tuple[Expr, Expr]:
 
 
 def applied(function: Expr, arguments: list[Expr]) -> Expr:
-    match function, arguments:  # the list inside is a new one, and already has its holes plugged
-        case Helper("plugged"), [Call(Helper("unplugged"), [inner])]:
+    match function, arguments:  # the list inside is a new one, and is dense already
+        case Helper("to_dense"), [Call(Helper("to_sparse"), [inner])]:
             return inner
     return Call(function, arguments)
 

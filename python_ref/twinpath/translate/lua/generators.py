@@ -1,5 +1,7 @@
 """A generator as a function that gives the next value. The strictest hosts have no coroutines."""
 
+from typing import NamedTuple
+
 from twinpath.translate.lua.build import plus, summed, template, whole
 from twinpath.translate.lua.closures import Steady, as_closure, pauses
 from twinpath.translate.lua.scopes import is_read_first
@@ -34,6 +36,17 @@ from twinpath.translate.lua.tree import (
 )
 
 FINISHED = 0
+
+
+class Opened(NamedTuple):
+    """A loop's heading, as plain statements."""
+
+    setup: Block
+    advance: Block
+    """What runs before each test."""
+    test: Expr
+    first: Block
+    """What runs first in the body."""
 
 
 class Machine:
@@ -119,52 +132,58 @@ class Machine:
         self.steps[again - 1] = advance + inside
         return [*setup, self.go(again)]
 
-    def opened(self, loop: Loop) -> tuple[Block, Block, Expr, Block]:
-        """What runs before a loop, before each test, as its test, and first in its body."""
+    def counting(self, target: Var, start: Expr, stop: Expr, step: Expr) -> Opened:
+        at, last = self.variable("at"), stop
+        setup: Block = [Assign([at], [start])]
+        if not isinstance(stop, Const):
+            last = self.variable("last")
+            setup.append(Assign([last], [stop]))
+        if (size := whole(step)) is None:
+            stride = self.variable("stride")
+            setup.append(Assign([stride], [step]))
+            step, test = stride, template("(last - at) * step >= 0", last=last, at=at, step=stride)
+        else:
+            test = Binary("<=" if size > 0 else ">=", at, last)
+        return Opened(setup, [], test, [Assign([target, at], [at, summed("+", at, step)])])
+
+    def over_list(self, loop: For, source: Expr) -> Opened:
+        index, item = loop.targets
+        items, at = self.variable("items"), index
+        if not index.is_made and index in assigned(*loop.body):
+            at = self.variable("at")
+        first: Block = [Assign([item], [Index(items, at)])]
+        if at is not index:
+            first.append(Assign([index], [at]))
+        setup, advance = Assign([items, at], [source, Const(0)]), Assign([at], [plus(at, 1)])
+        return Opened([setup], [advance], template("at <= #items", at=at, items=items), first)
+
+    def over_closure(self, loop: For, target: Var, given: Expr) -> Opened:
+        is_steady = isinstance(given, Var) and given not in assigned(*loop.body)
+        source = given if is_steady else self.variable("source")
+        setup: Block = [] if is_steady else [Assign([source], [given])]
+        item = target if target.is_made else self.variable("item")
+        first: Block = [] if item is target else [Assign([target], [item])]
+        return Opened(setup, [Assign([item], [Call(source, [])])], Binary("~=", item, NIL), first)
+
+    def over_any(self, loop: For) -> Opened:
+        source, state, key = map(self.variable, ("source", "state", "key"))
+        rest = [self.variable("value") for _ in loop.targets[1:]]
+        setup = Assign([source, state, key], loop.values)
+        advance = Assign([key, *rest], [Call(source, [state, key])])
+        first = Assign([*loop.targets], [key, *rest])
+        return Opened([setup], [advance], Binary("~=", key, NIL), [first])
+
+    def opened(self, loop: Loop) -> Opened:
         match loop:
             case For([target], [start, stop, *steps], True):
-                step, at, last = steps[0] if steps else Const(1), self.variable("at"), stop
-                setup: Block = []
-                if not isinstance(stop, Const):
-                    setup.append(Assign([last := self.variable("last")], [stop]))
-                if (size := whole(step)) is None:
-                    setup.append(Assign([step := self.variable("stride")], [steps[0]]))
-                    test = template("(last - at) * step >= 0", last=last, at=at, step=step)
-                else:
-                    test = Binary("<=" if size > 0 else ">=", at, last)
-                first = Assign([target, at], [at, summed("+", at, step)])
-                return [Assign([at], [start]), *setup], [], test, [first]
-            case For([index, item], [Call(Global("ipairs"), [source])]):
-                items, at = self.variable("items"), index
-                if not index.is_made and index in assigned(*loop.body):
-                    at = self.variable("at")
-                advance: Block = [Assign([at], [plus(at, 1)])]
-                taken: Block = [Assign([item], [Index(items, at)])]
-                taken += [] if at is index else [Assign([index], [at])]
-                test = template("at <= #items", at=at, items=items)
-                return [Assign([items, at], [source, Const(0)])], advance, test, taken
+                return self.counting(target, start, stop, steps[0] if steps else Const(1))
+            case For([_, _], [Call(Global("ipairs"), [source])]):
+                return self.over_list(loop, source)
             case For([target], [given]) if getattr(given, "function", None) != Global("pairs"):
-                source = (
-                    given
-                    if isinstance(given, Var) and given not in assigned(*loop.body)
-                    else self.variable("source")
-                )
-                setup = [] if source is given else [Assign([source], [given])]
-                item = target if target.is_made else self.variable("item")
-                taken = [] if item is target else [Assign([target], [item])]
-                return setup, [Assign([item], [Call(source, [])])], Binary("~=", item, NIL), taken
-            case For(targets, values):
-                source, state, key = map(self.variable, ("source", "state", "key"))
-                rest = [self.variable("value") for _ in targets[1:]]
-                advance = [Assign([key, *rest], [Call(source, [state, key])])]
-                taken = [Assign([*targets], [key, *rest])]
-                return (
-                    [Assign([source, state, key], values)],
-                    advance,
-                    Binary("~=", key, NIL),
-                    taken,
-                )
-        return [], [], loop.test if isinstance(loop, While) else TRUE, []
+                return self.over_closure(loop, target, given)
+            case For():
+                return self.over_any(loop)
+        return Opened([], [], loop.test if isinstance(loop, While) else TRUE, [])
 
 
 def as_machine(function: Function, block: Block, steady: Steady) -> tuple[Block, Block]:

@@ -99,20 +99,24 @@ def is_in(loop: Loop, outer: Loop) -> bool:
     return any(node is loop for node in walk(outer, into_functions=False))
 
 
+def return_inside(block: Block, last: Stmt, final: Return, result: Var, own: set[Var]) -> None:
+    """Moves a block's `return result` into the branches or the loop before it."""
+    if isinstance(last, If) and result in assigned(last) and last.otherwise:
+        block.remove(final)
+        for branch in blocks(last):
+            branch += [] if ends(branch) else [Return([result])]
+    elif isinstance(last, Loop):
+        return_from(last, result, own)
+        match code_in(block)[-3:-2]:
+            case [Assign([target], [Const() as value])] if target is result:
+                final.values = [result if result in mentions(last) else value]
+
+
 def return_early(block: Block, own: set[Var]) -> None:
     """`return` at once, where a result was set only so as to be returned next."""
     match code_in(block)[-2:]:
         case [If() | Loop() as last, Return([Var() as result]) as final] if result in own:
-            if isinstance(last, If) and result in assigned(last) and last.otherwise:
-                block.remove(final)
-                for branch in blocks(last):
-                    branch += [] if ends(branch) else [Return([result])]
-            elif isinstance(last, Loop):
-                return_from(last, result, own)
-                first = code_in(block)[-3:-2]
-                match first:
-                    case [Assign([target], [Const() as value])] if target is result:
-                        final.values = [result if result in mentions(last) else value]
+            return_inside(block, last, final, result, own)
         case [Assign([Var() as result], [value]) as last, Return([given]) as final]:
             if given is result and result in own:
                 final.values = [value]

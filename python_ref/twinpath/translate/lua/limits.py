@@ -116,6 +116,12 @@ class Crowding:
             own.sort(key=lambda each: (each not in self.pinned, -self.uses[each]))
             self.crowd(own[max(KEPT_LOCALS - taken, 0) :])
 
+    def is_confined(self, variable: Var, body: Function, uses_there: int) -> bool:
+        """What only the body of a `try` uses will be declared inside it."""
+        is_only_there = uses_there >= self.uses[variable]
+        is_local = self.owners[variable] is not self.chunk
+        return is_only_there and is_local and not is_read_first(body.body, variable)
+
     def check_upvalues(self, function: Function) -> None:
         inside = list(lua.walk(function))
         inner = {node for node in inside if isinstance(node, Function)}
@@ -123,14 +129,7 @@ class Crowding:
         outer = [each for each in uses if self.owners[each] not in inner]
         helpers = {node.name for node in inside if isinstance(node, lua.Helper)}
         if function.is_block and len(outer) + len(helpers) > MOST_UPVALUES:
-            # What only the body of a `try` uses will be declared inside it.
-            outer = [
-                each
-                for each in outer
-                if uses[each] < self.uses[each]
-                or self.owners[each] is self.chunk
-                or is_read_first(function.body, each)
-            ]
+            outer = [each for each in outer if not self.is_confined(each, function, uses[each])]
         if len(outer) + len(helpers) > MOST_UPVALUES:
             self.crowd(outer)
         self.has_crowded_helpers |= len(helpers) > MOST_UPVALUES

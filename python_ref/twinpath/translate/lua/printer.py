@@ -13,6 +13,8 @@ from twinpath.translate.lua.tree import Binary, Block, Call, Const, Expr, Functi
 
 WIDTH, STEP, ATOM = 100, "  ", 9
 TOO_LONG = " " * WIDTH
+NOT_CHAINED = ("^", "<", ">", "<=", ">=", "~=", "==")
+"""A left operand with an operator of the same level needs brackets, or reads better with them."""
 
 
 def number(value: float) -> str:
@@ -47,14 +49,21 @@ def chain(code: Binary) -> Iterator[tuple[str, Expr, int]]:
     """Operands at one level: each with the operator before it, and the level that it needs."""
     own = level(code)
     left, right = code.left, code.right
-    if isinstance(left, Binary) and level(left) == own and code.operator not in "^ <= >= ~= ==":
+    if code.operator in NOT_CHAINED:
+        yield "", left, own + 1
+    elif isinstance(left, Binary) and level(left) == own:
         yield from chain(left)
     else:
-        yield "", left, own + (code.operator in "^ <= >= ~= ==")
+        yield "", left, own
     if code.operator in ("and", "or", "..") and isinstance(right, Binary) and level(right) == own:
-        yield from ((before or code.operator, *rest) for before, *rest in chain(right))  # type: ignore[misc]
+        for before, operand, needed in chain(right):
+            yield before or code.operator, operand, needed
     else:
         yield code.operator, right, UNARY if code.operator == "^" else own + 1
+
+
+def longer(tail: int | None, by: int) -> int | None:
+    return None if tail is None else tail + by
 
 
 def end_column(text: str, column: int) -> int:
@@ -91,43 +100,57 @@ class Printer:
                 return text
         is_split = tail is not None and isinstance(code, Const) and isinstance(code.value, str)
         if level(code) < needed or (is_split and needed > PRECEDENCE[".."] + 1):
-            return f"({self.laid(code, indent, column + 1, tail if tail is None else tail + 1)})"
+            return f"({self.laid(code, indent, column + 1, longer(tail, 1))})"
+        return self.unbracketed(code, indent, column, tail)
+
+    def unbracketed(self, code: Expr, indent: str, column: int, tail: int | None) -> str:
         match code:
             case lua.Var(name) | lua.Global(name):
                 return name
             case lua.Helper(name):
                 return self.helpers[name]
-            case Const(str(value)) if is_split:
-                return self.pieces(value, indent, column, tail or 0)
+            case Const(str(value)) if tail is not None:
+                return self.pieces(value, indent, column, tail)
             case Const():
                 return constant(code)
             case lua.Index(table, key):
                 text = self.prefix(table, indent, column, tail and tail + 8)
                 return text + self.key(key, ".", indent, end_column(text, column), tail)
-            case lua.Entry(key, value):
-                text = self.key(key, "", indent, column, tail) + " = "
-                if tail is not None and isinstance(value, lua.Var):
-                    return f"{text.rstrip()}\n{indent}{STEP}{value.name}"
-                return text + self.laid(value, indent, end_column(text, column), tail)
-            case lua.Unary(operator, operand):
-                text = operator + " " * (operator == "not")
-                inner = UNARY + (operator == "-")
-                return text + self.laid(operand, indent, column + len(text), tail, inner)
+            case lua.Entry():
+                return self.entry(code, indent, column, tail)
+            case lua.Unary():
+                return self.unary(code, indent, column, tail)
             case Binary():
                 return self.binary(code, indent, column, tail)
             case Call():
                 return self.call(code, indent, column, tail)
             case Table(items):
-                if tail is None or not items:
-                    return f"{{ {', '.join(map(self.flat, items))} }}" if items else "{}"
-                return f"{{\n{self.rows(items, indent + STEP)},\n{indent}}}"
+                return self.table(items, indent, tail is None)
         assert isinstance(code, Function)
         return self.function("function", code, indent, tail is None)
+
+    def entry(self, code: lua.Entry, indent: str, column: int, tail: int | None) -> str:
+        text = self.key(code.key, "", indent, column, tail) + " = "
+        if tail is not None and isinstance(code.value, lua.Var):
+            return f"{text.rstrip()}\n{indent}{STEP}{code.value.name}"
+        return text + self.laid(code.value, indent, end_column(text, column), tail)
+
+    def unary(self, code: lua.Unary, indent: str, column: int, tail: int | None) -> str:
+        text = "not " if code.operator == "not" else code.operator
+        needed = UNARY + 1 if code.operator == "-" else UNARY  # two dashes would start a comment
+        return text + self.laid(code.operand, indent, column + len(text), tail, needed)
+
+    def table(self, items: list[Expr], indent: str, is_flat: bool) -> str:
+        if not items:
+            return "{}"
+        if is_flat:
+            return f"{{ {', '.join(map(self.flat, items))} }}"
+        return f"{{\n{self.rows(items, indent + STEP)},\n{indent}}}"
 
     def key(self, key: Expr, dot: str, indent: str, column: int, tail: int | None) -> str:
         if isinstance(key, Const) and is_name(key.value):
             return f"{dot}{key.value}"
-        return f"[{self.laid(key, indent, column + 1, tail if tail is None else tail + 1)}]"
+        return f"[{self.laid(key, indent, column + 1, longer(tail, 1))}]"
 
     def pieces(self, text: str, indent: str, column: int, tail: int) -> str:
         """A long string as several, cut after a space where there is one."""
@@ -148,7 +171,7 @@ class Printer:
             if operator:
                 text += f" {operator} " if tail is None else f"\n{indent}{STEP}{operator} "
             own_tail = tail if tail is None or at == len(operands) else 0
-            inner = indent + STEP * bool(operator)
+            inner = indent + STEP if operator else indent
             text += self.laid(operand, inner, end_column(text, column), own_tail, needed)
         return text
 
@@ -188,7 +211,9 @@ class Printer:
         return f"{text}\n{self.rows(arguments, indent + STEP)}\n{indent})" if flat else text + ")"
 
     def function(self, opening: str, code: Function, indent: str, is_flat: bool = False) -> str:
-        names = [parameter.name for parameter in code.parameters] + ["..."] * code.has_varargs
+        names = [parameter.name for parameter in code.parameters]
+        if code.has_varargs:
+            names.append("...")
         if ":" in opening:
             del names[0]
         head = f"{opening}({', '.join(names)})"
@@ -211,8 +236,9 @@ class Printer:
         if fits_below and not isinstance(values[0], Table | Call):
             return f"{text.rstrip()}\n{indent}{STEP}{flat}"
         for at, value in enumerate(values):
-            text += f",\n{indent}{STEP}" * bool(at)
-            text += self.laid(value, indent + STEP * bool(at), end_column(text, 0), tail or 1)
+            margin = indent + STEP if at else indent
+            text += f",\n{margin}" if at else ""
+            text += self.laid(value, margin, end_column(text, 0), tail or 1)
         return text
 
     def headed(self, opening: str, test: Expr, closing: str, indent: str) -> str:
@@ -222,7 +248,7 @@ class Printer:
         return f"{indent}{opening}\n{indent}{STEP}{text}\n{indent}{closing}"
 
     def assignment(self, statement: lua.Assign, indent: str) -> str:
-        local = "local " * statement.is_local
+        local = "local " if statement.is_local else ""
         names = ", ".join(map(self.flat, statement.targets))
         match statement.values:
             case [Function(parameters) as function] if re.fullmatch(r"[\w.]+", names):

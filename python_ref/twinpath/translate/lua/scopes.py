@@ -64,21 +64,35 @@ def closures(function: Function) -> list[Function]:
     return [node for node in inside if isinstance(node, Function) and not node.is_block]
 
 
+def only_calls_math(*code: Node) -> bool:
+    callees = (node.function for node in walk(*code) if isinstance(node, Call))
+    return all(getattr(callee, "table", None) == Global("math") for callee in callees)
+
+
 def declared_apart(statement: Assign, new: list[Var]) -> Assign | None:
     """Takes the new variables out of `a, b = x, y`, if they may as well be set before it."""
-    targets, values = statement.targets, statement.values
-    own = [at for at, target in enumerate(targets) if any(target is each for each in new)]
-    if not own or len(targets) != len(values) or len(own) == len(targets):
+    if len(statement.targets) != len(statement.values):
         return None
-    places = [target for target in targets if not isinstance(target, Var)]
-    calls = (node.function for node in walk(*values, *places) if isinstance(node, Call))
-    is_pure = all(getattr(function, "table", None) == Global("math") for function in calls)
-    if not is_pure or mentions(*values, *places) & {*new}:
+    first, rest = Assign([], [], is_local=True), Assign([], [])
+    for target, value in zip(statement.targets, statement.values, strict=True):
+        part = first if target in new else rest
+        part.targets.append(target)
+        part.values.append(value)
+    read = [*statement.values, *(each for each in rest.targets if not isinstance(each, Var))]
+    if not (first.targets and rest.targets and only_calls_math(*read)) or mentions(*read) & {*new}:
         return None
-    first = Assign([targets[at] for at in own], [values[at] for at in own], is_local=True)
-    statement.targets = [each for at, each in enumerate(targets) if at not in own]
-    statement.values = [each for at, each in enumerate(values) if at not in own]
+    statement.targets, statement.values = rest.targets, rest.values
     return first
+
+
+def start_with_comments(block: Block, statement: Stmt) -> int:
+    """Where a statement starts in its block, with the comments above it."""
+    at = block.index(statement)
+    while at and isinstance(above := block[at - 1], Comment):
+        if not above.dashes or above.is_trailing:
+            break
+        at -= 1
+    return at
 
 
 class Placer:
@@ -121,12 +135,8 @@ class Placer:
                 block.insert(block.index(statement), first)
                 early, statement = [v for v in early if v not in first.targets], first
             if early:
-                at = block.index(statement)
-                while at and isinstance(above := block[at - 1], Comment):
-                    if not above.dashes or above.is_trailing:
-                        break
-                    at -= 1
-                block.insert(at, Assign([*early], [], is_local=True))
+                declaration = Assign([*early], [], is_local=True)
+                block.insert(start_with_comments(block, statement), declaration)
 
     @staticmethod
     def can_declare(statement: Assign, new: list[Var]) -> bool:

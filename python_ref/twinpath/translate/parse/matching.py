@@ -57,11 +57,46 @@ class Matcher:
         self.test("isinstance(it, (list, tuple))", it=it)
         self.test(f"len(it) == {size}" if star is None else f"len(it) >= {size - 1}", it=it)
         for at, pattern in enumerate(patterns):
-            place = str(at if star is None or at < star else at - size)
-            place = f"{at}:{at + 1 - size or ''}" if at == star else place
-            self.match(
-                pattern, self.code(f"list(it[{place}])" if at == star else f"it[{place}]", it=it)
-            )
+            if at == star:
+                text = f"list(it[{at}:{at + 1 - size or ''}])"
+            else:
+                text = f"it[{at if star is None or at < star else at - size}]"
+            self.match(pattern, self.code(text, it=it))
+
+    def alternatives(self, patterns: list[ast.pattern], it: ast.expr) -> None:
+        options = [Matcher(self.names, self.like) for _ in patterns]
+        for option, each in zip(options, patterns, strict=True):
+            option.match(each, it)
+        conditions = [option.condition for option in options]
+        self.tests.append(ast.copy_location(ast.BoolOp(ast.Or(), conditions), self.like))
+        for option, condition in reversed(list(zip(options, conditions, strict=True))):
+            for name, ours in option.bound.items():
+                other = self.bound.setdefault(name, ours)
+                if ast.dump(other) != ast.dump(ours):
+                    self.bound[name] = self.code("a if c else b", a=ours, c=condition, b=other)
+
+    def mapping(self, pattern: ast.MatchMapping, it: ast.expr) -> None:
+        self.test("isinstance(it, dict)", it=it)
+        for key, each in zip(pattern.keys, pattern.patterns, strict=True):
+            self.test("key in it", key=key, it=it)
+            self.match(each, self.code("it[key]", it=it, key=key))
+        if pattern.rest:
+            others = "{k: v for k, v in it.items() if k not in keys}"
+            keys = ast.copy_location(ast.Tuple(pattern.keys, ast.Load()), self.like)
+            self.bound[pattern.rest] = self.code(others, it=it, keys=keys)
+
+    def instance(self, pattern: ast.MatchClass, it: ast.expr) -> None:
+        self.test("isinstance(it, kind)", it=it, kind=pattern.cls)
+        name, by_position = ast.unparse(pattern.cls), pattern.patterns
+        if name in PLAIN and by_position:
+            self.match(by_position[0], it)
+            return
+        fields = getattr(self.names.get(name), "__match_args__", ())
+        # If the class has too few, the missing attribute makes the refusal.
+        fields = (*fields, *["__match_args__"] * len(by_position))[: len(by_position)]
+        patterns = by_position + pattern.kwd_patterns
+        for field, each in zip([*fields, *pattern.kwd_attrs], patterns, strict=True):
+            self.match(each, self.code(f"it.{field}", it=it))
 
     def match(self, pattern: ast.pattern, it: ast.expr) -> None:
         match pattern:
@@ -72,41 +107,16 @@ class Matcher:
             case ast.MatchAs(name=name) | ast.MatchStar(name):
                 if inner := getattr(pattern, "pattern", None):
                     self.match(inner, it)
-                self.bound |= {name: it} if name else {}
+                if name:
+                    self.bound[name] = it
             case ast.MatchOr(patterns):
-                options = [Matcher(self.names, self.like) for _ in patterns]
-                for option, each in zip(options, patterns, strict=True):
-                    option.match(each, it)
-                conditions = [option.condition for option in options]
-                self.tests.append(ast.copy_location(ast.BoolOp(ast.Or(), conditions), self.like))
-                for option, condition in reversed(list(zip(options, conditions, strict=True))):
-                    for name, ours in option.bound.items():
-                        other = self.bound.setdefault(name, ours)
-                        if ast.dump(other) != ast.dump(ours):
-                            self.bound[name] = self.code(
-                                "a if c else b", a=ours, c=condition, b=other
-                            )
+                self.alternatives(patterns, it)
             case ast.MatchSequence(patterns):
                 self.sequence(patterns, it)
-            case ast.MatchMapping(keys, patterns, rest):
-                self.test("isinstance(it, dict)", it=it)
-                for key, each in zip(keys, patterns, strict=True):
-                    self.test("key in it", key=key, it=it)
-                    self.match(each, self.code("it[key]", it=it, key=key))
-                others = "{k: v for k, v in it.items() if k not in keys}"
-                listed = ast.copy_location(ast.Tuple(keys, ast.Load()), self.like)
-                self.bound |= {rest: self.code(others, it=it, keys=listed)} if rest else {}
-            case ast.MatchClass(kind, patterns, names, named):
-                self.test("isinstance(it, kind)", it=it, kind=kind)
-                if ast.unparse(kind) in PLAIN and patterns:
-                    return self.match(patterns[0], it)
-                first = getattr(self.names.get(ast.unparse(kind)), "__match_args__", ())
-                first += ("__match_args__",) * len(patterns)
-                for name, each in zip(
-                    [*first[: len(patterns)], *names], patterns + named, strict=True
-                ):
-                    self.match(each, self.code(f"it.{name}", it=it))
-        return None
+            case ast.MatchMapping():
+                self.mapping(pattern, it)
+            case ast.MatchClass():
+                self.instance(pattern, it)
 
 
 def as_ifs(node: ast.Match, names: Mapping[str, Any]) -> list[ast.stmt]:

@@ -112,8 +112,10 @@ class Project:
             ]
             for statement in (s for s in tree.body if s not in skipped):
                 for node in ast.walk(statement):
-                    if isinstance(node, ast.Import | ast.ImportFrom):
-                        self.follow(source, node)
+                    if isinstance(node, ast.Import):
+                        self.follow_import(source, node)
+                    elif isinstance(node, ast.ImportFrom):
+                        self.follow_import_from(source, node)
             self.sources.append(source)
         return self.begun[module.__name__]
 
@@ -126,22 +128,20 @@ class Project:
         )
         if not is_near or top in sys.stdlib_module_names or top == "twinpath":
             return None
-        with (
-            contextlib.suppress(Exception),
-            guarded(IMPORT_SECONDS),
-        ):  # a function may import it late
+        # It is not loaded yet if only a function imports it.
+        with contextlib.suppress(Exception), guarded(IMPORT_SECONDS):
             importlib.import_module(name)
         module = sys.modules.get(name)
         is_python = str(getattr(module, "__file__", "")).endswith(".py")
         return self.read(module) if module and is_python else None
 
-    def follow(self, source: Source, node: ast.Import | ast.ImportFrom) -> None:
-        if isinstance(node, ast.Import):
-            for each in node.names:
-                name = each.name if each.asname else each.name.partition(".")[0]
-                self.neighbour(each.name)
-                source.imports[each.asname or name] = self.neighbour(name) or name
-            return
+    def follow_import(self, source: Source, node: ast.Import) -> None:
+        for each in node.names:
+            name = each.name if each.asname else each.name.partition(".")[0]
+            self.neighbour(each.name)
+            source.imports[each.asname or name] = self.neighbour(name) or name
+
+    def follow_import_from(self, source: Source, node: ast.ImportFrom) -> None:
         origin = "." * node.level + (node.module or "")
         with contextlib.suppress(ImportError):
             origin = importlib.util.resolve_name(origin, source.module.__package__)

@@ -45,16 +45,32 @@ EXTREMES = {"math.min": -1, "math.max": 1, "smaller": -1, "larger": 1}
 
 FLOATS = {"as float", "fixed", "percentage", "scientific"}
 """These convert it to a float, as do all the other functions of `math`."""
-SIZES = {"type", "is_int", "shown", "get_slice", "slice", "substring", "text_slice", "hole_at"}
+SIZES = {"type", "is_int", "shown", "get_slice", "slice", "substring", "text_slice", "sparse_at"}
 """These need only to know how large it is."""
-STORES = {"table.insert", "list.append", "list.extend", "list.insert", "hole_append", "hole_set"}
+STORES = {
+    "table.insert",
+    "list.append",
+    "list.extend",
+    "list.insert",
+    "sparse_append",
+    "sparse_set",
+}
 STORES |= {"put", "setdefault", "set.update", "set slice", "sparse set slice"}
 STORES |= {"heapq.heappush", "heapq.heappushpop", "heapq.heapreplace"}
 """These put it in their first argument."""
 PASS_ON = {"bound", "finite", "nonzero", "truthy", "filled", "advance", "deepcopy", "false after"}
 PASS_ON |= {"in list", "list.count", "list.index", "list.remove", "bisect_left", "bisect_right"}
 """These only give it back, or hand it to a function that compares."""
-KEYED = {"get or", "raw get or", "rawget", "get", "hole_get", "hole_lookup", "put", "setdefault"}
+KEYED = {
+    "get or",
+    "raw get or",
+    "rawget",
+    "get",
+    "sparse_get",
+    "sparse_lookup",
+    "put",
+    "setdefault",
+}
 KEYED |= {"dict.pop", "set.remove"}
 """These take it as a key if it is their second argument, and else pass it on."""
 KEY_TESTS = {"in set", "in dict", "in dict with default", "in sparse dict", "pair_key", "as_key"}

@@ -33,13 +33,13 @@ LISTED = [
     operation("varargs()", "{ ... }"),
     operation("sparse varargs()", 'with_size({ ... }, select("#", ...))'),
     operation("in list(x, items, same)", "contains(items, x, same)"),
-    operation("sparse copy(items)", "unplugged(plugged(items))"),
-    operation("sparse repeat(items, times)", "unplugged(repeated(plugged(items), times))"),
-    operation("sparse concat(a, b)", "unplugged(concat(plugged(a), plugged(b)))"),
+    operation("sparse copy(items)", "to_sparse(to_dense(items))"),
+    operation("sparse repeat(items, times)", "to_sparse(repeated(to_dense(items), times))"),
+    operation("sparse concat(a, b)", "to_sparse(concat(to_dense(a), to_dense(b)))"),
     operation("set slice(new, items, a, b, n)", "set_slice(items, new, a, b, n)"),
     operation(
         "sparse set slice(new, items, a, b, n)",
-        "unplugged(set_slice(plugged(items), plugged(new), a, b, n), items)",
+        "to_sparse(set_slice(to_dense(items), to_dense(new), a, b, n), items)",
     ),
     # Dicts and sets.
     operation("key function()", "as_key"),

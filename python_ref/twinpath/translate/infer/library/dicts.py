@@ -30,7 +30,7 @@ def get(builder: Builder, table: Value, key: Value, default: Value | None) -> Va
             else Value(ir.Entry(table.code, key.code, type=of))
         )
     if table.type.is_sparse:
-        return helper("hole_get", of, table, key, default)
+        return helper("sparse_get", of, table, key, default)
     if own.may_be_false or may_call(default.code):
         return helper("get", of, table, key, default)
     return builder.operation(

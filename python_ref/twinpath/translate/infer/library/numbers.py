@@ -81,17 +81,25 @@ def hypot(builder: Builder, parts: list[Value]) -> Value:
     return helper("hypot", t.of(t.Number(False, 0)), listed)
 
 
+def extreme_type(name: str, types: list[t.Type]) -> t.Type:
+    pick = min if name == "min" else max
+    low = pick(of.low for of in types)
+    high = max(pick(of.high for of in types), low + 1)
+    floats = [kind for of in types for kind in of.each(t.Number) if not kind.is_whole]
+    found = t.NEVER
+    if floats:
+        found = t.of(t.Number(False, low, high, is_guess=all(kind.is_guess for kind in floats)))
+    if integers := [of for of in types if of.integer]:
+        found = t.join(found, as_large_as(*integers, low=low, high=high))
+    return found
+
+
 def extreme(builder: Builder, name: str, a: Value, b: Value, more: list[Value]) -> Value:
     """min or max of some numbers."""
-    values, pick = [a, b, *more], min if name == "min" else max
-    low = pick(value.type.low for value in values)
-    high = max(pick(value.type.high for value in values), low + 1)
-    floats = [kind for value in values for kind in value.type.each(t.Number) if not kind.is_whole]
-    integers = [value.type for value in values if value.type.integer]
-    is_guess = all(kind.is_guess for kind in floats)
-    of = t.of(t.Number(False, low, high, is_guess=is_guess)) if floats else t.NEVER
-    of = t.join(of, as_large_as(*integers, low=low, high=high)) if integers else of
-    if floats:  # Lua's own differ from Python's over NaN, and over which of 0.0 and -0.0 they give
+    values = [a, b, *more]
+    of = extreme_type(name, [value.type for value in values])
+    if not all(kind.is_whole for kind in of.each(t.Number)):
+        # Lua's own differ from Python's over NaN, and over which of 0.0 and -0.0 they give.
         found = a
         for value in values[1:]:
             found = helper("smaller" if name == "min" else "larger", of, found, value)

@@ -25,7 +25,7 @@ local function with_size(items, size, near)
   return items
 end
 
-local function hole_slot(items, index)
+local function sparse_slot(items, index)
   local position = index < 0 and size_of(items) + index + 1 or index + 1
   if position < 1 or position > size_of(items) then
     error("IndexError: list index out of range", 0)
@@ -34,13 +34,13 @@ local function hole_slot(items, index)
 end
 
 -- Python's items[index], for a list that may hold nil.
-local function hole_at(items, index)
-  return items[hole_slot(items, index)]
+local function sparse_at(items, index)
+  return items[sparse_slot(items, index)]
 end
 
 -- Python's items[index] = item, for a list that may hold nil.
-local function hole_set(items, index, item)
-  local position, size = hole_slot(items, index), size_of(items)
+local function sparse_set(items, index, item)
+  local position, size = sparse_slot(items, index), size_of(items)
   local was_hole = items[position] == nil
   items[position] = item
   if was_hole or item == nil then
@@ -48,14 +48,14 @@ local function hole_set(items, index, item)
   end
 end
 
-local function hole_append(items, item)
+local function sparse_append(items, item)
   local size = size_of(items) + 1
   items[size] = item
   items.n = (items.n or item == nil) and size or nil
 end
 
-local function hole_pop(items, index)
-  local position, size = hole_slot(items, index or -1), size_of(items)
+local function sparse_pop(items, index)
+  local position, size = sparse_slot(items, index or -1), size_of(items)
   local item = items[position]
   for i = position, size do
     items[i] = items[i + 1]
@@ -72,7 +72,7 @@ local function or_none(item)
 end
 
 -- A copy with NONE in each hole, which any list function can work on.
-local function plugged(items)
+local function to_dense(items)
   local result = {}
   for i = 1, size_of(items) do
     result[i] = or_none(items[i])
@@ -80,8 +80,8 @@ local function plugged(items)
   return result
 end
 
--- The list that `plugged` would make this one from, written over `target` if there is one.
-local function unplugged(items, target)
+-- The list that `to_dense` would make this one from, written over `target` if there is one.
+local function to_sparse(items, target)
   target = target or {}
   for i = 1, math.max(#items, size_of(target)) do
     if items[i] == NONE then
@@ -100,7 +100,7 @@ local LIMITS = setmetatable({}, { __mode = "k" })
 local function limited(items, index, limit)
   LIMITS[items] = limit or LIMITS[items]
   while size_of(items) > (LIMITS[items] or math.huge) do
-    hole_pop(items, index)
+    sparse_pop(items, index)
   end
   return items
 end
@@ -109,14 +109,14 @@ return {
   NONE = NONE,
   size_of = size_of,
   with_size = with_size,
-  hole_slot = hole_slot,
-  hole_at = hole_at,
-  hole_set = hole_set,
-  hole_append = hole_append,
-  hole_pop = hole_pop,
+  sparse_slot = sparse_slot,
+  sparse_at = sparse_at,
+  sparse_set = sparse_set,
+  sparse_append = sparse_append,
+  sparse_pop = sparse_pop,
   or_none = or_none,
-  plugged = plugged,
-  unplugged = unplugged,
+  to_dense = to_dense,
+  to_sparse = to_sparse,
   LIMITS = LIMITS,
   limited = limited,
 }
