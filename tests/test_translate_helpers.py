@@ -24,7 +24,7 @@ def test_no_helper_goes_unchecked():
     runs = [(path, False) for path in [*PROGRAMS, TWINS]]
     runs += [(TWINS, True), (SAMPLES / "texts.py", True)]
     lua = "\n".join(translated(path, None, is_ascii)[1].lua for path, is_ascii in runs)
-    declared = " ".join(re.findall(r"^(?:local |(?:function )?builtins\.).*", lua, re.M))
+    declared = " ".join(re.findall(r"^(?:local |  builtins\.).*", lua, re.M))
     used = {name.removeprefix("py_") for name in re.findall(r"\w+", declared)}
     unused = sorted(library.written().keys() - used - {"careful_sum"})  # for Python 3.12 and later
     assert unused == []

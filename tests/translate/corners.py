@@ -56,12 +56,12 @@ def shortest_text(x: float) -> str:
     return str(x)
 
 
-def byte_methods(data: bytes) -> tuple[bytes, list[bytes], bytes]:
+def byte_methods(data: bytes) -> tuple[bytes, list[bytes], bytes, list[bytes]]:
     r"""
     >>> _ = byte_methods(b"\x1c a\x0bb\x85\r\nc\xa0")
     >>> _ = byte_methods("é".encode())
     """
-    return data.strip(), data.splitlines(), data.ljust(5)
+    return data.strip(), data.splitlines(), data.ljust(5), data.split()
 
 
 class _Anything:

@@ -1,5 +1,8 @@
 """Generators, hashes and bitboards, whose steps pass 2^53 on the way to a result that fits."""
 
+import math
+import random
+
 MASK = 0xFFFFFFFFFFFFFFFF
 NOT_A_FILE = 0xFEFEFEFEFEFEFEFE
 
@@ -102,3 +105,19 @@ def repeated_boards(games: list[list[int]]) -> int:
 
 def order_by_hash(seeds: list[int]) -> list[int]:
     return sorted(seeds, key=lambda seed: _mixed(seed & MASK))
+
+
+def of_large_numbers(a: int, b: int, small: int) -> list[str]:
+    large, count = a * 0x9E3779B97F4A7C15 + b, small % 40
+    found = [math.gcd(large, b * 2**60), math.lcm(large, b), math.isqrt(abs(large))]
+    found += [large.bit_count(), large ** (count % 4), pow(large, count, 2**61 - 1)]
+    found += [math.factorial(count), math.comb(count + 60, 30), random.Random(b).getrandbits(70)]
+    return [str(each) for each in found]
+
+
+def unhinted(n):
+    """
+    >>> unhinted(3)
+    ('0x1dd0000000000001dd', 'cube 27')
+    """
+    return hex(n * 159 * (2**60 + 1)), f"cube {n * n * n}"
