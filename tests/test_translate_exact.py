@@ -211,3 +211,36 @@ def test_a_refusal_names_the_construct_as_it_was_written(body, said, lua_of):
     (refusal,) = lua_of(source)[1].refusals
     assert said in refusal.construct
     assert "·" not in str(refusal)
+
+
+def test_a_whole_number_given_for_a_float_does_not_wrap_round(lua_of, every_engine):
+    source = """
+        def volume(side: float) -> float:
+            return side * side * side
+        def grown(value: float, rate: float) -> float:
+            for _ in range(70):
+                value *= rate
+            return value
+    """
+    made = lua_of(textwrap.dedent(source))[1]
+    for engine in every_engine:
+        assert result_of(made, "m.volume(4194304), m.grown(1, 2)", engine) == (2.0**66, 2.0**70)
+
+
+def test_a_doctest_that_lua_cannot_tell_from_a_good_call_is_no_failure(tmp_path):
+    source = """
+        def first(items: list[int], n: int) -> int:
+            '''
+            >>> first([1], 6.0)
+            >>> first((1,), 6)
+            >>> first([1], 6.5)
+            '''
+            if not isinstance(n, int):
+                raise TypeError("n must be whole")
+            items[0] = n
+            return n
+    """
+    write(tmp_path, first_py=textwrap.dedent(source))
+    done = twinpath("port", "first.py", "--engine", "lua51", "--cases", "5", cwd=tmp_path)
+    assert done.returncode == 0, done.stdout
+    assert "in 2 of the recorded calls of first" in " ".join(done.stdout.split())

@@ -13,6 +13,7 @@ from twinpath.bridge.messages import Outcome, Port
 from twinpath.bridge.pool import SECONDS, Pool
 from twinpath.errors import InputError
 from twinpath.harness.declare import read_port, split_target, typed_pair
+from twinpath.harness.inputs.look_alikes import as_lua_sees
 from twinpath.harness.inputs.menu import may_be_a_table
 from twinpath.harness.inputs.recorded import (
     MOST_RECORDED,
@@ -186,7 +187,14 @@ class Replays:
         }
         if counts := "; ".join(f"{count:,} {reason}" for reason, count in reasons.items() if count):
             self.notes.append(f"Skipped recorded calls of {pair.name}: {counts}.")
-        return replace(pair, examples=spread(allowed))
+        examples = spread(allowed)
+        seen = [as_lua_sees(script, subject.signatures) for script in examples]
+        if changed := sum(repr(a) != repr(b) for a, b in zip(examples, seen, strict=True)):
+            self.notes.append(
+                f"Lua cannot tell 6.0 from 6, or a tuple from a list. So in {changed:,} of the "
+                f"recorded calls of {pair.name}, the Python was given what its hints ask for."
+            )
+        return replace(pair, examples=seen)
 
 
 def together(pairs: Sequence[Pair], recording: Recording, has_replays: bool) -> list[Pair]:

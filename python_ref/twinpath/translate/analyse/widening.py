@@ -1,5 +1,7 @@
 """Writing into the tree what was decided of its whole numbers: wide operations, and checks."""
 
+from typing import TypeGuard
+
 from twinpath.bridge.helper_lines import wide_text
 from twinpath.translate.analyse.integer_uses import Need, Remainder, Use, Uses
 from twinpath.translate.analyse.integers import Form, Integers, has_large_floats, overflowing
@@ -89,6 +91,32 @@ def without_wrapping(node: ir.Arithmetic) -> ir.Expr:
     return with_operands(node, [start, node.right])
 
 
+def may_be_lua_integer(node: ir.Expr) -> bool:
+    """A game may give `2` for a float, and Lua 5.3 keeps that as an integer."""
+    if isinstance(node, ir.Arithmetic):
+        return node.operator in ("+", "-", "*") and all(map(may_be_lua_integer, operands(node)))
+    return isinstance(node, ir.Load | ir.Field | ir.Item | ir.Entry | ir.Call | ir.MethodCall)
+
+
+def is_unguarded_product(node: ir.Expr) -> TypeGuard[ir.Arithmetic]:
+    is_product = isinstance(node, ir.Arithmetic) and node.operator == "*"
+    return is_product and not node.type.is_int and may_be_lua_integer(node)
+
+
+def as_float_product(node: ir.Arithmetic) -> ir.Expr:
+    left = node.left
+    if isinstance(left, ir.Arithmetic) and left.operator == "*":
+        return with_operands(node, [as_float_product(left), node.right])
+    return with_operands(node, [ir.Arithmetic("*", number(1.0), left, type=t.FLOAT), node.right])
+
+
+def guard_running_product(statement: ir.Assign) -> None:
+    """`value *= rate` in a loop would soon wrap round."""
+    match statement.targets, statement.values:
+        case [target], [value] if is_unguarded_product(value) and target in operands(value):
+            statement.values = [as_float_product(value)]
+
+
 class Widener:
     def __init__(self, integers: Integers, uses: Uses) -> None:
         self.integers = integers
@@ -125,6 +153,8 @@ class Widener:
         form = self.integers.form(node.type)
         if self.has_wide(node):
             return helper(rules.WIDE_OPERATORS[node.operator], node.type, node.left, node.right)
+        if is_unguarded_product(node) and any(map(is_unguarded_product, operands(node))):
+            return as_float_product(node)  # three factors of a few millions pass 2^63
         if isinstance(form, Remainder):
             return reduced(node, form.modulus) if node.type.may_overflow else node
         return without_wrapping(node) if form is Form.DOUBLE else node
@@ -234,6 +264,8 @@ def widen(module: ir.Module, integers: Integers, uses: Uses) -> dict[Function, s
     for node in nodes:
         if isinstance(node, ir.Stmt):
             set_operands(node, widener.new_operands(node))
+        if isinstance(node, ir.Assign):
+            guard_running_product(node)
         if isinstance(node, ir.ForRange) and node.first.type.may_overflow:
             # Lua 5.3 counts in integers only if it starts from one.
             node.first = helper("math.floor", t.INT, node.first)

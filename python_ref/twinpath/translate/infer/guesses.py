@@ -9,6 +9,10 @@ from twinpath.translate.ir.types import Container, Kind, Type
 MAYBE_FRACTION = t.of(t.Number(False, is_guess=True))
 
 
+def as_guess(number: t.Number) -> t.Number:
+    return number if number.is_whole else replace(number, is_guess=True)
+
+
 class Loosener:
     """An example shows what sort of value something is, but not its range, length or keys.
 

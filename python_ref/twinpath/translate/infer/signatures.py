@@ -9,6 +9,7 @@ from typing import Any
 from twinpath.harness.subject.fitting import fits
 from twinpath.harness.subject.sampled import completed, inferred
 from twinpath.translate.infer.builder import Builder
+from twinpath.translate.infer.guesses import as_guess
 from twinpath.translate.infer.hints import read
 from twinpath.translate.infer.knowledge import Knowledge
 from twinpath.translate.infer.variables import library_name
@@ -67,7 +68,8 @@ def seed(known: Knowledge, function: Function, parameter: Parameter, is_public: 
     is_private_int = not (is_public or function.class_) and parameter.hinted == t.INT
     parameter.slot.add(PRIVATE_INT if is_private_int else parameter.hinted)
     if others := [value for value in samples if not fits(shape, value)]:
-        parameter.slot.add(typer.type_of(inferred(others)))
+        unhinted = typer.type_of(inferred(others))
+        parameter.slot.add(unhinted.with_numbers(as_guess) if parameter.hinted.is_int else unhinted)
 
 
 def open_to_all(function: Function) -> None:

@@ -57,7 +57,7 @@ class Number:
     doublings: int = 0
     overflow: Overflow | None = None
     is_guess: bool = False
-    """A float that is only allowed for: the samples had whole numbers here."""
+    """A float that is only allowed for: the hint or the samples say that it is whole."""
 
     @property
     def magnitude(self) -> float:
