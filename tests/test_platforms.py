@@ -526,3 +526,41 @@ def test_a_luau_file_is_refused_by_a_host_that_has_no_luau(tree):
     tree({"port.luau": ""})
     with pytest.raises(InputError, match="LÖVE does not run Luau"):
         read_port(Path("port.luau"), "love", None)
+
+
+@pytest.mark.parametrize("platform", ["defold", "luanti", "factorio"])
+def test_a_format_that_has_32_bits_on_some_machines_fails(platform, diff, drawn_only):
+    python = "def gold() -> str:\n    return str(2**31)"
+    lua = 'return { gold = function() return ("%s"):format(2 ^ 31) end }'
+    engines = platform_named(platform).engines[-1:]
+    (failure,) = diff(python, lua % "%d", engines, platform, cases=2).failures
+    assert "Windows and in WebAssembly" in repr(failure)
+    assert not diff(python, lua % "%.0f", engines, platform, cases=2).failures
+
+
+@pytest.mark.parametrize(
+    ("platform", "first_line", "is_inlined"),
+    [
+        (None, "", False),
+        (None, "--!optimize 2", True),
+        ("roblox", "", True),
+        ("roblox", "--!optimize 1", False),
+    ],
+)
+def test_luau_is_optimised_as_the_game_would(platform, first_line, is_inlined, diff, drawn_only):
+    """An inlined `x ^ 3` becomes two products, whose last digit differs from the power's."""
+    if absence := ENGINES["luau"].absence():
+        pytest.skip(absence)
+    python = "def cube(x: float) -> float:\n    return x**3"
+    lua = f"""{first_line}
+        local function power(x, n) return x ^ n end
+        return {{ cube = function(x) return power(x, 3) end }}
+    """
+    assert bool(diff(python, lua, ["luau"], platform, cases=60).failures) == is_inlined
+
+
+def test_a_translated_power_is_the_same_in_a_live_roblox_game(tmp_path):
+    if absence := ENGINES["luau"].absence():
+        pytest.skip(absence)
+    (tmp_path / "cube.py").write_text("def cube(x: float) -> float:\n    return x**3\n")
+    assert twinpath_json("port", "cube.py", "--platform", "roblox", cwd=tmp_path)["ok"]

@@ -6,7 +6,7 @@ import textwrap
 
 import pytest
 
-from quick_port import translated
+from quick_port import differences, translated
 from support import mostly_slow, run_lua, twinpath, twinpath_json, write
 from test_translate import SAMPLES
 
@@ -244,3 +244,24 @@ def test_a_doctest_that_lua_cannot_tell_from_a_good_call_is_no_failure(tmp_path)
     done = twinpath("port", "first.py", "--engine", "lua51", "--cases", "5", cwd=tmp_path)
     assert done.returncode == 0, done.stdout
     assert "in 2 of the recorded calls of first" in " ".join(done.stdout.split())
+
+
+UNNEEDED = [
+    "isinstance(xs[0], int)",
+    "isinstance(xs.pop(), str)",
+    "type(xs[0]) is int",
+    "(xs[0], 2)[1]",
+    "len((xs[0], 2))",
+    "1 in (1, xs[0])",
+    "round(3, xs[0] % 3)",
+    "str(xs.sort())",
+    "xs[0] is None",
+    "xs.pop() * 0",
+]
+
+
+def test_what_a_result_does_not_need_is_still_worked_out(lua_of, pool):
+    functions = (f"def f{n}(xs: list[int]): return {body}\n" for n, body in enumerate(UNNEEDED))
+    module, made = lua_of("".join(functions))
+    assert made.refusals == []
+    assert differences(pool, module, made, is_ascii=True, engines=["lua51"], cases=12) == {}

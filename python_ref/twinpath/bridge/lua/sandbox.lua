@@ -32,7 +32,10 @@ end
 
 -- Luau's level for a file. A comment at its top may set it, and a changed copy has no such top.
 local function optimization_of(source)
-  for line in string.gmatch(_VERSION == "Luau" and source or "", "%s*([^\n]*)") do
+  if sub(_VERSION, 1, 4) ~= "Luau" then
+    return nil
+  end
+  for line in string.gmatch(source or "", "%s*([^\n]*)") do
     if sub(line, 1, 2) ~= "--" then
       break
     end

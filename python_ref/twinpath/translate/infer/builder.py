@@ -395,6 +395,12 @@ class Builder:
             return packed([keep(part) for part in value.parts])
         return value if is_simple(value.code) else self.in_temporary(value, name)
 
+    def discard(self, *values: Value) -> None:
+        """The result does not depend on these, but Python works them out all the same."""
+        for value in values:
+            if value.has_effects or may_raise(value.code):
+                self.emit(ir.Evaluate(value.code))
+
     def all_reusable(self, values: Sequence[Value]) -> list[Value]:
         """The values, in forms that may be evaluated in any order, and more than once."""
         keep = self.snapshot if any(value.has_effects for value in values) else self.reusable
@@ -464,6 +470,8 @@ class Builder:
         for name, value in values.items():
             if keeps_order:
                 holes[name] = self.snapshot(value)
+            elif name not in found.read:
+                self.discard(value)
             elif name in found.repeated:
                 holes[name] = self.reusable(value)
         *statements, last = found.expanded(holes, self.fresh_site())

@@ -20,6 +20,7 @@ class Macro:
     body: list[ast.stmt]
     own: Mapping[str, str]
     """Its variables, each with the end of its hidden name."""
+    read: frozenset[str]
     repeated: frozenset[str]
     """The names that it may evaluate more than once."""
 
@@ -88,4 +89,4 @@ def macro(source: str) -> Macro:
             own |= {
                 name: INLINE for name in bound_by(node.target) if reads[name] == writes[name] == 1
             }
-    return Macro(tree.body, own, frozenset(repeated))
+    return Macro(tree.body, own, frozenset(reads), frozenset(repeated))

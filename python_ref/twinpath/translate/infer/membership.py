@@ -17,6 +17,7 @@ from twinpath.translate.ir import types as t
 TEST_CALLS = ("in", "isinstance", "is_exactly", "same_class")
 MOST_SPELLED = 4
 """Up to this many values in `x in (a, b)` are compared one by one."""
+NOT_PLAIN = (ast.Starred, ast.Call, ast.Subscript, ast.NamedExpr, ast.Div, ast.FloorDiv, ast.Mod)
 
 
 def in_table(builder: Builder, wanted: Value, container: Value) -> Test:
@@ -61,7 +62,8 @@ def short_display(node: ast.expr) -> list[ast.expr]:
     """The items of a literal, if they are few and plain enough to compare one by one."""
     if not isinstance(node, ast.Tuple | ast.List | ast.Set) or len(node.elts) > MOST_SPELLED:
         return []
-    is_plain = not any(isinstance(each, ast.Starred | ast.Call) for each in ast.walk(node))
+    # Python works them all out first, so none that is skipped here may raise an error.
+    is_plain = not any(isinstance(each, NOT_PLAIN) for each in ast.walk(node))
     return node.elts if is_plain else []
 
 
@@ -102,7 +104,6 @@ def test_call(builder: Builder, node: ast.Call) -> Test:
             return same_class(builder, *builder.operands(node.args))
         case "isinstance" | "is_exactly" as name, [value, classes]:
             tested = builder.expr(value)
-            return TypeTest(builder, named_classes(builder, classes), name == "is_exactly").test(
-                tested
-            )
+            wanted = TypeTest(builder, named_classes(builder, classes), name == "is_exactly")
+            return wanted.test(tested)
     return truth(builder, builder.expr(node))

@@ -26,7 +26,7 @@ def parsed(text: str, **holes: ast.expr) -> ast.FunctionDef:
     tree = ast.parse(text)
     own = {node.arg for node in ast.walk(tree) if isinstance(node, ast.arg)}
     kept = {name: ast.Name(name, ast.Load()) for name in own}
-    (found,) = Macro(tree.body, {}, frozenset()).expanded(kept | holes, 0)
+    (found,) = Macro(tree.body, {}, frozenset(), frozenset()).expanded(kept | holes, 0)
     assert isinstance(found, ast.FunctionDef)
     return found
 

@@ -59,6 +59,7 @@ def characters(builder: Builder, text: Value) -> Value:
 def length(builder: Builder, value: Value) -> Value:
     of = value.type
     if value.parts is not None and not value.has_effects:
+        builder.discard(*value.parts)
         return constant(len(value.parts))
     if of.is_container("set", "dict"):
         return helper("sparse_count" if of.is_sparse else "count_keys", t.LENGTH, value)
@@ -116,11 +117,12 @@ def element(container: Value, key: Value, code: ir.Expr) -> Value:
     return found
 
 
-def tuple_part(items: Value, index: Value) -> Value | None:
+def tuple_part(builder: Builder, items: Value, index: Value) -> Value | None:
     kind, at = items.type.only(t.Tuple), index.exactly
     if kind is None or at is None or not -len(kind.parts) <= at < len(kind.parts):
         return None
     if items.parts and not items.has_effects:
+        builder.discard(*(each for each in items.parts if each is not items.parts[at]))
         return items.parts[at]
     return element(items, index, part(items.required, at % len(kind.parts), kind.parts[at]))
 
@@ -133,7 +135,7 @@ def item_type(items: Type, at: int | None) -> Type:
 
 
 def list_item(builder: Builder, items: Value, index: Value) -> Value:
-    if found := tuple_part(items, index):
+    if found := tuple_part(builder, items, index):
         return found
     of, proof = item_type(items.type, index.exactly), proof_for(builder, items, index)
     if items.type.is_sparse and not (proof is Proof.IN_RANGE and at_least(builder, index, 0)):

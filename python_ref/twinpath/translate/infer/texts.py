@@ -128,8 +128,11 @@ def simple_text(builder: Builder, value: Value, is_repr: bool) -> Value | None:
     of = value.type
     if value.is_constant and not of.may_be_bytes:
         return constant(repr(value.constant) if is_repr else str(value.constant))
+    if of == t.NONE:
+        builder.discard(value)
+        return constant("None")
     if of.may_be_none:
-        return constant("None") if of == t.NONE else None
+        return None
     if of.all(t.Text) and not of.may_be_bytes:
         # In a message, what is not printable beyond ASCII is not worth Unicode's tables.
         name = "quoted ascii" if of.is_ascii or may_be_rough(builder) else "quoted"

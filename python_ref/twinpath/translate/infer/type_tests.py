@@ -137,6 +137,7 @@ class TypeTest:
         # A test that guards an error is kept, for the values that the hints rule out.
         is_guard = builder.is_guard and not self.own_classes
         if not (yes and no) and not is_guard:
+            builder.discard(value)
             return as_test(builder, literal(bool(yes)))
         value = builder.reusable(value)
         test = as_test(builder, self.at_run_time(value, yes, no))

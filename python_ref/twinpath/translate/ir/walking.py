@@ -134,12 +134,16 @@ def may_call(code: ir.Expr) -> bool:
 
 
 def may_raise(code: ir.Expr) -> bool:
-    inside = walk(code, into_functions=False)
-    return any(calls(node) or is_lookup(node) for node in inside)
+    return any(map(raises, walk(code, into_functions=False)))
 
 
-def is_lookup(node: ir.Node) -> bool:
-    """Of an item or a key that may not be there."""
-    if isinstance(node, ir.Item):
-        return node.proof is not ir.Proof.IN_RANGE
-    return isinstance(node, ir.Entry) and node.is_checked
+def raises(node: ir.Node) -> bool:
+    """Whether the node itself may, whatever its operands do."""
+    match node:
+        case ir.Item():
+            return node.proof is not ir.Proof.IN_RANGE
+        case ir.Entry():
+            return node.is_checked
+        case ir.Arithmetic(operator, _, bits):  # a divisor is checked by a node of its own
+            return operator in ("<<", ">>") and bits.type.low < 0
+    return calls(node)
