@@ -99,6 +99,18 @@ def data(raw: bytes, numbers: list[int]) -> tuple[bytes, bytes, str]:
     return raw[::2], bytes(n % 256 for n in numbers), raw.decode()
 
 
+def tabbed(parts: list[str], raw: bytes, n: Small) -> list[object]:
+    text = "\t".join(parts) + "é\t日本\t\t😀\r\tx\ny\u2028\v\tend"
+    return [text.expandtabs(), text.expandtabs(n), (raw + "é\t".encode()).expandtabs(tabsize=n)]
+
+
+def widest_tab(n: Small) -> list[str]:
+    try:
+        return ["a".expandtabs(2**31 - 4 + n), "a\tb".expandtabs(-(2**31) + n)]
+    except OverflowError:
+        return []
+
+
 def patterns(text: str) -> tuple[list[str], bool]:
     return re.split(r"[ab]+?|\s", text), re.match(r"(?i)(a|b)*.$", text) is None
 

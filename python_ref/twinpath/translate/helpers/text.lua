@@ -178,6 +178,21 @@ local function count_text(text, part)
   return part == "" and #text:gsub("[\128-\191]", "") + 1 or #split(text, part) - 1
 end
 
+-- Python's text.expandtabs(size). A column is one character, or one byte if `is_bytes`.
+local function expand_tabs(text, size, is_bytes)
+  if size >= 2 ^ 31 or size < -2 ^ 31 then
+    error("OverflowError: Python int too large to convert to C int", 0)
+  end
+  local parts = split(text, "\t")
+  for i = 1, size > 0 and #parts - 1 or 0 do
+    -- Each part starts at a tab stop, so only its own last line counts.
+    local line = parts[i]:reverse():match("^[^\n\r]*")
+    local width = is_bytes and #line or #line:gsub("[\128-\191]", "")
+    parts[i] = parts[i] .. (" "):rep(size - width % size)
+  end
+  return table.concat(parts)
+end
+
 local function capitalize(text)
   return text:sub(1, 1):upper() .. text:sub(2):lower()
 end
@@ -277,6 +292,7 @@ return {
   strip = strip,
   replace = replace,
   count_text = count_text,
+  expand_tabs = expand_tabs,
   capitalize = capitalize,
   title = title,
   swapcase = swapcase,

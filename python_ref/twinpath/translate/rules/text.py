@@ -122,6 +122,7 @@ RULES = [
         for n in ("ljust", "rjust", "center")
     ),
     Rule("str.zfill(text: str, width: int) -> str", "zfill(text, width)"),
+    Rule("str.expandtabs(text: str, tabsize: int = 8) -> str", "expand_tabs(text, tabsize)"),
     Rule("str.maketrans(old: str, new: str, dropped: str = None)", Special("text.translation")),
     Rule("str.translate(text: str, table)", Special("text.translate")),
     Rule("str.encode|bytes(text: text, encoding: text = 'utf-8')", Special("text.encoded")),
@@ -157,6 +158,10 @@ RULES = [
     Rule(
         "bytes.replace(data: bytes, old: bytes, new: bytes, count: int = None) -> bytes",
         'replace(data, old, new, count, ".")',
+    ),
+    Rule(
+        "bytes.expandtabs(data: bytes, tabsize: int = 8) -> bytes",
+        "expand_tabs(data, tabsize, true)",
     ),
     Rule("bytes()", Python('b""')),
     Rule("bytes(size: int)", Python('b"\\0" * size')),
