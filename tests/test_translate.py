@@ -12,7 +12,7 @@ from support import ROOT, code_blocks, mostly_slow, run_lua
 from test_pitfalls import PITFALLS, halves
 
 SAMPLES = ROOT / "tests" / "translate"
-KINDS = ["algorithms", "objects", "texts", "games", "generators", "wide", "corners"]
+KINDS = ["algorithms", "objects", "texts", "games", "generators", "wide", "corners", "managers"]
 PROGRAMS = [
     *(SAMPLES / f"{name}.py" for name in KINDS),
     *(ROOT / "examples" / "systems" / f"{name}.py" for name in ("chat", "quests", "shop")),
@@ -93,7 +93,8 @@ def test_the_lua_pays_only_for_what_it_needs(body, wanted, unwanted, lua_of):
 @pytest.mark.parametrize(
     ("body", "construct"),
     [
-        ("with open('x') as file: pass", "`with`"),
+        ("with open('x') as file: pass", "`open`"),
+        ("with n: pass", "`with` for int"),
         ("return random.random()", "`random.random`"),
         ("return str(n if n else 0.5)", "the text of a number that may be an int or a float"),
         ("yield None", "yielding None"),
@@ -108,6 +109,46 @@ def test_what_has_no_exact_lua_is_refused(body, construct, lua_of):
         1,
         False,
     )
+
+
+@pytest.mark.parametrize(
+    ("member", "inside", "words"),
+    [
+        ("def __exit__(self, kind, error, trace): print(kind is None)", "pass", "uses `kind`"),
+        ("def __exit__(self, *rest): print(len(rest))", "pass", "uses `rest`"),
+        ("def __exit__(self, *rest): return True", "pass", "may swallow an error"),
+        ("def __exit__(self, *rest): yield 1", "pass", "may swallow an error"),
+        ("__exit__ = lambda self, *rest: True", "pass", "is set with `=`"),
+        ("@staticmethod\n    def __exit__(*rest): pass", "pass", "decorated"),
+        ("pass", "yield 1", "`yield` inside `with`"),
+    ],
+)
+def test_a_with_that_would_differ_is_refused(member, inside, words, lua_of):
+    source = f"""
+class Plain:
+    def __enter__(self): pass
+    def __exit__(self, *rest): pass
+class Child(Plain):
+    {member}
+def f(manager: Plain):
+    with manager: {inside}
+"""
+    (refusal,) = [each for each in lua_of(source)[1].refusals if each.owner == "f"]
+    assert words in refusal.construct
+
+
+def test_one_function_keeps_a_with_at_the_top_that_changes_what_it_reads(tmp_path):
+    path = tmp_path / "counted.py"
+    source = """
+        LOG = []
+        class Noted:
+            def __enter__(self): LOG.append(1)
+            def __exit__(self, *rest): LOG.append(2)
+        with Noted(): pass
+        def f(): return sum(LOG)
+    """
+    path.write_text(textwrap.dedent(source), encoding="utf-8")
+    assert run_lua(f"return (function() {translated(path, 'f')[1].lua} end)().f()") == 3
 
 
 def test_more_names_than_lua_has_room_for(lua_of):

@@ -39,7 +39,6 @@ class Refusal:
 
 
 SYNTAX: dict[type, tuple[str, str]] = {
-    ast.With: ("`with`", "Use try and finally, or call the methods yourself"),
     ast.AsyncFunctionDef: ("`async def`", "Write a plain function or a generator"),
     ast.TryStar: ("`except*`", "Use a plain except"),
     ast.Starred: ("`*` here", "Make a list of the items first"),

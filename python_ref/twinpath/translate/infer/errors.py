@@ -158,11 +158,15 @@ def try_statement(builder: Builder, node: ast.Try) -> None:
     if not node.finalbody:
         try_except(builder, node)
         return
+    jumps = [builder.exits.breaks, builder.exits.continues] if builder.exits else []
+    starts = [len(states) for states in jumps]
     body, failed = protected(
         builder, lambda: try_except(builder, node) if node.handlers else builder.run(node.body)
     )
     passed = builder.state
     last, after = builder.branch(either(failed, passed), node.finalbody)
+    for states, start in zip(jumps, starts, strict=True):  # a jump goes through `finally` too
+        states[start:] = [either(state, after) for state in states[start:]]
     builder.emit(ir.Finally(body, Variable("problem"), passed.is_reached, last, after.is_reached))
     after.is_reached &= passed.is_reached
     after.maybe_unset &= passed.maybe_unset

@@ -18,6 +18,7 @@ from twinpath.translate.infer import (
     membership,
     operators,
     statements,
+    with_statements,
 )
 from twinpath.translate.infer.knowledge import Syntax
 from twinpath.translate.infer.parameters import Factory
@@ -46,6 +47,7 @@ SYNTAX = Syntax(
         ast.Return: functions.return_statement,
         ast.Try: errors.try_statement,
         ast.While: statements.while_statement,
+        ast.With: with_statements.with_statement,
     },
     expressions={
         ast.Attribute: expressions.dotted,

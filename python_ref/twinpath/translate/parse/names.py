@@ -127,6 +127,8 @@ def touched_by(statement: ast.AST) -> set[str]:
                 found.add(root_of(node))
             case ast.Expr(ast.Call(function, arguments)) if root_of(function) != "print":
                 found.update(map(root_of, [function, *arguments]))
+            case ast.withitem(manager):
+                found.update(map(root_of, [manager, *getattr(manager, "args", [])]))
     return set(filter(None, found))
 
 

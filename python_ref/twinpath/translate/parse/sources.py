@@ -22,6 +22,7 @@ from twinpath.translate.parse.names import (
     FUNCTIONS,
     bound_by,
     free_names,
+    own_nodes,
     set_from_inside,
     touched_by,
 )
@@ -187,6 +188,16 @@ class Project:
         names = set_from_inside(function).union(*map(touched_by, function.body))
         return self.uses(source, function) & {(source, name) for name in names}
 
+    def changed_by_managers(self, every: list[Placed]) -> set[Name]:
+        """By any `__enter__` or `__exit__`, since a manager's class is not yet known."""
+        return {
+            name
+            for source, statement in every
+            for node in ast.walk(statement)
+            if isinstance(node, ast.FunctionDef) and node.name in ("__enter__", "__exit__")
+            for name in self.changed_by(source, node)
+        }
+
     def makers(self, every: list[Placed]) -> dict[Name, list[Placed]]:
         """For each top-level name, the statements that set it or may change its value."""
         functions = {(s, node.name): node for s, node in every if isinstance(node, ast.FunctionDef)}
@@ -195,6 +206,8 @@ class Project:
             touched = {self.origin(source, name) for name in touched_by(statement)}
             for called in [name for name in touched if name in functions]:
                 touched |= self.changed_by(called[0], functions[called])
+            if any(isinstance(node, ast.With) for node in own_nodes(statement)):
+                touched |= self.changed_by_managers(every)
             names = {name for name in touched if name not in functions}
             for name in names | {(source, name) for name in bound_by(statement)}:
                 found.setdefault(name, []).append((source, statement))
