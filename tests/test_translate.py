@@ -98,6 +98,8 @@ def test_the_lua_pays_only_for_what_it_needs(body, wanted, unwanted, lua_of):
         ("return random.random()", "`random.random`"),
         ("return str(n if n else 0.5)", "the text of a number that may be an int or a float"),
         ("yield None", "yielding None"),
+        ("return ('é' if n else b'e').ljust(4)", "a value that may be str or bytes"),
+        ("return max([n], **{'default': 1})", "`**` in a call of a builtin"),
         ("return {frozenset([frozenset([n])])}", "this set as a key or member"),
     ],
 )
@@ -170,3 +172,19 @@ def test_text_stays_text_and_comments_stay_comments(lua_of, every_engine):
     assert max(map(len, lua.splitlines())) <= 100
     for engine in every_engine:
         assert run_lua(f"return (function() {lua} end)().f()", engine=engine) == text
+
+
+@pytest.mark.parametrize("statement", ["Noter().note()", "_ = [outer()]", "noter.note()"])
+def test_one_function_keeps_the_calls_at_the_top_that_change_what_it_reads(statement, tmp_path):
+    source = f"""
+        LOG = []
+        class Noter:
+            def note(self): LOG.append(3)
+        noter = Noter()
+        def outer(): noter.note()
+        {statement}
+        def f(): return sum(LOG)
+    """
+    path = tmp_path / "noted.py"
+    path.write_text(textwrap.dedent(source), encoding="utf-8")
+    assert run_lua(f"return (function() {translated(path, 'f')[1].lua} end)().f()") == 3

@@ -38,7 +38,7 @@ class Refusal:
         return f"{where}: cannot translate {self.construct}. {self.advice}."
 
 
-SYNTAX: dict[type, tuple[str, str]] = {
+REFUSED_SYNTAX: dict[type, tuple[str, str]] = {
     ast.AsyncFunctionDef: ("`async def`", "Write a plain function or a generator"),
     ast.TryStar: ("`except*`", "Use a plain except"),
     ast.Starred: ("`*` here", "Make a list of the items first"),
@@ -50,4 +50,4 @@ SYNTAX: dict[type, tuple[str, str]] = {
 
 def unknown_syntax(node: ast.AST) -> Unsupported:
     plain = f"the construct {type(node).__name__}", "Write it with plainer statements"
-    return Unsupported(*SYNTAX.get(type(node), plain))
+    return Unsupported(*REFUSED_SYNTAX.get(type(node), plain))

@@ -127,7 +127,7 @@ end
 -- The nearest float. Half a unit stands for all the lower limbs, so it is rounded only once.
 local function wide_float(n)
   if not is_wide(n) then
-    return n
+    return n + 0 -- not -0, which a whole number never is
   end
   local limbs, sign = limbs_of(n)
   local size, rest = #limbs, 0

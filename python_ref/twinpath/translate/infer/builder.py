@@ -206,7 +206,7 @@ class Builder:
     # Nodes.
 
     def visit(self, build: Callable[..., Any] | None, node: ast.AST) -> Any:
-        """None if it cannot be built until the types in it are known."""
+        """What `build` gives, or True for a statement. None if its types are not yet known."""
         site, line, unknowns = self.site, self.line, self.outcome.unknowns
         own_line = getattr(node, "lineno", 0)
         self.site = self.numbered(site, own_line, getattr(node, "col_offset", 0), type(node))

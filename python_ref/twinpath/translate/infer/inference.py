@@ -15,6 +15,7 @@ from twinpath.translate.infer.tasks import BuildTask, FunctionTask, TopLevelTask
 from twinpath.translate.ir import tree as ir
 from twinpath.translate.ir.program import Class, Variable
 from twinpath.translate.parse.names import set_from_inside
+from twinpath.translate.parse.needs import needed
 from twinpath.translate.parse.sources import Project, Source
 from twinpath.translate.refusal import InternalError, Refusal
 from twinpath.translate.target import Samples, Target
@@ -193,7 +194,7 @@ def first_of_each_line(refusals: list[Refusal]) -> list[Refusal]:
 def infer(project: Project, name: str | None, target: Target, samples: Samples) -> Inferred:
     """A stub has other types than the function that it stands for, so a refusal starts it anew."""
     roots, exported = project.roots(name)
-    statements = project.needed(roots)
+    statements = needed(project, roots)
     refused: Refusals = {}
     while True:
         known = Knowledge(project, statements, exported, target, samples, refused, SYNTAX)

@@ -115,6 +115,9 @@ def underlying_type(builder: Builder, of: Type) -> Type:
 
 def underlying(builder: Builder, value: Value) -> Value:
     """A member of an enum that is also an int or a str, as that. Any other value as it is."""
+    if len({text.is_bytes for text in value.type.each(t.Text)}) > 1:
+        advice = "Lua has one kind of string: encode or decode it first"
+        raise Unsupported("a value that may be str or bytes", advice)
     if not value.type.may_be(t.Member):
         return value
     code = value.typed(underlying_type(builder, value.type)).code

@@ -22,7 +22,7 @@ from twinpath.translate.ir import tree as ir
 from twinpath.translate.ir import types as t
 from twinpath.translate.ir.program import Function, Parameter, Variable, counts_from_one
 from twinpath.translate.ir.types import Mutation
-from twinpath.translate.parse.names import HIDDEN, MADE
+from twinpath.translate.parse.names import HIDDEN, MADE, uses_of
 from twinpath.translate.refusal import Unsupported
 
 PLAIN_DEFAULTS = (ast.Constant, ast.UnaryOp, ast.BinOp, ast.Tuple, ast.Attribute, ast.Lambda)
@@ -132,6 +132,8 @@ def open_rest(builder: Builder, parameter: Parameter, options: Variable | None) 
     """`*args`. Any options come last among them."""
     allow_for_any_caller(builder, parameter)
     of = parameter.slot.type
+    if not (options or uses_of(parameter.name, builder.scope.node)):
+        return
     name = "sparse varargs" if of.may_be_none else "varargs"
     store(builder, parameter.name, builder.operation(name, builder.new("tuple", of)))
     if options:

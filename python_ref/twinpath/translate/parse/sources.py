@@ -1,11 +1,10 @@
-"""The reference and the neighbours that it imports, and which of their statements are needed."""
+"""The reference and the neighbours that it imports."""
 
 import ast
 import contextlib
 import importlib
 import importlib.util
 import sys
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -22,9 +21,6 @@ from twinpath.translate.parse.names import (
     FUNCTIONS,
     bound_by,
     free_names,
-    own_nodes,
-    set_from_inside,
-    touched_by,
 )
 from twinpath.translate.parse.simplify import simplify
 
@@ -182,51 +178,6 @@ class Project:
         public = [each for each in own if not each.startswith("_")]
         public = list(vars(self.main.module).get("__all__", public))
         return own + public, public
-
-    def changed_by(self, source: Source, function: ast.FunctionDef) -> set[Name]:
-        """The top-level names whose values a call of a function may change."""
-        names = set_from_inside(function).union(*map(touched_by, function.body))
-        return self.uses(source, function) & {(source, name) for name in names}
-
-    def changed_by_managers(self, every: list[Placed]) -> set[Name]:
-        """By any `__enter__` or `__exit__`, since a manager's class is not yet known."""
-        return {
-            name
-            for source, statement in every
-            for node in ast.walk(statement)
-            if isinstance(node, ast.FunctionDef) and node.name in ("__enter__", "__exit__")
-            for name in self.changed_by(source, node)
-        }
-
-    def makers(self, every: list[Placed]) -> dict[Name, list[Placed]]:
-        """For each top-level name, the statements that set it or may change its value."""
-        functions = {(s, node.name): node for s, node in every if isinstance(node, ast.FunctionDef)}
-        found: dict[Name, list[Placed]] = {}
-        for source, statement in every:
-            touched = {self.origin(source, name) for name in touched_by(statement)}
-            for called in [name for name in touched if name in functions]:
-                touched |= self.changed_by(called[0], functions[called])
-            if any(isinstance(node, ast.With) for node in own_nodes(statement)):
-                touched |= self.changed_by_managers(every)
-            names = {name for name in touched if name not in functions}
-            for name in names | {(source, name) for name in bound_by(statement)}:
-                found.setdefault(name, []).append((source, statement))
-        return found
-
-    def needed(self, roots: Iterable[str]) -> list[Placed]:
-        """The statements that make these names of the main file, and all that those need."""
-        every = [(source, each) for source in self.sources for each in source.statements]
-        makers = self.makers(every)
-        waiting = [self.origin(self.main, name) for name in roots]
-        kept: set[ast.stmt] = set()
-        while waiting:
-            for source, statement in makers.pop(waiting.pop(), []):
-                if statement not in kept:
-                    kept.add(statement)
-                    waiting += self.uses(source, statement)
-        return [
-            (source, each) for source, each in every if each in kept and not source.is_hint(each)
-        ]
 
 
 def read_project(module: ModuleType) -> Project:

@@ -22,6 +22,8 @@ RULES = [
     Rule("tuple(items: iterable)", Special("lists.copied", "tuple")),
     Rule("as_deque(items: iterable)", Special("lists.copied", "deque")),
     Rule("as_list(items: iterable)", Special("lists.listed")),
+    Rule("zip(a: iterable, b: iterable)", Python("zip(a, b)")),  # for `zip(*pair)`
+    Rule("zip(a: iterable, b: iterable, c: iterable)", Python("zip(a, b, c)")),
     Rule("zip of a list(rows: dense) -> list[tuple_of[item(item(rows))]]", "columns(rows)"),
     # Operators
     Rule("operator add(a: sequence, b: sequence)", Special("lists.concatenated")),
