@@ -118,15 +118,14 @@ def test_the_rest_is_checked_when_one_function_is_left(folder):
 
 def test_a_doctest_that_the_lua_cannot_match_fails(folder):
     source = '''
-        def whole(n: int) -> int:
+        from typing import Annotated
+        from annotated_types import Interval
+        def root(n: Annotated[int, Interval(ge=0)]) -> bool:
             """
-            >>> whole(2.0)
-            Traceback (most recent call last):
-            TypeError
+            >>> root(-4)
+            True
             """
-            if not isinstance(n, int):
-                raise TypeError
-            return n
+            return n**0.5 != 1
     '''
     write(folder, ref_py=source)
-    assert twinpath_json("port", "ref.py", *QUICK)["failures"][0]["input"] == {"n": 2.0}
+    assert twinpath_json("port", "ref.py", *QUICK)["failures"][0]["input"] == {"n": -4}

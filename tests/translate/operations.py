@@ -5,9 +5,10 @@ import heapq
 import itertools
 import math
 import re
+import statistics
 from collections import defaultdict
 from random import Random
-from typing import Annotated, NamedTuple
+from typing import Annotated, Literal, NamedTuple
 
 from annotated_types import Interval, MaxLen
 
@@ -214,3 +215,36 @@ def guarded(items: list[int], n: Small) -> int:
         if n and all(x != n for x in items):
             return item
     return -1
+
+
+def spreads(data: list[float], counts: list[int]) -> list[float]:
+    of_data = [statistics.stdev(data), statistics.pstdev(data), statistics.variance(data)]
+    return [*of_data, statistics.pvariance(counts), statistics.stdev([*counts, 2**52])]
+
+
+def paired(pair: tuple[list[int], list[int]]) -> list[int]:
+    return [a - b for a, b in zip(*pair)]  # noqa: B905
+
+
+def _hit(attack: int, armour: int = -1, *, bonus: int = 0) -> int:
+    return attack - armour + bonus * 2
+
+
+class _Scaler:
+    def __call__(self, n: int, by: int = 2) -> int:
+        return n * by
+
+
+def by_keywords(table: dict[Literal["attack", "armour", "bonus", "luck"], Small]) -> list[int]:
+    found = [_Scaler()(3, by=5)]
+    for more in (table, {"armour": 3}):
+        try:
+            found.append(_hit(**more))
+            found.append(_hit(9, **more))
+        except TypeError:
+            found.append(-99)
+    return found
+
+
+def power_text(base: int, exponent: Small) -> str:
+    return f"x{base**exponent} and {pow(2, exponent - 1)}"

@@ -423,13 +423,22 @@ end
 
 -- A whole number of any size in a base up to 16, with `prefix` after any minus sign.
 local function wide_in_base(n, base, prefix)
-  local piece, rest, digits = math.floor(base ^ 6 + 0.5), wide_abs(n), ""
-  while type(rest) == "string" do
-    local last
-    rest, last = wide_divmod(rest, piece)
-    digits = in_base(piece + last, base):sub(2) .. digits
+  if type(n) == "number" then
+    return in_base(n, base, prefix)
   end
-  return (wide_float(n) < 0 and "-" or "") .. in_base(rest, base, prefix) .. digits
+  local piece, limbs, digits = math.floor(base ^ 7 + 0.5), limbs_of(wide_abs(n)), ""
+  while #limbs > 2 do
+    local rest = 0
+    for i = #limbs, 1, -1 do
+      local part = rest * LIMB + limbs[i]
+      limbs[i], rest = math.floor(part / piece), part % piece
+    end
+    while limbs[#limbs] == 0 do
+      limbs[#limbs] = nil
+    end
+    digits = in_base(piece + rest, base):sub(2) .. digits
+  end
+  return (wide_float(n) < 0 and "-" or "") .. in_base(from_limbs(limbs), base, prefix) .. digits
 end
 
 -- Python's str(n), for a whole number of any size.

@@ -7,6 +7,7 @@ from inspect import Parameter as Passing
 
 from twinpath.translate.infer.builder import Builder
 from twinpath.translate.infer.facts import GROWS, SHRINKS
+from twinpath.translate.infer.keyword_tables import TABLE, spelled_out_keywords
 from twinpath.translate.infer.objects import methods
 from twinpath.translate.infer.positions import TO_LUA, TO_PYTHON, shifted
 from twinpath.translate.infer.value import OMITTED, Value, helper
@@ -114,16 +115,19 @@ class Matcher:
         return self.listed
 
 
+def reusable(builder: Builder, given: Arguments) -> Arguments:
+    values = builder.all_reusable([*given.positional, *given.named.values()])
+    count = len(given.positional)
+    named = dict(zip(given.named, values[count:], strict=True))
+    return Arguments(values[:count], named, given.spread)
+
+
 def in_any_order(builder: Builder, functions: Sequence[Function], given: Arguments) -> Arguments:
     """The arguments, worked out first if the call would not work them out as they are written."""
     values = [*given.positional, *given.named.values()]
     is_shifted = any(counts_from_one(each.shape) for f in functions for each in f.parameters)
     has_order = len(values) > 1 and any(value.has_effects for value in values)
-    if not (has_order and (given.named or is_shifted)):
-        return given
-    values, count = builder.all_reusable(values), len(given.positional)
-    named = dict(zip(given.named, values[count:], strict=True))
-    return Arguments(values[:count], named, given.spread)
+    return reusable(builder, given) if has_order and (given.named or is_shifted) else given
 
 
 def apply_summary(builder: Builder, function: Function) -> None:
@@ -142,6 +146,12 @@ def invoke(
 ) -> Value:
     """A call that may reach any of `functions`. `make` gives its code, from arguments and type."""
     first, *others = functions
+    if TABLE in given.named:
+        if others:
+            raise Unsupported("`**` for a method that has several versions", "Pass each by name")
+        given = reusable(builder, given)
+        named = spelled_out_keywords(builder, first, len(given.positional), given.named)
+        given = Arguments(given.positional, named)
     given = in_any_order(builder, functions, given)
     codes = Matcher(builder, first, given).codes()
     for other in others:

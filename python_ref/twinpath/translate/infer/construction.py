@@ -7,6 +7,7 @@ from inspect import Parameter as Passing
 from twinpath.translate.infer.attributes import member_name
 from twinpath.translate.infer.builder import Builder
 from twinpath.translate.infer.calls import Arguments, call_directly
+from twinpath.translate.infer.keyword_tables import TABLE
 from twinpath.translate.infer.record_methods import default_of
 from twinpath.translate.infer.value import Value, helper
 from twinpath.translate.ir import tree as ir
@@ -67,7 +68,8 @@ def construct(
     call = call_directly(builder, new, inits, given).typed(of).code
     assert isinstance(call, ir.Call)
     builder.watch(class_.copied_defaults)
-    is_plain = given.named and is_exact and only_copies_arguments(class_, inits[0])
+    has_keywords = given.named and TABLE not in given.named
+    is_plain = has_keywords and is_exact and only_copies_arguments(class_, inits[0])
     is_plain = is_plain and not any(each.type.overflow for each in call.arguments)
     if is_plain and (record := as_record(builder, class_, call, given)):
         return helper("setmetatable", of, record, table)

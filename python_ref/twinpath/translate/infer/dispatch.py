@@ -7,11 +7,12 @@ from twinpath.translate.infer import errors, streams
 from twinpath.translate.infer.assignments import unpacked
 from twinpath.translate.infer.attributes import attribute, field_owners, has_field
 from twinpath.translate.infer.builder import Builder
-from twinpath.translate.infer.calls import Arguments, call_directly, call_method, special
+from twinpath.translate.infer.calls import Arguments, call_directly, call_method
 from twinpath.translate.infer.conditions import as_boolean
 from twinpath.translate.infer.construction import construct
 from twinpath.translate.infer.facts import OTHER
 from twinpath.translate.infer.generators import lazily
+from twinpath.translate.infer.keyword_tables import TABLE
 from twinpath.translate.infer.library.choosing import SPREAD, apply, families
 from twinpath.translate.infer.membership import TEST_CALLS
 from twinpath.translate.infer.objects import as_tuple, methods, underlying, unsupported
@@ -50,9 +51,10 @@ def spelled_out(
             positional += unpacked(builder, value, len(kind.parts))
         else:
             spread = value if value.type.is_sequence else builder.python("list(items)", items=value)
-    if any(keyword.arg is None for keyword in node.keywords):
-        raise Unsupported("`**` in a call", "Pass each argument by name")
-    return positional, {str(keyword.arg): keyword.value for keyword in node.keywords}, spread
+    named = {keyword.arg or TABLE: keyword.value for keyword in node.keywords}
+    if len(named) < len(node.keywords) or (TABLE in named and spread):
+        raise Unsupported("`**` beside another `*` or `**`", "Pass each argument by name")
+    return positional, named, spread
 
 
 def arguments_after(builder: Builder, first: Value, node: ast.Call) -> tuple[Value, Arguments]:
@@ -69,6 +71,8 @@ def arguments_of(builder: Builder, node: ast.Call) -> Arguments:
 
 def call_rule(builder: Builder, names: list[str], node: ast.Call, *receiver: Value) -> Value:
     positional, named, spread = spelled_out(builder, node)
+    if TABLE in named:
+        raise Unsupported("`**` in a call of a builtin", "Pass each argument by name")
     if spread:
         names, positional = [name + SPREAD for name in names], [*positional, spread]
     return apply(builder, names, [*receiver, *positional], named)
@@ -170,8 +174,8 @@ def call_value(builder: Builder, callee: Value, node: ast.Call) -> Value:
     if of.may_be(t.ClassOf):
         return call_classes(builder, callee, node)
     callee, given = arguments_after(builder, callee, node)
-    if found := special(builder, callee, "__call__", *given.positional):
-        return found
+    if own := methods(builder, of, "__call__"):
+        return call_method(builder, callee, own, given)
     if not (of.may_be(t.Callee | t.Callback) or of.is_unknown):
         raise unsupported("a call of", of)
     if given.spread:

@@ -8,6 +8,7 @@ from twinpath.translate.infer.assignments import unpacked
 from twinpath.translate.infer.builder import Builder
 from twinpath.translate.infer.facts import State
 from twinpath.translate.infer.keys import holds_set, with_set_keys
+from twinpath.translate.infer.numbers import as_large_as, at_least
 from twinpath.translate.infer.objects import helpers_may_call, is_compared_by_contents
 from twinpath.translate.infer.parameters import keep_defaults, open_parameters
 from twinpath.translate.infer.positions import TO_LUA, shifted
@@ -189,6 +190,8 @@ def return_statement(builder: Builder, node: ast.Return) -> None:
         raise Unsupported("a value that a generator returns", "Yield it, or keep it in an object")
     if function.method_name == "__key__" and holds_set(value.type):
         value = with_set_keys(builder, value)
+    if function.method_name == "__len__" and value.type.is_int and not at_least(builder, value, 0):
+        value = helper("natural", as_large_as(value.type, low=0), value)  # as `len` insists
     value = shifted(builder, value, function.shape, TO_LUA)
     builder.emit(ir.Return(result_codes(builder, function, value) if given else []))
     builder.state.is_reached = False

@@ -133,6 +133,7 @@ def open_rest(builder: Builder, parameter: Parameter, options: Variable | None) 
     allow_for_any_caller(builder, parameter)
     of = parameter.slot.type
     if not (options or uses_of(parameter.name, builder.scope.node)):
+        builder.body.has_varargs = False
         return
     name = "sparse varargs" if of.may_be_none else "varargs"
     store(builder, parameter.name, builder.operation(name, builder.new("tuple", of)))

@@ -105,6 +105,11 @@ def number_text(builder: Builder, value: Value) -> Value:
         return builder.operation("small int text" if is_small else "int_text", t.ASCII, x=value)
     if not of.integer:
         return builder.operation("float_text", t.ASCII, x=value)
+    match value.origin:
+        case "**", base, exponent:  # whole, unless the exponent is negative
+            base, exponent = builder.all_reusable([base, exponent])
+            source = "str(a ** b) if b >= 0 else str(float(a) ** b)"
+            return builder.python(source, a=base, b=builder.placed(exponent))
     if all(kind.is_whole or kind.is_guess for kind in of.each(t.Number)):
         builder.caution("Lua cannot tell 2 from 2.0, so a whole number is shown as an int here.")
         return helper("number_text", t.ASCII, value)

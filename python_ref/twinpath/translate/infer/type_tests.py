@@ -10,6 +10,7 @@ from typing import Any
 
 from twinpath.translate.infer.builder import Builder
 from twinpath.translate.infer.conditions import as_test, narrow
+from twinpath.translate.infer.guesses import as_guess
 from twinpath.translate.infer.objects import values_of
 from twinpath.translate.infer.value import (
     NONE,
@@ -127,7 +128,9 @@ class TypeTest:
             if kind not in SCALARS and kind not in self.object_classes:
                 construct = f"a test for {kind.__name__} on a value of unknown type"
                 raise Unsupported(construct, "Give it a type hint")
-        return t.union(of for kind, of in SCALARS.items() if self.passes(kind))
+        found = t.union(of for kind, of in SCALARS.items() if self.passes(kind))
+        # A guard is asked about values that the hints rule out, so a float is only allowed for.
+        return found.with_numbers(as_guess) if self.builder.is_guard else found
 
     def test(self, value: Value) -> Test:
         builder = self.builder

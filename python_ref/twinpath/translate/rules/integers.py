@@ -77,4 +77,5 @@ KEY_TESTS = {"in set", "in dict", "in dict with default", "in sparse dict", "pai
 """These take any argument as a key."""
 NUMBER_LISTS = {"sum", "careful_sum", "hypot", "math.fsum", "statistics.mean", "add", "bytes"}
 NUMBER_LISTS |= {"math.hypot of a list", "Random.choices"}
+NUMBER_LISTS |= {f"statistics.{name}" for name in ("variance", "pvariance", "stdev", "pstdev")}
 """These work with the numbers in a list, and so raise an error if one is beyond 2^53."""

@@ -85,6 +85,10 @@ RULES = [
     Rule("math.fsum(values: listed) -> float", "fsum(values)"),
     Rule("statistics.fmean(data: listed)", Python("math.fsum(data) / len(data)")),
     Rule("statistics.mean(data: listed) -> item(data) | float", "mean(data)"),
+    Rule("statistics.variance(data: listed) -> item(data) | float", "variance(data, 1)"),
+    Rule("statistics.pvariance(data: listed) -> item(data) | float", "variance(data, 0)"),
+    Rule("statistics.stdev(data: listed) -> magnitude", "deviation(data, 1)"),
+    Rule("statistics.pstdev(data: listed) -> magnitude", "deviation(data, 0)"),
     Rule(
         "statistics.median(data: iterable)",
         Python(
