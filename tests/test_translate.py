@@ -12,9 +12,18 @@ from support import ROOT, code_blocks, mostly_slow, run_lua
 from test_pitfalls import PITFALLS, halves
 
 SAMPLES = ROOT / "tests" / "translate"
-KINDS = ["algorithms", "objects", "texts", "games", "generators", "wide", "corners", "managers"]
+SAMPLE_NAMES = [
+    "algorithms",
+    "objects",
+    "texts",
+    "games",
+    "generators",
+    "wide",
+    "corners",
+    "managers",
+]
 PROGRAMS = [
-    *(SAMPLES / f"{name}.py" for name in KINDS),
+    *(SAMPLES / f"{name}.py" for name in SAMPLE_NAMES),
     *(ROOT / "examples" / "systems" / f"{name}.py" for name in ("chat", "quests", "shop")),
     ROOT / "examples" / "random" / "loot.py",
 ]

@@ -149,7 +149,7 @@ def test_a_square_that_lua_54_multiplies_is_no_pass(tmp_path):
     done = twinpath(*quick, "--engine", "lua54", cwd=tmp_path)
     assert done.returncode == 1
     assert "square.py:2" in done.stdout
-    assert "x * x" in done.stdout
+    assert "v * v" in done.stdout
     assert "--tolerance" in done.stdout
     assert twinpath_json(*quick, "--engine", "lua54", "--tolerance", "1e-12", cwd=tmp_path)["ok"]
     assert twinpath_json(*quick, "--engine", "lua51", cwd=tmp_path)["ok"]

@@ -164,3 +164,7 @@ def mixed_sums(items: list[float]) -> float:
     >>> _ = mixed_sums([0.1] * 10)
     """
     return sum(items, 1)
+
+
+def sum_with_an_int_inside(x: float) -> tuple[float, float]:
+    return sum([0.1, 1, -0.4]), sum([x, 1, -0.4])

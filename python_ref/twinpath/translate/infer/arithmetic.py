@@ -177,7 +177,8 @@ def note_square(builder: Builder, base: Value) -> None:
     if all(kind.is_whole or kind.is_guess for kind in base.type.each(t.Number)):
         builder.caution("If this is a float, Lua 5.4 and 5.5 may give `** 2` another last digit.")
     elif not base.is_constant or base.constant**2 != base.constant * base.constant:
-        builder.note_inexact(construct, "Write x * x in the Python")
+        name = base.code.variable.plain_name if isinstance(base.code, ir.Load) else "x"
+        builder.note_inexact(construct, f"Write {name} * {name} in the Python")
 
 
 def negative(builder: Builder, value: Value) -> Value:

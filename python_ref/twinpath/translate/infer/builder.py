@@ -118,6 +118,7 @@ class Builder:
 
     @contextmanager
     def where(self, **changes: object) -> Iterator[None]:
+        """Sets some of its attributes for a while."""
         before = {name: getattr(self, name) for name in changes}
         vars(self).update(changes)
         try:

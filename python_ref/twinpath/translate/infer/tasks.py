@@ -57,6 +57,8 @@ class FunctionTask(BuildTask):
             builder.body = functions.build_body(builder, self.function)
 
         builder.unit = self.function.name
+        if self.function.class_:  # a dataclass's own methods have no lines
+            builder.line = self.function.class_.node.lineno
         builder.attempt(build_function, self.function.node)
 
 
