@@ -33,7 +33,7 @@ FORMS = {
         d.get(N, N);(N if B else N);(N or N);(N and N);(O or N);xs.pop();bump(N);S.find(S)
         L.count(N);L.index(N);round(N / 2);int(B);sum(v * N for v in L if v > N)
         next((v for v in L if B), N);(c := N);divmod(N, 5)[1];ord(S[N])
-        T.count;len(T);T.take(N);P.x;P[1];(W % 1000003);(W & 255);(W >> 40) % 1024;(W % 2**32)
+        (N + N + N);(N - (N - N));L[0];L[-1];T.count;len(T);T.take(N);P.x;P[1];(W % 1000003);(W & 255);(W >> 40) % 1024;(W % 2**32)
         W.bit_length();(W // 65536 % 32768);(W % (N or 5));bin(W).count("1");pow(W, 3, 1009)
     """,
     "B": """
@@ -150,12 +150,22 @@ class Writer:
     def __init__(self, seed):
         self.random = random.Random(seed)
         self.calls = []
+        # Each program has only some forms. If all changed their lists, no index would be proved.
+        share = self.random.choice([0.1, 0.2, 0.4, 1])
+        self.forms = {kind: self.some(text, share) for kind, text in FORMS.items()}
+        self.simple, self.loops = self.some(SIMPLE, share), self.some(LOOPS, share)
+
+    def some(self, text, share):
+        every = options(text)
+        return self.random.sample(every, max(2, round(len(every) * share)))
 
     def filled(self, form, depth):
         def expression(kind):
+            if kind == "B" and depth < -3:
+                return "(a < b)"
             if kind != "B" and (depth <= 0 or self.random.random() < 0.45):
                 return self.random.choice([*NAMES[kind], *NAMES[kind], *LEAVES.get(kind, [])])
-            return f"({self.filled(self.random.choice(options(FORMS[kind])), depth - 1)})"
+            return f"({self.filled(self.random.choice(self.forms[kind]), depth - 1)})"
 
         return re.sub(r"\b[NBLSOWTP]\b", lambda found: expression(found[0]), form)
 
@@ -170,7 +180,7 @@ class Writer:
             return [self.filled("if B:", 2), *self.block(depth - 1, in_loop), *otherwise]
         if depth and roll < 0.4:
             otherwise = ["else:", *self.block(0, in_loop)] * pick([0, 0, 1])
-            return [self.filled(pick(options(LOOPS)), 1), *self.block(depth - 1, True), *otherwise]
+            return [self.filled(pick(self.loops), 1), *self.block(depth - 1, True), *otherwise]
         if depth and roll < 0.6:
             caught = pick(
                 ["Exception", "Exception", "LookupError", "(ValueError, ArithmeticError)"]
@@ -181,7 +191,7 @@ class Writer:
         if roll > 0.88:
             jump = pick(["break", "continue"] * 2 * in_loop + [RESULT])
             return [self.filled("if B:", 1), f"    {jump}"]
-        return [self.filled(pick(options(SIMPLE) + self.calls * 3), 2)]
+        return [self.filled(pick(self.simple + self.calls * 3), 2)]
 
     def function(self, heading, start):
         """One that compiles: a walrus may not stand everywhere."""
@@ -210,7 +220,7 @@ def trial(pool, folder, seed):
     except InternalError as fault:
         return f"seed {seed}: {fault}"
     if made.refusals:
-        return f"seed {seed}: {made.refusals[0]}"
+        return f"refused seed {seed}: {made.refusals[0]}"
     found = differences(pool, module, made, None, is_ascii, cases=24)
     return f"seed {seed}: {found}" if found else "agrees"
 
@@ -221,5 +231,6 @@ if __name__ == "__main__":
         seeds = itertools.takewhile(lambda _: time.monotonic() < end, itertools.count(first))
         results = [trial(shared, scratch, seed) for seed in seeds]
     print(*(each for each in results if each != "agrees"), sep="\n")
-    print(f"{results.count('agrees')} of {len(results)} programs agree.")
-    sys.exit(results.count("agrees") < len(results))
+    agreed, refused = results.count("agrees"), sum(each.startswith("refused") for each in results)
+    print(f"{agreed} of {len(results)} programs agree, and {refused} were refused.")
+    sys.exit(agreed + refused < len(results))

@@ -168,3 +168,30 @@ def mixed_sums(items: list[float]) -> float:
 
 def sum_with_an_int_inside(x: float) -> tuple[float, float]:
     return sum([0.1, 1, -0.4]), sum([x, 1, -0.4])
+
+
+def last_of_either(given: list[int], is_given: bool) -> list[int]:
+    items = [3, 1]
+    if is_given:
+        items = given
+    return [items[-1]]
+
+
+def last_in_each_turn(given: list[int]) -> list[list[int]]:
+    items, found = [3, 1], []
+    for _ in range(2):
+        found.append([items[-1]])
+        items = given
+    return found
+
+
+def emptied_by_another_name(given: list[int]) -> list[int]:
+    items = [3]
+    if given:
+        items = given
+    given.clear()
+    return [items[0]]
+
+
+def constants_before_a_sum(n: int) -> tuple[int, int]:
+    return (7 - 2) + n % 5, (2 + 3) - (n + 1)

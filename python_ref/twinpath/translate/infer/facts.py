@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from twinpath.translate.ir.types import INF, Type, join
+from twinpath.translate.ir.types import INF, Mutation, Type, join
 from twinpath.translate.ir.worklist import Watched
 
 MOST_FACTS, MOST_STEPS, MOST_GOALS = 48, 5, 40
@@ -16,6 +16,7 @@ function could take minutes."""
 GROWS, SHRINKS, CHANGES, OTHER = "<grows>", "<shrinks>", "<changes>", "<other>"
 """An effect is one of these, which are on containers or on nothing that a fact rests on, or else
 the name of a variable or `.field` that is set."""
+MUTATIONS = {GROWS: Mutation.GROWS, SHRINKS: Mutation.SHRINKS, CHANGES: Mutation.CHANGES}
 
 
 @dataclass(frozen=True)
@@ -80,6 +81,42 @@ def claim(name: str, *about: Symbol, rests_on: Iterable[str] = ()) -> Sum:
     """A fact that is no inequality, such as that a key is in a dict."""
     text = f"{name}({','.join(symbol.text for symbol in about)})"
     return Sum.of(compound(text, about).part("", rests_on))
+
+
+class Retyping:
+    """Carries facts to a point where some places have other types.
+
+    A symbol's `low` and `rests_on` were read from a type, and need not hold for another.
+    """
+
+    def __init__(self, ours: Mapping[Symbol, Type], theirs: Mapping[Symbol, Type]) -> None:
+        self.changed = {
+            place: [types[place] for types in (ours, theirs) if place in types]
+            for place in ours.keys() | theirs.keys()
+            if ours.get(place) != theirs.get(place)
+        }
+
+    def symbol(self, symbol: Symbol) -> Symbol:
+        types = [
+            of
+            for place, both in self.changed.items()
+            if (place.text in symbol.rests_on if place.is_local else place.text in symbol.text)
+            for of in both
+        ]
+        if symbol.is_local or not types:
+            return symbol
+        inside = [inner for of in types for inner in of.nested()]
+        effects = {
+            name for name, how in MUTATIONS.items() if any(of.undergoes(how) for of in inside)
+        }
+        if symbol.is_length and "[" not in symbol.text:
+            effects.discard(CHANGES)
+        return Symbol(symbol.text, symbol.rests_on | effects, 0 if symbol.is_length else -INF)
+
+    def fact(self, fact: Sum) -> Sum:
+        if not self.changed:
+            return fact
+        return Sum(frozenset((self.symbol(each), n) for each, n in fact.terms), fact.constant)
 
 
 @dataclass
@@ -191,14 +228,16 @@ class State:
 
     def meet(self, other: "State") -> None:
         """Keep only what also holds on another way to this point."""
-        facts = [fact for fact in self.facts if other.proves(fact)]
-        facts += [fact for fact in other.facts if fact not in self.facts and self.proves(fact)]
+        retyping = Retyping(self.types, other.types)
+        ours, theirs = (list(map(retyping.fact, state.facts)) for state in (self, other))
+        facts = [fact for fact in ours if other.proves(fact)]
+        facts += [fact for fact in theirs if fact not in self.facts and self.proves(fact)]
         self.facts = dict.fromkeys(facts)
-        for symbol, theirs in (self.types | other.types).items():
+        for symbol, of in (self.types | other.types).items():
             if symbol in self.types and symbol in other.types:
-                self.types[symbol] = join(self.types[symbol], theirs)
+                self.types[symbol] = join(self.types[symbol], of)
             elif symbol.is_local:
-                self.types[symbol] = theirs
+                self.types[symbol] = of
                 self.maybe_unset |= {symbol}
             else:
                 self.types.pop(symbol, None)
@@ -236,6 +275,7 @@ class LoopMemory(Watched):
             elif symbol.is_local:
                 head.types[symbol] = later
                 head.maybe_unset |= {symbol}
+        head.facts = dict.fromkeys(map(Retyping(before.types, head.types).fact, head.facts))
         return head
 
     def learn(self, head: State, end: State) -> None:

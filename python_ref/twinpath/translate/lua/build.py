@@ -87,7 +87,7 @@ def summed(operator: str, left: Expr, right: Expr) -> Expr:
         return plus(left, sign * number)
     (left, ours), (right, theirs) = offset(left), offset(right)
     if whole(left) is not None:
-        left = plus(left, sign * theirs)
+        left = plus(left, ours + sign * theirs)
         if (number := whole(left) or 0) < 0 < sign:
             return plus(right, number)
         if whole(left) == 0:
