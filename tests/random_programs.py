@@ -33,7 +33,8 @@ FORMS = {
         d.get(N, N);(N if B else N);(N or N);(N and N);(O or N);xs.pop();bump(N);S.find(S)
         L.count(N);L.index(N);round(N / 2);int(B);sum(v * N for v in L if v > N)
         next((v for v in L if B), N);(c := N);divmod(N, 5)[1];ord(S[N])
-        (N + N + N);(N - (N - N));L[0];L[-1];T.count;len(T);T.take(N);P.x;P[1];(W % 1000003);(W & 255);(W >> 40) % 1024;(W % 2**32)
+        (N + N + N);(N - (N - N));L[0];L[-1]
+        T.count;len(T);T.take(N);P.x;P[1];(W % 1000003);(W & 255);(W >> 40) % 1024;(W % 2**32)
         W.bit_length();(W // 65536 % 32768);(W % (N or 5));bin(W).count("1");pow(W, 3, 1009)
     """,
     "B": """

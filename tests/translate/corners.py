@@ -195,3 +195,7 @@ def emptied_by_another_name(given: list[int]) -> list[int]:
 
 def constants_before_a_sum(n: int) -> tuple[int, int]:
     return (7 - 2) + n % 5, (2 + 3) - (n + 1)
+
+
+def back_from_beyond(n: int) -> list[int]:
+    return [~(~(2**53)) % 10, 2**53 + n % 8 - 9]

@@ -72,6 +72,8 @@ def arithmetic_uses(node: ir.Arithmetic) -> list[Use]:
         return [as_float(node.left), as_float(node.right)]
     modulus = abs(node.right.type.exactly or 0)
     match node.operator:
+        case "+" | "-" if not node.type.overflow and any(e.type.is_large for e in operands(node)):
+            return [Need.DIGITS, Need.DIGITS]  # it comes back from beyond 2^53
         case "+" | "-" if may_cancel(node):
             return [Need.CANCELS, Need.CANCELS]
         case "+" | "-" | "*":
