@@ -559,6 +559,7 @@ def test_luau_is_optimised_as_the_game_would(platform, first_line, is_inlined, d
     assert bool(diff(python, lua, ["luau"], platform, cases=60).failures) == is_inlined
 
 
+@pytest.mark.slow
 def test_a_translated_power_is_the_same_in_a_live_roblox_game(tmp_path):
     if absence := ENGINES["luau"].absence():
         pytest.skip(absence)

@@ -53,7 +53,7 @@ def test_a_pitfall_comes_out_right(title, lua_of, pool, every_engine):
     assert differences(pool, module, made, engines=every_engine, cases=21) == {}
 
 
-@pytest.mark.parametrize("seed", mostly_slow(range(12), quick=[0, 1, 2, 3]))
+@pytest.mark.parametrize("seed", mostly_slow(range(12), quick=[0, 1]))
 def test_a_random_program_agrees(seed, pool, tmp_path):
     assert trial(pool, tmp_path, seed) == "agrees"
 

@@ -61,7 +61,7 @@ LARGE = {
 }
 
 
-@pytest.mark.parametrize("kind", LARGE)
+@pytest.mark.parametrize("kind", mostly_slow(LARGE, quick=[0, 2, 3, 4]))
 def test_the_limits_of_lua_are_not_the_users(kind, lua_of, every_engine):
     module, made = lua_of("def f(n: int):\n" + textwrap.indent(LARGE[kind], "    "))
     assert made.refusals == []
@@ -143,6 +143,7 @@ def test_an_object_has_its_text_in_lua(lua_of, every_engine):
         assert texts == ("Item(name='axe', weight=2.0)", "the hero")
 
 
+@pytest.mark.slow
 def test_a_square_that_lua_54_multiplies_is_no_pass(tmp_path):
     write(tmp_path, square_py="def square(v: float) -> float:\n    return v ** 2\n")
     quick = ["port", "square.py", "--cases", "5"]
@@ -157,6 +158,7 @@ def test_a_square_that_lua_54_multiplies_is_no_pass(tmp_path):
     assert f"Python {sys.version_info.major}.{sys.version_info.minor}" in header
 
 
+@pytest.mark.slow
 def test_the_greatest_of_a_given_dict_is_checked_in_the_order_of_the_lua(tmp_path):
     source = "def best(scores: dict[str, int]) -> str:\n    return max(scores, key=scores.get)\n"
     write(tmp_path, best_py=source)

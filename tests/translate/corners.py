@@ -199,3 +199,8 @@ def constants_before_a_sum(n: int) -> tuple[int, int]:
 
 def back_from_beyond(n: int) -> list[int]:
     return [~(~(2**53)) % 10, 2**53 + n % 8 - 9]
+
+
+def missing_before_an_effect(items: list[int], table: dict[str, int], more: list[int]) -> int:
+    items[1] += more.pop()
+    return table["a"] * more.pop()

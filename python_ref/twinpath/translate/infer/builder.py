@@ -435,7 +435,8 @@ class Builder:
                 any(each.has_effects for each in [*values, value])
                 or any(map(self.may_raise_first, values))
             )
-            if is_overtaken or (value.has_effects and any(map(self.is_shared, values))):
+            must_precede = (self.is_shared(each) or may_be_missing(each) for each in values)
+            if is_overtaken or (value.has_effects and any(must_precede)):
                 values = self.snapshots_at(start, values)
             elif value.has_effects:
                 values = [without_facts(each) for each in values]
@@ -482,6 +483,16 @@ class Builder:
 
     def python(self, source: str, /, **holes: ast.expr) -> Value:
         return self.expr(self.expand(source, **holes))
+
+
+def may_be_missing(value: Value) -> bool:
+    """An item whose check may be left to the operator that takes it, which runs after the rest."""
+    match value.code:
+        case ir.Item(proof=proof):
+            return proof is ir.Proof.SIGN
+        case ir.Entry(is_checked=is_checked):
+            return is_checked
+    return False
 
 
 def without_facts(value: Value) -> Value:
