@@ -1,5 +1,6 @@
 """The translator, in this process: ordinary Python agrees with its Lua, and the Lua reads well."""
 
+import importlib
 import shutil
 import subprocess
 import textwrap
@@ -197,3 +198,12 @@ def test_one_function_keeps_the_calls_at_the_top_that_change_what_it_reads(state
     path = tmp_path / "noted.py"
     path.write_text(textwrap.dedent(source), encoding="utf-8")
     assert run_lua(f"return (function() {translated(path, 'f')[1].lua} end)().f()") == 3
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("kind", ["SEPARATE", "CHAINED"])
+def test_the_time_grows_in_proportion_to_the_file(kind, monkeypatch):
+    monkeypatch.syspath_prepend(ROOT / "benchmarks")
+    timing = importlib.import_module("translation_time")
+    small, large = (timing.seconds_for(getattr(timing, kind), count) for count in (80, 800))
+    assert large < 20 * small
