@@ -108,6 +108,6 @@ def test_every_rule_names_what_exists():
         if isinstance(rule.body, Special):
             module = importlib.import_module(f"twinpath.translate.infer.library.{rule.body.module}")
             assert callable(getattr(module, rule.body.function)), rule.signature
-    instead = integers.NEED_DIGITS | integers.KEEP_SIZE | integers.MAKE_LARGE
+    instead = integers.WIDE_HELPERS
     named = {*instead, *instead.values(), *integers.WIDE_OPERATORS.values()}
     assert named - library.written().keys() == {"math.abs"}

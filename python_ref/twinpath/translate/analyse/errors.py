@@ -3,16 +3,9 @@
 Elsewhere, a missing item that goes straight into arithmetic needs no check: Lua raises on the nil.
 """
 
-from collections.abc import Iterable
-
 from twinpath.translate.ir import tree as ir
 from twinpath.translate.ir.program import Function, Usage
-from twinpath.translate.ir.walking import walk
-
-
-def called_in(nodes: Iterable[ir.Node]) -> set[Function]:
-    calls = (node for node in walk(*nodes) if isinstance(node, ir.Call | ir.MethodCall))
-    return {function for call in calls for function in call.targets}
+from twinpath.translate.ir.walking import called_in, walk
 
 
 def is_called_out_of_sight(function: Function) -> bool:

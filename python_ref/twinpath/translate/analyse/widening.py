@@ -11,7 +11,14 @@ from twinpath.translate.ir.numbers import EXACT
 from twinpath.translate.ir.operation import call_of
 from twinpath.translate.ir.program import Function, Usage
 from twinpath.translate.ir.types import Type
-from twinpath.translate.ir.walking import operands, own_code, set_operands, walk, with_operands
+from twinpath.translate.ir.walking import (
+    called_in,
+    operands,
+    own_code,
+    set_operands,
+    walk,
+    with_operands,
+)
 from twinpath.translate.rules import integers as rules
 from twinpath.translate.rules.operations import OPERATIONS
 
@@ -166,7 +173,7 @@ class Widener:
         is_rounded = any(each.type.may_overflow for each in node.arguments)
         if name in rules.EXTREMES and is_rounded and node.type.is_int and not node.type.overflow:
             return helper("math.floor", node.type, node)  # so that Lua 5.3 has an integer again
-        wide = (rules.NEED_DIGITS | rules.KEEP_SIZE | rules.MAKE_LARGE).get(node.operation.callee)
+        wide = rules.WIDE_HELPERS.get(node.operation.callee)
         if wide and self.has_wide(node):
             return ir.Primitive(node.operation.calling(wide), node.arguments, type=node.type)
         return node
@@ -238,10 +245,10 @@ def is_only_called_by_game(function: Function, called: set[Function]) -> bool:
     return function not in called and Usage.AS_VALUE not in function.usage and not gives_later
 
 
-def check_results(widener: Widener, nodes: list[ir.Node]) -> dict[Function, str]:
+def check_results(
+    widener: Widener, nodes: list[ir.Node], called: set[Function]
+) -> dict[Function, str]:
     """Each public function checks what it returns, if only the game calls it. The others remain."""
-    calls = (node for node in nodes if isinstance(node, ir.Call | ir.MethodCall))
-    called = {function for call in calls for function in call.targets}
     remaining = {}
     for body in (node for node in nodes if isinstance(node, ir.Body)):
         function = body.function
@@ -269,4 +276,4 @@ def widen(module: ir.Module, integers: Integers, uses: Uses) -> dict[Function, s
         if isinstance(node, ir.ForRange) and node.first.type.may_overflow:
             # Lua 5.3 counts in integers only if it starts from one.
             node.first = helper("math.floor", t.INT, node.first)
-    return check_results(widener, nodes)
+    return check_results(widener, nodes, called_in([module.top]))

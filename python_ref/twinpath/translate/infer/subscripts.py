@@ -5,7 +5,7 @@ import ast
 from twinpath.translate.infer.builder import Builder
 from twinpath.translate.infer.calls import special
 from twinpath.translate.infer.conditions import has_key, narrow
-from twinpath.translate.infer.facts import CHANGES, GROWS, SHRINKS, Sum
+from twinpath.translate.infer.facts import CHANGES, GROWS, MUTATIONS, SHRINKS, Sum
 from twinpath.translate.infer.keys import as_key
 from twinpath.translate.infer.numbers import as_int, at_least, may_be_number, no_larger_than
 from twinpath.translate.infer.objects import as_tuple, underlying, unsupported
@@ -27,7 +27,6 @@ from twinpath.translate.ir.types import Kind, Mutation, Plain, Trait, Type
 from twinpath.translate.ir.walking import is_simple
 from twinpath.translate.rules.operations import OPERATIONS
 
-EFFECTS = {Mutation.GROWS: GROWS, Mutation.SHRINKS: SHRINKS}
 LARGEST_USEFUL_BOUND = 2**20
 """No list is known to be longer, so a higher bound on an index would prove nothing."""
 
@@ -37,7 +36,7 @@ def mutate(builder: Builder, container: Value, *mutations: Mutation) -> None:
         each.mutations.add(Mutation.WRITES, Mutation.CHANGES, *mutations)
     if Mutation.GROWS in mutations or Mutation.SHRINKS in mutations:
         builder.resized.append(container.type)
-    builder.effect(CHANGES, *(EFFECTS[each] for each in mutations if each in EFFECTS))
+    builder.effect(CHANGES, *(each for each in (GROWS, SHRINKS) if MUTATIONS[each] in mutations))
 
 
 def note_stored(container: Value, item: Type, key: Value | None = None) -> None:

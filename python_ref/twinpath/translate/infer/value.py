@@ -5,7 +5,7 @@ import copy
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from twinpath.translate.infer.facts import GROWS, SHRINKS, State, Sum, Symbol, compound
+from twinpath.translate.infer.facts import GROWS, MUTATIONS, SHRINKS, State, Sum, Symbol, compound
 from twinpath.translate.ir import tree as ir
 from twinpath.translate.ir import types as t
 from twinpath.translate.ir.operation import call_of
@@ -214,8 +214,7 @@ def packed(parts: list[Value]) -> Value:
 
 
 def length_of(place: Symbol, of: Type) -> Sum:
-    effects = {GROWS: Mutation.GROWS, SHRINKS: Mutation.SHRINKS}
-    rests_on = [effect for effect, mutation in effects.items() if of.undergoes(mutation)]
+    rests_on = [effect for effect in (GROWS, SHRINKS) if of.undergoes(MUTATIONS[effect])]
     return Sum.of(place.part("#", rests_on, of.fewest_items))
 
 

@@ -25,7 +25,7 @@ class Operation:
         """Its parameters, in the order and as often as its Lua works them out."""
         return [name for name in NAME.findall(self.lua) if name in self.parameters]
 
-    @property
+    @cached_property
     def callee(self) -> str:
         """The helper or function of Lua's that it calls, if it does no more than that."""
         found = ONE_CALL.fullmatch(self.lua)

@@ -2,11 +2,11 @@
 
 import copy
 import dataclasses
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 
 from twinpath.translate.ir import tree as ir
-from twinpath.translate.ir.program import Variable
+from twinpath.translate.ir.program import Function, Variable
 
 NODE_WORDS = ("Expr", "Stmt", "Body", "Handler", "Record")
 
@@ -147,3 +147,8 @@ def raises(node: ir.Node) -> bool:
         case ir.Arithmetic(operator, _, bits):  # a divisor is checked by a node of its own
             return operator in ("<<", ">>") and bits.type.low < 0
     return calls(node)
+
+
+def called_in(nodes: Iterable[ir.Node]) -> set[Function]:
+    found = (node for node in walk(*nodes) if isinstance(node, ir.Call | ir.MethodCall))
+    return {function for call in found for function in call.targets}

@@ -32,7 +32,7 @@ class Needs:
             for name in bound_by(statement):
                 self.binders[source, name].append((source, statement))
 
-    def is_definition(self, name: Name) -> bool:
+    def is_function(self, name: Name) -> bool:
         return any(isinstance(each, ast.FunctionDef) for _, each in self.binders.get(name, ()))
 
     def find_changed_inside(self, source: Source, definition: ast.stmt) -> set[Name]:
@@ -64,7 +64,7 @@ class Needs:
             if runs_code(statement):
                 changed |= self.changed_by_calls(source, statement)
             for name in changed:
-                if not self.is_definition(name):
+                if not self.is_function(name):
                     found.setdefault(name, []).append((source, statement))
         return found
 

@@ -41,6 +41,7 @@ MAKE_LARGE = {
     "getrandbits": "wide_random_bits",
 }
 """These take numbers that fit, and give one that may not."""
+WIDE_HELPERS = NEED_DIGITS | KEEP_SIZE | MAKE_LARGE
 EXTREMES = {"math.min": -1, "math.max": 1, "smaller": -1, "larger": 1}
 
 FLOATS = {"as float", "fixed", "percentage", "scientific"}
