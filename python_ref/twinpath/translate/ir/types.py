@@ -76,7 +76,8 @@ class Callback:
 class Regex:
     """A compiled pattern, or a match of it."""
 
-    source: str
+    source: str | None
+    """None if only the running Lua knows it."""
     flags: int
     is_match: bool = False
     is_ascii: bool = False

@@ -39,7 +39,7 @@ def compiled(builder: Builder, pattern: Value, flags: Value | None) -> Value:
 
 def python_pattern(value: Value) -> re.Pattern[str]:
     kinds = value.type.each(t.Regex)
-    if len(kinds) > 1:
+    if len(kinds) > 1 or kinds[0].source is None:
         raise Unsupported("a value that may be one of several patterns", "Use each by its own name")
     return re.compile(kinds[0].source, kinds[0].flags)
 
