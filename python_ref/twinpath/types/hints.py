@@ -68,6 +68,22 @@ def is_record(kind: Any) -> bool:
     )
 
 
+def written_method(kind: type, name: str) -> Any:
+    """As a class of the user's has it, and not a built-in one or a bare named tuple. Or None."""
+    owner = next(each for each in kind.__mro__ if name in vars(each))
+    is_written = is_users_class(owner) and not (
+        issubclass(owner, tuple) and "_fields" in vars(owner)
+    )
+    return getattr(owner, name) if is_written else None
+
+
+def is_literal_record(kind: Any) -> bool:
+    """A class built on a named tuple needs its constructor, unless its hints tell all."""
+    if is_record(kind) and issubclass(kind, tuple) and "_fields" not in vars(kind):
+        return bool(annotations_of(kind)) and not written_method(kind, "__new__")
+    return is_record(kind)
+
+
 def is_users_class(kind: type) -> bool:
     """Whether it is written in Python, and is not one of Python's own."""
     package = kind.__module__.partition(".")[0]
@@ -179,7 +195,7 @@ class Reader:
             return Unknown(f"{name} is not a supported type")
         if issubclass(kind, enum.Enum):
             return members(kind)
-        if is_record(kind):
+        if is_literal_record(kind):
             return self.record(kind)
         if kind is tuple and parts and ... not in parts:
             return Fixed(tuple(map(self.read, parts)))

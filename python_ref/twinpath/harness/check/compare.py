@@ -23,6 +23,7 @@ from twinpath.bridge.values import (
     spellings,
 )
 from twinpath.harness.subject.convert import Fields, NotFound, sequence
+from twinpath.harness.subject.records import ITEMS
 
 MOST_UNFOLDED = 20_000
 """Tables in one value of a report. Sharing can make a tree far larger than its graph."""
@@ -187,7 +188,9 @@ class Comparison:
         for name, ours in python.items():
             theirs = lua[name] if name in lua else field_of(lua, name)
             inner = f"{python.owner}.{name}" if is_state else ""
-            if is_state and not self.has_twin(inner, ours, theirs):
+            if name == ITEMS:  # it is the object's very contents, so no twin may do without it
+                self.twins[f"{python.owner}.{name}"], inner = True, label
+            elif is_state and not self.has_twin(inner, ours, theirs):
                 continue
             if found := self.values(ours, theirs, (*keys, name), inner, links):
                 return found

@@ -29,10 +29,10 @@ from twinpath.harness.subject.fitting import is_a
 from twinpath.harness.subject.records import SCALARS, fields_of, fresh, public_fields, with_fields
 from twinpath.harness.subject.sampled import inferred
 from twinpath.harness.subject.signature import Role, Signature
-from twinpath.types.hints import field_shapes
+from twinpath.types.hints import field_shapes, is_literal_record
 from twinpath.types.shapes import NONE, Callback, NotData, Object
 
-MOST_SAMPLES = 20_000
+MOST_SAMPLES, MOST_SAMPLED_TABLES = 20_000, 200_000
 """For each function or member, before they are thinned."""
 LATEST_HELD = 30
 """An object that no line gave is looked for inside this many of the latest values."""
@@ -89,6 +89,18 @@ def literal_of(value: Any, stand_in: Callable[[Any], Any]) -> Any:
     return fresh(value)
 
 
+def is_literal_tuple(kind: type) -> bool:
+    return issubclass(kind, tuple) and is_literal_record(kind)
+
+
+def is_made_by_new(signature: Signature) -> bool:
+    """Whether it is a constructor whose arguments only `__new__` takes."""
+    owner: Any = signature.owner
+    if signature.role is not Role.CONSTRUCTOR or owner.__init__ is not object.__init__:
+        return False
+    return owner.__new__ is not object.__new__
+
+
 class Recorder:
     def __init__(self, signatures: Sequence[Signature]) -> None:
         self.signatures = signatures
@@ -96,6 +108,8 @@ class Recorder:
         self.holdings, self.lines = Holdings(self.classes), list[Line]()
         self.samples: dict[str, list[Arguments]] = defaultdict(list)
         self.rejected: dict[str, list[Arguments]] = defaultdict(list)
+        self.tables_met = 0
+        self.tables_sampled: dict[str, int] = defaultdict(int)
         self.left_out: dict[str, int] = defaultdict(int)
         self.active: list[Signature | None] = []
         """What is being called now. None is the recorder's own work."""
@@ -105,6 +119,7 @@ class Recorder:
 
     def as_sample(self, value: Any) -> Any:
         def stand_in(part: Any) -> Any:
+            self.tables_met += 1
             return (
                 Object(part.__class__)
                 if is_instance(part) and self.is_made_by_lines(part)
@@ -113,9 +128,23 @@ class Recorder:
 
         return literal_of(value, stand_in)
 
+    def has_enough(self, name: str) -> bool:
+        """A test of speed may make a million calls with long lists."""
+        is_heavy = self.tables_sampled[name] > MOST_SAMPLED_TABLES
+        return is_heavy or len(self.samples[name]) >= MOST_SAMPLES
+
+    def next_sample(self, name: str, given: Arguments) -> Any:
+        if self.has_enough(name):
+            return None
+        before = self.tables_met
+        try:
+            return self.as_sample(given)
+        finally:
+            self.tables_sampled[name] += self.tables_met - before
+
     def is_made_by_lines(self, value: Any) -> bool:
         return fields_of(value) is None or (
-            value.__class__ in self.classes and not isinstance(value, tuple)
+            value.__class__ in self.classes and not is_literal_tuple(value.__class__)
         )
 
     def listened(self, value: Any) -> Any:
@@ -228,16 +257,13 @@ class Recorder:
         with self.doing(None), contextlib.suppress(Exception):  # it may be a wrong call
             given = self.bound(signature, arguments, options)
             is_line = is_direct and self.before_call(signature, given)
-            if len(self.samples[signature.name]) < MOST_SAMPLES:
-                sample = self.as_sample(given)
+            sample = self.next_sample(signature.name, given)
         result, calls = None, self.rejected if is_direct else defaultdict(list)
         try:
             with self.doing(signature):
                 result = function(*arguments, **options)
-            calls, made = (
-                self.samples,
-                arguments[0] if signature.role is Role.CONSTRUCTOR else result,
-            )
+            is_init = signature.role is Role.CONSTRUCTOR and not is_made_by_new(signature)
+            calls, made = self.samples, arguments[0] if is_init else result
             if is_line:
                 self.holdings.hold_result(signature, made)
                 given = {**given, "": made}
@@ -253,6 +279,8 @@ class Recorder:
             return False
         if signature.role is Role.FUNCTION or not signature.owner:
             return True
+        if is_made_by_new(signature):
+            return arguments[0] is signature.owner
         kind: type = arguments[0].__class__ if arguments else type(None)
         is_own = signature.role is Role.CONSTRUCTOR or kind in self.classes
         return kind is signature.owner or (not is_own and is_a(kind, signature.owner))
@@ -260,7 +288,8 @@ class Recorder:
     def wrapped(self, signature: Signature, function: Any) -> Any:
         @functools.wraps(function)
         def recording(*arguments: Any, **options: Any) -> Any:
-            if not self.is_its_call(signature, arguments):
+            is_of_no_use = self.active and self.has_enough(signature.name)
+            if is_of_no_use or not self.is_its_call(signature, arguments):
                 return function(*arguments, **options)
             return self.call(signature, function, arguments, options)
 
@@ -269,10 +298,12 @@ class Recorder:
     def patches(self, signature: Signature) -> Iterator[tuple[Any, str, Any]]:
         owner: Any = signature.owner
         name, function = signature.attribute, signature.function
-        if signature.role is Role.CONSTRUCTOR:
-            if not issubclass(owner, tuple):
-                own = owner.__init__ if owner.__init__ is not object.__init__ else lambda self: None
-                yield owner, "__init__", self.wrapped(signature, own)
+        if is_made_by_new(signature):
+            if not is_literal_tuple(owner):
+                yield owner, "__new__", staticmethod(self.wrapped(signature, owner.__new__))
+        elif signature.role is Role.CONSTRUCTOR:
+            own = owner.__init__ if owner.__init__ is not object.__init__ else lambda self: None
+            yield owner, "__init__", self.wrapped(signature, own)
         elif signature.role in (Role.GETTER, Role.SETTER):
             member = inspect.getattr_static(owner, name)
             replacing = member.getter if signature.role is Role.GETTER else member.setter

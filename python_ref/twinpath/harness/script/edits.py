@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from functools import cache
 from typing import Any
 
-from twinpath.harness.script.holdings import CONTAINERS, Gone, Holding, can_change, parts_of
+from twinpath.harness.script.holdings import Gone, Holding, can_change, parts_of
 from twinpath.harness.script.lines import Arguments, By, Key
 from twinpath.harness.subject.convert import has_index
-from twinpath.harness.subject.records import fields_of
+from twinpath.harness.subject.records import CONTAINERS, fields_of
 from twinpath.types.hints import field_shapes
 from twinpath.types.shapes import BOOL, Choice, Drawn, Number, Shape, Sized, Tested, walk
 

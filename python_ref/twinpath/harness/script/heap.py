@@ -22,10 +22,19 @@ from twinpath.bridge.values import (
     entries,
     spellings,
 )
-from twinpath.harness.script.holdings import CONTAINERS, is_instance
+from twinpath.harness.script.holdings import is_instance
 from twinpath.harness.subject.convert import Converter, Fields, is_cell
 from twinpath.harness.subject.members import has_behaviour
-from twinpath.harness.subject.records import field_names, fields_of, is_frozen, public_fields
+from twinpath.harness.subject.records import (
+    CONTAINERS,
+    ITEMS,
+    contents_of,
+    field_names,
+    fields_of,
+    is_built_on_container,
+    is_frozen,
+    public_fields,
+)
 from twinpath.types.shapes import Shape
 
 DEEPEST_WAY = 8
@@ -48,6 +57,9 @@ def is_the_same(parts: list[Any], before: list[Any]) -> bool:
 
 
 def shallow_parts(value: Any) -> list[Any] | None:
+    if is_built_on_container(value.__class__):
+        fields = public_fields(value)
+        return [*fields, *fields.values(), *(shallow_parts(contents_of(value)) or ())]
     if isinstance(value, dict):
         return [*value, *value.values()]
     if isinstance(value, CONTAINERS):
@@ -204,7 +216,9 @@ class WideHeap(Heap):
             return self.as_text(form, value)
         if isinstance(form, dict) and is_instance(value):
             for name in self.names & form.keys():
-                form[name] = self.as_text(form[name], getattr(value, name))
+                form[name] = self.as_text(
+                    form[name], contents_of(value) if name == ITEMS else getattr(value, name)
+                )
         return form
 
 

@@ -9,9 +9,16 @@ from typing import Any, NamedTuple
 
 from twinpath.harness.script.lines import Arguments, By, Key, Ref
 from twinpath.harness.subject.convert import guide, has_index
-from twinpath.harness.subject.records import SCALARS, fields_of, is_frozen, public_fields
+from twinpath.harness.subject.records import (
+    CONTAINERS,
+    SCALARS,
+    fields_of,
+    is_frozen,
+    public_fields,
+)
 from twinpath.harness.subject.signature import Signature
 from twinpath.types.hints import field_shapes, is_users_class
+from twinpath.types.names import name_of
 from twinpath.types.shapes import (
     Fixed,
     Items,
@@ -23,7 +30,6 @@ from twinpath.types.shapes import (
 
 MOST_PARTS = 200
 """How many parts of held values are looked through for one that fits."""
-CONTAINERS = (list, dict, set, collections.deque)
 
 
 class Gone(Exception):
@@ -137,7 +143,7 @@ class Holdings:
             alike[:] = [each for each in alike if each is not holding]
 
     def is_hidden(self, value: Any, key: Key) -> bool:
-        return key[0] is By.FIELD and f"{type(value).__name__}.{key[1]}" in self.hidden
+        return key[0] is By.FIELD and f"{name_of(type(value))}.{key[1]}" in self.hidden
 
     def value_of(self, ref: Ref) -> Any:
         try:

@@ -19,8 +19,15 @@ from twinpath.bridge.values import (
 from twinpath.harness.script.lines import Ref
 from twinpath.harness.subject.callbacks import Pure
 from twinpath.harness.subject.fitting import option_for
-from twinpath.harness.subject.records import fields_of, public_fields
+from twinpath.harness.subject.records import (
+    ITEMS,
+    contents_of,
+    fields_of,
+    is_built_on_container,
+    public_fields,
+)
 from twinpath.types.hints import field_shapes
+from twinpath.types.names import name_of
 from twinpath.types.shapes import (
     Alias,
     Array,
@@ -116,7 +123,7 @@ class Converter:
             shapes = field_shapes(value.__class__)
             entries = ((name, self(v, shapes.get(name), depth)) for name, v in fields.items())
             undeclared = frozenset(getattr(value, "__dict__", {}).keys() - fields.keys())
-            return named(type(value).__name__, ordered_table(entries), undeclared)
+            return named(name_of(type(value)), ordered_table(entries), undeclared)
         return self.collection(value, shape, depth)
 
     def collection(self, value: Any, shape: Shape | None, depth: int) -> Value:
@@ -152,7 +159,9 @@ class Converter:
     def fields(self, value: Any, depth: int) -> Fields:
         shapes, found = field_shapes(value.__class__), public_fields(value).items()
         made = Fields({name: self.field(each, shapes.get(name), depth) for name, each in found})
-        made.owner = type(value).__name__
+        if is_built_on_container(value.__class__):
+            made[ITEMS] = self.collection(contents_of(value), None, depth + 1)
+        made.owner = name_of(type(value))
         return made
 
 

@@ -2,13 +2,16 @@
 
 import enum
 import inspect
+import typing
 from collections.abc import Iterator
 from functools import cache
 from typing import Any
 
 from twinpath.harness.subject.operators import OPERATORS
+from twinpath.harness.subject.records import is_built_on_container
 from twinpath.harness.subject.signature import Role, Signature
-from twinpath.types.hints import UNSAID, Reader, is_record, is_users_class
+from twinpath.types.hints import UNSAID, Reader, is_literal_record, is_users_class
+from twinpath.types.names import name_of
 from twinpath.types.shapes import Object, Shape, unknown_in
 
 NOT_OPERATORS = {
@@ -59,7 +62,8 @@ def is_required(kind: type, name: str, function: Any) -> bool:
 
 
 def is_value(kind: type) -> bool:
-    return issubclass(kind, enum.Enum | BaseException | dict) or not is_users_class(kind)
+    is_plain = issubclass(kind, enum.Enum | BaseException) or typing.is_typeddict(kind)
+    return is_plain or not is_users_class(kind)
 
 
 def is_concrete(kind: type) -> bool:
@@ -70,23 +74,23 @@ def is_concrete(kind: type) -> bool:
 def has_behaviour(kind: type) -> bool:
     """Whether its objects have members that a port must have, as a plain record's have not."""
     required = (is_required(kind, name, function) for name, function, _ in object_members(kind))
-    return is_concrete(kind) and any(required)
+    return is_concrete(kind) and (any(required) or is_built_on_container(kind))
 
 
 def shape_of_class(kind: type) -> Shape:
     """A record, if a literal can give one."""
-    record = Reader({}).record(kind) if is_record(kind) else None
+    record = Reader({}).record(kind) if is_literal_record(kind) else None
     return record if record and not unknown_in(record) else Object(kind)
 
 
 def constructor_of(kind: type) -> Signature:
-    return Signature(kind.__name__, kind, Role.CONSTRUCTOR, kind)
+    return Signature(name_of(kind), kind, Role.CONSTRUCTOR, kind)
 
 
 def members_of(kind: type) -> list[Signature]:
     found = []
     for name, function, role in object_members(kind):
-        signature = Signature(f"{kind.__name__}.{name}", function, role, kind)
+        signature = Signature(f"{name_of(kind)}.{name}", function, role, kind)
         signature.is_optional = not is_required(kind, name, function)
         is_comparison = name in ("__eq__", "__ne__", "__lt__", "__le__", "__gt__", "__ge__")
         for other in signature.positional[:1] if is_comparison else ():
@@ -99,7 +103,7 @@ def members_of(kind: type) -> list[Signature]:
 def statics_of(kind: type) -> list[Signature]:
     """Its own static and class methods. In Lua they are functions beside its constructor."""
     return [
-        Signature(f"{kind.__name__}.{name}", getattr(kind, name), Role.FUNCTION, kind)
+        Signature(f"{name_of(kind)}.{name}", getattr(kind, name), Role.FUNCTION, kind)
         for name, member in vars(kind).items()
         if isinstance(member, staticmethod | classmethod) and not name.startswith("_")
     ]
@@ -109,7 +113,7 @@ def members_left_out(kind: type) -> list[str]:
     """The user's special methods that no line can call, and an enum's methods."""
     is_enum = issubclass(kind, enum.Enum)
     return [
-        f"{kind.__name__}.{name}"
+        f"{name_of(kind)}.{name}"
         for name, member in vars(kind).items()
         if is_function(member) and is_written(member, kind) and name not in NOT_OPERATORS
         if (name.endswith("__") and name not in OPERATORS) or (is_enum and name[0] != "_")

@@ -1,5 +1,6 @@
 """The fields of records and objects, and copies of literal values."""
 
+import collections
 import copy
 import dataclasses
 import dis
@@ -9,7 +10,12 @@ from functools import cache
 from types import ModuleType
 from typing import Any
 
+from twinpath.types.hints import is_users_class
 from twinpath.types.shapes import NotData
+
+CONTAINERS = (list, dict, set, collections.deque)
+ITEMS = "_items"
+"""The field in which the twin of an object that is built on a container keeps its contents."""
 
 
 @cache
@@ -50,6 +56,19 @@ def public_fields(value: Any) -> dict[str, Any]:
     fields = {name: getattr(value, name) for name in names if hasattr(value, name)}
     fields |= {} if isinstance(value, ModuleType) else getattr(value, "__dict__", {})
     return {name: each for name, each in fields.items() if name[:1] != "_"}
+
+
+@cache
+def is_built_on_container(kind: type) -> bool:
+    return issubclass(kind, CONTAINERS) and is_users_class(kind)
+
+
+def contents_of(value: Any) -> Any:
+    """As a plain container. They are read past any method that its class has replaced."""
+    if isinstance(value, dict):
+        return dict(dict.items(value))
+    base: Any = next(each for each in CONTAINERS if isinstance(value, each))
+    return base(base.__iter__(value))
 
 
 def with_fields(record: Any, fields: dict[str, Any]) -> Any:

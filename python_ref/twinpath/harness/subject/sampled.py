@@ -8,7 +8,15 @@ from dataclasses import replace
 from typing import Any, cast
 
 from twinpath.harness.subject.fitting import holds
-from twinpath.types.hints import PLAIN, UNSAID, Reader, array_of, is_record, members
+from twinpath.types.hints import (
+    PLAIN,
+    UNSAID,
+    Reader,
+    array_of,
+    is_literal_record,
+    is_record,
+    members,
+)
 from twinpath.types.shapes import (
     NONE,
     Callback,
@@ -59,8 +67,10 @@ def of_one_type(kind: type, values: Sequence[Any], depth: int) -> Shape:
         return PLAIN[kind]
     if issubclass(kind, enum.Enum):
         return members(kind)
-    if is_record(kind):
+    if is_literal_record(kind):
         return completed(Reader({}).record(kind), values, depth)
+    if is_record(kind):
+        return Object(kind)
     if kind is dict:
         return of_dicts(values, depth)
     if kind is tuple and len(set(map(len, values))) == 1 and values[0]:

@@ -12,18 +12,21 @@ from twinpath.bridge.values import Value, is_name, table
 from twinpath.harness.script.lines import SELF, Arguments
 from twinpath.harness.subject.convert import Converter, to_lua
 from twinpath.harness.subject.operators import OPERATORS
+from twinpath.harness.subject.records import is_built_on_container
 from twinpath.types.hints import (
     annotations_of,
     field_shapes,
     function_shapes,
-    hints_of,
     is_record,
     parameters_of,
+    written_method,
 )
-from twinpath.types.shapes import Items, Object, Shape, Table, Tested, Text
+from twinpath.types.shapes import Items, Object, Shape, Table, Tested, Text, unknown_in
 
 MOST_ARGUMENTS = 200
 """A call in Lua's source holds about 250."""
+CONTENTS = Parameter("items", Parameter.POSITIONAL_ONLY, default=())
+"""What a class takes if it is built on a container, and has no constructor of its own."""
 
 
 class Role(enum.Enum):
@@ -53,11 +56,39 @@ def location(function: Any) -> str:
         return str(getattr(function, "__module__", "Python"))
 
 
+def is_routine_or_class(value: Any) -> bool:
+    return inspect.isclass(value) or inspect.isroutine(inspect.unwrap(value))
+
+
+def maker_of(kind: type) -> Any:
+    """Its own `__new__` or `__init__`, whichever says more of what a call of the class takes."""
+    written = (written_method(kind, name) for name in ("__init__", "__new__"))
+    makers = [undecorated(each) for each in written if inspect.isfunction(each)]
+
+    def takes_anything(maker: Any) -> bool:
+        kinds = {each.kind for each in list(parameters_of(maker).values())[1:]}
+        return bool(kinds) and kinds <= {Parameter.VAR_POSITIONAL, Parameter.VAR_KEYWORD}
+
+    return min(makers, key=takes_anything, default=None)
+
+
+def parameters_in(function: Any) -> list[Parameter]:
+    if isinstance(function, type) and (maker := maker_of(function)):
+        listed = list(parameters_of(maker).values())
+        return listed[bool(listed) and listed[0].kind <= Parameter.POSITIONAL_OR_KEYWORD :]
+    if isinstance(function, type) and is_built_on_container(function):
+        return [CONTENTS]
+    try:
+        return list(parameters_of(undecorated(function)).values())
+    except (TypeError, ValueError):  # one written in C may not tell
+        return [Parameter("arguments", Parameter.VAR_POSITIONAL)]
+
+
 def hinted(function: Any, owner: type | None) -> dict[str, Shape]:
     """The shapes that a function's or class's hints give, by parameter, and as `return`."""
     if not isinstance(function, type):
         return function_shapes(function, owner)
-    constructor = function_shapes(function.__init__, function)  # type: ignore[misc]
+    constructor = function_shapes(maker_of(function) or function.__init__, function)  # type: ignore[misc]
     # A record's __init__ is generated, and does not know the names in its hints.
     if is_record(function):
         return constructor | field_shapes(function)
@@ -67,10 +98,11 @@ def hinted(function: Any, owner: type | None) -> dict[str, Shape]:
 
 def undecorated(function: Any) -> Any:
     """What a wrapper that takes anything wraps, if it has not said so with functools.wraps."""
-    code = getattr(function, "__code__", None)
+    code = getattr(function, "__code__", None) if inspect.isroutine(function) else None
     if not code or code.co_argcount or not code.co_flags & inspect.CO_VARARGS:
         return function
-    if hasattr(function, "__wrapped__") or hints_of(function):
+    hinted_well = (not unknown_in(s) for n, s in function_shapes(function).items() if n != "return")
+    if hasattr(function, "__wrapped__") or any(hinted_well):
         return function
     inner = [
         v for v in inspect.getclosurevars(function).nonlocals.values() if inspect.isfunction(v)
@@ -95,11 +127,7 @@ class Signature:
         self.shows = Shows.ARGUMENTS_TOO
         self.is_optional = False
         """Whether a port may leave it out, as Lua has no form for it or Python wrote it."""
-        try:
-            listed = list(parameters_of(undecorated(function)).values())
-        except (TypeError, ValueError):  # one written in C may not tell
-            listed = [Parameter("arguments", Parameter.VAR_POSITIONAL)]
-        self.parameters = listed[self.has_object :]
+        self.parameters = parameters_in(function)[self.has_object :]
         self.shapes = hinted(undecorated(function), owner)
         if self.has_object and owner:
             self.shapes[SELF] = Object(owner)

@@ -12,7 +12,8 @@ from twinpath.harness.subject import members
 from twinpath.harness.subject.fitting import is_a
 from twinpath.harness.subject.signature import Role, Signature
 from twinpath.harness.subject.subjects import Adapter, Scope, Subject, classes_in, gives
-from twinpath.types.hints import is_record, namespace_of
+from twinpath.types.hints import is_literal_record, namespace_of
+from twinpath.types.names import name_of
 from twinpath.types.shapes import Object, Record
 
 
@@ -25,7 +26,7 @@ def neighbours(python: Any) -> list[Any]:
 
 def is_needed(kind: type, asked: set[type]) -> bool:
     """A class with members to call, or one that is asked for and that no literal gives."""
-    if kind.__name__.startswith("_") or not members.is_concrete(kind):
+    if name_of(kind).startswith("_") or not members.is_concrete(kind):
         return False
     is_asked = any(is_a(kind, wanted) for wanted in asked)
     is_literal = isinstance(members.shape_of_class(kind), Record)
@@ -35,7 +36,7 @@ def is_needed(kind: type, asked: set[type]) -> bool:
 @cache
 def plain_signature(function: Callable[..., Any]) -> Signature:
     """Every function of a file asks after every other."""
-    return Signature(function.__name__, function, Role.FUNCTION)
+    return Signature(name_of(function), function, Role.FUNCTION)
 
 
 def supporting(
@@ -57,7 +58,7 @@ def supporting(
             if kind not in done and is_needed(kind, asked):
                 done.add(kind)
                 found += [members.constructor_of(kind), *members.members_of(kind)]
-    wanted = [kind for kind in asked if not is_record(kind) or kind in done]
+    wanted = [kind for kind in asked if not is_literal_record(kind) or kind in done]
     functions = [plain_signature(f) for f in beside if wanted and inspect.isfunction(f)]
     functions += [each for kind in met if kind in done for each in members.statics_of(kind)]
     return found[len(own) :] + [each for each in functions if any(gives(each, k) for k in wanted)]
@@ -68,7 +69,7 @@ def function_signature(python: Callable[..., Any], name: str | None) -> Signatur
     outer, _, last = getattr(python, "__qualname__", "function").rpartition(".")
     owner = namespace_of(inspect.unwrap(python)).get(outer)
     is_static = isinstance(owner, type) and getattr(owner, last, None) == python
-    name = name or (f"{outer}.{last}" if is_static else getattr(python, "__name__", last))
+    name = name or (f"{name_of(owner)}.{last}" if is_static else getattr(python, "__name__", last))
     return Signature(name, python, Role.FUNCTION, owner if is_static else None)
 
 
