@@ -18,7 +18,12 @@ from twinpath.harness.discover import CONSTANTS, TOGETHER, discover
 from twinpath.harness.settings import CASES, Settings, Terms
 from twinpath.harness.subject.assumptions import refuse_unused
 
-Reference = Annotated[str, typer.Argument(help="reference.py, or reference.py:name")]
+Reference = Annotated[
+    str,
+    typer.Argument(
+        help="reference.py, a package's folder or an installed name. Add :name for one."
+    ),
+]
 
 
 @dataclass(frozen=True)

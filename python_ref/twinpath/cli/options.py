@@ -41,7 +41,9 @@ Prelude = Annotated[
 ]
 Calls = Annotated[
     Path | None,
-    typer.Option(help="A script or pytest file. Its calls to the Python are replayed and varied."),
+    typer.Option(
+        help="A script, a test file or a folder of tests, whose calls are replayed and varied."
+    ),
 ]
 Ascii = Annotated[bool, typer.Option("--ascii", help="Keep text to ASCII.")]
 ValidOnly = Annotated[

@@ -24,6 +24,7 @@ from twinpath.harness.script.lines import Line, Script
 from twinpath.harness.settings import CASES, Settings
 from twinpath.harness.subject.accepted import with_accepted
 from twinpath.harness.subject.assumptions import Assumption, refuse_unused
+from twinpath.harness.subject.python_file import public_names
 from twinpath.harness.subject.signature import location, short_path
 from twinpath.harness.subject.subjects import Adapter, Example, Subject
 from twinpath.harness.subject.support import callable_signatures, subject_of, with_sampled_classes
@@ -128,12 +129,12 @@ def pair(
     path, named = split_target(lua)
     port = read_port(beside_caller(path), platform, beside_caller(prelude) if prelude else None)
     subject, name = subject_of(python, adapter=adapter), name or python.__name__
-    scripts = scripts_of(subject, examples)
+    scripts, module = scripts_of(subject, examples), inspect.getmodule(python)
     assumptions = [Assumption(text) for text in ([assume] if isinstance(assume, str) else assume)]
     if isinstance(inputs, Examples):
         made = Pair(name, subject, port, FromExamples(subject, inputs))
     else:
-        recording = from_doctests(callable_signatures(subject), inspect.getmodule(python))
+        recording = from_doctests(callable_signatures(subject), module)
         samples = [*(line for script in scripts for line in script), *recording.samples]
         made = typed_pair(name, subject, port, samples, inputs or {})
     refuse_unused(assumptions, made.subject.signatures.values())
@@ -142,6 +143,7 @@ def pair(
         made,
         lua_name=lua_name or named,
         examples=scripts,
+        python_names=public_names(module) if module else (),
         invariants=tuple(invariants),
         settings=Settings(
             cases, seed, kept, seconds, tolerance, valid_only, compare, ascii, assumptions

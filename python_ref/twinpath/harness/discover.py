@@ -13,11 +13,13 @@ from twinpath.bridge.messages import Outcome, Port
 from twinpath.bridge.pool import SECONDS, Pool
 from twinpath.errors import InputError
 from twinpath.harness.declare import read_port, split_target, typed_pair
+from twinpath.harness.inputs.by_trial import by_trial
 from twinpath.harness.inputs.look_alikes import as_lua_sees
 from twinpath.harness.inputs.menu import may_be_a_table
 from twinpath.harness.inputs.recorded import (
     MOST_RECORDED,
     Recording,
+    distinct,
     from_doctests,
     from_file,
     spread,
@@ -26,14 +28,15 @@ from twinpath.harness.inputs.size import size_of_script
 from twinpath.harness.inputs.source import EachAlone
 from twinpath.harness.pair import Pair
 from twinpath.harness.probes.state import may_keep_state
-from twinpath.harness.script.lines import Script
+from twinpath.harness.script.lines import Script, without
 from twinpath.harness.subject import members, python_file
 from twinpath.harness.subject.constants import constants_of
 from twinpath.harness.subject.signature import Role, Signature
 from twinpath.harness.subject.subjects import Scope, Subject
 from twinpath.harness.subject.support import callable_signatures, subject_of
 from twinpath.harness.subject.twins import constant_twin, constructor_twin
-from twinpath.types.hints import is_record
+from twinpath.types.hints import is_literal_record, is_record
+from twinpath.types.names import name_of
 from twinpath.types.shapes import (
     Alias,
     Either,
@@ -68,7 +71,7 @@ def public_subjects(module: types.ModuleType) -> dict[str, Subject]:
     found = python_file.public(module).items()
     subjects = {name: subject_of(each, name) for name, each in found if not isinstance(each, type)}
     classes = public_classes(module)
-    subjects |= {kind.__name__: subject_of(kind) for kind in classes if members.has_behaviour(kind)}
+    subjects |= {name_of(kind): subject_of(kind) for kind in classes if members.has_behaviour(kind)}
     statics = (
         each for kind in classes if not members.is_value(kind) for each in members.statics_of(kind)
     )
@@ -106,7 +109,7 @@ def constants_pair(
     found = constants_of(module, public_classes(module))
     own = [each for each in found if constant_twin(each, loaded.values)]
     left = [
-        each.owner.__name__ if each.owner and issubclass(each.owner, enum.Enum) else each.name
+        name_of(each.owner) if each.owner and issubclass(each.owner, enum.Enum) else each.name
         for each in found
         if each not in own
     ]
@@ -207,7 +210,8 @@ def together(pairs: Sequence[Pair], recording: Recording, has_replays: bool) -> 
     own = [each for pair in usable for each in pair.subject.own]
     others = [each for pair in pairs for each in pair.subject.signatures.values()]
     scope = Scope.SHARED_STATE if has_state else Scope.PROGRAM
-    subject = Subject(scope, usable[0].subject.python, own, others)
+    first = usable[0].subject
+    subject = Subject(scope, first.python, own, others, trusts_hints=first.trusts_hints)
     return [
         replace(typed_pair(TOGETHER, subject, usable[0].port, recording.samples, {}), unchecked={})
     ]
@@ -219,9 +223,52 @@ def recordable(subjects: Collection[Subject], functions: Collection[str]) -> lis
     return [
         each
         for name, each in found.items()
-        if not (each.role is Role.CONSTRUCTOR and is_record(each.owner))
+        if not (each.role is Role.CONSTRUCTOR and is_literal_record(each.owner))
         or constructor_twin(name, functions)
     ]
+
+
+def recording_for(
+    module: types.ModuleType,
+    signatures: Sequence[Signature],
+    calls: Path | None = None,
+    replays_doctests: bool = False,
+) -> Recording:
+    """All that is known of the calls: from `calls`, from doctests and, in a library, by trial."""
+    is_library = python_file.is_library(module)
+    recording = from_file(signatures, calls, is_library) if calls else Recording()
+    documented = from_doctests(signatures, module)
+    recording.samples += documented.samples
+    recording.rejected += documented.rejected
+    recording.scripts += documented.scripts if replays_doctests else []
+    recording.samples += by_trial(signatures, recording.samples) if is_library else []
+    return recording
+
+
+def all_samples(
+    module: types.ModuleType, name: str | None = None, calls: Path | None = None
+) -> tuple[list[Signature], Recording]:
+    """For when there is no Lua yet. The signatures are those that the recording's lines name."""
+    subjects = {name: named_subject(module, name, module.__file__)} if name else {}
+    if python_file.is_library(module):
+        subjects = public_subjects(module) | subjects
+        # Its records' hints may lie, so one with methods is made by its constructor.
+        constructed = [own for own, each in subjects.items() if each.is_class]
+        signatures = recordable(subjects.values(), constructed)
+    else:
+        signatures = recordable((subjects or public_subjects(module)).values(), ())
+    return signatures, recording_for(module, signatures, calls)
+
+
+def within_reach(scripts: Sequence[Script], subject: Subject) -> list[Script]:
+    """Each without the lines that this subject cannot make."""
+    cut = (
+        without(
+            script, [at for at, line in enumerate(script) if line.name not in subject.signatures]
+        )
+        for script in scripts
+    )
+    return distinct(cut)
 
 
 def discover(
@@ -234,7 +281,7 @@ def discover(
     is_ascii: bool = False,
     replays_doctests: bool = False,
 ) -> tuple[list[Pair], list[str]]:
-    """The pairs, and notes on what was left out. Each target is `file` or `file:name`.
+    """The pairs, and notes on what was left out. Each target may end in `:name`.
 
     `replays_doctests` adds the doctests' calls that raise, or that the hints rule out.
     """
@@ -256,11 +303,18 @@ def discover(
     subjects = subjects if name else with_one_module_class(subjects, loaded.functions)
     if left := [each for kind in classes for each in members.members_left_out(kind)]:
         notes.append(f"Not checked: {listed(left)}.")
-    signatures = recordable(subjects.values(), loaded.functions)
-    recording = from_file(signatures, calls) if calls else Recording()
-    documented = from_doctests(signatures, module)
-    recording.samples += documented.samples
-    scripts = recording.scripts + (documented.scripts if replays_doctests else [])
+    recorded = subjects
+    if python_file.is_library(module):
+        notes += [f"Left out: {reason}" for reason in module.__unimported__]
+        subjects = {own: replace(each, trusts_hints=False) for own, each in subjects.items()}
+        # One function alone must get the samples that it got among the others, to fail alike.
+        recorded = public_subjects(module) | subjects if name else subjects
+    signatures = recordable(recorded.values(), loaded.functions)
+    recording = recording_for(module, signatures, calls, replays_doctests)
+    notes += [f"Left out: {reason}." for reason in recording.unrun]
+    scripts = recording.scripts
+    if name and python_file.is_library(module):
+        scripts = within_reach(scripts, subjects[name])
     replays = Replays(scripts, recording.left_out, is_ascii, notes)
     pairs = [
         replays.given_to(
@@ -272,4 +326,5 @@ def discover(
         raise InputError(pairs[0].unchecked[pairs[0].subject.first.name])
     last = [] if name else together(pairs, recording, bool(replays.waiting))
     pairs += constants + [replays.given_to(made) for made in last]
+    pairs = [replace(made, python_names=python_file.public_names(module)) for made in pairs]
     return [made.with_settings(is_ascii=is_ascii) for made in pairs], notes

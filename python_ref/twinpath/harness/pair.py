@@ -1,6 +1,6 @@
 """A pair: a Python subject, its Lua twin, and the inputs to try on both."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -30,6 +30,8 @@ class Pair:
     invariants: Sequence[Callable[..., object]] = ()
     unchecked: Mapping[str, str] = field(default_factory=dict)
     """By line name: why no inputs can be made for it."""
+    python_names: Collection[str] = ()
+    """What is public in its module. A Lua function of such a name is a twin, and no control."""
     settings: Settings = field(default_factory=Settings)
     presentation: Presentation = Presentation()
 

@@ -7,9 +7,11 @@ from inspect import Parameter
 from typing import Any
 
 from twinpath.harness.script.lines import EDIT, SELF, Arguments, Line
+from twinpath.harness.subject.loose_hints import widened
 from twinpath.harness.subject.members import shape_of_class
+from twinpath.harness.subject.records import SCALARS
 from twinpath.harness.subject.sampled import completed
-from twinpath.harness.subject.signature import Signature, location
+from twinpath.harness.subject.signature import CONTENTS, Signature, location
 from twinpath.harness.subject.subjects import Subject
 from twinpath.types.hints import function_shapes, parameters_of
 from twinpath.types.shapes import (
@@ -48,18 +50,23 @@ def parameter_shape(signature: Signature, parameter: Parameter, samples: list[An
 
 
 def arguments_shape(
-    signature: Signature, own: Mapping[str, Any], calls: Sequence[Arguments]
+    signature: Signature,
+    own: Mapping[str, Any],
+    calls: Sequence[Arguments],
+    trusts_hints: bool = True,
 ) -> Record | str:
     """Or why there is none. An argument with a default is sometimes left out."""
     record = Record()
     for parameter in signature.parameters:
         name, has_default = parameter.name, parameter.default is not Parameter.empty
-        shape = parameter_shape(
-            signature, parameter, [call[name] for call in calls if name in call]
-        )
+        samples = [call[name] for call in calls if name in call]
+        shape = parameter_shape(signature, parameter, samples)
+        if not trusts_hints and name in signature.shapes:
+            is_shown = has_default and type(parameter.default) in SCALARS
+            shape = widened(shape, [*samples, *[parameter.default] * is_shown])
         shape = Drawn(shape, own[name]) if name in own else shape
         is_left_out = (calls and name in signature.optional) or (
-            has_default and callable(parameter.default)
+            has_default and (callable(parameter.default) or parameter is CONTENTS)
         )
         if not (unknown := unknown_in(shape)):
             record.fields[name] = shape
@@ -90,7 +97,11 @@ def with_accepted(
     accepts, guessed, unchecked = dict[str, Record](), set[str](), {}
     for name, signature in subject.signatures.items():
         is_own, calls = name in subject.own_names, [s.arguments for s in samples if s.name == name]
-        found = arguments_shape(signature, own if is_own else {}, calls) if name != EDIT else ""
+        found = (
+            arguments_shape(signature, own if is_own else {}, calls, subject.trusts_hints)
+            if name != EDIT
+            else ""
+        )
         if isinstance(found, Record):
             if signature.has_object and signature.owner:
                 it = shape_of_class(signature.owner) if is_own else Object(signature.owner)

@@ -8,9 +8,11 @@ from typing import Any
 
 from twinpath.bridge.values import Unconvertible
 from twinpath.harness.subject.convert import to_lua
+from twinpath.harness.subject.python_file import is_library
 from twinpath.harness.subject.records import field_names
 from twinpath.harness.subject.signature import Role, Signature
 from twinpath.types.hints import Reader, field_shapes, hints_of
+from twinpath.types.names import name_of
 from twinpath.types.shapes import Shape
 
 
@@ -42,14 +44,15 @@ def constants_of_class(kind: type) -> Iterator[Signature]:
     if issubclass(kind, enum.Enum):
         members = dict(kind.__members__)
     for name, value in members.items():
-        yield reading(f"{kind.__name__}.{name}", value, shapes.get(name), kind)
+        yield reading(f"{name_of(kind)}.{name}", value, shapes.get(name), kind)
 
 
 def constants_of(module: ModuleType, classes: Collection[type]) -> list[Signature]:
     """Those with names in capitals, and those of these classes."""
     members, hints, found = vars(module), hints_of(module), []
     for name in members.get("__all__", members):
-        if is_constant(name, members[name]):
+        written = module.__origins__[name].name if is_library(module) else name
+        if is_constant(written, members[name]):
             shape = Reader(members).read(hints[name]) if name in hints else None
             found.append(reading(name, members[name], shape))
     return found + [each for kind in classes for each in constants_of_class(kind)]

@@ -1,21 +1,21 @@
 """Loading the user's Python file, and finding what it offers."""
 
 import importlib
-import inspect
 import sys
 import sysconfig
 import types
 from collections.abc import Callable
 from itertools import takewhile
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeGuard
 
-from twinpath.errors import InputError, error_text
+from twinpath.errors import InputError
 from twinpath.files import read_source
-from twinpath.harness.subject.signature import short_path
-from twinpath.harness.watchdog import OutOfTime, WantsInput, frames, guarded
-
-IMPORT_SECONDS = 20
+from twinpath.harness.subject.importing import IMPORT_SECONDS as IMPORT_SECONDS
+from twinpath.harness.subject.importing import importing
+from twinpath.harness.subject.library import Library, flattened
+from twinpath.harness.subject.library_search import import_library, names_a_library
+from twinpath.harness.subject.signature import is_routine_or_class, short_path, undecorated
 
 
 def already_imported(name: str, file: Path) -> types.ModuleType | None:
@@ -25,7 +25,7 @@ def already_imported(name: str, file: Path) -> types.ModuleType | None:
     return module if own and file.samefile(own) else None
 
 
-def load(path: Path) -> types.ModuleType:
+def load_file(path: Path) -> types.ModuleType:
     """Run a file as a module that may import its neighbours, and the package that it is in."""
     source, file = read_source(path), path.absolute()
     packages = list(takewhile(lambda folder: (folder / "__init__.py").exists(), file.parents))
@@ -40,43 +40,50 @@ def load(path: Path) -> types.ModuleType:
     module.__file__, module.__package__ = str(file), package
     # Last, so that a queue.py there cannot break our own imports.
     sys.path += [str(file.parents[len(packages)]), str(file.parent)]
-    try:
-        with guarded(IMPORT_SECONDS):
-            if package:
-                importlib.import_module(package)
-            if imported := already_imported(name, file):
-                return imported
-            sys.modules[name] = module
-            exec(compile(source, file, "exec", dont_inherit=True), vars(module))
-            if package:
-                setattr(sys.modules[package], file.stem, module)
-    except SyntaxError as error:
-        where = f"{short_path(error.filename or str(path))}:{error.lineno or 1}"
-        raise InputError(f"{where}: {type(error).__name__}: {error.msg}") from error
-    except (Exception, SystemExit, OutOfTime, WantsInput) as error:
-        stalled = f"still running after {IMPORT_SECONDS} s"
-        reasons: dict[type, str] = {OutOfTime: stalled, WantsInput: "it waits for typed input"}
-        reason = reasons.get(type(error)) or error_text(error)
-        where = (frames(error) or [str(path)])[0].partition(": in ")[0]
-        raise InputError(f"{where}: importing {path} failed: {reason}") from error
+    with importing(path):
+        if package:
+            importlib.import_module(package)
+        if imported := already_imported(name, file):
+            return imported
+        sys.modules[name] = module
+        exec(compile(source, file, "exec", dont_inherit=True), vars(module))
+        if package:
+            setattr(sys.modules[package], file.stem, module)
     return module
 
 
-def public(module: types.ModuleType) -> dict[str, Callable[..., Any]]:
-    """The functions and classes in `__all__`, or else those defined here without a leading _."""
+def load(path: Path) -> types.ModuleType:
+    """`path` is a file, a package's folder, or the name of a module or a distribution."""
+    return flattened(import_library(path)) if names_a_library(path) else load_file(path)
+
+
+def is_library(module: types.ModuleType | None) -> TypeGuard[Library]:
+    """Whether it came from a folder or a name, and not from a file."""
+    return isinstance(module, Library)
+
+
+def public_names(module: types.ModuleType) -> list[str]:
+    """Its `__all__`, or else what is defined here without a leading _."""
     members = vars(module)
-    for name in members.get("__all__", ()):
+    if "__all__" in members:
+        return list(members["__all__"])
+    return [
+        name
+        for name, member in members.items()
+        if not name.startswith("_")
+        and any(
+            getattr(each, "__module__", None) == module.__name__
+            for each in (member, undecorated(member))
+        )
+    ]
+
+
+def public(module: types.ModuleType) -> dict[str, Callable[..., Any]]:
+    """The functions and classes among its public names."""
+    members, names = vars(module), public_names(module)
+    for name in names:
         if name not in members:
             raise InputError(
                 f"{short_path(str(module.__file__))}: __all__ names {name}, which is not defined"
             )
-    own = [
-        name
-        for name, member in members.items()
-        if not name.startswith("_") and getattr(member, "__module__", None) == module.__name__
-    ]
-    return {
-        name: members[name]
-        for name in members.get("__all__", own)
-        if inspect.isclass(members[name]) or inspect.isroutine(inspect.unwrap(members[name]))
-    }
+    return {name: members[name] for name in names if is_routine_or_class(members[name])}

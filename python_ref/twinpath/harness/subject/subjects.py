@@ -73,6 +73,8 @@ class Subject:
     """By line name: the arguments that a search may give, once samples have filled in the hints."""
     guessed: frozenset[str] = frozenset()
     """The names of those with a parameter whose type comes only from samples."""
+    trusts_hints: bool = True
+    """A library's are not written for this check, and its calls may show them to be wrong."""
 
     @property
     def first(self) -> Signature:

@@ -1,0 +1,219 @@
+"""A package or an installed name as the reference."""
+
+import sys
+import textwrap
+from pathlib import Path
+
+import pytest
+
+from support import refusal, twinpath, twinpath_json, write
+from twinpath.errors import InputError
+from twinpath.harness.discover import all_samples, discover
+from twinpath.harness.run import check_pair
+from twinpath.harness.subject import python_file
+from twinpath.types.shapes import Callback, Choice, Object
+
+QUICK = ("--cases", "10", "--seed", "1", "--engine", "lua51")
+GAME = {
+    "game/__init__": "__all__ = ['rules', 'world']",
+    "game/rules": """
+        from math import pi as PI
+        from os.path import join
+        LIMIT = 10
+        def size(count):
+            '''
+            >>> size(3)
+            6
+            '''
+            return len(range(count)) * 2
+    """,
+    "game/world/__init__": "",
+    "game/world/map": """
+        from ..rules import LIMIT
+        def size(name):
+            return len(name.upper())
+    """,
+    "game/world/needy": "import a_package_that_is_missing",
+    "game/world/_secret": "def hidden(): pass",
+    "game/world/__main__": "raise SystemExit",
+    "game/world/test_map": "def test_size(): pass",
+}
+GAME_LUA = """
+    local function size(count) return math.max(count, 0) * 2 end
+    return { size = size, map_size = function(name) return #name + %d end, LIMIT = 10 }
+"""
+
+
+@pytest.fixture
+def make(tmp_path, monkeypatch):
+    """Writes Python files in the current folder. Their modules are forgotten afterwards."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "path", list(sys.path))
+
+    def write_modules(files):
+        for name, text in files.items():
+            (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+            (tmp_path / f"{name}.py").write_text(textwrap.dedent(text))
+
+    yield write_modules
+    for name, module in list(sys.modules.items()):
+        if str(vars(module).get("__file__")).startswith(str(tmp_path)):
+            del sys.modules[name]
+
+
+def recording(name, calls=None):
+    return all_samples(python_file.load(Path(name)), None, calls)[1]
+
+
+def samples(name):
+    found = {}
+    for line in recording(name).samples:
+        found.setdefault(line.name, []).append(line.arguments)
+    return found
+
+
+def test_a_package_is_one_flat_module(make):
+    make(GAME)
+    module = python_file.load(Path("game"))
+    assert module.__all__ == ["LIMIT", "size", "map_size"]
+    assert (module.size(2), module.map_size("ab")) == (4, 2)
+    assert Path(module.__file__).samefile("game/__init__.py")
+    assert not hasattr(sys.modules["game"], "size")
+    assert sys.modules["game"].__all__ == ["rules", "world"]
+    assert ["a_package_that_is_missing" in each for each in module.__unimported__] == [True]
+    assert python_file.is_library(module)
+    assert not python_file.is_library(python_file.load(Path("game/rules.py")))
+
+
+def test_an_init_that_offers_a_function_offers_no_more(make):
+    make(GAME | {"game/__init__": "from os.path import join\nfrom .rules import size, LIMIT"})
+    assert python_file.load(Path("game")).__all__ == ["size", "LIMIT"]
+
+
+@pytest.mark.parametrize("name", ["game.world.map", "game/world", "Game-Kit", "lone"])
+def test_a_library_is_found_by_any_name(make, name):
+    make(GAME | {"game/__init__": "from .world.map import size", "lone": "def size(a): return 2"})
+    Path("game_kit-1.dist-info").mkdir()
+    Path("game_kit-1.dist-info/METADATA").write_text("Name: game-kit\nVersion: 1\n")
+    Path("game_kit-1.dist-info/top_level.txt").write_text("game\ntests\n")
+    sys.path.append(str(Path.cwd()))
+    module = python_file.load(Path(name))
+    assert (module.__all__, module.size("ab"), python_file.is_library(module)) == (
+        ["size"],
+        2,
+        True,
+    )
+
+
+@pytest.mark.parametrize(
+    ("name", "message"),
+    [
+        ("nowhere.near", "no such file, folder or installed module"),
+        ("itertools", "compiled"),
+        ("huge", "over 50,000 lines"),
+        ("loose", "no __init__.py"),
+    ],
+)
+def test_what_is_no_library_is_refused(make, name, message):
+    make({"huge/__init__": "raise SystemExit", "huge/data": "\n" * 50_001, "loose/one": ""})
+    with pytest.raises(InputError, match=message):
+        python_file.load(Path(name))
+
+
+@pytest.mark.slow
+def test_a_failure_in_a_package_replays(make, tmp_path):
+    make(GAME)
+    write(tmp_path, port_lua=GAME_LUA % 1)
+    done = twinpath("diff", "game", "port.lua", "--ascii", *QUICK, cwd=tmp_path)
+    assert "1 of 3 failed" in done.stdout
+    assert "Left out: game/world/needy.py" in done.stdout
+    replay = done.stdout.partition("Replay")[2].partition("\n")[0].split()
+    assert replay[:3] == ["twinpath", "diff", "game:map_size"]
+    (failure,) = twinpath_json(*replay[1:], cwd=tmp_path)["failures"]
+    assert failure["summary"] == "result is 0 in Python and 1 in Lua"
+    assert "no such file" in refusal("diff", "gmae", "port.lua", cwd=tmp_path)
+
+
+@pytest.mark.slow
+def test_two_classes_of_one_name_have_a_twin_each(make, tmp_path, pool, drawn_only):
+    box = "class Box:\n    def size(self):\n        return %d"
+    make({"boxes/__init__": "", "boxes/a": box % 1, "boxes/b": box % 2})
+    lua = """
+        local function class(size)
+          return { new = function() return { size = function() return size end } end }
+        end
+        return { Box = class(1), b_Box = class(2) }
+    """
+    write(tmp_path, port_lua=lua)
+    pairs, _ = discover("boxes", "port.lua", None, None, ["lua51"])
+    results = [check_pair(each.with_settings(cases=5), pool, ["lua51"]) for each in pairs[:2]]
+    assert [(each.pair.name, each.failures) for each in results] == [("Box", []), ("b_Box", [])]
+
+
+def test_a_folder_of_tests_is_recorded_without_its_arrays(make, tmp_path):
+    suite = """
+        import unittest, numpy
+        from game.world.map import size
+        class Sizes(unittest.TestCase):
+            def test_size(self):
+                self.assertEqual(size("abc"), 3)
+                self.assertRaises(AttributeError, size, numpy.zeros(2))
+    """
+    make(GAME | {"suite/sizeChecks": suite, "suite/test_broken": "import gone\ndef test_a(): pass"})
+    found = recording("game", Path("suite"))
+    assert [[tuple(line) for line in each] for each in found.scripts] == [
+        [("map_size", {"name": "abc"})]
+    ]
+    assert found.left_out == {"map_size": 1}
+    assert [each.partition(":")[0] for each in found.unrun] == [str(Path("suite/test_broken.py"))]
+    assert ("size", {"count": 3}) in found.samples  # from a submodule's doctest
+
+
+def test_inputs_are_found_by_trial(make):
+    source = """
+        def known(path):
+            '''
+            >>> known({"x": [1]})
+            '''
+        def namesake(path): return path["x"][0]
+        def halved(n): return n / 2
+        def counted(n): return list(range(n))
+        def lazily(text): yield text.upper()
+        def kept(items, test): return [each for each in items if test(each + 1)]
+        def hopeless(a): return a.nothing_has_this
+        def saved(name): open(name + ".txt", "w").close()
+        class Purse:
+            def __init__(self, gold): self.gold = gold + 0
+            def richer(self, other): return self.gold > other.gold
+    """
+    make({"untyped": source})
+    found = samples("untyped")
+    assert found["namesake"] == [{"path": {"x": [1]}}]
+    assert [each["n"] for each in found["halved"]] == [2, 0.5]
+    assert (found["counted"], found["lazily"]) == ([{"n": 2}], [{"text": "word"}])
+    assert isinstance(found["kept"][0]["test"], Callback)
+    assert found["Purse.richer"][0]["other"] == Object(sys.modules["untyped"].Purse)
+    assert not {"hopeless", "saved"} & found.keys()
+    assert not Path("word.txt").exists()
+    assert samples("untyped.py").keys() == {"known"}
+
+
+def test_hints_that_lie_give_way_to_the_calls(make, tmp_path, pool, drawn_only):
+    source = """
+        class Moves:
+            never, always = 1, 2
+        def cost(moves: Moves = Moves.never, most: int = float("inf")):
+            return min(moves * 10, most)
+    """
+    make({"liar": source, "calls": "import liar\nliar.cost(liar.Moves.always, float('inf'))"})
+    lua = (
+        "return { cost = function(moves, most) return math.min((moves or 1) * 10, most or 99) end }"
+    )
+    write(tmp_path, port_lua=lua)
+    (pair,), _ = discover("liar", "port.lua", None, None, ["lua51"], Path("calls.py"))
+    moves = pair.subject.accepts["cost"].fields["moves"]
+    assert isinstance(moves, Choice)
+    assert set(moves.values) == {1, 2}
+    result = check_pair(pair.with_settings(cases=10), pool, ["lua51"])
+    assert not result.failures
+    assert pair.examples[0] in result.findings.history
