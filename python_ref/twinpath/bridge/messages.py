@@ -191,6 +191,10 @@ class Calls:
     """How far a probed port may run."""
     untraced: Collection[str] = ()
     """The names of calls whose branches a probed port does not note."""
+    seeding: tuple[str, int] | None = None
+    """The port's function that seeds its generator, and the seed that it gets first."""
+    clock: tuple[str, float] | None = None
+    """The port's function that takes a clock, and the time at which that stands."""
 
     @classmethod
     def one(cls, name: str, *arguments: Any) -> "Calls":
@@ -202,6 +206,10 @@ class Calls:
             "calls": [call.for_runner() for call in self.calls],
             "members": {name: member.for_runner() for name, member in self.members.items()},
         }
+        if self.seeding:
+            made["seeding"] = list(self.seeding)
+        if self.clock:
+            made["clock"] = list(self.clock)
         if self.steps < math.inf:
             made["untraced"] = dict.fromkeys(self.untraced, True)
         if self.recall is not None:

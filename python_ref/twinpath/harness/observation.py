@@ -31,6 +31,7 @@ class Kind(enum.StrEnum):
     ORDER = "order"
     PYTHON_RAISED = "python raised"
     LUA_RAISED = "lua raised"
+    UNTRANSLATED = "untranslated"
     INVARIANT = "invariant"
     NO_TWIN = "no twin"
     UNTESTED = "untested"
@@ -142,6 +143,9 @@ class PythonRun:
     """The steps whose calls of callbacks a right port need not match."""
     accidents: set[int] = field(default_factory=set)
     """The steps that raised as a value of the wrong type would make them."""
+    seed: int | None = None
+    """What the shared generator got first, if the port has one too."""
+    has_drawn: bool = False
     is_brief: bool = False
     """It did nothing new, so it has no values and next to no trace."""
     weight: int = 0

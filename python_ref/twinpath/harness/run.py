@@ -26,6 +26,7 @@ from twinpath.harness.results import Failure, Result
 from twinpath.harness.script.lines import Pick, Script, stand_ins
 from twinpath.harness.subject.twins import Twins, twins_of
 from twinpath.types.hints import is_record
+from twinpath.types.names import name_of
 
 MOST_STALLS = 3
 
@@ -63,10 +64,10 @@ def never_compared(
         summary = "no method returns anything and no field has a twin, so nothing was compared"
         return Failure(Kind.UNTESTED, summary, engines)
     for kind in subject.classes:
-        if kind.__name__ in twins.missing and not is_record(kind):
-            summary = loading.no_twin(pair, subject.signatures[kind.__name__], twins.functions)
+        if name_of(kind) in twins.missing and not is_record(kind):
+            summary = loading.no_twin(pair, subject.signatures[name_of(kind)], twins.functions)
             return Failure(
-                Kind.NO_TWIN, f"{name} needs a {kind.__name__}, which has {summary}", engines
+                Kind.NO_TWIN, f"{name} needs a {name_of(kind)}, which has {summary}", engines
             )
     summary, seen = f"no value of {name} was ever compared: ", findings.first_skipped
     if not seen or findings.tally["both raised"]:
@@ -139,7 +140,7 @@ def check_pair(
 ) -> Result:
     result = Result(pair, list(engines))
     if pair.is_users:
-        classes = tuple(record.__name__ for record in pair.subject.records)
+        classes = tuple(name_of(record) for record in pair.subject.records)
         pair = replace(pair, port=replace(pair.port, classes=classes))
     unchecked = [
         Failure(Kind.UNCHECKED, reason, list(engines)) for reason in pair.unchecked.values()
@@ -156,7 +157,9 @@ def check_pair(
     if not running:
         return result
     loaded = loads[running[0]]
-    twins = twins_of(pair.subject, loaded.functions, loaded.values, pair.lua_name)
+    twins = twins_of(
+        pair.subject, loaded.functions, loaded.values, pair.lua_name, pair.python_names
+    )
     if lacking := loading.lacking_twin(twins, loaded.values):
         summary = loading.no_twin(pair, lacking, loaded.functions)
         result.failures.append(Failure(Kind.NO_TWIN, summary, running))

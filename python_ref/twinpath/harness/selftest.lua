@@ -203,6 +203,7 @@ local function run_case(case)
     end
   end
   tables = {}
+  runner.prepare(script)
   local ok, stop = pcall(runner.play, script, function(call, at)
     local reach = recall and at == #answers and at or recall or 0
     note(call, at, not found and answers[at] and call_difference(answers, call, at, reach))

@@ -36,6 +36,7 @@ from twinpath.harness.pair import Pair
 from twinpath.harness.script.lines import Script
 from twinpath.harness.selftest_cases import recorded
 from twinpath.harness.subject.twins import Twins, twins_of
+from twinpath.types.names import name_of
 
 LARGEST_CASE = 500
 """In values and characters. Hosts limit a script's size."""
@@ -169,7 +170,7 @@ def selftest(pairs: Sequence[Pair], engines: Sequence[str]) -> tuple[bytes, list
         if pair.unchecked:
             raise InputError(next(iter(pair.unchecked.values())))
     records = (
-        record.__name__ for pair in pairs if pair.is_users for record in pair.subject.records
+        name_of(record) for pair in pairs if pair.is_users for record in pair.subject.records
     )
     port, suites = (
         replace(pairs[0].port, classes=tuple(dict.fromkeys(records)), forgives_newer=True),
@@ -182,7 +183,9 @@ def selftest(pairs: Sequence[Pair], engines: Sequence[str]) -> tuple[bytes, list
     with Pool() as pool, contextlib.closing(python):
         engine, loaded = load(pairs, pool, engines)
         for pair in pairs:
-            twins = twins_of(pair.subject, loaded.functions, loaded.values, pair.lua_name)
+            twins = twins_of(
+                pair.subject, loaded.functions, loaded.values, pair.lua_name, pair.python_names
+            )
             if lacking := lacking_twin(twins, loaded.values):
                 raise InputError(no_twin(pair, lacking, loaded.functions))
             suites.append(suite(pair, cases_of(pair, twins, pool, engine, python)))

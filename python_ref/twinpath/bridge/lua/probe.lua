@@ -21,11 +21,16 @@ local function new_notes()
   return { counts = {}, marked = {}, taken = {}, named = {}, nearest = {}, gaps = {} }
 end
 
-function control.start(most)
-  steps, limit, step, own, choices = 0, most, 0, new_notes(), {}
+function control.start()
+  steps, limit, step, own, choices = 0, math.huge, 0, new_notes(), {}
   write_to(own)
 end
-control.start(math.huge)
+control.start()
+
+-- The steps so far are free.
+function control.allow(most)
+  steps, limit = 0, most
+end
 
 -- What a call of another pair's does is that pair's to explore, so it leaves no trace.
 function control.begin_call(number, is_own)

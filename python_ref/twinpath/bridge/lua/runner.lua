@@ -335,6 +335,27 @@ local function make_call(call, member, rare, siblings)
   end
 end
 
+local function control(name, argument)
+  local callee = members.function_named(name)
+  local call = { name = name, count = 1, arguments = { argument } }
+  perform(call, callee or stop("load", "it has no function " .. name), 1)
+  if not call.values then
+    stop("value", name .. " raised " .. call.error)
+  end
+end
+
+-- Seeds the port's generator and stops its clock, if the script asks for that.
+function runner.prepare(script)
+  if script.seeding then
+    control(script.seeding[1], script.seeding[2])
+  end
+  if script.clock then
+    control(script.clock[1], function()
+      return script.clock[2]
+    end)
+  end
+end
+
 -- `report(call, at)` follows each call at once, while its values are as it left them.
 -- `listener(call, source, arguments)` is told of each call of a callback.
 function runner.play(script, report, listener)

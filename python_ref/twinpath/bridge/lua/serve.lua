@@ -199,7 +199,11 @@ function requests.play(script, steps)
     probes.begin_call(at - 1, not (sent and script.untraced and script.untraced[sent[1]]))
   end
   if probes then
-    probes.start(steps)
+    probes.start()
+  end
+  runner.prepare(script)
+  if probes then
+    probes.allow(steps)
     begin_call(1)
   elseif order then
     order.used = false

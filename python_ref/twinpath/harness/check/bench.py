@@ -12,14 +12,16 @@ from twinpath.bridge.values import Unconvertible
 from twinpath.clock import SPENT
 from twinpath.errors import InputError
 from twinpath.harness.apart import Apart, Lost
-from twinpath.harness.check.judge import Judge
+from twinpath.harness.check.judge import NOT_TRANSLATED, Judge
 from twinpath.harness.check.python_side import RECALL, Limits, run_python
 from twinpath.harness.inputs.size import Size, size_of_script
 from twinpath.harness.lanes import Lanes
-from twinpath.harness.observation import Observation, PythonRun, Skip, resolved_script
+from twinpath.harness.observation import Kind, Observation, PythonRun, Skip, resolved_script
 from twinpath.harness.pair import Pair
 from twinpath.harness.script.lines import Script, without
 from twinpath.harness.script.lua_calls import lua_calls
+from twinpath.harness.script.seeding import seed_of
+from twinpath.harness.script.stopped_clock import find_clocks
 from twinpath.harness.subject.signature import location
 from twinpath.harness.subject.twins import Twins
 
@@ -35,6 +37,14 @@ def lacking_step(seen: Observation) -> int | None:
         each.replies for each in seen.lua.values() if each.replies and each.replies[-1].lacks
     ]
     return min(map(len, stopped)) - 1 if stopped else None
+
+
+def only_gaps(seen: Observation) -> Observation | None:
+    """With no problems but lines that were not translated, if it has any of those."""
+    gaps = {
+        engine: each for engine, each in seen.problems.items() if each.kind is Kind.UNTRANSLATED
+    }
+    return replace(seen, problems=gaps) if gaps else None
 
 
 class Bench:
@@ -107,7 +117,10 @@ class UsersBench(Bench):
         largest = 2**63 - 1 if is_exact else 2**53
         if helper_lines(pair.port.chunk.source):
             largest = 2**53 - 1  # a translation raises at 2^53, which 2^53 + 1 is rounded to
-        self.limits = Limits(self.seconds, largest=largest)
+        self.limits = Limits(self.seconds, largest=largest, controls=twins.controls)
+        self.has_gaps = NOT_TRANSLATED.encode() in pair.port.chunk.source
+        if twins.controls.set_clock:
+            find_clocks()  # once, and not in each copy of this process
 
     def close(self) -> None:
         for python in self.pythons:
@@ -126,12 +139,12 @@ class UsersBench(Bench):
         return run
 
     def unanswered(
-        self, given: Script, run: PythonRun, excuses: bool
+        self, given: Script, run: PythonRun, excuses: bool, keeps_rejected: bool
     ) -> tuple[Skip | None, set[int]]:
         """Why some lines have no answer to port, and which."""
         if run.skip:
             return run.skip, set(range(len(run.replies), len(given)))
-        if self.pair.settings.valid_only:
+        if self.pair.settings.valid_only and not keeps_rejected:
             raised = {at for at, reply in enumerate(run.replies) if reply.error is not None}
             return (Skip.RAISES if raised else None), raised
         guessed = self.pair.subject.guessed if excuses else ()
@@ -150,9 +163,12 @@ class UsersBench(Bench):
             run = self.run_python(given, limits)
             dropped = dropped or (Skip.ASSUMED if run.has_assumed else None)
             made = without(given, run.unmade) if run.unmade else given
-            reason, lines = self.unanswered(made, run, excuses)
+            reason, lines = self.unanswered(made, run, excuses, limits.keeps_rejected)
             if not self.asks_for_its_own(made):
                 return given, replace(run, skip=reason or dropped or Skip.UNMADE, resolved={}), None
+            if reason is None and run.seed is not None and run.seed != seed_of(made):
+                given = made  # it must get the seed that it will get when it is replayed
+                continue
             if reason is None:
                 return made, run, dropped
             rest = without(made, lines)
@@ -164,11 +180,26 @@ class UsersBench(Bench):
         if lost := [engine for engine in engines if engine not in self.pool.processes]:
             self.pool.load(lost, self.pair.port, self.seconds)
 
+    def may_hide_a_gap(self, seen: Observation) -> bool:
+        """Whether --valid-only dropped a call that may reach a line that was not translated."""
+        return self.has_gaps and seen.skipped is Skip.RAISES and not seen.problems
+
     def observe(
         self, given: Script, engines: Sequence[str], excuses: bool = True, recall: int = RECALL
     ) -> Observation:
         """With `excuses`, an error that only shows a guessed type to be wrong is no answer."""
-        given, run, dropped = self.answered(given, self.limits._replace(recall=recall), excuses)
+        limits = self.limits._replace(recall=recall)
+        seen = self.observe_within(limits, given, engines, excuses)
+        if not self.may_hide_a_gap(seen):
+            return seen
+        whole = self.observe_within(limits._replace(keeps_rejected=True), given, engines, False)
+        self.restart(engines)  # a call that the Python rejects may leave the two out of step
+        return only_gaps(whole) or seen
+
+    def observe_within(
+        self, limits: Limits, given: Script, engines: Sequence[str], excuses: bool
+    ) -> Observation:
+        given, run, dropped = self.answered(given, limits, excuses)
         size = size_of_script(given)
         if run.skip:
             return Observation(given, size, None, run, {}, {}, run.skip)
@@ -180,4 +211,5 @@ class UsersBench(Bench):
         if (step := lacking_step(seen)) is None:
             return seen
         self.restart(engines)  # the Python has made calls that the Lua has not
-        return self.observe(without(seen.script, [step]), engines, excuses)
+        limits = limits._replace(recall=RECALL)
+        return self.observe_within(limits, without(seen.script, [step]), engines, excuses)

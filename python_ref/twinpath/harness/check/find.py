@@ -1,6 +1,7 @@
 """Trying a pair's inputs, and keeping what later stages need of them."""
 
 import contextlib
+import itertools
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence, Set
 from dataclasses import replace
@@ -24,6 +25,7 @@ SAMPLES = 60
 """Passing inputs, and failing ones that are alike, which a likely cause is tested against."""
 QUICK_WORK, WARM_UPS, HOT_CALLS = 15, 2, 70
 PACK = 30
+MOST_REPEATS, REPEATS_WORK = 30, 60_000
 AGREED = Outcome()
 """Stands for an engine's part in a pack that agreed."""
 MOST_FALSE_ALARMS, MOST_SECONDS = 100, 300
@@ -329,6 +331,15 @@ class UsersFinder(Finder):
                 self.findings.failing.append(replace(seen, trace=before.trace))
                 raise Enough
 
+    def draw_more(self) -> None:
+        """A script has one seed, so a call with few arguments would meet few random numbers."""
+        drawing = [seen for seen in self.findings.passing if seen.python.has_drawn]
+        calls = [seen.input for seen in drawing if len(seen.input) == 1 and not seen.size.is_wide]
+        end = self.spent + REPEATS_WORK
+        for call, count in zip(itertools.cycle(calls), range(2, MOST_REPEATS + 1)):
+            if self.spent < end and not self.findings.failing:
+                self.check(call * count)
+
     def finish(self) -> None:
         """The first inputs again, now that state has built up and the JIT has compiled the code.
 
@@ -336,6 +347,7 @@ class UsersFinder(Finder):
         only for a while, so long calls and the smallest ones take turns.
         """
         self.send_pack()
+        self.draw_more()
         findings, rng = self.findings, Random(self.bench.pair.settings.seed)
         first = [seen for seen in findings.passing if seen.work < QUICK_WORK]
         self.again(first, self.engines)

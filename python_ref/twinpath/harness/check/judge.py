@@ -20,6 +20,17 @@ from twinpath.harness.subject.twins import Twins
 from twinpath.harness.watchdog import frames
 
 UNDEFINED = re.compile(r"attempt to (\w+ (a nil value \()?global|call (a nil value \()?field) '")
+NOT_TRANSLATED = "NotTranslated: "
+
+
+def gap_problem(replies: Sequence[Reply]) -> Problem | None:
+    """It comes before any other, so that nothing which excuses those can excuse it."""
+    for step, reply in enumerate(replies):
+        if reply.error and NOT_TRANSLATED in reply.error:
+            text = reply.error[reply.error.index(NOT_TRANSLATED) :]
+            summary = f'this input reaches a line that was not translated: "{text}"'
+            return Problem(Kind.UNTRANSLATED, summary, step)
+    return None
 
 
 def error_problem(python: Reply, lua: Reply) -> Problem | None:
@@ -206,7 +217,7 @@ class Hearing:
         twins, name = self.judge.twins, self.script[step].name
         if lua.lacks != "member":
             return None
-        if twins.members[name].is_optional:
+        if twins.member_of(name).is_optional:
             twins.missing.add(name)
             return None
         return self.wording.no_member(step)
@@ -230,6 +241,8 @@ class Judge:
             if fault:
                 kind = Kind(fault.kind)
                 return Problem(kind, f"{side} {fault.message}" if kind in FATAL else fault.message)
+        if gap := gap_problem(outcome.replies) or gap_problem(outcome.reordered or ()):
+            return gap
         problem = self.replies(script, run, outcome.replies)
         if outcome.reordered is not None and not outcome.notes["called"]:
             reordered = self.replies(script, run, outcome.reordered)

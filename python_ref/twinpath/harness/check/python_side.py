@@ -24,7 +24,10 @@ from twinpath.harness.script.heap import Heap, Snapshot, Watched, WideHeap
 from twinpath.harness.script.holdings import Gone, is_instance
 from twinpath.harness.script.lines import EDIT, SELF, Arguments, Line, Script, refs_in
 from twinpath.harness.script.player import Offers, Player
+from twinpath.harness.script.seeding import has_drawn, seed_of, seeded
+from twinpath.harness.script.stopped_clock import stopped_clock
 from twinpath.harness.subject.callbacks import NOTHING
+from twinpath.harness.subject.controls import Controls
 from twinpath.harness.subject.convert import guide, is_cell, sequence
 from twinpath.harness.subject.records import fields_of, fresh
 from twinpath.harness.subject.signature import Role, Signature, location
@@ -55,6 +58,9 @@ class Limits(NamedTuple):
     recall: int = RECALL
     only_news: tuple[SiteId | None] | None = None
     """If a scouted run does nothing new, only its operands at this site are wanted."""
+    controls: Controls = Controls()
+    keeps_rejected: bool = False
+    """Even under --valid-only, a line on which the Python raises stays in the script."""
 
 
 class NoAnswer(Exception):
@@ -346,6 +352,16 @@ class UsersRunner(Runner):
             del replies[len(replies) // 2 :]  # nothing tells which line went too far
             raise
         replies[-1] = replies[-1]._replace(changes=(replies[-1].changes or {}) | changes)
+
+    def guarded_play(self, script: Script) -> PythonRun:
+        with stopped_clock() if self.limits.controls.set_clock else contextlib.nullcontext():
+            if not self.limits.controls.seed:
+                return super().guarded_play(script)
+            seed = self.run.seed = seed_of(script)
+            with seeded(seed):
+                super().guarded_play(script)
+                self.run.has_drawn = has_drawn(seed)
+            return self.run
 
     def play(self, script: Script) -> None:
         with self.listener.listening(), contextlib.closing(self.player.editor):

@@ -15,7 +15,7 @@ from twinpath.bridge.messages import FATAL_FAULTS
 from twinpath.bridge.pool import SECONDS, Pool
 from twinpath.bridge.trace import Chart, Trace
 from twinpath.harness.apart import Apart
-from twinpath.harness.check.bench import UsersBench
+from twinpath.harness.check.bench import UsersBench, only_gaps
 from twinpath.harness.check.python_side import Limits, run_probed
 from twinpath.harness.inputs.size import Size, size_of_script
 from twinpath.harness.inputs.source import Interest
@@ -146,11 +146,25 @@ class Scout(UsersBench):
         interest: Interest | None = None,
     ) -> Observation:
         """With an `interest`, the Lua is run only if the Python's trace shows it to be worth it."""
+        seen = self.look_once(given, excuses, lua_steps, interest, keeps_rejected=False)
+        if not self.may_hide_a_gap(seen):
+            return seen
+        return only_gaps(self.look_once(given, False, lua_steps, None, keeps_rejected=True)) or seen
+
+    def look_once(
+        self,
+        given: Script,
+        excuses: bool,
+        lua_steps: float,
+        interest: Interest | None,
+        keeps_rejected: bool,
+    ) -> Observation:
         size = size_of_script(given)
         limits = self.limits._replace(
             seconds=self.patience(),
             steps=self.in_python.steps(size),
             only_news=interest and (interest.site,),
+            keeps_rejected=keeps_rejected,
         )
         if not self.in_python.finished and self.in_python.overruns >= 10:
             limits = limits._replace(steps=math.inf)  # perhaps every call is long: the clock tells

@@ -143,7 +143,7 @@ class Wording:
 
     def no_member(self, step: int) -> Problem:
         name, arguments = self.script[step]
-        given, member = arguments[SELF], self.twins.members[name]
+        given, member = arguments[SELF], self.twins.member_of(name)
         is_constructed = (
             isinstance(given, Ref)
             and not (given.parameter or given.path)

@@ -55,7 +55,7 @@ def causes(bench: Bench, fault: Fault, findings: Findings) -> list[str]:
         return shown
     alike, walks_sets = [failed, *fault.alike], pair.is_users and has_sets(failed, findings)
     if fault.small.earlier:  # a set may also come out in another order once it has been copied
-        blamed = experiments.python_hash_seed(pair, alike) if walks_sets else []
+        blamed = experiments.python_hash_seed(bench, alike) if walks_sets else []
         return blamed or [*found, leak(notes.get("written", {}))]
     if not pair.is_users:
         return []
@@ -67,7 +67,7 @@ def causes(bench: Bench, fault: Fault, findings: Findings) -> list[str]:
     words = (chart.words(failed.trace.taken) for chart in findings.charts)
     if kind is Kind.DIFFERENCE and (found := experiments.rounding(bench, failed, *words)):
         return found
-    blamed = experiments.python_hash_seed(pair, alike) if walks_sets else []
+    blamed = experiments.python_hash_seed(bench, alike) if walks_sets else []
     if kind is Kind.ORDER:
         return [*blamed, UNSEEN_ORDER if pair.port.platform.keeps_insertion_order else ORDER]
     return blamed or symptoms.guess(pair.subject, alike, findings) or shared

@@ -14,7 +14,6 @@ from twinpath.harness.check.python_side import run_python
 from twinpath.harness.check.shrink import Shrunk
 from twinpath.harness.explain import hash_seed
 from twinpath.harness.observation import Observation, PythonRun
-from twinpath.harness.pair import Pair
 from twinpath.harness.subject.signature import location
 
 # A built-in function of Python's, a word in the Lua if one is needed, and how that port rounds.
@@ -96,8 +95,9 @@ def rounding(
     return []
 
 
-def python_hash_seed(pair: Pair, failures: Sequence[Observation]) -> list[str]:
-    if not hash_seed.varies(pair, [failed.input for failed in failures[:10]]):
+def python_hash_seed(bench: Bench, failures: Sequence[Observation]) -> list[str]:
+    pair, inputs = bench.pair, [failed.input for failed in failures[:10]]
+    if not hash_seed.varies(pair, inputs, bench.twins.controls):
         return []
     return [
         f"the Python ({location(pair.subject.python)}) varies with its hash seed, as the order of "

@@ -19,6 +19,7 @@ from twinpath.harness.inputs.source import Inputs
 from twinpath.harness.pair import Pair
 from twinpath.harness.script.lines import Line, Script
 from twinpath.harness.subject import python_file
+from twinpath.harness.subject.controls import Controls
 from twinpath.harness.subject.support import subject_of
 
 # Two members come out in one order under all of these once in 128 times.
@@ -27,13 +28,13 @@ SEEDS = range(1, 9)
 GIVE_UP_SECONDS = 300
 
 
-def varies(pair: Pair, inputs: list[Script]) -> bool:
+def varies(pair: Pair, inputs: list[Script], controls: Controls) -> bool:
     """False too when another process cannot find the function or rebuild the inputs."""
     try:
         file = inspect.getfile(inspect.unwrap(pair.subject.python))
         names = [file, pair.subject.python.__qualname__, pair.subject.first.name]
         scripts = [[list(line) for line in script] for script in inputs]
-        request = json.dumps([sys.path, *names, pack(scripts)])
+        request = json.dumps([sys.path, *names, controls, pack(scripts)])
     except (TypeError, AttributeError):
         return False
 
@@ -55,12 +56,14 @@ def varies(pair: Pair, inputs: list[Script]) -> bool:
 
 
 def serve() -> None:
-    sys.path, file, qualified, name, scripts = json.load(sys.stdin)
+    sys.path, file, qualified, name, controls, scripts = json.load(sys.stdin)
     function: Any = functools.reduce(getattr, qualified.split("."), python_file.load(Path(file)))
     port = Port(Chunk("", b""), shadowed=True)
     pair = Pair(name, subject_of(function, name), port, cast(Inputs, None))
     for script in unpack(scripts):
-        run = run_python(pair, [Line(*line) for line in script], Limits(SECONDS))
+        run = run_python(
+            pair, [Line(*line) for line in script], Limits(SECONDS, controls=Controls(*controls))
+        )
         replies = (reply_at(run.replies, step) for step in range(len(run.replies)))
         print(ascii([(reply.values, reply.arguments) for reply in replies]))
 

@@ -7,6 +7,7 @@ from dataclasses import replace
 from twinpath.bridge.engines import LUAU
 from twinpath.harness import apart
 from twinpath.harness.results import Result
+from twinpath.harness.script.stopped_clock import NOW
 from twinpath.harness.settings import Terms
 
 
@@ -34,7 +35,16 @@ def caveats(results: Sequence[Result]) -> list[str]:
         f"{where} uses {name}, which is not as the game has it; `selftest` checks that part."
         for name, where in unlike.items()
     ]
-    return [*assumed(results), *names, *engines, *filter(None, notes), *weaker_limits(results)]
+    is_stopped = any(result.twins and result.twins.controls.set_clock for result in results)
+    clock = [f"The clock stood still on both sides, at {NOW} s."] if is_stopped else []
+    return [
+        *assumed(results),
+        *clock,
+        *names,
+        *engines,
+        *filter(None, notes),
+        *weaker_limits(results),
+    ]
 
 
 def assumed(results: Sequence[Result]) -> list[str]:

@@ -194,8 +194,8 @@ class LuaListing(Listing):
         return parts
 
     def member(self, signature: Signature, it: str, parts: list[str]) -> str:
-        member = self.twins.members[signature.name]
-        way = self.ways.get(signature.name)
+        member = self.twins.member_of(signature.name)
+        way = self.ways.get(self.twins.call_name(signature.name))
         if way is None and member.operator:
             return filled_in(member.operator, it, parts)
         way = way or f":{member.names[0]}"

@@ -12,6 +12,9 @@ from twinpath.harness.observation import Difference, Kind, Observation, Part
 from twinpath.harness.report.pasteable import lua_lines, python_lines
 from twinpath.harness.results import Failure, Result
 from twinpath.harness.script.lines import EDIT, Script
+from twinpath.harness.script.seeding import seed_of
+from twinpath.harness.script.stopped_clock import NOW
+from twinpath.harness.subject.controls import Controls
 
 LONGEST_VALUE = 400
 LONGEST_INPUT = 4000
@@ -80,14 +83,19 @@ def listings(
 ) -> tuple[list[str], list[str]]:
     """The script in Python and in Lua, after any that must come first."""
     subject, twins, outcome = result.pair.subject, result.twins, failed.outcome
-    python = [line for script in earlier for line in python_lines(subject, script)]
-    python += python_lines(subject, failed.script, failed.problem.refs)
-    if twins is None:
-        return python, []
-    lua = [line for script in earlier for line in lua_lines(twins, script, (), outcome.notes)]
-    return python, lua + lua_lines(
-        twins, failed.script, failed.problem.refs, outcome.notes, outcome.replies
-    )
+    seed, set_clock = twins.controls if twins else Controls()
+    python, lua = [], [f"port.{set_clock}(function() return {NOW} end)"] if set_clock else []
+    shown = [
+        *((each, (), []) for each in earlier),
+        (failed.script, failed.problem.refs, outcome.replies),
+    ]
+    for script, refs, replies in shown:
+        if seed:
+            python.append(f"random.seed({seed_of(script)})")
+            lua.append(f"port.{seed}({seed_of(script)})")
+        python += python_lines(subject, script, refs)
+        lua += lua_lines(twins, script, refs, outcome.notes, replies) if twins else []
+    return python, lua
 
 
 def attempt_lines(result: Result, failure: Failure, failed: Observation) -> list[str]:

@@ -6,6 +6,7 @@ from twinpath.bridge.messages import Call, Calls
 from twinpath.bridge.values import Held, Value, spellings
 from twinpath.harness.observation import PythonRun
 from twinpath.harness.script.lines import EDIT, By, Key, Line, Ref, Script
+from twinpath.harness.script.stopped_clock import NOW
 from twinpath.harness.subject.convert import Converter
 from twinpath.harness.subject.subjects import Subject
 from twinpath.harness.subject.twins import Twins
@@ -57,4 +58,13 @@ def lua_calls(twins: Twins, script: Script, run: PythonRun | None = None) -> Cal
             members[name] = twins.members[name]
     if run is None:
         return Calls(calls, members)
-    return Calls(calls, members, run.recall, run.fields, run.listeners)
+    seed, set_clock = twins.controls
+    return Calls(
+        calls,
+        members,
+        run.recall,
+        run.fields,
+        run.listeners,
+        seeding=(seed, run.seed) if seed and run.seed is not None else None,
+        clock=(set_clock, NOW) if set_clock else None,
+    )

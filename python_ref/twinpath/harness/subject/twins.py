@@ -6,11 +6,18 @@ from dataclasses import dataclass, field
 from twinpath.bridge.messages import WHOLE_MODULE, Form, Function, Member
 from twinpath.bridge.values import spellings
 from twinpath.harness.subject.constants import constant_spellings
+from twinpath.harness.subject.controls import Controls, controls_of
 from twinpath.harness.subject.operators import OPERATORS
 from twinpath.harness.subject.signature import Role, Signature
 from twinpath.harness.subject.subjects import Subject
+from twinpath.types.names import name_of
 
 CONSTRUCTORS = ("new", "New")
+
+
+def lua_word(signature: Signature) -> str:
+    """In a class, `new` is taken by the constructor."""
+    return "new_" if signature.owner and signature.attribute == "new" else signature.attribute
 
 
 def usual_names(signature: Signature, asked: str | None = None) -> list[str]:
@@ -19,7 +26,7 @@ def usual_names(signature: Signature, asked: str | None = None) -> list[str]:
         name = asked or signature.name
         return [name if name.lower().endswith("new") else f"{name}.new"]
     prefix = signature.name.removesuffix(signature.short_name)
-    return [asked] if asked else [prefix + name for name in spellings(signature.short_name)]
+    return [asked] if asked else [prefix + name for name in spellings(lua_word(signature))]
 
 
 def first_among(names: list[str], found: Collection[str]) -> str | None:
@@ -28,7 +35,7 @@ def first_among(names: list[str], found: Collection[str]) -> str | None:
 
 def function_twin(signature: Signature, functions: Collection[str]) -> str | None:
     """By its own name, or else by that name in the one table that has it."""
-    short = spellings(signature.short_name)
+    short = spellings(lua_word(signature))
     nested = [found for found in functions if found.partition(".")[2] in short]
     is_only = len(nested) == 1 and not signature.owner
     return first_among([*usual_names(signature), *short, *(nested if is_only else [])], functions)
@@ -42,7 +49,7 @@ def constructor_twin(name: str, functions: Collection[str]) -> str | None:
 def constant_twin(signature: Signature, values: Collection[str]) -> str | None:
     """For an enum's member, it is the enum: a member that the Lua's lacks is a difference."""
     if signature.owner and hasattr(signature.owner, "__members__"):
-        return first_among([signature.owner.__name__], values)
+        return first_among([name_of(signature.owner)], values)
     return first_among([signature.name], values)
 
 
@@ -56,23 +63,29 @@ class Twins:
     """The line names that have no twin. A member's joins them when an object is seen to lack it."""
     members: dict[str, Member] = field(default_factory=dict)
     """By the name that a call has in Lua."""
+    controls: Controls = field(default_factory=Controls)
 
     def call_name(self, name: str) -> str:
         signature = self.subject.signatures[name]
+        if signature.has_object and signature.short_name == "new":
+            return f"{name}_"
         return name if signature.role is Role.CONSTANT else self.names.get(name, name)
+
+    def member_of(self, name: str) -> Member:
+        return self.members[self.call_name(name)]
 
     def function(self, name: str) -> Function | None:
         """A member's own if it is beside its constructor, and else the constructor."""
         signature = self.subject.signatures[name]
         if not (signature.has_object and signature.owner):
             return self.functions.get(self.names.get(name, ""))
-        member = self.members[name]
+        member = self.member_of(name)
         beside = first_among([f"{member.beside}{each}" for each in member.names], self.functions)
-        return self.functions.get(beside or self.names.get(signature.owner.__name__, ""))
+        return self.functions.get(beside or self.names.get(name_of(signature.owner), ""))
 
     def beside(self, owner: type) -> str | None:
         """What the names of a class's functions begin with."""
-        constructor = self.names.get(owner.__name__)
+        constructor = self.names.get(name_of(owner))
         if constructor is None or constructor.rpartition(".")[2] not in CONSTRUCTORS:
             return constructor and f"{constructor}."
         return constructor[: -len("new")]
@@ -80,14 +93,14 @@ class Twins:
     def is_optional(self, signature: Signature) -> bool:
         """A class that has no twin fails by itself, and not in each pair that meets it."""
         is_own = signature.name in self.subject.own_names
-        is_ported = bool(signature.owner and signature.owner.__name__ in self.names)
+        is_ported = bool(signature.owner and name_of(signature.owner) in self.names)
         return signature.is_optional or not (is_own or is_ported)
 
     def member(self, signature: Signature, owner: type) -> Member:
         name, operator, fields = signature.attribute, None, tuple[str, ...]()
-        words = [name]
+        words = [lua_word(signature)]
         if signature.role is Role.GETTER:
-            words, fields = [name, f"get_{name}"], spellings(name)
+            words, fields = [*words, f"get_{name}"], spellings(name)
         elif signature.role is Role.SETTER:
             words, fields = [f"set_{name}"], spellings(name)
         elif signature.role is Role.OPERATOR:
@@ -108,7 +121,7 @@ class Twins:
             if signature.role is Role.EDIT:
                 self.members[name] = Member(Form.EDIT)
             elif signature.has_object and owner:
-                self.members[name] = self.member(signature, owner)
+                self.members[self.call_name(name)] = self.member(signature, owner)
             elif twin is None:
                 self.missing.add(name)
             elif signature.role is Role.CONSTRUCTOR and owner:
@@ -123,6 +136,7 @@ def twins_of(
     functions: Mapping[str, Function],
     values: Collection[str] = (),
     asked: str | None = None,
+    python_names: Collection[str] = (),
 ) -> Twins:
     """`asked` is the name that the user gave for the twin of its first function, or its class."""
     found: dict[str, str | None] = {}
@@ -138,7 +152,7 @@ def twins_of(
             found[name] = function_twin(signature, functions)
     if subject.first.role is Role.FUNCTION and not (asked or found[subject.first.name]):
         found[subject.first.name] = first_among([WHOLE_MODULE], functions)
-    lacking = [kind.__name__ for kind in subject.classes if not found[kind.__name__]]
+    lacking = [name_of(kind) for kind in subject.classes if not found[name_of(kind)]]
     is_own = subject.is_class and subject.first.name in lacking
     if subject.may_be_the_module if is_own else len(lacking) == 1:
         found[lacking[0]] = first_among(
@@ -146,4 +160,5 @@ def twins_of(
         )
     twins = Twins(subject, functions, {name: twin for name, twin in found.items() if twin})
     twins.add_members()
+    twins.controls = controls_of(functions, {*python_names, *twins.names.values()})
     return twins
