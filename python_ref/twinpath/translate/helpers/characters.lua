@@ -64,6 +64,42 @@ local function decoded(data)
   return data
 end
 
+-- Python's data.decode("utf-8", "ignore").
+local function valid_utf8(data)
+  return (
+    data:gsub(".[\128-\191]*", function(run)
+      for size = 1, math.min(#run, 4) do
+        if pcall(decoded, run:sub(1, size)) then
+          return run:sub(1, size)
+        end
+      end
+      return ""
+    end)
+  )
+end
+
+-- Encodes text as ASCII or Latin-1. A code above `highest` becomes `stand_in`, or is an error.
+local function one_byte_each(text, highest, stand_in)
+  return (
+    text:gsub("[\194-\244][\128-\191]+", function(character)
+      return ord(character) <= highest and string.char(ord(character))
+        or stand_in
+        or error("UnicodeEncodeError: the codec can't encode this character", 0)
+    end)
+  )
+end
+
+-- Decodes ASCII or Latin-1. A byte above `highest` becomes `stand_in`, or is an error.
+local function one_character_each(data, highest, stand_in)
+  return (
+    data:gsub("[\128-\255]", function(byte)
+      return byte:byte() <= highest and chr(byte:byte())
+        or stand_in
+        or error("UnicodeDecodeError: 'ascii' codec can't decode this byte", 0)
+    end)
+  )
+end
+
 -- What `search`, which is find or rfind, gives when it counts characters and not bytes.
 local function by_character(search, text, part, start, stop)
   local size = #chars(text)
@@ -134,6 +170,9 @@ return {
   ord = ord,
   chr = chr,
   decoded = decoded,
+  valid_utf8 = valid_utf8,
+  one_byte_each = one_byte_each,
+  one_character_each = one_character_each,
   by_character = by_character,
   WIDE_SPACES = WIDE_SPACES,
   blanked = blanked,

@@ -5,6 +5,7 @@ local chars = require("characters").chars
 local chr = require("characters").chr
 local ord = require("characters").ord
 local translated = require("characters").translated
+local not_translated = require("text").not_translated
 
 -- The codes at which a class of characters starts and stops, from the gaps between them.
 local function read_spans(gaps)
@@ -106,6 +107,16 @@ local function text_lower(text)
   return table.concat(parts)
 end
 
+-- Python's text.lower(), where it cannot show which form a sigma takes.
+local function lower_each(text)
+  return translated(text, TO_LOWER)
+end
+
+-- Python's text.lower(), where only ASCII is looked for. Two other letters turn into some of that.
+local function lower_to_ascii(text)
+  return (text:gsub("[A-Z]+", string.lower):gsub("\226\132\170", "k"):gsub("\196\176", "i\204\135"))
+end
+
 -- Python's text.title() or, for the first word only, text.capitalize().
 local function text_title(text, is_first_only)
   local all, parts = chars(text), {}
@@ -157,8 +168,44 @@ local function is_lower(text)
   return is_in_case(text, SMALL_LETTERS)
 end
 
+-- Python's text.istitle(): a letter is small just if it follows another.
+local function is_title(text)
+  local has_some, follows_letter = false, false
+  for _, character in ipairs(chars(text)) do
+    local is_letter = in_spans(character, CASED) ~= nil
+    if is_letter and (in_spans(character, SMALL_LETTERS) ~= nil) ~= follows_letter then
+      return false
+    end
+    has_some, follows_letter = has_some or is_letter, is_letter
+  end
+  return has_some
+end
+
 local function is_printable(text)
   return text == "" or all_in(text, PRINTABLE)
+end
+
+-- A character in lower case as `re` has it, where that is always one character.
+local function simple_lower(character)
+  return (TO_LOWER[character] or character):match("^.[\128-\191]*")
+end
+
+-- The characters that `re` takes for this one if it ignores case, or nil if it has no case.
+local CASE_FAMILIES = {}
+local function case_family(character)
+  local function capital_of(letter)
+    return TO_UPPER[simple_lower(letter)] or simple_lower(letter)
+  end
+  for _, mapping in ipairs(next(CASE_FAMILIES) and {} or { TO_LOWER, TO_UPPER }) do
+    for letter in pairs(mapping) do
+      CASE_FAMILIES[capital_of(letter)] = (CASE_FAMILIES[capital_of(letter)] or "") .. letter
+    end
+  end
+  local family = CASE_FAMILIES[capital_of(character)]
+  if family and #character == 4 then -- Python's versions differ on these
+    not_translated("ignoring the case of " .. character)
+  end
+  return family
 end
 
 return {
@@ -171,6 +218,8 @@ return {
   text_upper = text_upper,
   lower_at = lower_at,
   text_lower = text_lower,
+  lower_each = lower_each,
+  lower_to_ascii = lower_to_ascii,
   text_title = text_title,
   text_swapcase = text_swapcase,
   text_casefold = text_casefold,
@@ -181,5 +230,9 @@ return {
   is_numeric = is_numeric,
   is_upper = is_upper,
   is_lower = is_lower,
+  is_title = is_title,
   is_printable = is_printable,
+  simple_lower = simple_lower,
+  CASE_FAMILIES = CASE_FAMILIES,
+  case_family = case_family,
 }

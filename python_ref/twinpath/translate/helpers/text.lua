@@ -32,6 +32,15 @@ local function is_ascii(text)
   return not text:find("[\128-\255]")
 end
 
+-- For what has no exact Lua, and shows itself only when the program runs.
+local function not_translated(what)
+  error("NotTranslated: " .. what, 0)
+end
+
+local function only_ascii(text, what)
+  return is_ascii(text) and text or not_translated(what .. ", for text beyond ASCII")
+end
+
 -- Python's text * times.
 local function rep(text, times)
   return (times > 0 and text ~= "") and text:rep(times) or ""
@@ -125,6 +134,15 @@ local function split_words(text, most, guide)
   return words
 end
 
+-- Python's text.rsplit(), at runs of white space.
+local function rsplit_words(text, most, guide)
+  local words = reverse(split_words(text:reverse(), most, guide and guide:reverse()))
+  for i, word in ipairs(words) do
+    words[i] = word:reverse()
+  end
+  return words
+end
+
 -- Python's data.split(), for bytes.
 local function byte_words(data, most)
   return split_words(data, most, (data:gsub("[\28-\31]", "x")))
@@ -145,6 +163,19 @@ local function split_lines(text)
   end
   if lines[#lines] == "" then
     lines[#lines] = nil
+  end
+  return lines
+end
+
+-- Python's text.splitlines(keepends), from a function that splits with no ends.
+local function with_line_ends(text, keeps_ends, lines_of, is_bytes)
+  local lines, position = lines_of(text), 1
+  for i = 1, keeps_ends and #lines or 0 do
+    local after = position + #lines[i]
+    local ending = text:match("^\r\n", after)
+      or not is_bytes and text:match("^[\194\226][\128-\191]+", after)
+      or text:sub(after, after)
+    lines[i], position = lines[i] .. ending, after + #ending
   end
   return lines
 end
@@ -268,11 +299,25 @@ local function bytes_of(numbers)
   return table.concat(parts)
 end
 
+-- Python's bytes.fromhex(text).
+local function from_hex(text)
+  if text:gsub("%x%x", ""):find("[^\t-\r ]") then
+    error("ValueError: non-hexadecimal number found in fromhex() arg", 0)
+  end
+  return (
+    text:gsub("[\t-\r ]", ""):gsub("..", function(digits)
+      return string.char(tonumber(digits, 16))
+    end)
+  )
+end
+
 return {
   char_at = char_at,
   substring = substring,
   byte_slice = byte_slice,
   is_ascii = is_ascii,
+  not_translated = not_translated,
+  only_ascii = only_ascii,
   rep = rep,
   starts_with = starts_with,
   ends_with = ends_with,
@@ -286,9 +331,11 @@ return {
   partition = partition,
   rpartition = rpartition,
   split_words = split_words,
+  rsplit_words = rsplit_words,
   byte_words = byte_words,
   byte_lines = byte_lines,
   split_lines = split_lines,
+  with_line_ends = with_line_ends,
   strip = strip,
   replace = replace,
   count_text = count_text,
@@ -300,4 +347,5 @@ return {
   parse_int = parse_int,
   parse_float = parse_float,
   bytes_of = bytes_of,
+  from_hex = from_hex,
 }

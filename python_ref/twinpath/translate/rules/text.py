@@ -4,7 +4,29 @@ from twinpath.translate.rules.rule import Python, Rule, Special
 
 CLASSES = {"alpha": "%a", "digit": "%d", "decimal": "%d", "numeric": "%d", "alnum": "%w"}
 BYTE_SPACES = repr(b" \t\n\v\f\r")
+CODEC = "encoding: text = 'utf-8', errors: text = 'strict'"
 SOUGHT = "part: str, start: bound = None, end: bound = None"
+TRANSLATED_BY_CODE = """
+    parts = []
+    for character in text:
+        if ord(character) not in table:
+            parts.append(character)
+        elif (new := table[ord(character)]) is not None:
+            parts.append(new if isinstance(new, str) else chr(new))
+    "".join(parts)
+"""
+TO_BYTES = """
+    if length < 0 or byteorder not in ("big", "little"):
+        raise ValueError("to_bytes needs a length that is not negative, and 'little' or 'big'")
+    rest = number
+    digits = []
+    for _ in range(length):
+        digits.append(rest % 256)
+        rest //= 256
+    if rest != (-1 if signed and (digits[-1] > 127 if digits else number < 0) else 0):
+        raise OverflowError("int too big to convert")
+    bytes(digits[::-1] if byteorder == "big" else digits)
+"""
 
 RULES = [
     Rule("str()", Python('""')),
@@ -12,6 +34,9 @@ RULES = [
     Rule("repr(value)", Special("text.as_text", True)),
     Rule("format(value, spec: text = '')", Special("templates.with_spec")),
     Rule("str.format(form: text, *values, **named)", Special("templates.with_format")),
+    Rule("str.format of a list(form: text, *values, **named)", Special("templates.with_spread")),
+    Rule("str.format_map(form: text, table)", Special("templates.with_mapping")),
+    Rule("format_operand(value)", Special("templates.operand")),
     Rule("print(*values: unread, sep: text = ' ')", Special("text.printed")),
     Rule("ord(character: str)", Special("text.code_of")),
     Rule("chr(code: int)", Special("text.character_of")),
@@ -28,13 +53,14 @@ RULES = [
     Rule("str.join(separator: str, items: listed)", Special("text.join")),
     Rule("str.upper(text: ascii) -> text", "text:upper()"),
     Rule("str.lower|str.casefold(text: ascii) -> text", "text:lower()"),
+    Rule("str.lower(text: str)", Special("text.lowered")),
     *(
         Rule(f"str.{n}(text: ascii) -> text", f"{n}(text)")
         for n in ("capitalize", "title", "swapcase")
     ),
     *(
         Rule(f"str.{n}(text: str) -> unicode", f"text_{n}(text)")
-        for n in ("upper", "lower", "title", "swapcase", "casefold")
+        for n in ("upper", "title", "swapcase", "casefold")
     ),
     Rule("str.capitalize(text: str) -> unicode", "text_title(text, true)"),
     *(
@@ -49,6 +75,7 @@ RULES = [
     ),
     Rule("str.isspace(text: str)", Python('text != "" and text.strip() == ""')),
     Rule("str.istitle(text: ascii)", Python("text == text.title() and text != text.lower()")),
+    Rule("str.istitle(text: str) -> bool", "is_title(text)"),
     Rule("str.isascii(text: str) -> bool", "is_ascii(text)"),
     Rule("str.startswith(text: str, prefix: str) -> bool", "starts_with(text, prefix)"),
     Rule("str.endswith(text: str, suffix: str) -> bool", "ends_with(text, suffix)"),
@@ -57,6 +84,13 @@ RULES = [
     Rule(
         "str.startswith(text: str, prefix, start: int)",
         Python("start <= len(text) and text[start:].startswith(prefix)"),
+    ),
+    *(
+        Rule(
+            f"str.{name}(text: str, part, start: bound, end: bound = None)",
+            Python(f"text.find(text[:0], start, end) >= 0 and text[start:end].{name}(part)"),
+        )
+        for name in ("startswith", "endswith")
     ),
     Rule("str.removeprefix(text: str, prefix: str) -> str", "remove_prefix(text, prefix)"),
     Rule("str.removesuffix(text: str, suffix: str) -> str", "remove_suffix(text, suffix)"),
@@ -105,7 +139,19 @@ RULES = [
         "str.rsplit(text: str, sep: str, maxsplit: int = None) -> nonempty[str]",
         "rsplit(text, sep, maxsplit)",
     ),
+    Rule(
+        "str.rsplit(text: ascii, sep: none = None, maxsplit: int = None) -> list[str]",
+        "rsplit_words(text, maxsplit)",
+    ),
+    Rule(
+        "str.rsplit(text: str, sep: none = None, maxsplit: int = None) -> list[str]",
+        "rsplit_words(text, maxsplit, blanked(text))",
+    ),
     Rule("str.splitlines(text: str) -> list[str]", "split_lines(text)"),
+    Rule(
+        "str.splitlines(text: str, keepends: bool) -> list[str]",
+        "with_line_ends(text, keepends, split_lines)",
+    ),
     Rule("str.partition(text: str, sep: str) -> tuple[str, str, str]", "partition(text, sep)"),
     Rule("str.rpartition(text: str, sep: str) -> tuple[str, str, str]", "rpartition(text, sep)"),
     *(
@@ -124,9 +170,16 @@ RULES = [
     Rule("str.zfill(text: str, width: int) -> str", "zfill(text, width)"),
     Rule("str.expandtabs(text: str, tabsize: int = 8) -> str", "expand_tabs(text, tabsize)"),
     Rule("str.maketrans(old: str, new: str, dropped: str = None)", Special("text.translation")),
+    Rule(
+        "str.maketrans(table: dict)",
+        Python("{ord(old) if isinstance(old, str) else old: new for old, new in table.items()}"),
+    ),
+    Rule("str.translate(text: str, table: dict)", Special("text.by_code", TRANSLATED_BY_CODE)),
     Rule("str.translate(text: str, table)", Special("text.translate")),
-    Rule("str.encode|bytes(text: text, encoding: text = 'utf-8')", Special("text.encoded")),
-    Rule("bytes.decode(text: bytes, encoding: text = 'utf-8')", Special("text.decoded")),
+    Rule(f"str.encode|bytes(text: text, {CODEC})", Special("text.encoded")),
+    Rule(f"bytes.decode(text: bytes, {CODEC})", Special("text.decoded")),
+    Rule("str(text: bytes, encoding: text, errors: text = 'strict')", Special("text.decoded")),
+    Rule("unicodedata.normalize(form: text, text: str)", Special("text.normalized")),
     # Where bytes differ from ASCII text: in what is white space, and in counting every byte.
     *(
         Rule(f"bytes.{name}(data: bytes)", Python(f"str.{name}(data, {BYTE_SPACES})"))
@@ -137,7 +190,15 @@ RULES = [
         "bytes.split(data: bytes, sep: none = None, maxsplit: int = None) -> list[bytes]",
         "byte_words(data, maxsplit)",
     ),
+    Rule(
+        "bytes.rsplit(data: bytes, sep: none = None, maxsplit: int = None)",
+        Python("[word[::-1] for word in data[::-1].split(None, maxsplit)][::-1]"),
+    ),
     Rule("bytes.splitlines(data: bytes) -> list[bytes]", "byte_lines(data)"),
+    Rule(
+        "bytes.splitlines(data: bytes, keepends: bool) -> list[bytes]",
+        "with_line_ends(data, keepends, byte_lines, true)",
+    ),
     *(
         Rule(
             f"bytes.{name}(data: bytes, width: int, fill: bytes = None) -> bytes",
@@ -167,6 +228,13 @@ RULES = [
     Rule("bytes(size: int)", Python('b"\\0" * size')),
     Rule("bytes(numbers: listed) -> bytes", "bytes_of(numbers)"),
     Rule("bytes.hex(data: bytes)", Python('"".join([f"{byte:02x}" for byte in data])')),
+    Rule("bytes.hex(data: bytes, sep: text)", Python('sep.join([f"{byte:02x}" for byte in data])')),
+    Rule("bytes.fromhex(text: str) -> bytes", "from_hex(text)"),
+    Rule(
+        "int.to_bytes(number: int, length: int = 1, byteorder: text = 'big', *, "
+        "signed: bool = False)",
+        Python(TO_BYTES),
+    ),
     Rule(
         "int.from_bytes(data: bytes, byteorder: text = 'big')",
         Python(

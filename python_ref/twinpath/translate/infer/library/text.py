@@ -1,6 +1,7 @@
 """The special rules for text and bytes."""
 
 import ast
+import codecs
 
 from twinpath.translate.infer.builder import Builder
 from twinpath.translate.infer.equality import byte_at
@@ -12,6 +13,9 @@ from twinpath.translate.ir.types import Plain, Type
 from twinpath.translate.refusal import Unsupported
 
 LAST_ASCII, LAST_CODE = 127, 0x10FFFF
+HIGHEST_CODES = {"ascii": LAST_ASCII, "iso8859-1": 255, "utf-8": LAST_CODE}
+"""The encodings that are translated, by the names that `codecs` gives them."""
+NORMAL_FORMS = ("NFC", "NFD", "NFKC", "NFKD")
 
 
 def as_text(builder: Builder, is_repr: bool, value: Value) -> Value:
@@ -53,6 +57,12 @@ def ascii_slice(builder: Builder, text: Value, start: Value, stop: Value, step: 
     return helper("substring", of, text, start, None if stop.is_none_literal else stop)
 
 
+def lowered(builder: Builder, text: Value) -> Value:
+    """A character on its own is never a final sigma, which needs two more tables."""
+    is_char = text.type.all(t.Text) and all(kind.is_char for kind in text.type.each(t.Text))
+    return helper("lower_each" if is_char else "text_lower", t.TEXT, text)
+
+
 def code_of(builder: Builder, character: Value) -> Value:
     of = character.type
     if isinstance(character.constant, str) and len(character.constant) == 1:
@@ -92,19 +102,46 @@ def any_of(builder: Builder, method: str, text: Value, options: Value) -> Value:
     )
 
 
-def require_encoding(encoding: Value, *allowed: str) -> None:
-    if str(encoding.text).lower().replace("-", "") not in allowed:
-        raise Unsupported("this encoding", "Use UTF-8")
+def highest_code(encoding: Value) -> int:
+    try:
+        return HIGHEST_CODES[codecs.lookup(encoding.text or "?").name]
+    except LookupError as error:
+        raise Unsupported("this encoding", "Use UTF-8, ASCII or Latin-1") from error
 
 
-def encoded(builder: Builder, text: Value, encoding: Value) -> Value:
-    require_encoding(encoding, "utf8", *(["ascii", "latin1"] if text.type.is_ascii else []))
-    return Value(text.typed(t.BYTES).code)
+def stand_in(errors: Value, **by_name: str) -> Value | None:
+    """What takes the place of a character that cannot be converted. None is an error."""
+    if errors.text == "strict":
+        return None
+    if errors.text not in by_name:
+        raise Unsupported("this way to handle errors", "Use 'strict' or 'ignore'")
+    return constant(by_name[errors.text])
 
 
-def decoded(builder: Builder, text: Value, encoding: Value) -> Value:
-    require_encoding(encoding, "utf8")
-    return helper("decoded", t.TEXT, text)
+def encoded(builder: Builder, text: Value, encoding: Value, errors: Value) -> Value:
+    highest, other = highest_code(encoding), stand_in(errors, ignore="", replace="?")
+    if highest == LAST_CODE or text.type.is_ascii:
+        return Value(text.typed(t.BYTES).code)
+    return helper("one_byte_each", t.BYTES, text, constant(highest), other)
+
+
+def decoded(builder: Builder, text: Value, encoding: Value, errors: Value) -> Value:
+    highest = highest_code(encoding)
+    if highest == LAST_CODE:
+        return helper("valid_utf8" if stand_in(errors, ignore="") else "decoded", t.TEXT, text)
+    other = stand_in(errors, ignore="", replace="\ufffd")
+    of = t.text(highest == LAST_ASCII and errors.text != "replace")
+    return helper("one_character_each", of, text, constant(highest), other)
+
+
+def normalized(builder: Builder, form: Value, text: Value) -> Value:
+    """ASCII is the same in every form, and the rest would need tables that are far too long."""
+    if form.text not in NORMAL_FORMS:
+        raise Unsupported("a normal form that is not a constant", "Name it, as in 'NFKD'")
+    if text.type.is_ascii:
+        return text
+    builder.caution("unicodedata.normalize raises an error in Lua, for text beyond ASCII.")
+    return helper("only_ascii", t.ASCII, text, constant("unicodedata.normalize"))
 
 
 def translation(builder: Builder, old: Value, new: Value, dropped: Value | None) -> Value:
@@ -112,6 +149,12 @@ def translation(builder: Builder, old: Value, new: Value, dropped: Value | None)
     return helper(
         "maketrans", t.of(Plain.TRANSLATION, t.Text(new.type.is_ascii)), old, new, dropped
     )
+
+
+def by_code(builder: Builder, source: str, text: Value, table: Value) -> Value:
+    if table.type.has_default or text.type.may_be_bytes:
+        raise Unsupported("translate() with this table", "Use text, and a plain dict")
+    return builder.python(source, text=text, table=table)
 
 
 def translate(builder: Builder, text: Value, table: Value) -> Value:
