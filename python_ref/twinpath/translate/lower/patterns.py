@@ -5,7 +5,7 @@ from typing import Any
 from twinpath.translate.ir import tree as ir
 from twinpath.translate.lua import tree as lua
 from twinpath.translate.lua.build import call, joined, negated, template
-from twinpath.translate.rules.pattern_steps import CharacterClass
+from twinpath.translate.rules.pattern_steps import CharacterClass, GroupNames, LuaFunction
 
 
 def class_function(members: CharacterClass) -> lua.Function:
@@ -22,6 +22,11 @@ def class_function(members: CharacterClass) -> lua.Function:
 def data(value: Any) -> lua.Expr:
     if isinstance(value, list):
         return lua.Table([data(each) for each in value])
+    if isinstance(value, LuaFunction):
+        return template(value.name)
+    if isinstance(value, GroupNames):
+        names = [lua.Entry(lua.Const(at), lua.Const(name)) for name, at in value.numbers.items()]
+        return lua.Entry(lua.Const("names"), lua.Table([*names]))
     return class_function(value) if isinstance(value, CharacterClass) else lua.Const(value)
 
 

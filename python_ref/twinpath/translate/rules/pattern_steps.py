@@ -1,14 +1,17 @@
 """A regular expression as steps for the matcher in `helpers/patterns.lua`.
 
-A step is a list: its kind, and then numbers, text, a `CharacterClass` or a list of steps.
+A step is a list: its kind, and then numbers, text, a class, a function or a list of steps.
+`helpers/pattern_compiler.lua` makes the same steps, for a pattern that is not a constant.
 """
 
 import math
 import re
 from dataclasses import dataclass
+from functools import cache
 from re import _compiler, _parser  # type: ignore[attr-defined]
 from typing import Any, TypeAlias
 
+from twinpath.translate.helpers.unicode import characters
 from twinpath.translate.refusal import Unsupported
 
 CATEGORIES = {
@@ -16,8 +19,8 @@ CATEGORIES = {
     "WORD": 'is_alnum(x) or x == "_"',
     "SPACE": 'text_strip(x) == ""',
 }
-FOLD_TO_ASCII = "\u0130\u0131\u017f\u212a"
-"""The letters beyond ASCII that match one in it, when case is ignored."""
+IS_EMPTY_INSIDE_WORD = bool(re.match(r"\B", ""))
+"""It is from Python 3.14."""
 MOST_LISTED, MOST_STEPS = 200, 400
 """A longer range is tested by its ends, and a longer repeat is refused, to keep the Lua short."""
 Step: TypeAlias = list[Any]
@@ -32,6 +35,25 @@ class CharacterClass:
     listed: str | None
 
 
+@dataclass(frozen=True)
+class LuaFunction:
+    """A helper, or one of Lua's own."""
+
+    name: str
+
+
+@dataclass(frozen=True)
+class GroupNames:
+    """They follow a pattern's last step."""
+
+    numbers: dict[str, int]
+
+
+@cache
+def cased_letters() -> list[str]:
+    return [each for each in characters() if each.lower() != each or each.upper() != each]
+
+
 def unsupported(what: str) -> Unsupported:
     advice = "Simplify the pattern, or test for it in code"
     return Unsupported(f"{what} in a regular expression", advice)
@@ -41,10 +63,18 @@ def either_way(first: int, second: int, is_greedy: bool) -> Step:
     return ["try", first, second] if is_greedy else ["try", second, first]
 
 
+def either(*alternatives: list[Step]) -> list[Step]:
+    *firsts, rest = alternatives
+    for first in reversed(firsts):
+        rest = [["try", 1, len(first) + 2], *first, ["jump", len(rest) + 1], *rest]
+    return rest
+
+
 class Compiler:
     def __init__(self, flags: int, is_ascii: bool) -> None:
         self.flags = flags
         self.is_ascii = is_ascii or bool(flags & re.ASCII)
+        self.repeats = 0
 
     def test_for(self, kind: str, value: Any) -> tuple[str, bool] | None:
         if kind == "CATEGORY" and not self.is_ascii:
@@ -63,11 +93,12 @@ class Compiler:
                 candidates.add(chr(value))
             elif str(kind) == "RANGE" and not self.test_for("RANGE", value):
                 candidates.update(map(chr, range(value[0], value[1] + 1)))
-        if self.flags & re.IGNORECASE:
-            cases = [case for each in candidates for case in (each.lower(), each.upper())]
-            candidates.update((case for case in cases if len(case) == 1), FOLD_TO_ASCII)
         pattern = _parser.SubPattern(_parser.State(), [(_parser.IN, items)])
-        return "".join(sorted(filter(_compiler.compile(pattern, self.flags).match, candidates)))
+        is_in = _compiler.compile(pattern, self.flags).match
+        if self.flags & re.IGNORECASE:
+            is_in_as_written = _compiler.compile(pattern, self.flags & ~re.IGNORECASE).match
+            candidates.update(each for each in cased_letters() if not is_in_as_written(each))
+        return "".join(sorted(filter(is_in, candidates)))
 
     def members(self, items: list[Any]) -> str | CharacterClass:
         tests = [test for kind, value in items if (test := self.test_for(str(kind), value))]
@@ -95,22 +126,32 @@ class Compiler:
         is_endless = most == _parser.MAXREPEAT
         if is_greedy and len(inner) == 1 and (step := self.single(str(inner[0][0]), inner[0][1])):
             return [[*step, least, math.inf if is_endless else most]]
-        if is_endless and inner.getwidth()[0] == 0:
-            raise unsupported("a repeat of what may be empty")
         once = self.steps(inner)
         if (least if is_endless else most) * len(once) > MOST_STEPS:
             raise unsupported("so many repeats of a group")
+        self.repeats += 1
+        mark, may_be_empty = -self.repeats, inner.getwidth()[0] == 0
+
+        def turn(steps_after: int) -> list[Step]:
+            """One that matches nothing is the last, so it notes where it starts."""
+            body = once
+            if may_be_empty and steps_after:
+                body = [["mark", mark], *once, ["jump", steps_after + 1, mark]]
+            return [either_way(1, len(body) + steps_after + 1, is_greedy), *body]
+
         if is_endless:
-            tail = [either_way(1, len(once) + 2, is_greedy), *once, ["jump", -len(once) - 1]]
-            return once * least + tail
-        tail = []
+            loop = turn(steps_after=1)
+            return [*once * least, *loop, ["jump", -len(loop)]]
+        tail: list[Step] = []
         for _ in range(most - least):
-            tail = [either_way(1, len(once) + len(tail) + 1, is_greedy), *once, *tail]
+            tail = turn(len(tail)) + tail
         return once * least + tail
 
     def anchor(self, name: str) -> Step:
         if "NON_BOUNDARY" in name:
-            raise unsupported("\\B")
+            edge = [self.anchor("BOUNDARY")]
+            empty_text = [["start"], ["end"]]
+            return ["see no", edge if IS_EMPTY_INSIDE_WORD else either(edge, empty_text), 0]
         if "BOUNDARY" in name:
             return ["edge", self.members([(_parser.CATEGORY, _parser.CATEGORY_WORD)])]
         if self.flags & re.MULTILINE and "STRING" not in name:
@@ -119,16 +160,22 @@ class Compiler:
             return ["start"]
         return ["end"] if "STRING" in name else ["end", "\n"]
 
-    def alternatives(self, patterns: list[Any]) -> list[Step]:
-        *firsts, rest = map(self.steps, patterns)
-        for first in reversed(firsts):
-            rest = [["try", 1, len(first) + 2], *first, ["jump", len(rest) + 1], *rest]
-        return rest
+    def back_reference(self, group: int) -> Step:
+        if not self.flags & re.IGNORECASE:
+            return ["again", 2 * group + 1]
+        fold = LuaFunction("string.lower" if self.is_ascii else "simple_lower")
+        return ["again", 2 * group + 1, fold]
+
+    def with_flags(self, added: int, removed: int, pattern: Any) -> list[Step]:
+        if added & (re.ASCII | re.UNICODE):  # Python's own search and match disagree on these
+            raise unsupported("(?a:...) or (?u:...)")
+        outer, self.flags = self.flags, (self.flags | added) & ~removed
+        steps = self.steps(pattern)
+        self.flags = outer
+        return steps
 
     def lookaround(self, kind: str, direction: int, pattern: Any) -> Step:
         inner = self.steps(pattern)
-        if any(step[0] == "mark" for step in inner):
-            raise unsupported("a group inside a lookahead or lookbehind")
         back = pattern.getwidth()[0] if direction < 0 else 0
         return ["see" if kind == "ASSERT" else "see no", inner, back]
 
@@ -138,24 +185,29 @@ class Compiler:
         match kind, value:
             case "MAX_REPEAT" | "MIN_REPEAT", (least, most, inner):
                 return self.repeat(least, most, inner, is_greedy=kind == "MAX_REPEAT")
-            case "SUBPATTERN", (None, 0, 0, inner):
-                return self.steps(inner)
+            case "SUBPATTERN", (None, added, removed, inner):
+                return self.with_flags(added, removed, inner)
             case "SUBPATTERN", (group, 0, 0, inner):
                 return [["mark", 2 * group + 1], *self.steps(inner), ["mark", 2 * group + 2]]
             case "BRANCH", (_, patterns):
-                return self.alternatives(patterns)
+                return either(*map(self.steps, patterns))
+            case "GROUPREF", group:
+                return [self.back_reference(group)]
+            case "FAILURE", _:
+                return [["any of", ""]]
             case "AT", _:
                 return [self.anchor(str(value))]
             case "ASSERT" | "ASSERT_NOT", (direction, inner):
                 return [self.lookaround(kind, direction, inner)]
-        raise unsupported("a back-reference, an atomic group or a group with flags of its own")
+        raise unsupported("an atomic group, a possessive repeat or a condition")
 
     def steps(self, pattern: Any) -> list[Step]:
         return [step for kind, value in pattern for step in self.steps_for(str(kind), value)]
 
 
-def steps_of(pattern: re.Pattern[str], is_ascii: bool) -> list[Step]:
-    return Compiler(pattern.flags, is_ascii).steps(_parser.parse(pattern.pattern, pattern.flags))
+def steps_of(pattern: re.Pattern[str], is_ascii: bool) -> list[Step | GroupNames]:
+    steps = Compiler(pattern.flags, is_ascii).steps(_parser.parse(pattern.pattern, pattern.flags))
+    return [*steps, *([GroupNames(dict(pattern.groupindex))] if pattern.groupindex else [])]
 
 
 def always_takes_part(pattern: re.Pattern[str], number: int) -> bool:
