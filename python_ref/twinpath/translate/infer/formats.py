@@ -137,6 +137,15 @@ def field_text(builder: Builder, node: ast.FormattedValue) -> Value:
         raise Unsupported("`!a`", "Use !r")
     if node.conversion > 0:
         value = text_of(builder, value, is_repr=node.conversion == ord("r"))
+    if any(each.type.may_be(t.Text) for each in inner):  # more than a width or places varies
+        waiting = iter(inner)
+        pieces = [
+            constant(part.value)
+            if isinstance(part, ast.Constant)
+            else text_of(builder, next(waiting))
+            for part in parts
+        ]
+        return builder.python("format(value, spec)", value=value, spec=joined(pieces))
     return formatted(builder, value, written, inner)
 
 

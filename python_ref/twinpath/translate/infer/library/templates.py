@@ -1,4 +1,4 @@
-"""Formats that are text: `%`, `str.format` and `format`. Each becomes an f-string."""
+"""Formats that are text: `%`, `str.format` and `format`. A constant one becomes an f-string."""
 
 import ast
 import itertools
@@ -7,6 +7,10 @@ import string
 
 from twinpath.translate.infer.builder import Builder
 from twinpath.translate.infer.formats import formatted
+from twinpath.translate.infer.library import varying_formats
+from twinpath.translate.infer.library.varying_formats import operand as operand
+from twinpath.translate.infer.library.varying_formats import with_mapping as with_mapping
+from twinpath.translate.infer.library.varying_formats import with_spread as with_spread
 from twinpath.translate.infer.numbers import as_number
 from twinpath.translate.infer.value import Value, constant
 from twinpath.translate.ir import types as t
@@ -24,19 +28,17 @@ def field(value: ast.expr, conversion: str | None, *spec: ast.expr) -> ast.Forma
     return ast.FormattedValue(value, ord(conversion) if conversion else -1, ast.JoinedStr([*spec]))
 
 
-def template_of(value: Value) -> str:
-    if value.text is None:
-        raise Unsupported("a format that is not a constant", "Use an f-string, or replace()")
-    return value.text
-
-
 def with_spec(builder: Builder, value: Value, spec: Value) -> Value:
-    return formatted(builder, value, template_of(spec), [])
+    if spec.text is None:
+        return varying_formats.with_spec(builder, value, spec)
+    return formatted(builder, value, spec.text, [])
 
 
 def with_format(
     builder: Builder, form: Value, values: list[Value], named: dict[str, Value]
 ) -> Value:
+    if form.text is None:
+        return varying_formats.with_format(builder, form, values, named)
     reusable = builder.all_reusable([*values, *named.values()])
     given = dict(zip([*map(str, range(len(values))), *named], reusable, strict=True))
     numbers = map(str, itertools.count())
@@ -57,7 +59,7 @@ def with_format(
         return parts
 
     try:
-        parts = parsed(template_of(form))
+        parts = parsed(form.text)
     except (KeyError, ValueError, SyntaxError) as error:
         raise misfit() from error
     return builder.expr(ast.JoinedStr(parts))
@@ -77,12 +79,20 @@ def percent_field(builder: Builder, value: Value, flags: str, size: str, letter:
     return field(value, None, ast.Constant(align + sign + prefix + zero + size + letter))
 
 
+def needs_running_lua(form: str, given: Value) -> bool:
+    """Whether it has what an f-string lacks: `%*d`, `%.3d`, or a tuple of unknown length."""
+    fields = [(found[4], found[5]) for found in PERCENT.finditer(form)]
+    if any(
+        letter in ("*", ".") or (places and letter in WHOLE_LETTERS) for places, letter in fields
+    ):
+        return True
+    return bool(given.type.containers("tuple")) or len(given.type.each(t.Tuple)) > 1
+
+
 def with_percent(builder: Builder, form: Value, given: Value) -> Value:
-    text, kind, is_dict = (
-        template_of(form),
-        given.type.only(t.Tuple),
-        given.type.is_container("dict"),
-    )
+    if form.text is None or needs_running_lua(form.text, given):
+        return varying_formats.with_percent(builder, form, given)
+    text, kind, is_dict = form.text, given.type.only(t.Tuple), given.type.is_container("dict")
     given = builder.reusable(given) if kind or is_dict else given
     waiting = [given]
     if kind:
@@ -96,9 +106,7 @@ def with_percent(builder: Builder, form: Value, given: Value) -> Value:
         if letter == "%":
             parts.append(ast.Constant("%"))
             continue
-        is_known = letter in TEXT_LETTERS | OTHER_LETTERS or (
-            letter in WHOLE_LETTERS and not places
-        )
+        is_known = letter in TEXT_LETTERS | WHOLE_LETTERS | OTHER_LETTERS
         if not is_known or not (key or waiting):
             raise Unsupported(f"the format {found[0]!r}", "Use an f-string")
         value = builder.python("x[key]", x=given, key=constant(key)) if key else waiting.pop(0)
