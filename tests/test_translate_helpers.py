@@ -10,6 +10,7 @@ from test_translate import PROGRAMS, SAMPLES
 from twinpath.translate.helpers import library
 
 TWINS = SAMPLES / "operations.py"
+VARYING_TEXTS = SAMPLES / "varying_texts.py"
 
 
 @pytest.mark.parametrize("is_ascii", mostly_slow([False, True], quick=[0]))
@@ -20,8 +21,16 @@ def test_each_operation_agrees_with_its_helpers(is_ascii, pool, every_engine):
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize("is_ascii", [False, True])
+def test_patterns_and_formats_that_vary_agree(is_ascii, pool, every_engine):
+    module, made = translated(VARYING_TEXTS, None, is_ascii)
+    assert made.refusals == []
+    assert differences(pool, module, made, None, is_ascii, every_engine, cases=60) == {}
+
+
+@pytest.mark.slow
 def test_no_helper_goes_unchecked():
-    runs = [(path, False) for path in [*PROGRAMS, TWINS]]
+    runs = [(path, False) for path in [*PROGRAMS, TWINS, VARYING_TEXTS, SAMPLES / "lowered.py"]]
     runs += [(TWINS, True), (SAMPLES / "texts.py", True)]
     lua = "\n".join(translated(path, None, is_ascii)[1].lua for path, is_ascii in runs)
     declared = " ".join(re.findall(r"^(?:local |  builtins\.).*", lua, re.M))

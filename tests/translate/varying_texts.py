@@ -147,7 +147,7 @@ def encodings(text: str, data: bytes):
 def strictly(text: str, data: bytes):
     try:
         return text.encode("ascii"), data.decode("ascii")
-    except (UnicodeEncodeError, UnicodeDecodeError):
+    except UnicodeError:
         return None
 
 
@@ -165,3 +165,8 @@ def normal(text: str) -> str:
 
 def small_letters(text: str) -> list[str]:
     return [letter.lower() for letter in text]
+
+
+def last_group(text: str):
+    found = TOKENS["word"].match(text) or re.match(r"(?P<all>(\W)?)", text)
+    return found[0], found.lastindex, found.lastgroup

@@ -7,6 +7,7 @@ from twinpath.translate.analyse.boundary import Boundary
 from twinpath.translate.analyse.errors import functions_with_exact_errors
 from twinpath.translate.analyse.integer_uses import Uses
 from twinpath.translate.analyse.integers import Integers, integers_of
+from twinpath.translate.analyse.letters import lighten_lowering
 from twinpath.translate.analyse.order import Order, order_of
 from twinpath.translate.analyse.widening import widen
 from twinpath.translate.ir import tree as ir
@@ -39,6 +40,7 @@ def shows_floats(module: ir.Module) -> bool:
 
 
 def decide(module: ir.Module, target: Target) -> Decisions:
+    lighten_lowering(module)
     aliases = Aliases(module)
     order = order_of(module, aliases, target)
     uses = Uses(Boundary(module, aliases))

@@ -28,6 +28,7 @@ FROM_HELPERS = (
     TypeError,
     UnboundLocalError,
     UnicodeDecodeError,
+    UnicodeEncodeError,
     ValueError,
     ZeroDivisionError,
 )

@@ -15,6 +15,7 @@ from twinpath.translate.ir import types as t
 from twinpath.translate.ir.program import Class, Function, Usage
 from twinpath.translate.parse.sources import Source
 from twinpath.translate.refusal import Unsupported
+from twinpath.translate.rules.patterns import ATTRIBUTES as PATTERN_ATTRIBUTES
 
 
 def hex_spelling(builder: Builder, node: ast.Constant) -> str:
@@ -73,6 +74,8 @@ def dotted(builder: Builder, node: ast.Attribute) -> Value:
         case ast.Call(ast.Name("super"), []), _:  # a property of the parent's
             return builder.expr(ast.Call(node, [], []))
     holder = builder.expr(node.value)
+    if holder.type.all(t.Regex) and node.attr in PATTERN_ATTRIBUTES:
+        return builder.python(f"found.{node.attr}()", found=holder)
     if holder.type.is_container(*t.SEQUENCES, "dict", "set") or holder.type.all(t.Text | t.Regex):
         source = f"lambda item: value.{node.attr}(item)"  # as in `key=scores.get`
         return builder.python(source, value=builder.snapshot(holder))

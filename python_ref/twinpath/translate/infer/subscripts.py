@@ -230,7 +230,7 @@ def item(builder: Builder, container: Value, key: Value) -> Value:
         return dict_item(builder, container, key)
     if found := special(builder, container, "__getitem__", key):
         return found
-    if (regex := container.type.only(t.Regex)) and regex.is_match:
+    if container.type.all(t.Regex) and all(kind.is_match for kind in container.type.each(t.Regex)):
         return builder.python("found.group(key)", found=container, key=key)
     container = as_tuple(builder, container)
     if container.type.is_sequence and may_be_number(key.type):

@@ -158,6 +158,5 @@ KINDS = {
     "iterator": ParameterKind(typed(lambda of: of.is_container("iterator"))),
     # Objects.
     "object": ParameterKind(typed(lambda of: of.all(t.Instance))),
-    "pattern": ParameterKind(typed(lambda of: of.only(t.Regex))),
     "rng": ParameterKind(typed(lambda of: of.has(Plain.RANDOM)), drawn_from),
 }
