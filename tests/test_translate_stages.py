@@ -20,7 +20,7 @@ from twinpath.translate.lower.module import lower
 from twinpath.translate.lua.finish import finish
 from twinpath.translate.lua.printer import Printer
 from twinpath.translate.parse.names import without_hidden_names
-from twinpath.translate.parse.sources import read_project
+from twinpath.translate.parse.project import read_project
 from twinpath.translate.refusal import InternalError
 from twinpath.translate.rules import integers
 from twinpath.translate.rules.rule import Special

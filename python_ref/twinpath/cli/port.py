@@ -14,8 +14,9 @@ from twinpath.cli.running import Plan, run
 from twinpath.errors import InputError, printable
 from twinpath.files import write_whole
 from twinpath.harness.declare import split_target
-from twinpath.harness.discover import TOGETHER
+from twinpath.harness.discover import MOST_NAMED, TOGETHER
 from twinpath.harness.subject import python_file
+from twinpath.harness.subject.library_search import is_package, names_a_library
 from twinpath.translate.output import refuse_overwriting, stamped
 from twinpath.translate.refusal import InternalError, Refusal
 from twinpath.translate.samples import samples_of, subjects_of
@@ -46,6 +47,23 @@ def listed(refusals: list[Refusal]) -> list[dict[str, object]]:
     ]
 
 
+def account(made: Translation, output: Path) -> list[str]:
+    lines = list(map(str, made.refusals + made.inexact))
+    if made.gaps:
+        lines.append("These lines of a library were not translated, and raise an error if reached:")
+        lines += [f"  {gap.file}:{gap.line}: in {gap.owner}: {gap.construct}" for gap in made.gaps]
+    count = len({(refusal.file, refusal.owner) for refusal in made.refusals})
+    lines.append(f"Wrote {output}" + (f", with {count} left untranslated." if count else "."))
+    return lines + [f"It holds code from {package}." for package in made.packages]
+
+
+def advice_on_hints(made: Translation) -> list[str]:
+    places = ", ".join(made.choices[:MOST_NAMED])
+    more = f" and {len(made.choices) - MOST_NAMED} more" if len(made.choices) > MOST_NAMED else ""
+    said = "A type hint would make the Lua shorter and quicker, where it must now ask for a type"
+    return [f"{said}: {places}{more}."] if places else []
+
+
 @with_checking
 def port(
     checking: Checking,
@@ -60,13 +78,17 @@ def port(
 ) -> None:
     """Translate your Python to Lua, and then compare the two as `diff` does."""
     path, name = split_target(reference)
-    if path.suffix in (".lua", ".luau") or not path.name:
-        raise InputError(f"{path}: expected a Python file")
-    output = output or path.with_suffix(".lua")
+    if path.suffix in (".lua", ".luau") or not (path.name or is_package(path)):
+        raise InputError(f"{path}: expected a Python file, a package or an installed name")
+    is_library = names_a_library(path)
+    stem = path.resolve().name if is_library else path.name
+    output = output or (
+        Path(f"{stem.replace('.', '_')}.lua") if is_library else path.with_suffix(".lua")
+    )
     if output.suffix in (".py", ".pyi"):
         raise InputError(f"{output}: expected the name of a Lua file to write")
     (chosen, _), _ = checking.engines_for(str(output)), checking.settings()
-    origin = path.name + (f":{name}" if name else "")
+    origin = stem + (f":{name}" if name else "")
     if not force:
         refuse_overwriting(output, origin)
     module = python_file.load(path)
@@ -86,20 +108,20 @@ def port(
     except InternalError as fault:
         print(printable(f"twinpath: {fault}"), file=sys.stderr)
         raise typer.Exit(1) from fault
-    inputs = [path, *(source.path for source in made.files)]
+    inputs = [*(source.path for source in made.files)]
     inputs += filter(None, [checking.calls, checking.prelude, checking.keep])
     write_whole(output, stamped(made.lua, origin), inputs, is_forced=force)
     if not checking.as_json:
-        count = len({(refusal.file, refusal.owner) for refusal in made.refusals})
-        said = f"Wrote {output}" + (f", with {count} left untranslated." if count else ".")
-        print(printable("\n".join([*map(str, made.refusals + made.inexact), said, ""])))
+        print(printable("\n".join([*account(made, output), ""])))
     plan = plan_for(checking, reference, output, made)
-    plan.notes += made.cautions
+    plan.notes += made.cautions + advice_on_hints(made)
     is_short = bool(made.refusals or made.inexact)
     data = {
         "output": str(output),
         "untranslated": listed(made.refusals),
         "inexact": listed(made.inexact),
+        "library_lines": listed(made.gaps),
+        "packages": list(map(asdict, made.packages)),
     }
     if made.inexact:
         plan.notes.append(

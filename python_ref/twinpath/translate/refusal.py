@@ -5,10 +5,20 @@ from dataclasses import dataclass
 
 
 class Unsupported(Exception):
-    def __init__(self, construct: str, advice: str) -> None:
+    def __init__(self, construct: str, advice: str, python_error: str = "") -> None:
         self.construct = construct
         self.advice = advice
+        self.python_error = python_error
+        """The error that Python raises there, if it is sure to."""
         self.line = 0
+
+
+class Unreached(Exception):
+    """A library's code has a value that no call can ever make, so nothing runs it."""
+
+
+NOT_TRANSLATED = "NotTranslated"
+"""Starts the error that stands for a line of a library's. No `except` catches it."""
 
 
 class InternalError(Exception):

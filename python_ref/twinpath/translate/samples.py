@@ -5,9 +5,9 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from twinpath.harness.discover import named_subject, public_subjects, recordable
-from twinpath.harness.inputs.recorded import from_doctests, from_file
+from twinpath.harness.discover import all_samples, named_subject, public_subjects
 from twinpath.harness.script.lines import stand_ins
+from twinpath.harness.subject.python_file import is_library
 from twinpath.harness.subject.signature import Role, Signature, short_path
 from twinpath.harness.subject.subjects import Subject
 from twinpath.translate.target import Samples
@@ -26,17 +26,13 @@ def translated_name(signature: Signature) -> str:
 
 
 def samples_of(module: ModuleType, name: str | None, calls: Path | None = None) -> Samples:
-    """Objects and functions are left out: the program's own calls show their types."""
-    signatures = recordable(subjects_of(module, name).values(), functions=())
+    """In the user's own file, objects and functions are left out: its own calls show their types."""
+    signatures, recording = all_samples(module, name, calls)
     names = {each.name: translated_name(each) for each in signatures}
     found: dict[str, dict[str, list[Any]]] = defaultdict(lambda: defaultdict(list))
-    for recording in [
-        from_doctests(signatures, module),
-        *([from_file(signatures, calls)] if calls else []),
-    ]:
-        for suffix, lines in (("", recording.samples), (" rejects", recording.rejected)):
-            for line in lines:
-                for parameter, value in line.arguments.items():
-                    if not any(stand_ins(value)):
-                        found[names[line.name] + suffix][parameter].append(value)
+    for suffix, lines in (("", recording.samples), (" rejects", recording.rejected)):
+        for line in lines:
+            for parameter, value in line.arguments.items():
+                if is_library(module) or not any(stand_ins(value)):
+                    found[names[line.name] + suffix][parameter].append(value)
     return found

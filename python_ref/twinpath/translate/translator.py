@@ -12,7 +12,9 @@ from twinpath.translate.infer.inference import infer
 from twinpath.translate.ir.checker import check
 from twinpath.translate.lower.module import lower
 from twinpath.translate.lua.finish import finish
-from twinpath.translate.parse.sources import Source, read_project
+from twinpath.translate.parse.packages import Package
+from twinpath.translate.parse.project import read_project
+from twinpath.translate.parse.source import Source
 from twinpath.translate.refusal import InternalError, Refusal
 from twinpath.translate.target import Samples, Target
 
@@ -31,6 +33,12 @@ class Translation:
     files: list[Source]
     inexact: list[Refusal] = field(default_factory=list)
     """What was translated, but may differ from Python in a float's last digit."""
+    gaps: list[Refusal] = field(default_factory=list)
+    """The lines of libraries that have become errors."""
+    packages: list[Package] = field(default_factory=list)
+    """Those from which something went into the Lua."""
+    choices: list[str] = field(default_factory=list)
+    """The lines of the user's at which the Lua asks what type a value has."""
 
 
 @contextmanager
@@ -58,5 +66,13 @@ def translate(
         lua = finish(*lower(inferred.module, decisions))
     cautions = list(dict.fromkeys(inferred.cautions + decisions.cautions))
     return Translation(
-        lua, inferred.refusals, inferred.incomplete, cautions, project.sources, inferred.inexact
+        lua,
+        inferred.refusals,
+        inferred.incomplete,
+        cautions,
+        project.sources,
+        inferred.inexact,
+        inferred.gaps,
+        inferred.packages,
+        inferred.choices,
     )

@@ -9,14 +9,17 @@ local natural = require("integers").natural
 local range_size = require("integers").range_size
 local at = require("lists").at
 local copy = require("lists").copy
+local slice = require("lists").slice
+local mean = require("numbers").mean
 local bisect_right = require("order").bisect_right
+local deviation = require("statistics").deviation
 
--- Python's random.Random(seed).
+-- Python's random.Random(seed). With no seed, it takes one from the host's math.random.
 local function new_random(seed)
   local function stirred(word, factor)
     return mul_mod(bit_xor(word, math.floor(word / 2 ^ 30)), factor, 2 ^ 32)
   end
-  local size = math.abs(seed)
+  local size = math.abs(seed or math.floor(math.random() * 2 ^ 53))
   local key = { size % 2 ^ 32, size >= 2 ^ 32 and math.floor(size / 2 ^ 32) or nil }
   local words, i = { 19650218 }, 2
   for place = 2, 624 do
@@ -36,7 +39,40 @@ local function new_random(seed)
 end
 
 local function reseed(rng, seed)
-  rng.words, rng.used = new_random(seed).words, 624
+  rng.words, rng.used, rng.spare = new_random(seed).words, 624, nil
+end
+
+-- For a game to make a generator with: Random.new(seed).
+local RANDOM_CLASS = { new = new_random }
+
+-- The generator behind Python's random.random() and its kin.
+local SHARED_RANDOM = {}
+
+-- Python's random.seed(n). After it, the port draws the numbers that CPython would.
+local function seed_shared(seed)
+  SHARED_RANDOM.words, SHARED_RANDOM.seed = nil, seed
+end
+
+-- Seeding takes a while, so it waits for the first draw.
+local function shared_random()
+  if not SHARED_RANDOM.words then
+    reseed(SHARED_RANDOM, SHARED_RANDOM.seed)
+  end
+  return SHARED_RANDOM
+end
+
+-- Python's rng.getstate().
+local function random_state(rng)
+  return { words = copy(rng.words), used = rng.used, spare = rng.spare }
+end
+
+local function set_random_state(rng, state)
+  rng.words, rng.used, rng.spare = copy(state.words), state.used, state.spare
+end
+
+-- A generator from its 624 words, and then the number of them that it has used.
+local function restored_random(numbers)
+  return { words = slice(numbers, 0, 624), used = numbers[625] }
 end
 
 -- The generator's next 32 bits.
@@ -96,6 +132,18 @@ local function uniform(rng, low, high)
   return low + (high - low) * random(rng)
 end
 
+-- The Box-Muller method gives two numbers at once, and Python keeps the second for the next call.
+local function gauss(rng, mean, deviation)
+  local normal = rng.spare
+  rng.spare = nil
+  if not normal then
+    local angle = random(rng) * (2 * math.pi)
+    local radius = math.sqrt(-2.0 * math.log(1.0 - random(rng)))
+    normal, rng.spare = math.cos(angle) * radius, math.sin(angle) * radius
+  end
+  return mean + normal * deviation
+end
+
 local function choice(rng, items)
   if #items == 0 then
     error("IndexError: Cannot choose from an empty sequence", 0)
@@ -147,6 +195,13 @@ end
 return {
   new_random = new_random,
   reseed = reseed,
+  RANDOM_CLASS = RANDOM_CLASS,
+  SHARED_RANDOM = SHARED_RANDOM,
+  seed_shared = seed_shared,
+  shared_random = shared_random,
+  random_state = random_state,
+  set_random_state = set_random_state,
+  restored_random = restored_random,
   random_word = random_word,
   getrandbits = getrandbits,
   random = random,
@@ -154,6 +209,7 @@ return {
   randint = randint,
   randrange = randrange,
   uniform = uniform,
+  gauss = gauss,
   choice = choice,
   choices = choices,
   shuffle = shuffle,

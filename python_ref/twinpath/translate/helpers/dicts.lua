@@ -253,16 +253,19 @@ local function copy_dict(dict)
   return made
 end
 
+-- For a table that must be told from another sort: "dict", "set" or "list".
+local TAGS = setmetatable({}, { __mode = "k" })
+
 -- Python's copy.deepcopy.
 local function deepcopy(value, copies)
   copies = copies or {}
-  if type(value) ~= "table" or copies[value] then
+  if type(value) ~= "table" or copies[value] or rawget(value, "__index") then
     return copies[value or false] or value
   end
   local class = getmetatable(value)
   local is_dict = class and class.__index ~= class
   local made = is_dict and empty_like(value) or setmetatable({}, class)
-  copies[value] = made
+  copies[value], TAGS[made] = made, TAGS[value]
   for _, key in ipairs(is_dict and keys_of(value) or any_keys(value)) do
     local set = is_dict and put or rawset
     set(made, key, deepcopy(rawget(value, key), copies))
@@ -316,6 +319,7 @@ return {
   counter = counter,
   empty_like = empty_like,
   copy_dict = copy_dict,
+  TAGS = TAGS,
   deepcopy = deepcopy,
   clone = clone,
   name_of = name_of,

@@ -44,6 +44,38 @@ local function raised(problem, ...)
   return false
 end
 
+-- The error from a line that was not translated is not the program's to catch.
+local function pass_on_if_not_translated(problem)
+  if error_class(problem) == "NotTranslated" then
+    error(problem, 0)
+  end
+end
+
+-- A class with several parents. It is given all its ancestors, in the order in which Python asks.
+local function mixed_class(...)
+  local ancestors, mixins = { ... }, {}
+  local function inherited(_, name)
+    for _, ancestor in ipairs(ancestors) do
+      if rawget(ancestor, name) ~= nil then
+        return rawget(ancestor, name)
+      end
+    end
+    return nil
+  end
+  local class = setmetatable({}, { __index = inherited })
+  for i = #ancestors, 1, -1 do
+    mixins[ancestors[i]] = true
+    for name, value in pairs(ancestors[i]) do
+      local parent = rawget(ancestors[i], "__parent")
+      if string.find(name, "^__%l+$") and not (parent and rawget(parent, name) == value) then
+        class[name] = value
+      end
+    end
+  end
+  class.__index, class.__parent, class.__mixins = class, ancestors[1], mixins
+  return class
+end
+
 -- A class that inherits from another. Lua does not look up metamethods, so those are copied.
 local function subclass(parent)
   local class = setmetatable({}, { __index = parent })
@@ -89,10 +121,14 @@ end
 
 local function is_instance(value, class)
   local own = type(value) == "table" and getmetatable(value)
-  while own and own ~= class do
+  while own and own ~= class and not (own.__mixins and own.__mixins[class]) do
     own = own.__parent
   end
-  return own == class
+  return own and true or false
+end
+
+local function is_subclass(own, class)
+  return is_instance(setmetatable({}, own), class)
 end
 
 return {
@@ -103,10 +139,13 @@ return {
   error_text = error_text,
   own_message = own_message,
   raised = raised,
+  pass_on_if_not_translated = pass_on_if_not_translated,
+  mixed_class = mixed_class,
   subclass = subclass,
   is_object = is_object,
   is_same_class = is_same_class,
   implemented = implemented,
   either_side = either_side,
   is_instance = is_instance,
+  is_subclass = is_subclass,
 }

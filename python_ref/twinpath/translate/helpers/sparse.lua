@@ -71,6 +71,22 @@ local function or_none(item)
   return item == nil and NONE or item
 end
 
+-- For a function that cannot take a list with nil in it.
+local function without_holes(items, complaint)
+  if items.n then
+    error(complaint .. ": this for a list that holds None", 0)
+  end
+  return items
+end
+
+-- The value that `or_none` was given.
+local function unmarked(item)
+  if item == NONE then
+    return nil
+  end
+  return item
+end
+
 -- A copy with NONE in each hole, which any list function can work on.
 local function to_dense(items)
   local result = {}
@@ -115,6 +131,8 @@ return {
   sparse_append = sparse_append,
   sparse_pop = sparse_pop,
   or_none = or_none,
+  without_holes = without_holes,
+  unmarked = unmarked,
   to_dense = to_dense,
   to_sparse = to_sparse,
   LIMITS = LIMITS,

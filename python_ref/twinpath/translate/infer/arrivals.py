@@ -13,17 +13,25 @@ from twinpath.translate.ir.types import Mutation, Plain, Type
 from twinpath.translate.parse.names import uses_of
 from twinpath.types import shapes
 
+TAGGED = ("dict", "set", "list")
+
 
 def allow_for_any_caller(builder: Builder, parameter: Parameter) -> None:
     """With no full hint, its type comes from samples, its default and the program's own calls."""
-    if not parameter.is_open or (parameter.shape and not shapes.unknown_in(parameter.shape)):
+    is_trusted = parameter.shape and not builder.is_in_library
+    if not parameter.is_open or (is_trusted and not shapes.unknown_in(parameter.shape)):  # type: ignore[arg-type]
         return
-    loosener = Loosener(builder.known.target.is_ascii, allows_fractions=True)
+    known = builder.known
+    is_whole = isinstance(parameter.shape, shapes.Number) and parameter.shape.whole
+    loosener = Loosener(
+        known.target.is_ascii, not is_whole, builder.is_in_library and known.is_settled
+    )
     parameter.slot.add(loosener.loosened(parameter.slot.type))
-    if parameter.slot.type == t.NONE:
+    if parameter.slot.type == t.NONE or builder.is_in_library:
         builder.await_types()
-        if builder.known.is_settled:
-            parameter.slot.add(t.ANY)
+    is_blank = parameter.slot.type == t.NONE or (builder.is_in_library and not parameter.slot.type)
+    if is_blank and known.is_settled:
+        parameter.slot.add(t.ANY)
 
 
 def as_list(builder: Builder, value: Value) -> Value:
@@ -84,6 +92,8 @@ def arrived(builder: Builder, function: Function, parameter: Parameter, value: V
         shape = shape.options[-1]
     if isinstance(shape, AnyIterable):
         value = as_list(builder, value)
+    if (table := of.only(t.Container)) and Mutation.INSPECTED in table.mutations:
+        value = helper("tagged", of, value, constant(table.kind)) if table.kind in TAGGED else value
     if admits_named_tuple(builder, of):
         is_changed = any(inner.undergoes(Mutation.WRITES) for inner in of.nested())
         value = helper("plain_tuples", of, value, constant(True) if is_changed else None)

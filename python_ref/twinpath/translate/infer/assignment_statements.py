@@ -3,7 +3,9 @@
 import ast
 
 from twinpath.translate.infer.assignments import assign
+from twinpath.translate.infer.attributes import delete_field
 from twinpath.translate.infer.builder import Builder
+from twinpath.translate.infer.cases import by_cases, is_mixed
 from twinpath.translate.infer.facts import OTHER
 from twinpath.translate.infer.keys import as_key
 from twinpath.translate.infer.subscripts import slice_bounds
@@ -12,11 +14,12 @@ from twinpath.translate.infer.variables import becomes, symbol_of, variable_for
 from twinpath.translate.ir import tree as ir
 from twinpath.translate.ir import types as t
 from twinpath.translate.ir.types import Type
-from twinpath.translate.refusal import Unsupported
 
 
 def with_hint(builder: Builder, value: Value, annotation: ast.expr) -> Value:
     """A value with what its variable's hint adds: what an empty container is for."""
+    if builder.scope.source.is_library:
+        return value
     hint: Type = builder.known.hint(annotation, builder.scope.source)
     if value.type.is_unknown and hint and not hint.is_unknown:
         return value.typed(hint)
@@ -78,15 +81,29 @@ def augmented_assignment(builder: Builder, node: ast.AugAssign) -> None:
     target = worked_out_once(builder, node.target)
     start = len(builder.block)
     old = builder.expr(target)
-    if not (old.type.containers("list", "deque", "set", "dict") or old.type.all(t.Instance)):
+    if not (old.type.containers("list", "deque", "set", "dict") or old.type.may_be(t.Instance)):
         assign(builder, target, builder.expr(ast.BinOp(old, node.op, node.value)), start)
-        return
-    in_place = Library(f"in_place.{type(node.op).__name__}")
-    found = builder.expr(ast.Call(in_place, [old, node.value], []))
-    if found.type != t.NONE:
+    elif is_mixed(old.type):
+        assign(builder, target, by_cases(builder, old, lambda case: updated(builder, case, node)))
+    elif (found := in_place(builder, old, node)).type != t.NONE:
         assign(builder, target, found)
     elif not found.is_constant:
         builder.emit(ir.Evaluate(found.code))
+
+
+def in_place(builder: Builder, old: Value, node: ast.AugAssign) -> Value:
+    """Its result is None where a container has been changed, and else the new value."""
+    if old.type.containers("list", "deque", "set", "dict") or old.type.all(t.Instance):
+        name = Library(f"in_place.{type(node.op).__name__}")
+        return builder.expr(ast.Call(name, [old, node.value], []))
+    return builder.expr(ast.BinOp(old, node.op, node.value))
+
+
+def updated(builder: Builder, old: Value, node: ast.AugAssign) -> Value:
+    if (found := in_place(builder, old, node)).type != t.NONE:
+        return found
+    builder.emit(*[] if found.is_constant else [ir.Evaluate(found.code)])
+    return old
 
 
 def delete(builder: Builder, node: ast.Delete) -> None:
@@ -103,5 +120,5 @@ def delete(builder: Builder, node: ast.Delete) -> None:
                 variable = variable_for(builder, name)
                 builder.emit(ir.Assign([becomes(builder, variable, PENDING)], [NONE.code]))
                 builder.state.maybe_unset |= {symbol_of(builder, variable)}
-            case _:
-                raise Unsupported("`del` of a field", "Set it to None")
+            case ast.Attribute(holder, name):
+                delete_field(builder, builder.expr(holder), name)

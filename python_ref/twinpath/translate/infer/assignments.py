@@ -23,7 +23,7 @@ from twinpath.translate.infer.variables import becomes, effect_name, resolve, st
 from twinpath.translate.ir import tree as ir
 from twinpath.translate.ir import types as t
 from twinpath.translate.ir.walking import may_call, mentions
-from twinpath.translate.parse.sources import Source
+from twinpath.translate.parse.source import Source
 from twinpath.translate.refusal import Unsupported
 
 

@@ -2,11 +2,17 @@
 
 import enum
 from dataclasses import replace
+from typing import NoReturn
 
+from twinpath.translate.infer.boolean_operators import choose
 from twinpath.translate.infer.builder import Builder
-from twinpath.translate.infer.calls import Arguments, call_method
+from twinpath.translate.infer.calls import Arguments, call_method, special
+from twinpath.translate.infer.cases import Build, has_lua_type, python_class
+from twinpath.translate.infer.conditions import as_test
 from twinpath.translate.infer.facts import Symbol
+from twinpath.translate.infer.knowledge import Feature
 from twinpath.translate.infer.objects import (
+    ANY_FIELD,
     classes_in,
     classes_named_by,
     member,
@@ -15,7 +21,18 @@ from twinpath.translate.infer.objects import (
     values_of,
 )
 from twinpath.translate.infer.positions import TO_LUA, TO_PYTHON, shifted
-from twinpath.translate.infer.value import Value, helper, literal
+from twinpath.translate.infer.value import (
+    NONE,
+    Test,
+    Value,
+    comparison,
+    constant,
+    helper,
+    literal,
+    logical,
+    negation,
+    packed,
+)
 from twinpath.translate.infer.variables import class_table, know_sizes
 from twinpath.translate.ir import tree as ir
 from twinpath.translate.ir import types as t
@@ -23,6 +40,7 @@ from twinpath.translate.ir.numbers import PRESUMED
 from twinpath.translate.ir.program import (
     Class,
     Function,
+    Usage,
     counts_from_one,
     default_name,
     is_public_name,
@@ -31,9 +49,41 @@ from twinpath.translate.ir.types import Plain, Type
 from twinpath.translate.refusal import Unsupported
 from twinpath.types.shapes import Shape
 
+NUMBER_PARTS = {"real": "x", "imag": "x * 0", "numerator": "x", "denominator": "1"}
+
+
+def field_type(builder: Builder, class_: Class, name: str) -> Type:
+    builder.known.wanted.add(f".{name}")
+    return t.union(builder.watch(class_.field(each)).type for each in (name, ANY_FIELD))
+
 
 def has_field(builder: Builder, class_: Class, name: str) -> bool:
-    return bool(builder.watch(class_.field(name)).type)
+    return bool(field_type(builder, class_, name))
+
+
+def set_mark(name: str) -> str:
+    """To Lua, a field that is None is not there. If the program asks, this one says that it is."""
+    return f"_has_{name}"
+
+
+def is_set(builder: Builder, holder: Value, name: str) -> ir.Expr:
+    """The holder must be reusable."""
+    builder.known.asked_about.add(name)
+    found = comparison("!=", ir.Field(holder.code, name, type=t.ANY), NONE.code)
+    classes = classes_in(builder, holder.type.without(Plain))
+    if not any(field_type(builder, each, name).may_be_none for each in classes):
+        return found
+    mark = ir.Field(holder.code, set_mark(name), type=t.BOOL)
+    return logical("or", found, comparison("==", mark, literal(True)))
+
+
+def function_fields(value: Value) -> Value:
+    """The table that has a function's attributes."""
+    return helper("fields_of", t.of(Plain.OBJECT), value)
+
+
+def function_slots(of: Type, name: str) -> list[t.Slot]:
+    return [kind.function.fields.setdefault(name, t.Slot()) for kind in of.each(t.Callee)]
 
 
 def field_owners(builder: Builder, value: Value, name: str) -> list[Class]:
@@ -59,7 +109,7 @@ def member_name(builder: Builder, of: type[enum.Enum], value: Value) -> Value:
     """The name of the member that has this value."""
     names = ir.Sequence([literal(each.name) for each in of], type=t.ANY)
     text = t.text(all(each.name.isascii() for each in of))
-    return helper("name_of", text, class_table(builder.known.classes[of]), names, value)
+    return helper("name_of", text, class_table(builder.use(of)), names, value)
 
 
 def enum_attribute(builder: Builder, value: Value, name: str) -> Value | None:
@@ -74,33 +124,160 @@ def enum_attribute(builder: Builder, value: Value, name: str) -> Value | None:
     return None
 
 
-def bound_method(builder: Builder, value: Value, function: Function) -> Value:
-    names = ", ".join(chr(ord("a") + at) for at in range(len(function.given_parameters)))
-    source = f"lambda {names}: object.{function.method_name}({names})"
-    return builder.python(source, object=builder.snapshot(value))
+def method_value(builder: Builder, value: Value, functions: list[Function]) -> Value:
+    """A method that is named and not called."""
+    first, of = functions[0], t.of(*map(t.Callee, functions))
+    if value.type.may_be(t.Member) or (
+        value.type.all(t.ClassOf) and first.has_receiver and not first.is_class_method
+    ):
+        form = "lambda *given: owner.{}(*given)"
+        return builder.python(form.format(first.method_name), owner=builder.snapshot(value))
+    for function in functions:
+        assert function.class_
+        function.usage.add(Usage.AS_VALUE, Usage.ONE_RESULT)
+        function.class_.called.add(function.method_name)
+        builder.needs(function)
+    value = builder.reusable(value)
+    method = ir.Method(value.code, first, type=of)
+    if not first.has_receiver:
+        return Value(method)
+    if first.is_class_method and not value.type.all(t.ClassOf):
+        value = helper("getmetatable", t.ANY, value)
+    return helper("bind", of, value, method)
+
+
+def may_be_field_instead(builder: Builder, value: Value, name: str) -> bool:
+    """Whether some of its objects have a field where others have a method or a property."""
+    classes = classes_in(builder, value.type)
+    is_property = any(each.is_property for each in methods(builder, value.type, name))
+    others = (each for each in classes if not (is_property and each.method(name)))
+    return any(builder.watch(each.field(name)).type for each in others)
+
+
+def method_or_field(
+    builder: Builder, value: Value, name: str, method: Build, field: Build
+) -> Value:
+    """An object's own field hides its class's method."""
+    value = builder.reusable(value)
+    if methods(builder, value.type, name)[0].is_property:
+        is_field = negation(has_lua_type(Value(ir.Field(value.code, name, type=t.ANY)), "function"))
+    else:
+        is_field = helper("rawget", t.ANY, value, constant(name)).code
+    test = Test(is_field, builder.state.copy(), builder.state.copy(), is_boolean=False)
+    return choose(builder, test, lambda: field(value), lambda: method(value))
+
+
+def name_of(builder: Builder, value: Value) -> Value:
+    """`__name__`."""
+    if named := value.type.only(t.Named):
+        return constant(named.value.__name__)
+    if callee := value.type.only(t.Callee):
+        live = callee.function.scope.source.namespace.get(callee.function.name)
+        return constant(
+            getattr(live, "__name__", getattr(callee.function.node, "name", "<lambda>"))
+        )
+    if not value.type.all(t.ClassOf):
+        raise Unsupported("`.__name__` of one of several functions", "Keep its name beside it")
+    classes = [each for own in classes_named_by(builder, value.type) for each in own.descendants()]
+    builder.watch(builder.known.made)
+    first, *others = dict.fromkeys(classes)
+    code: ir.Expr = literal(first.live.__name__)
+    value = builder.reusable(value) if others else value
+    for class_ in reversed(others):
+        is_it = comparison("==", value.code, class_table(builder.use(class_.live)))
+        code = logical("or", logical("and", is_it, literal(class_.live.__name__)), code)
+    return Value(code).typed(t.text(all(each.name.isascii() for each in classes)))
+
+
+def builtin_attribute(builder: Builder, value: Value, name: str) -> Value | None:
+    of = value.type
+    if name == "__name__" and of.all(t.Named | t.Callee | t.ClassOf):
+        return name_of(builder, value)
+    if of.has(Plain.ERROR) and name == "args":
+        return builder.python("(str(error),)", error=value)
+    if of.all(t.Number) and name in NUMBER_PARTS:
+        return builder.python(NUMBER_PARTS[name], x=value)
+    classes = classes_named_by(builder, of)
+    if name == "_fields" and len(classes) == 1 and classes[0].is_tuple:
+        return packed([constant(each) for each in classes[0].all_fields])
+    if of.all(t.Callee):
+        found = t.union(builder.watch(slot).type for slot in function_slots(of, name))
+        if not found:
+            builder.await_types()
+        field = ir.Field(function_fields(value).code, name, type=found)
+        return must_be_there(Value(field), name) if found else missing(builder, name)
+    return None
 
 
 def attribute(builder: Builder, value: Value, name: str) -> Value:
-    if found := enum_attribute(builder, value, name):
+    if found := enum_attribute(builder, value, name) or builtin_attribute(builder, value, name):
         return found
-    if functions := methods(builder, value.type, name):
+    if not (functions := methods(builder, value.type, name)):
+        return field_value(builder, value, name)
+
+    def as_method(holder: Value) -> Value:
         if functions[0].is_property:
-            return call_method(builder, value, functions, Arguments([]))
-        return bound_method(builder, value, functions[0])
-    if value.type.has(Plain.ERROR) and name == "args":
-        return builder.python("(str(error),)", error=value)
-    return field_value(builder, value, name)
+            return call_method(builder, holder, functions, Arguments([]))
+        return method_value(builder, holder, functions)
+
+    if may_be_field_instead(builder, value, name):
+        return method_or_field(
+            builder, value, name, as_method, lambda it: field_value(builder, it, name)
+        )
+    return as_method(value)
+
+
+def must_be_there(value: Value, name: str) -> Value:
+    return (
+        value if value.type.may_be_none else helper("must_have", value.type, value, constant(name))
+    )
+
+
+def missing(builder: Builder, name: str) -> NoReturn:
+    error = f"AttributeError: no attribute '{name}'"
+    is_ours = name.startswith("__") and name.endswith("__") and name in dir(type)
+    raise Unsupported(
+        f"`.{name}`, which nothing sets", "Set it in __init__", "" if is_ours else error
+    )
+
+
+def is_absence_caught(builder: Builder) -> bool:
+    features = builder.watch(builder.known.features)
+    return Feature.CATCHES_ATTRIBUTE_ERRORS in features and builder.are_errors_chosen
 
 
 def field_value(builder: Builder, value: Value, name: str) -> Value:
     owners = field_owners(builder, value, name)
-    if not owners or (name.startswith("__") and name.endswith("__")):
+    fallbacks = methods(builder, value.type, "__getattr__") if value.type.all(t.Instance) else []
+    of = t.union(field_type(builder, owner, name) for owner in owners)
+    if fallbacks and not (builder.function and builder.function.method_name == "__getattr__"):
+        value = builder.reusable(value)
+        is_there = is_set(builder, value, name) if of else literal(False)
+        return choose(
+            builder,
+            as_test(builder, is_there),
+            lambda: Value(ir.Field(value.code, name, type=of)),
+            lambda: call_method(builder, value, fallbacks, Arguments([constant(name)])),
+        )
+    if not owners and not value.type.is_unknown:
+        if not any(name in dir(python_class(kind)) for kind in value.type.kinds):
+            raise builder.python_error(name, value.type)
         raise unsupported(f"`.{name}` of", value.type)
-    of = t.union(builder.watch(owner.field(name)).type for owner in owners)
+    if value.type.is_unknown and not owners:  # a record that the game wrote as a table
+        return must_be_there(Value(ir.Field(value.code, name, type=t.ANY)), name)
     if not of:
         builder.await_types()
-        raise Unsupported(f"`.{name}`, which nothing sets", "Set it in __init__")
-    holder = class_table(owners[0]) if value.type.only(t.Member) else value.required
+        missing(builder, name)
+    of = t.join(of, t.ANY) if value.type.is_unknown and not builder.is_in_library else of
+    if is_absence_caught(builder) and not value.type.may_be(t.Member | t.ClassOf):
+        value = builder.reusable(value)
+        is_there = logical(
+            "and", helper("is_object", t.BOOL, value).code, is_set(builder, value, name)
+        )
+        builder.emit(ir.If(negation(is_there), [ir.Raise(literal(f"AttributeError: no {name}"))]))
+    holder = (
+        class_table(builder.use(owners[0].live)) if value.type.only(t.Member) else value.required
+    )
     is_default = value.type.all(t.ClassOf) and name in builder.watch(owners[0].copied_defaults)
     code = ir.Field(holder, default_name(name) if is_default else name, type=of)
     if shape := shifted_shape(owners, name):
@@ -128,22 +305,73 @@ def as_stored(of: Type) -> Type:
     return of.with_numbers(presumed_small)
 
 
-def store_field(builder: Builder, holder: Value, name: str, value: Value) -> ir.Stmt:
-    """The statement for `holder.name = value`."""
-    if setters := methods(builder, holder.type, f"{name}.setter"):
+def store_by_method(builder: Builder, holder: Value, name: str, value: Value) -> ir.Stmt | None:
+    setters = methods(builder, holder.type, f"{name}.setter")
+    if not setters:
+        return None
+    others = [each for each in classes_in(builder, holder.type) if not each.method(name)]
+    if not others:
         return ir.Evaluate(call_method(builder, holder, setters, Arguments([value])).code)
+    holder, value = builder.all_reusable([holder, value])
+    for class_ in others:
+        class_.field(name).add(as_stored(value.type))
+    with builder.where(block=[]):
+        builder.emit(ir.Evaluate(call_method(builder, holder, setters, Arguments([value])).code))
+        by_setter = builder.block
+    builder.effect(f".{name}")
+    plain = ir.Assign([ir.Field(holder.code, name, type=value.type)], [value.code])
+    return ir.If(ir.Method(holder.code, setters[0], type=t.ANY), by_setter, [plain])
+
+
+def delete_field(builder: Builder, holder: Value, name: str) -> None:
+    if not holder.type.all(t.Instance) or methods(builder, holder.type, name):
+        raise Unsupported("`del` of this attribute", "Set it to None")
+    holder = builder.reusable(holder)
+    builder.effect(f".{name}")
+    names = [name, *[set_mark(name)] * (name in builder.watch(builder.known.asked_about))]
+    places: list[ir.Expr] = [ir.Field(holder.code, each, type=t.NONE) for each in names]
+    builder.emit(ir.Assign(places, [NONE.code for _ in names]))
+
+
+def store_field(
+    builder: Builder, holder: Value, name: str, value: Value, is_raw: bool = False
+) -> ir.Stmt:
+    """The statement for `holder.name = value`. With `is_raw`, `__setattr__` is not asked."""
+    if holder.type.all(t.Callee):
+        for slot in function_slots(holder.type, name):
+            slot.add(value.type)
+        builder.effect()
+        return ir.Assign(
+            [ir.Field(function_fields(holder).code, name, type=value.type)], [value.code]
+        )
+    if not is_raw and (found := special(builder, holder, "__setattr__", constant(name), value)):
+        return ir.Evaluate(found.code)
+    if statement := store_by_method(builder, holder, name, value):
+        return statement
     owners = field_owners(builder, holder, name)
+    if holder.type.is_unknown and not owners:
+        builder.effect(f".{name}")
+        return ir.Assign([ir.Field(holder.required, name, type=value.type)], [value.code])
     if not owners or holder.type.may_be(t.Member):
         raise unsupported(f"setting `.{name}` of", holder.type)
     if holder.type.may_be(t.ClassOf) and name in builder.watch(owners[0].copied_defaults):
         construct = f"setting `.{name}` of the class, where an object may set its own to None"
         raise Unsupported(construct, "Give the class's variable another name")
     is_new = is_being_made(builder, holder)
-    is_frozen = not is_new and all(owner.is_frozen for owner in owners)
-    if is_frozen or methods(builder, holder.type, name):
+    is_frozen = all(o.is_frozen and not (o.is_tuple and name not in o.all_fields) for o in owners)
+    is_frozen &= holder.type.all(t.Instance) and not (is_new or is_raw)
+    found_ = [each.method(name) for each in classes_in(builder, holder.type)]
+    if is_frozen or (found_ and all(f and "property" in f.decorators for f in found_)):
         return ir.Raise(literal(f"AttributeError: cannot set {name}"))
     for owner in owners:
+        owner.set_to_none.update(
+            [name] * (value.type.may_be_none and holder.type.may_be(t.Instance))
+        )
         owner.field(name).add(as_stored(value.type) if is_public_name(name) else value.type)
+    if value.type.may_be_none and name in builder.watch(builder.known.asked_about):
+        holder, value = builder.all_reusable([holder, value])
+        mark = ir.Field(holder.code, set_mark(name), type=t.BOOL)
+        builder.emit(ir.Assign([mark], [literal(True)]))
     if is_new:
         builder.state.forget([f".{name}"])
     else:

@@ -22,7 +22,9 @@ class Branch:
 
 def branch(builder: Builder, state: State, build: Callable[[], Value]) -> Branch:
     with builder.where(block=[], state=state):
-        value = build()
+        value = Value(ir.Omitted(type=t.NEVER))
+        with builder.until_unreached():
+            value = build()
         return Branch(builder.block, value, builder.state)
 
 

@@ -18,6 +18,9 @@ from twinpath.translate.ir.types import Container, Mutation, Trait, Type
 
 FOR_LUA = ("__eq__", "__lt__", "__le__", "__repr__")
 """What a game's `==`, `<`, `<=` and `tostring` may call, though the Python never does."""
+FOR_PYTHON = ("__new__", "__getattr__", "__setattr__", "__delattr__", "__del__", "__reduce__")
+FOR_PYTHON += ("__getstate__", "__setstate__", "__copy__", "__deepcopy__", "__format__")  # type: ignore[assignment]
+"""Methods that nothing in a game would call."""
 SHARED = (Mutation.CHANGES, Mutation.GROWS, Mutation.SHRINKS)
 Outline: TypeAlias = tuple[str, frozenset[str], frozenset[str]]
 """A container's kind, and the sorts of its keys and of its items."""
@@ -61,7 +64,7 @@ def exchange(trip: RoundTrip) -> None:
         container.mutations.update(mutations)
         container.traits.add(Trait.REACHED)
     for container in trip.incoming:
-        container.traits.update(traits)
+        container.traits.update([*traits, Trait.GIVEN])
 
 
 class Boundary:
@@ -85,38 +88,51 @@ class Boundary:
             return
         if is_named:
             self.functions.append(function)
+        self.known.wanted.add(function)
         open_to_game(function)
         self.waiting.append(function.result_type)
         for parameter in function.given_parameters:
             of = parameter.slot.type
             self.incoming += containers_in(of)
+            self.admit(of)
             if any(Mutation.STORES in each.mutations for each in containers_in(of)):
                 self.waiting.append(of)  # what it stores there reaches the game
             elif of.may_be(t.Callback):
                 self.waiting += [part for kind in of.each(t.Callback) for part in kind.parameters]
 
+    def admit(self, of: Type) -> None:
+        """The game must be able to make what it passes."""
+        for inner in of.nested(with_keys=True):
+            classes = (self.known.classes[kind.of] for kind in inner.each(t.Instance))
+            self.waiting += [t.of(t.Instance(c.live)) for c in classes if c.scope.source.is_library]
+            if inner.has(t.Plain.RANDOM):
+                self.known.features.add(Feature.TAKES_A_GENERATOR)
+
     def reach_field(self, class_: Class, name: str) -> None:
         slot = class_.fields[name]
         if not (name.isupper() or class_.is_enum):  # the game may set it
-            slot.add(
-                Loosener(self.known.target.is_ascii, allows_fractions=False).loosened(slot.type)
-            )
+            slot.add(Loosener(self.known.target.is_ascii, False).loosened(slot.type))
             self.incoming += containers_in(slot.type)
+            if class_.scope.source.is_library and self.known.is_settled and slot.type == t.NONE:
+                slot.add(t.ANY)
         self.waiting.append(slot.type)
 
-    def reach_class(self, class_: Class) -> None:
+    def reach_class(self, class_: Class, is_made: bool = True) -> None:
+        if is_made:
+            self.known.make(class_)
         if not self.is_new(class_):
             return
+        self.known.wanted.update(f".{name}" for name in class_.variables if is_public_name(name))
         class_.is_visible = True
         class_.called.update(FOR_LUA)
         for name, function in class_.methods.items():
-            if is_public_name(name):
+            if is_public_name(name) and name not in FOR_PYTHON:
                 self.reach_function(function, is_named=True)
                 self.pass_own_objects(function)
         for name in list(filter(is_public_name, class_.fields)):
             self.reach_field(class_, name)
-        for relative in [*class_.children, *filter(None, [class_.parent])]:
-            self.reach_class(relative)
+        for relative in [*class_.descendants(), *class_.parents]:
+            self.reach_class(relative, is_made=False)
         if class_.is_tuple:
             self.known.named_tuples.add(len(class_.record_fields or []))
 
@@ -154,7 +170,8 @@ class Boundary:
         return found
 
     def update(self, exports: Iterable[Variable]) -> None:
-        self.functions, self.outgoing, self.incoming, self.seen = [], [], [], set()
+        self.functions, self.outgoing, self.seen = [], [], set()
+        self.incoming = list(self.known.unknown_containers)
         for variable in exports:
             if isinstance(variable.definition, Function):
                 self.reach_function(variable.definition, is_named=True)

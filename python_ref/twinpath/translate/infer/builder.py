@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
 from twinpath.errors import error_text
-from twinpath.translate.infer.facts import OTHER, State, Sum, Symbol
+from twinpath.translate.infer.facts import OTHER, State, Sum, Symbol, unreached
 from twinpath.translate.infer.knowledge import Feature, Knowledge, Notes, UnitName
 from twinpath.translate.infer.macros import is_written_by_user, macro
 from twinpath.translate.infer.naming import name_for
@@ -18,6 +18,8 @@ from twinpath.translate.infer.value import (
     Test,
     Value,
     assignment,
+    constant,
+    helper,
     length_of,
     load,
     packed,
@@ -28,12 +30,20 @@ from twinpath.translate.ir import tree as ir
 from twinpath.translate.ir import types as t
 from twinpath.translate.ir.numbers import Overflow
 from twinpath.translate.ir.operation import Operation
-from twinpath.translate.ir.program import Function, Scope, Usage, Variable
-from twinpath.translate.ir.types import Container, Type
+from twinpath.translate.ir.program import Class, Function, Scope, Usage, Variable
+from twinpath.translate.ir.spelling import in_python
+from twinpath.translate.ir.types import Container, Mutation, Type
 from twinpath.translate.ir.walking import is_simple, may_raise
 from twinpath.translate.ir.worklist import Task, Watched
 from twinpath.translate.parse.names import set_while_running, without_hidden_names
-from twinpath.translate.refusal import InternalError, Refusal, Unsupported, unknown_syntax
+from twinpath.translate.refusal import (
+    NOT_TRANSLATED,
+    InternalError,
+    Refusal,
+    Unreached,
+    Unsupported,
+    unknown_syntax,
+)
 from twinpath.translate.rules.operations import OPERATIONS
 
 W = TypeVar("W", bound=Watched)
@@ -65,6 +75,10 @@ class Outcome:
     cautions: list[str] = field(default_factory=list)
     inexact: list[Refusal] = field(default_factory=list)
     """What was translated, but may differ from Python in a float's last digit."""
+    gaps: list[Refusal] = field(default_factory=list)
+    """The lines of a library's that have become errors."""
+    choices: list[str] = field(default_factory=list)
+    """The lines of the user's at which the Lua asks what type a value has."""
     unknowns: int = 0
     """How many values had no type yet."""
     unfinished: int = 0
@@ -99,6 +113,12 @@ class Builder:
         self.depth = 0
         """How many expressions are around here."""
         self.text_depth = 0
+        self.is_in_macro = False
+        """What is refused here is a refusal of the user's statement around it."""
+        self.set_apart: list[tuple[ir.Expr, tuple[str, ...]]] = []
+        """The values that are known here not to be objects with those methods."""
+        self.fresh: list[Container] = []
+        """The containers that have been made, and have not yet been given any tag."""
         # What it knows.
         self.state = State()
         self.effects: list[str] = []
@@ -169,6 +189,7 @@ class Builder:
         made = self.notes.containers[key].may_start_with(length)
         for item in items:
             made.item.add(item)
+        self.fresh.append(made)
         return self.watch(made)
 
     def new(self, kind: str, *items: Type, length: float = 0) -> Type:
@@ -186,10 +207,16 @@ class Builder:
                 self.known.generator_effects.update(names)
 
     def needs(self, function: Function) -> None:
+        self.known.wanted.add(function)
         ours = self.scope.source, self.unit
         self.outcome.needs.add((ours, (function.scope.source, function.name)))
         if self.are_errors_chosen:
             function.usage.add(Usage.UNDER_TRY)
+
+    def use(self, kind: type) -> Class:
+        """A class whose table the code names."""
+        self.known.want(self.known.classes[kind])
+        return self.known.classes[kind]
 
     def caution(self, text: str) -> None:
         """Say what Lua cannot know."""
@@ -221,14 +248,14 @@ class Builder:
                 return None  # if the problem is real, it comes again when the types are known
             if isinstance(problem, Unsupported):
                 problem.line = problem.line or self.line
-            if isinstance(problem, Unsupported | InternalError | RecursionError):
+            if isinstance(problem, Unsupported | Unreached | InternalError | RecursionError):
                 raise
             raise InternalError(error_text(problem), self.place) from problem
         finally:
             self.site, self.line = site, line
 
     def expr(self, node: ast.expr) -> Value:
-        effects = len(self.effects)
+        effects, fresh = len(self.effects), len(self.fresh)
         if isinstance(node, Value):
             value = node
             if node.has_effects:
@@ -239,12 +266,16 @@ class Builder:
                 value = self.visit(self.known.syntax.expressions.get(type(node)), node) or PENDING
             finally:
                 self.depth -= 1
+            value = self.with_tag(value, fresh)
             value = value.but(
                 code=with_requirement(self.with_overflow(value).code, False),
                 has_effects=value.has_effects or len(self.effects) > effects,
             )
         value = self.refined(value)
         if not value.type and self.known.is_settled:
+            if self.is_in_library:
+                self.discard(value)
+                raise Unreached
             value = value.typed(t.ANY)
         if not value.type:
             self.outcome.unknowns += 1
@@ -252,6 +283,16 @@ class Builder:
         if self.depth and self.depth % DEEPEST_EXPRESSION == 0 and not isinstance(node, Value):
             return self.reusable(value)
         return value
+
+    def with_tag(self, value: Value, start: int) -> Value:
+        """A container that has just been made gets its tag, if anything will ask for one."""
+        made = value.type.only(Container)
+        if made is None or made not in self.fresh[start:]:
+            return value
+        self.fresh.remove(made)
+        if Mutation.INSPECTED not in made.mutations or made.kind not in ("dict", "set", "list"):
+            return value
+        return value.but(code=helper("tagged", value.type, value, constant(made.kind)).code)
 
     def with_overflow(self, value: Value) -> Value:
         """A whole number that may not fit gets a group here, unless it comes with one."""
@@ -279,8 +320,10 @@ class Builder:
 
     def test(self, node: ast.expr) -> Test:
         tests = self.known.syntax.tests
-        found = self.visit(tests.get(type(node), tests[ast.expr]), node)
-        return found or Test(PENDING.code, self.state.copy(), self.state.copy())
+        with self.until_unreached():
+            found = self.visit(tests.get(type(node), tests[ast.expr]), node)
+            return found or Test(PENDING.code, self.state.copy(), self.state.copy())
+        return Test(constant(False).code, unreached(), unreached())
 
     def run(self, statements: Sequence[ast.stmt], build: Callable[..., None] | None = None) -> None:
         for statement in statements:
@@ -289,24 +332,87 @@ class Builder:
             for states in self.tries:
                 states.append(self.state.copy())
             own = statement if is_written_by_user(statement) else self.statement
-            with self.remarks_of(statement), self.where(statement=own):
+            is_in_macro = self.is_in_macro and own is not statement
+            with self.remarks_of(statement), self.where(statement=own, is_in_macro=is_in_macro):
                 self.attempt(build or self.known.syntax.statements.get(type(statement)), statement)
 
     def attempt(self, build: Callable[..., None] | None, statement: ast.AST) -> None:
         """Build a statement, or note why it cannot be, and go on."""
+        start = len(self.block)
         try:
-            if self.visit(build, statement):
+            with self.until_unreached():
+                if self.visit(build, statement):
+                    return
+            if not self.state.is_reached:
                 return
         except Unsupported as problem:
-            source = self.scope.source
-            construct = without_hidden_names(problem.construct)
-            refusal = Refusal(source.name, problem.line, self.unit, construct, problem.advice)
-            self.outcome.refusals.setdefault((source, self.unit), []).append(refusal)
+            if self.is_in_macro:
+                raise
+            if self.is_in_library:
+                self.leave_gap(problem, start)
+                return
+            unit = self.scope.source, self.unit
+            self.outcome.refusals.setdefault(unit, []).append(self.refusal(problem))
         except InternalError as fault:
             self.outcome.faults.append(fault)
         self.outcome.unfinished += 1
         if isinstance(statement, ast.Return | ast.Raise):
             self.state.is_reached = False
+
+    # What is not translated.
+
+    @property
+    def is_in_library(self) -> bool:
+        """A library's top is not: what cannot be translated there is given as a value."""
+        return self.scope.source.is_library and self.function is not None
+
+    @property
+    def is_closed(self) -> bool:
+        """Whether this is a library's code, to which a game passes nothing itself."""
+        return self.is_in_library and not self.known.project.is_library
+
+    def refusal(self, problem: Unsupported) -> Refusal:
+        construct, line = without_hidden_names(problem.construct), problem.line or self.line
+        return Refusal(self.scope.source.name, line, self.unit, construct, problem.advice)
+
+    def python_error(self, member: str, of: Type) -> Unsupported:
+        is_special = member.startswith("__")
+        error = "TypeError: unsupported type" if is_special else f"AttributeError: no {member}"
+        advice = "Python raises an error here too, so use a value of another type"
+        return Unsupported(f"`{member.strip('_')}` of {in_python(of)}", advice, error)
+
+    def stop(self, error: str) -> None:
+        if self.state.is_reached:
+            self.emit(ir.Raise(constant(error).code))
+        self.state = unreached()
+
+    def leave_gap(self, problem: Unsupported, start: int) -> None:
+        """The code from `start` on becomes an error."""
+        if not problem.python_error:
+            del self.block[start:]
+            self.outcome.gaps.append(gap := self.refusal(problem))
+        self.state.is_reached = True
+        self.stop(
+            problem.python_error or f"{NOT_TRANSLATED}: {gap.file}:{gap.line}: {gap.construct}"
+        )
+
+    @contextmanager
+    def until_unreached(self) -> Iterator[None]:
+        try:
+            yield
+        except Unreached:
+            self.stop(f"{NOT_TRANSLATED}: {self.place}: no call was seen to reach this")
+
+    @contextmanager
+    def one_case(self) -> Iterator[None]:
+        """For one of the types that a value may have. The others may still work."""
+        try:
+            with self.until_unreached():
+                yield
+        except Unsupported as problem:
+            if not (self.is_in_library or problem.python_error):
+                raise
+            self.leave_gap(problem, 0)
 
     @contextmanager
     def remarks_of(self, statement: ast.stmt) -> Iterator[None]:
@@ -477,7 +583,8 @@ class Builder:
             elif name in found.repeated:
                 holes[name] = self.reusable(value)
         *statements, last = found.expanded(holes, self.fresh_site())
-        self.run(statements)
+        with self.where(is_in_macro=True):
+            self.run(statements)
         assert isinstance(last, ast.Expr)
         return last.value
 

@@ -1,125 +1,29 @@
 """Calling the program's own functions: arguments by position and name, and what comes back."""
 
-import ast
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
-from inspect import Parameter as Passing
+from collections.abc import Callable, Sequence
 
 from twinpath.translate.infer.builder import Builder
-from twinpath.translate.infer.facts import GROWS, SHRINKS
-from twinpath.translate.infer.keyword_tables import TABLE, spelled_out_keywords
+from twinpath.translate.infer.facts import GROWS, SHRINKS, either
 from twinpath.translate.infer.objects import methods
-from twinpath.translate.infer.positions import TO_LUA, TO_PYTHON, shifted
-from twinpath.translate.infer.value import OMITTED, Value, helper
+from twinpath.translate.infer.passing import Arguments as Arguments
+from twinpath.translate.infer.passing import Matcher
+from twinpath.translate.infer.positions import TO_PYTHON, shifted
+from twinpath.translate.infer.value import Value, assignment, comparison, helper, load
 from twinpath.translate.infer.variables import class_table
 from twinpath.translate.ir import tree as ir
 from twinpath.translate.ir import types as t
-from twinpath.translate.ir.program import Function, Parameter, Usage, counts_from_one
+from twinpath.translate.ir.program import Function, Usage, counts_from_one
 from twinpath.translate.ir.types import Type
 from twinpath.translate.refusal import Unsupported
 
-NO_NONE_FOR_DEFAULT = "Lua cannot tell nil from no argument: make the default None"
-
-
-@dataclass
-class Arguments:
-    positional: list[Value]
-    named: Mapping[str, Value] = field(default_factory=dict)
-    spread: Value | None = None
-    """A list that is spread after those by position."""
-
-
-def defaults_to_none(parameter: Parameter) -> bool:
-    return isinstance(parameter.default, ast.Constant) and parameter.default.value is None
-
-
-class Matcher:
-    """Puts a call's arguments in the order in which the Lua function takes them."""
-
-    def __init__(self, builder: Builder, function: Function, given: Arguments) -> None:
-        self.builder = builder
-        self.function = function
-        self.positional = list(given.positional)
-        self.named = dict(given.named)
-        self.spread = given.spread
-        self.listed: list[ir.Expr] = []
-        self.options: dict[str, ir.Expr] = {}
-
-    def passed(self, parameter: Parameter, value: Value) -> ir.Expr:
-        if value.type.may_be_none and parameter.default and not defaults_to_none(parameter):
-            construct = (
-                f"None for `{parameter.name}` of {self.function.name}, which has another default"
-            )
-            raise Unsupported(construct, NO_NONE_FOR_DEFAULT)
-        wants_list = parameter.hinted.is_container("list", "iterator")
-        if wants_list and (value.type.is_container("set", "dict") or value.type.all(t.Text)):
-            value = self.builder.python("list(value)", value=value)
-        parameter.slot.add(value.type)
-        return shifted(self.builder, value, parameter.shape, TO_LUA).code
-
-    def unspreadable(self) -> Unsupported:
-        construct = f"spreading a list with `*` over the parameters of {self.function.name}"
-        return Unsupported(construct, "Unpack the list into names, and pass those")
-
-    def take_rest(self, parameter: Parameter) -> None:
-        self.listed += [self.passed(parameter, value) for value in self.positional]
-        self.positional = []
-        is_last = parameter is self.function.parameters[-1]
-        if self.spread and is_last and not self.spread.type.is_sparse:
-            parameter.slot.add(self.spread.type.item)
-            self.listed.append(helper("spread", self.spread.type.item, self.spread).code)
-            self.spread = None
-
-    def take_keywords(self, parameter: Parameter) -> None:
-        self.options |= {name: self.passed(parameter, value) for name, value in self.named.items()}
-        self.named = {}
-
-    def take_one(self, parameter: Parameter) -> None:
-        is_keyword = parameter.kind is Passing.KEYWORD_ONLY
-        if self.positional and not is_keyword:
-            value: Value | None = self.positional.pop(0)
-        else:
-            value = self.named.pop(parameter.name, None)
-        if value is None and self.spread and not is_keyword:
-            raise self.unspreadable()
-        if value is None and parameter.default is None:
-            construct = f"a call of {self.function.name} without `{parameter.name}`"
-            raise Unsupported(construct, "Pass it")
-        if not is_keyword:
-            self.listed.append(self.passed(parameter, value) if value else OMITTED.code)
-        elif value:
-            self.options[parameter.name] = self.passed(parameter, value)
-
-    def codes(self) -> list[ir.Expr]:
-        """Keyword-only arguments go in a last table."""
-        parameters = self.function.given_parameters
-        for parameter in parameters:
-            if parameter.kind is Passing.VAR_POSITIONAL:
-                self.take_rest(parameter)
-            elif parameter.kind is Passing.VAR_KEYWORD:
-                self.take_keywords(parameter)
-            else:
-                self.take_one(parameter)
-        if self.spread:
-            raise self.unspreadable()
-        if self.positional or self.named:
-            construct = f"these arguments for {self.function.name}"
-            raise Unsupported(construct, "Pass one for each parameter")
-        kinds = [parameter.kind for parameter in parameters]
-        if self.options or Passing.VAR_POSITIONAL in kinds[:-1]:
-            options = ir.Record(list(self.options), list(self.options.values()), type=t.ANY)
-            return [*self.listed, options]
-        if Passing.VAR_POSITIONAL not in kinds:
-            while self.listed and Value(self.listed[-1]).is_none_literal:
-                self.listed.pop()
-        return self.listed
-
 
 def reusable(builder: Builder, given: Arguments) -> Arguments:
-    values = builder.all_reusable([*given.positional, *given.named.values()])
+    stars = [each for each in (given.spread, given.table) if each]
+    values = builder.all_reusable([*given.positional, *given.named.values(), *stars])
+    table, spread = given.table and values.pop(), given.spread and values.pop()
     count = len(given.positional)
     named = dict(zip(given.named, values[count:], strict=True))
-    return Arguments(values[:count], named, given.spread)
+    return Arguments(values[:count], named, spread, table)
 
 
 def in_any_order(builder: Builder, functions: Sequence[Function], given: Arguments) -> Arguments:
@@ -127,7 +31,8 @@ def in_any_order(builder: Builder, functions: Sequence[Function], given: Argumen
     values = [*given.positional, *given.named.values()]
     is_shifted = any(counts_from_one(each.shape) for f in functions for each in f.parameters)
     has_order = len(values) > 1 and any(value.has_effects for value in values)
-    return reusable(builder, given) if has_order and (given.named or is_shifted) else given
+    is_moved = given.spread or given.table or (has_order and (given.named or is_shifted))
+    return reusable(builder, given) if is_moved else given
 
 
 def apply_summary(builder: Builder, function: Function) -> None:
@@ -138,6 +43,36 @@ def apply_summary(builder: Builder, function: Function) -> None:
         builder.resized.append(t.ANY)
 
 
+class DifferentCalls(Unsupported):
+    """The functions that a call may reach would each take its arguments in another form."""
+
+
+def arguments_for(
+    builder: Builder, functions: Sequence[Function], given: Arguments
+) -> tuple[list[Function], list[ir.Expr]]:
+    """Those of the functions that take these arguments, and the arguments as they do."""
+    fitting, forms, problems = [], [], []
+    for function in functions:
+        with builder.where(block=[] if forms else builder.block):
+            matcher = Matcher(builder, builder.watch(function), given)
+            try:
+                forms.append((matcher.codes(), matcher.check()))
+                fitting.append(function)
+            except Unsupported as problem:
+                problems.append(problem)
+    if not forms or (problems and not builder.is_in_library):
+        raise problems[0]
+    codes, check = forms[0]
+    is_plain = not (given.named or given.spread or given.table)
+    is_plain &= not any(each.takes_options and each.rest for each in fitting)
+    is_plain &= not any(p.is_given_none for each in fitting for p in each.parameters)
+    if not is_plain and any(form != forms[0] for form in forms):
+        advice = "Give them the same parameters, or pass the arguments by position"
+        raise DifferentCalls(f"keywords for {fitting[-1].name}, whose versions differ", advice)
+    builder.emit(*[ir.Evaluate(check)] if check else [])
+    return fitting, max((each for each, _ in forms), key=len) if is_plain else codes
+
+
 def invoke(
     builder: Builder,
     functions: Sequence[Function],
@@ -145,20 +80,8 @@ def invoke(
     make: Callable[[list[ir.Expr], Type], ir.Expr],
 ) -> Value:
     """A call that may reach any of `functions`. `make` gives its code, from arguments and type."""
+    functions, codes = arguments_for(builder, functions, in_any_order(builder, functions, given))
     first, *others = functions
-    if TABLE in given.named:
-        if others:
-            raise Unsupported("`**` for a method that has several versions", "Pass each by name")
-        given = reusable(builder, given)
-        named = spelled_out_keywords(builder, first, len(given.positional), given.named)
-        given = Arguments(given.positional, named)
-    given = in_any_order(builder, functions, given)
-    codes = Matcher(builder, first, given).codes()
-    for other in others:
-        with builder.where(block=[]):
-            if Matcher(builder, other, given).codes() != codes and given.named:
-                advice = "Give them the same parameters, or pass the arguments by position"
-                raise Unsupported(f"keywords for {other.name}, whose versions differ", advice)
     for function in functions:
         apply_summary(builder, function)
         if others:
@@ -196,7 +119,7 @@ def call_method(
     if not first.has_receiver:
         return call_directly(builder, ir.Method(code, first, type=t.ANY), functions, given)
     if first.class_.is_enum:  # a member is its value, which has no methods
-        callee = ir.Method(class_table(first.class_), first, type=t.ANY)
+        callee = ir.Method(class_table(builder.use(first.class_.live)), first, type=t.ANY)
         return call_directly(builder, callee, functions, given, receiver.code)
     if first.is_class_method and not receiver.type.all(t.ClassOf):
         code = helper("getmetatable", t.ANY, code).code
@@ -204,7 +127,40 @@ def call_method(
     def make(codes: list[ir.Expr], of: Type) -> ir.Expr:
         return ir.MethodCall(code, codes, list(functions), type=of)
 
-    return invoke(builder, functions, given, make)
+    if len(functions) == 1:
+        return invoke(builder, functions, given, make)
+    if given.named or given.spread or given.table or any(each.rest for each in functions):
+        receiver, given = builder.snapshot(receiver), reusable(builder, given)
+        code = receiver.code if not first.is_class_method else code
+    try:
+        return invoke(builder, functions, given, make)
+    except DifferentCalls:
+        return call_each_version(builder, code, functions, given)
+
+
+def call_each_version(
+    builder: Builder, receiver: ir.Expr, functions: Sequence[Function], given: Arguments
+) -> Value:
+    """The running Lua sees which version of a method the object has."""
+    result, before = builder.temporary("result"), builder.state
+    chain: ir.Block = []
+    types, states = [], []
+    for function in functions:
+        assert function.class_
+        function.usage.add(Usage.ONE_RESULT)
+        own = ir.Method(class_table(builder.use(function.class_.live)), function, type=t.ANY)
+        builder.needs(function)
+        with builder.where(block=[], state=before.copy()):
+            with builder.one_case():
+                found = call_directly(builder, own, [function], given, receiver)
+                types.append(found.type)
+                builder.emit(assignment(result, found.code))
+            is_it = comparison("==", ir.Method(receiver, function, type=t.ANY), own)
+            chain = [ir.If(is_it, builder.block, chain)] if chain else builder.block
+            states.append(builder.state)
+    builder.emit(*chain)
+    builder.state = either(*states)
+    return Value(load(result, t.union(types)))
 
 
 def special(builder: Builder, receiver: Value, name: str, *values: Value) -> Value | None:

@@ -18,17 +18,18 @@ from twinpath.translate.infer.variables import class_table, receive
 from twinpath.translate.ir import tree as ir
 from twinpath.translate.ir import types as t
 from twinpath.translate.ir.program import Class, Function, Usage, default_name
+from twinpath.translate.parse.class_bodies import CONSTRUCT, is_dunder
 from twinpath.translate.parse.comments import docstring_of, paragraph
 from twinpath.translate.parse.names import bound_by
+from twinpath.translate.parse.standard import base_for
 from twinpath.translate.refusal import Unsupported
 from twinpath.types.hints import annotations_of, field_shapes
 
 BASES = (object, abc.ABC, typing.Generic, typing.Protocol)
-DECORATORS = {"dataclasses.dataclass", "functools.total_ordering", "enum.unique"}
-DECORATORS |= {"typing.final", "typing.runtime_checkable"}
-REFUSED_METHODS = {"__getattr__", "__getattribute__", "__setattr__", "__delattr__", "__get__"}
-REFUSED_METHODS |= {"__set__", "__new__", "__del__", "__init_subclass__", "__format__"}
-REFUSED_METHODS |= {"__missing__", "_missing_", "new"}
+REFUSED_METHODS = {"__getattribute__", "__delattr__", "_missing_"}
+"""Python would call these where the Lua does not."""
+REFUSED_FOR_USERS = {"__del__", "__format__"}
+"""A library seldom means these to change a result."""
 
 
 class Qualifier(ast.NodeTransformer):
@@ -67,9 +68,11 @@ def register(builder: Builder, class_: Class) -> None:
     class_.generated = set(generated) | set(derived)
     for node in [*own, *(generated | derived).values()]:
         add_method(builder, class_, node)
-    class_.called.update(name for name in derived if name not in ("__lt__", "__le__"))
+    is_exported = builder.known.is_exported(class_.scope.source, class_.name)
+    if class_.scope.source.is_library and not is_exported:
+        return
     class_.shapes = field_shapes(class_.live)
-    typer = builder.known.typer(class_.name in builder.known.exported)
+    typer = builder.known.typer(is_exported)
     for name, (hint, namespace) in annotations_of(class_.live).items():
         if name in (class_.record_fields or []):
             class_.field(name).add(typer.type_of(read(hint, namespace)))
@@ -86,26 +89,26 @@ def add_method(builder: Builder, class_: Class, node: ast.FunctionDef) -> None:
 
 def refuse_bases(builder: Builder, class_: Class) -> None:
     known = builder.known
-    bases = [base for base in class_.live.__bases__ if base not in BASES]
-    is_special = class_.is_enum or class_.is_error or hasattr(class_.live, "_fields")
-    foreign = [] if is_special else [base.__name__ for base in bases if base not in known.classes]
-    if foreign or class_.node.keywords:
-        name = foreign[0] if foreign else "a metaclass"
-        raise Unsupported(f"a class that is built on {name}", "Keep one in a field instead")
-    if sum(base in known.classes for base in bases) > 1:
-        raise Unsupported("a class with several parents", "Keep all but one in fields")
-    if class_.parent and (class_.parent.scope.source, class_.parent.name) in known.refused:
-        parent = class_.parent.scope.source, class_.parent.name
-        builder.outcome.needs.add(((builder.scope.source, builder.unit), parent))
-        raise Unsupported(f"`{class_.parent.name}`, which was not translated", "Mend that first")
+    is_special = class_.is_enum or class_.is_error or class_.is_tuple
+    for base in () if is_special else class_.live.__bases__:
+        is_abstract = base.__module__ in ("collections.abc", "numbers", "typing")
+        if not (base in BASES or base_for(base) in known.classes or is_abstract):
+            raise Unsupported(
+                f"a class that is built on {base.__name__}", "Keep one in a field instead"
+            )
+    maker = type(class_.live)
+    if not class_.is_enum and maker.__call__ is not type.__call__:
+        raise Unsupported("a class whose metaclass has __call__", "Call a function that makes it")
+    for parent in class_.parents:
+        if (unit := (parent.scope.source, parent.name)) in known.refused:
+            builder.outcome.needs.add(((builder.scope.source, builder.unit), unit))
+            raise Unsupported(f"`{parent.name}`, which was not translated", "Mend that first")
 
 
 def refuse_unsupported(builder: Builder, class_: Class) -> None:
-    for name in (decorator_name(builder, each) for each in class_.node.decorator_list):
-        if name not in DECORATORS:
-            raise Unsupported(f"the decorator `{name}`", "Write what it adds in the class itself")
     refuse_bases(builder, class_)
-    refused = REFUSED_METHODS | {"__init__"} if class_.is_enum else REFUSED_METHODS
+    refused = REFUSED_METHODS | {"__init__", "__new__"} if class_.is_enum else REFUSED_METHODS
+    refused = refused if class_.scope.source.is_library else refused | REFUSED_FOR_USERS
     if names := sorted(refused & class_.methods.keys()):
         advice = "Give it another name, and call it yourself"
         raise Unsupported(f"a method called {names[0]}", advice)
@@ -130,12 +133,25 @@ def members_of(class_: Class) -> ir.Record | None:
 
 def has_separate_init(builder: Builder, class_: Class, init: Function) -> bool:
     """Whether `new` must leave the work to `init`, which other classes call too."""
-    is_inherited = any(each.method("__init__") is init for each in list(class_.descendants())[1:])
+    builder.watch(builder.known.made)
+    is_inherited = any(each.method("__init__") is init for each in class_.descendants()[1:])
     return (
         is_inherited
         or "__init__" in builder.watch(class_.called)
+        or CONSTRUCT in class_.methods
         or functions.is_stub(builder, init)
     )
+
+
+def is_wanted(builder: Builder, class_: Class, member: Function | str) -> bool:
+    """Of a library's class, only what the program uses is written."""
+    return not class_.scope.source.is_library or member in builder.watch(builder.known.wanted)
+
+
+def plain_constructor(builder: Builder, class_: Class) -> None:
+    builder.watch(builder.known.made)
+    if class_.is_made and CONSTRUCT not in class_.methods and not class_.is_enum:
+        builder.emit(ir.Remark(), ir.Constructor(class_))
 
 
 def define_method(builder: Builder, class_: Class, function: Function) -> None:
@@ -146,24 +162,35 @@ def define_method(builder: Builder, class_: Class, function: Function) -> None:
             functions.define(builder, function, target)
         elif has_separate_init(builder, class_, function):
             functions.define(builder, function, target)
-            builder.emit(ir.Remark(), ir.Constructor(class_))
+            plain_constructor(builder, class_)
         else:
             builder.emit(ir.Constructor(class_, functions.body_of(builder, function)))
 
-    with builder.where(unit=function.name):
-        builder.attempt(build, function.node)
+    if is_wanted(builder, class_, function):
+        builder.emit(*[] if isinstance(builder.block[-1], ir.Remark) else [ir.Remark()])
+        with builder.where(unit=function.name):
+            builder.attempt(build, function.node)
 
 
 def is_class_variable(class_: Class, name: str, node: ast.stmt) -> bool:
     is_field = name in getattr(class_.live, "__dataclass_fields__", ())
     is_field &= "ClassVar" not in ast.unparse(getattr(node, "annotation", node))
-    return not (is_field or class_.is_enum or class_.is_tuple or name.startswith("__"))
+    is_field |= name in class_.all_fields
+    return not (is_field or class_.is_enum or is_dunder(name))
 
 
 def class_variable(builder: Builder, class_: Class, name: str, node: ast.stmt) -> None:
     given = getattr(node, "value", None)
     if not given or not is_class_variable(class_, name, node):
         return
+    if (class_.scope.source, class_.name) in builder.known.plan.by_value:
+        return
+    set_class_variable(builder, class_, name, given, node)
+
+
+def set_class_variable(
+    builder: Builder, class_: Class, name: str, given: ast.expr, node: ast.stmt
+) -> None:
     value = builder.expr(given)
     if isinstance(node, ast.AnnAssign):
         value = with_hint(builder, value, node.annotation)
@@ -172,13 +199,16 @@ def class_variable(builder: Builder, class_: Class, name: str, node: ast.stmt) -
     # To Lua, a field that is set to None is one that is not there, so the class's would show.
     is_hinted_none = (
         isinstance(node, ast.AnnAssign)
+        and not class_.scope.source.is_library
         and builder.known.hint(node.annotation, class_.scope.source).may_be_none
     )
-    if value.type.present and (slot.type.may_be_none or is_hinted_none) and not name.isupper():
+    may_be_unset = name in builder.watch(class_.set_to_none) or is_hinted_none
+    if value.type.present and may_be_unset and not name.isupper():
         class_.copied_defaults.add(name)
         slot.add(t.NONE)
     own_name = default_name(name) if name in builder.watch(class_.copied_defaults) else name
-    if value.is_none_literal and class_.parent and own_name != name:
+    inherited = (getattr(each.live, name, None) for each in class_.ancestors)
+    if value.is_none_literal and any(each is not None for each in inherited):
         raise Unsupported(
             f"None for `{name}`, where a parent has another value", "Set it in __init__"
         )
@@ -192,8 +222,6 @@ def class_member(builder: Builder, class_: Class, node: ast.stmt) -> None:
         case ast.FunctionDef():
             function = builder.known.definitions.get(node)
             if function and class_.methods[function.method_name] is function:
-                if not isinstance(builder.block[-1], ir.Remark):
-                    builder.emit(ir.Remark())
                 define_method(builder, class_, function)
         case ast.Assign([ast.Name(name)]) | ast.AnnAssign(ast.Name(name)):
             class_variable(builder, class_, name, node)
@@ -201,19 +229,26 @@ def class_member(builder: Builder, class_: Class, node: ast.stmt) -> None:
             expression_statement(builder, node)
         case ast.Pass():
             pass
+        case _ if (class_.scope.source, class_.name) in builder.known.plan.by_value:
+            pass
         case _:
             raise Unsupported("this statement in the body of a class", "Move it out of the class")
 
 
-def member_statements(class_: Class) -> list[ast.stmt]:
+def member_statements(builder: Builder, class_: Class) -> list[ast.stmt]:
     """Its body, less its docstring and its record's fields, which become annotations."""
     body = class_.node.body if docstring_of(class_.node.body) is None else class_.node.body[1:]
     fields = [class_.declarations.get(name) for name in class_.record_fields or []]
-    return [statement for statement in body if statement not in fields]
+
+    def is_written(node: ast.stmt) -> bool:
+        members = [builder.known.definitions.get(node), *(f".{name}" for name in bound_by(node))]
+        return any(is_wanted(builder, class_, each or "") for each in members)
+
+    return [statement for statement in body if statement not in fields and is_written(statement)]
 
 
 def class_statement(builder: Builder, node: ast.ClassDef) -> None:
-    class_ = builder.known.classes.get(vars(builder.scope.source.module).get(node.name))  # type: ignore[arg-type]
+    class_ = builder.known.classes.get(builder.scope.source.namespace.get(node.name))  # type: ignore[arg-type]
     if class_ is None or class_.node is not node:
         raise Unsupported("a class that is not at the top of its file", "Move it there")
     refuse_unsupported(builder, class_)
@@ -224,13 +259,14 @@ def class_statement(builder: Builder, node: ast.ClassDef) -> None:
     receive(builder, node.name, t.of(t.ClassOf(class_.live)))
     builder.emit(ir.DefineClass(class_, members_of(class_)))
     if "__init__" in class_.generated:
-        builder.emit(ir.Remark())
         define_method(builder, class_, class_.methods["__init__"])
-    elif "__init__" not in class_.methods and not class_.is_enum:
-        builder.emit(ir.Remark(), ir.Constructor(class_))
-    builder.run(member_statements(class_), lambda _, each: class_member(builder, class_, each))
+    elif "__init__" not in class_.methods:
+        init = class_.method("__init__")
+        if not init or is_wanted(builder, init.class_ or class_, init):
+            plain_constructor(builder, class_)
+    members = member_statements(builder, class_)
+    builder.run(members, lambda _, each: class_member(builder, class_, each))
     for name in sorted(class_.generated - {"__init__"}):
         if name in builder.watch(class_.called):
-            builder.emit(ir.Remark())
             define_method(builder, class_, class_.methods[name])
     builder.emit(ir.Metamethods(class_))

@@ -120,7 +120,8 @@ def truth_code(builder: Builder, value: Value, of: Type) -> Test:
         value = builder.snapshot(value) if value.has_effects else builder.reusable(value)
     code = is_not_empty(builder, value, of)
     if code is None:
-        helpers_may_call(builder, t.of(*of.each(t.Instance)), "__bool__", "__len__")
+        objects = t.ANY if of.is_unknown else t.of(*of.each(t.Instance))
+        helpers_may_call(builder, objects, "__bool__", "__len__")
         return as_test(builder, helper("truthy", t.BOOL, value).code)
     if of.may_be_none:
         return as_test(builder, logical("and", value.code, code), is_boolean=False)
@@ -130,6 +131,9 @@ def truth_code(builder: Builder, value: Value, of: Type) -> Test:
 def truth(builder: Builder, value: Value) -> Test:
     if value.is_constant:
         return as_test(builder, literal(bool(value.constant)))
+    if value.type == t.NONE and builder.is_in_library:
+        builder.discard(value)
+        return as_test(builder, literal(False))
     of = underlying_type(builder, value.type)
     if may_be_flag(of) and not of.may_be_none:
         of = t.INT
@@ -206,6 +210,9 @@ def may_have_equality(builder: Builder, of: Type) -> bool:
 def test_equal(builder: Builder, a: Value, b: Value, is_identity: bool) -> Test:
     if a.is_none_literal and b.type != t.NONE:
         a, b = b, a
+    if a.type == b.type == t.NONE and builder.is_in_library:
+        builder.discard(a, b)
+        return as_test(builder, literal(True))
     if a.is_constant and b.is_constant and not is_identity:
         return as_test(builder, literal(a.constant == b.constant))
     # An enum's member is its value, which may be a tuple.
@@ -244,7 +251,9 @@ def test_comparison(builder: Builder, node: ast.Compare) -> Test:
     if type(sign) in ORDERS:
         return test_order(builder, ORDERS[type(sign)], *builder.operands([left, right]))
     is_type = isinstance(left, ast.Call) and library_name(builder, left.func) == "type"
-    if isinstance(left, ast.Call) and is_type and not isinstance(right, ast.Call):
+    if isinstance(left, ast.Call) and is_type and isinstance(sign, ast.In | ast.NotIn):
+        test = builder.test(ast.Call(Library("is_exactly"), [*left.args, right], []))
+    elif isinstance(left, ast.Call) and is_type and not isinstance(right, ast.Call):
         test = builder.test(ast.Call(Library("is_exactly"), [*left.args, right], []))
     elif isinstance(sign, ast.In | ast.NotIn):
         test = builder.test(ast.Call(Library("in"), [left, right], []))

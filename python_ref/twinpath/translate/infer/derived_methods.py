@@ -1,7 +1,8 @@
-"""The methods that follow from a class's own: other names for them, and the rest of an order."""
+"""The methods that follow from a class's own: the rest of an order."""
 
 import ast
 from collections.abc import Iterator
+from types import FunctionType
 
 from twinpath.translate.infer.record_methods import parsed
 from twinpath.translate.ir.program import Class
@@ -18,23 +19,13 @@ TOTAL_ORDERING = {
 """By the method that is wanted and the one that is written. Lua has no others than these two."""
 
 
-def aliases(class_: Class, own: dict[str, ast.FunctionDef]) -> Iterator[ast.FunctionDef]:
-    """As in `__rmul__ = __mul__`."""
-    for statement in class_.node.body:
-        match statement:
-            case ast.Assign([ast.Name(name)], ast.Name(other)) if other in own and name[:2] == "__":
-                receiver, *names = (arg.arg for arg in own[other].args.args)
-                listed = ", ".join(names)
-                node = parsed(
-                    f"def {name}({receiver}, {listed}): return {receiver}.{other}({listed})"
-                )
-                for ours, theirs in zip(node.args.args, own[other].args.args, strict=True):
-                    ours.annotation = theirs.annotation
-                yield node
-
-
 def order_methods(class_: Class, own: dict[str, ast.FunctionDef]) -> Iterator[ast.FunctionDef]:
-    is_total = any("total_ordering" in ast.unparse(each) for each in class_.node.decorator_list)
+    made = (each.__code__ for each in vars(class_.live).values() if type(each) is FunctionType)
+    is_total = any(
+        code.co_name.endswith(("_from_lt", "_from_le", "_from_gt", "_from_ge"))
+        for code in made
+        if code
+    )
     for name, reflected in REFLECTED.items():
         forms = [
             form
@@ -51,5 +42,4 @@ def order_methods(class_: Class, own: dict[str, ast.FunctionDef]) -> Iterator[as
 
 def derived_methods(class_: Class) -> Iterator[ast.FunctionDef]:
     own = {each.name: each for each in class_.node.body if isinstance(each, ast.FunctionDef)}
-    yield from aliases(class_, own)
     yield from order_methods(class_, own)

@@ -1,27 +1,56 @@
 """A call: finding whether it is of a builtin, a function, a class or a method."""
 
 import ast
+from functools import partial
 
 from twinpath.bridge.values import is_name
 from twinpath.translate.infer import errors, streams
-from twinpath.translate.infer.assignments import unpacked
-from twinpath.translate.infer.attributes import attribute, field_owners, has_field
+from twinpath.translate.infer.arguments import arguments_after, arguments_of, spelled_out
+from twinpath.translate.infer.attributes import (
+    attribute,
+    field_owners,
+    field_value,
+    has_field,
+    may_be_field_instead,
+    method_or_field,
+)
 from twinpath.translate.infer.builder import Builder
-from twinpath.translate.infer.calls import Arguments, call_directly, call_method
+from twinpath.translate.infer.calls import call_directly, call_method
+from twinpath.translate.infer.cases import by_cases, can_do, is_mixed
 from twinpath.translate.infer.conditions import as_boolean
 from twinpath.translate.infer.construction import construct
 from twinpath.translate.infer.facts import OTHER
 from twinpath.translate.infer.generators import lazily
-from twinpath.translate.infer.keyword_tables import TABLE
+from twinpath.translate.infer.inheritance import (
+    call_super,
+    call_unbound,
+    new_by_builtin,
+    receiver_apart,
+)
+from twinpath.translate.infer.knowledge import Feature
 from twinpath.translate.infer.library.choosing import SPREAD, apply, families
 from twinpath.translate.infer.membership import TEST_CALLS
-from twinpath.translate.infer.objects import as_tuple, methods, underlying, unsupported
+from twinpath.translate.infer.objects import (
+    as_tuple,
+    is_named_tuple,
+    methods,
+    slice_class,
+    underlying,
+)
 from twinpath.translate.infer.positions import Shifter, shifted
-from twinpath.translate.infer.value import NONE, Value, load
+from twinpath.translate.infer.value import (
+    Deferred,
+    Library,
+    Value,
+    constant,
+    helper,
+    load,
+    part,
+)
 from twinpath.translate.infer.variables import (
+    class_of,
     class_table,
     definition_of,
-    read,
     resolve,
     variable_for,
 )
@@ -30,88 +59,63 @@ from twinpath.translate.ir import types as t
 from twinpath.translate.ir.program import Class, Function, Usage, Variable
 from twinpath.translate.ir.types import Plain
 from twinpath.translate.parse.names import parameters_of
+from twinpath.translate.parse.standard import BASES, stand_in
 from twinpath.translate.refusal import Unsupported
-
-
-def spelled_out(
-    builder: Builder, node: ast.Call
-) -> tuple[list[ast.expr], dict[str, ast.expr], Value | None]:
-    """Arguments by position and by name, with `*` of a tuple spelled out; and `*` of a list."""
-    positional: list[ast.expr] = []
-    spread = None
-    for each in node.args:
-        if spread:
-            raise Unsupported("arguments after `*` of a list", "Join them into one list first")
-        if not isinstance(each, ast.Starred):
-            positional.append(each)
-            continue
-        *before, value = builder.operands([*positional, each.value])
-        positional, value = [*before], as_tuple(builder, value)
-        if kind := value.type.only(t.Tuple):
-            positional += unpacked(builder, value, len(kind.parts))
-        else:
-            spread = value if value.type.is_sequence else builder.python("list(items)", items=value)
-    named = {keyword.arg or TABLE: keyword.value for keyword in node.keywords}
-    if len(named) < len(node.keywords) or (TABLE in named and spread):
-        raise Unsupported("`**` beside another `*` or `**`", "Pass each argument by name")
-    return positional, named, spread
-
-
-def arguments_after(builder: Builder, first: Value, node: ast.Call) -> tuple[Value, Arguments]:
-    """A call's arguments, and the receiver or function that is worked out before them."""
-    positional, named, spread = spelled_out(builder, node)
-    first, *values = builder.operands([first, *positional, *named.values()])
-    keywords = dict(zip(named, values[len(positional) :], strict=True))
-    return first, Arguments(values[: len(positional)], keywords, spread)
-
-
-def arguments_of(builder: Builder, node: ast.Call) -> Arguments:
-    return arguments_after(builder, NONE, node)[1]
+from twinpath.translate.rules.table import RULES
 
 
 def call_rule(builder: Builder, names: list[str], node: ast.Call, *receiver: Value) -> Value:
-    positional, named, spread = spelled_out(builder, node)
-    if TABLE in named:
-        raise Unsupported("`**` in a call of a builtin", "Pass each argument by name")
-    if spread:
-        names, positional = [name + SPREAD for name in names], [*positional, spread]
-    return apply(builder, names, [*receiver, *positional], named)
+    positional, named, spread, table = spelled_out(builder, node)
+    if table:
+        if "dict" not in names and "dict.update" not in names:
+            raise Unsupported("`**` in a call of a builtin", "Pass each argument by name")
+        first = ast.Call(
+            Library("dict"), [*positional, *([ast.Starred(spread)] if spread else [])], []
+        )
+        keys: list[ast.expr | None] = [None, *map(ast.Constant, named), None]
+        merged = ast.Dict(keys, [first, *named.values(), table])
+        return apply(builder, names, [*receiver, merged], {}) if receiver else builder.expr(merged)
+    if not spread:
+        return apply(builder, names, [*receiver, *positional], named)
+    if not spread.type.all(t.Tuple):
+        return apply(
+            builder, [name + SPREAD for name in names], [*receiver, *positional, spread], named
+        )
+    spread = builder.placed(spread)
+    last, *others = spread.type.each(t.Tuple)
+    chosen: ast.expr | None = None
+    for kind in [last, *others]:  # the tuple has one of a few lengths
+        parts = [Value(part(spread.code, at, of)) for at, of in enumerate(kind.parts)]
+        call = Deferred(partial(apply, builder, names, [*receiver, *positional, *parts], named))
+        is_it = builder.expand(f"len(items) == {len(parts)}", items=spread)
+        chosen = ast.IfExp(is_it, call, chosen) if chosen else call
+    assert chosen
+    return builder.expr(chosen)
 
 
 def call_library(builder: Builder, name: str, node: ast.Call) -> Value:
     if name in TEST_CALLS and len(node.args) == 2:
         return as_boolean(builder, builder.test(node))
+    owner, _, method = name.rpartition(".")
+    if owner == "random" and f"Random.{method}" in RULES:
+        builder.known.features.add(Feature.SHARES_A_GENERATOR)
+        shared = helper("shared_random", t.of(Plain.RANDOM))
+        return call_rule(builder, [f"Random.{method}"], node, shared)
+    base = builder.known.classes.get(stand_in(BASES[owner])) if owner in BASES else None
+    if base and base.method(method) and node.args and not isinstance(node.args[0], ast.Starred):
+        first = builder.expr(node.args[0])
+        node = ast.Call(node.func, [first, *node.args[1:]], node.keywords)
+        if first.type.all(t.Instance | t.ClassOf):
+            return call_attribute(builder, node, Value(class_table(builder.use(base.live))), method)
+    if name in ("range", "zip") and any(isinstance(each, ast.Starred) for each in node.args):
+        positional, _, spread, _ = spelled_out(builder, node)
+        node = node if spread else ast.Call(node.func, positional, node.keywords)
+    if name == "slice":
+        return builder.expr(ast.Call(Value(class_table(slice_class(builder))), node.args, []))
     stream = streams.stream_name(builder, node)
     if stream == "range":
         return builder.python("[item for item in items]", items=node)
     return lazily(builder, node) if stream else call_rule(builder, [name], node)
-
-
-def call_unbound(
-    builder: Builder, class_: Class, function: Function, receiver: Value, given: Arguments
-) -> Value:
-    """`Class.method(receiver, ...)`."""
-    assert function.class_
-    function.class_.called.add(function.method_name)
-    callee = ir.Method(class_table(class_), function, type=t.ANY)
-    first = [receiver.code] if function.has_receiver else []
-    return call_directly(builder, callee, [function], given, *first)
-
-
-def call_super(builder: Builder, name: str, node: ast.Call) -> Value:
-    function = builder.function
-    if not (function and function.class_ and function.has_receiver):
-        raise Unsupported("super() outside a method", "Call it from the method itself")
-    receiver = read(builder, builder.scope.own(function.parameters[0].name))
-    parent = function.class_.parent
-    if parent and (found := parent.method(name)):
-        return call_unbound(builder, parent, found, receiver, arguments_of(builder, node))
-    if name != "__init__":
-        raise Unsupported(f"super().{name}, which is not in the program", "Write out what it does")
-    if function.class_.is_error:
-        place = ir.Field(receiver.code, "_message", type=t.TEXT)
-        builder.emit(ir.Assign([place], [errors.message_of(builder, node.args)]))
-    return NONE
 
 
 def call_own_method(
@@ -122,12 +126,16 @@ def call_own_method(
     receiver, given = arguments_after(builder, receiver, node)
     is_static = not first.has_receiver or first.is_class_method
     table = receiver.type.only(t.ClassOf)
-    if table and not is_static and given.positional:
+    if table and not first.is_class_method and isinstance(receiver.code, ir.Load):
+        class_ = builder.known.classes[table.of]
+        if receiver.code.variable is class_.variable and (own := class_.method(first.method_name)):
+            functions = [own]  # the class is named, so it is no heir of it
+    if table and not is_static:
         class_ = builder.known.classes[table.of]
         function = class_.method(first.method_name) or first
-        return call_unbound(builder, class_, function, given.positional.pop(0), given)
+        return call_unbound(builder, class_, function, *receiver_apart(builder, given))
     if first.class_.is_enum and is_static:
-        receiver = Value(class_table(first.class_))
+        receiver = Value(class_table(builder.use(first.class_.live)))
     if not is_name(first.method_name):  # a word of Lua's, so the receiver is written twice
         receiver = builder.reusable(receiver)
     return call_method(builder, receiver, functions, given)
@@ -135,52 +143,80 @@ def call_own_method(
 
 def call_builtin_method(builder: Builder, receiver: Value, name: str, node: ast.Call) -> Value:
     receiver = underlying(builder, receiver)
-    if receiver.type.may_be(t.Container | t.Text):  # a number has no such method
-        of = receiver.type.without(t.Number).where(lambda kind: kind is not Plain.BOOL)
-        if of != receiver.type:
-            receiver = Value(receiver.typed(of).code, has_effects=receiver.has_effects)
-    if receiver.type.all(t.Instance) and name != "_replace":
-        builder.await_types()  # a field that holds a function may yet be set
+    if receiver.type.all(t.Instance) and f"object.{name}" not in RULES:
+        if any(is_named_tuple(kind.of) for kind in receiver.type.each(t.Instance)):
+            return call_rule(builder, [f"list.{name}"], node, as_tuple(builder, receiver))
+        return call_value(builder, attribute(builder, receiver, name), node)
+    if name == "_make" and receiver.type.all(t.ClassOf):
+        return call_rule(builder, ["tuple.__new__"], node, receiver)
+    if not any(can_do(builder, kind, (name,)) for kind in receiver.type.kinds):
+        raise builder.python_error(name, receiver.type)
     names = [f"{family}.{name}" for family in families(receiver.type)]
     return call_rule(builder, names or [f".{name}"], node, receiver)
 
 
-def call_attribute(builder: Builder, node: ast.Call, holder: ast.expr, name: str) -> Value:
-    if isinstance(holder, ast.Call) and resolve(builder, holder.func) == "super":
-        return call_super(builder, name, node)
-    if streams.stream_name(builder, node) == "view":
-        return builder.python("[item for item in items]", items=node)
-    receiver = builder.expr(holder)
-    functions = methods(builder, receiver.type, name)
+def call_member(builder: Builder, receiver: Value, name: str, node: ast.Call) -> Value:
+    of = receiver.type
+    if of.only(t.Named):
+        called = ast.Attribute(receiver.typed(of.present), name)
+        return any_call(builder, ast.Call(called, node.args, node.keywords))
+    if is_mixed(of):
+        return by_cases(builder, receiver, lambda it: call_member(builder, it, name, node), name)
+    if name in streams.VIEWS and of.is_container("dict") and not node.args:
+        view = ast.Call(ast.Attribute(receiver, name), [], [])
+        return builder.python("[item for item in items]", items=view)
+    functions = methods(builder, of, name)
     if functions and not functions[0].is_property:
-        return call_own_method(builder, receiver, functions, node)
+        if not may_be_field_instead(builder, receiver, name):
+            return call_own_method(builder, receiver, functions, node)
+        return method_or_field(
+            builder,
+            receiver,
+            name,
+            lambda it: call_own_method(builder, it, functions, node),
+            lambda it: call_value(builder, field_value(builder, it, name), node),
+        )
     owners = field_owners(builder, receiver, name)
-    if functions or any(has_field(builder, owner, name) for owner in owners):
+    if functions or of.all(t.Callee) or any(has_field(builder, owner, name) for owner in owners):
         return call_value(builder, attribute(builder, receiver, name), node)
     return call_builtin_method(builder, receiver, name, node)
 
 
+def call_attribute(builder: Builder, node: ast.Call, holder: ast.expr, name: str) -> Value:
+    if isinstance(holder, ast.Call) and resolve(builder, holder.func) == "super":
+        return call_super(builder, holder, name, node)
+    if name == "__new__" and (class_ := class_of(builder, holder)) and not class_.method(name):
+        return new_by_builtin(builder, class_, node)
+    return call_member(builder, builder.expr(holder), name, node)
+
+
 def call_classes(builder: Builder, callee: Value, node: ast.Call) -> Value:
     """A class that is held in a variable."""
-    classes = [builder.known.classes[kind.of] for kind in callee.type.each(t.ClassOf)]
-    table = builder.reusable(callee) if len(classes) > 1 else callee
-    given = arguments_of(builder, node)
-    made = [construct(builder, each, table.code, given, is_exact=False) for each in classes]
-    return made[0].typed(t.union(each.type for each in made))
+    named = [builder.known.classes[kind.of] for kind in callee.type.each(t.ClassOf)]
+    builder.watch(builder.known.made)
+    is_exact = isinstance(callee.code, ir.Load) and callee.code.variable is named[0].variable
+    heirs = named if is_exact else [each for own in named for each in own.descendants()]
+    callee, given = arguments_after(builder, callee, node)
+    return construct(builder, list(dict.fromkeys(heirs)), callee, given)
 
 
 def call_value(builder: Builder, callee: Value, node: ast.Call) -> Value:
     of = callee.type
-    if of.may_be(t.ClassOf):
+    if of.only(t.Named):
+        return any_call(builder, ast.Call(callee.typed(of.present), node.args, node.keywords))
+    if of.all(t.ClassOf):
         return call_classes(builder, callee, node)
+    if of.may_be(t.ClassOf | t.Named) or (of.may_be(t.Instance) and not of.all(t.Instance)):
+
+        def call_case(case: Value) -> Value:
+            return call_value(builder, case.typed(case.type.without(t.Instance) or case.type), node)
+
+        return by_cases(builder, callee, call_case, "__call__", if_unknown=call_case)
     callee, given = arguments_after(builder, callee, node)
-    if own := methods(builder, of, "__call__"):
+    if of.all(t.Instance) and (own := methods(builder, of, "__call__")):
         return call_method(builder, callee, own, given)
     if not (of.may_be(t.Callee | t.Callback) or of.is_unknown):
-        raise unsupported("a call of", of)
-    if given.spread:
-        advice = "Unpack the list into names, and pass those"
-        raise Unsupported("`*` of a list, in a call of a function that is held as a value", advice)
+        raise builder.python_error("__call__", of)
     outside = t.union(kind.result for kind in of.each(t.Callback))
     outside = t.join(outside, t.ANY) if of.is_unknown else outside
     if functions := [kind.function for kind in of.each(t.Callee)]:
@@ -188,10 +224,13 @@ def call_value(builder: Builder, callee: Value, node: ast.Call) -> Value:
             function.usage.add(Usage.AS_VALUE, Usage.ONE_RESULT)
         found = call_directly(builder, callee.code, functions, given)
         return found.typed(t.join(found.type, outside))
-    if given.named:
+    if given.named or given.table:
         raise Unsupported("keywords for a function from outside", "Pass them by position")
     builder.effects.append(OTHER)
-    return Value(ir.Call(callee.code, [value.code for value in given.positional], type=outside))
+    codes = [value.code for value in given.positional]
+    if given.spread:
+        codes.append(helper("spread_from", t.ANY, given.spread, constant(1)).code)
+    return Value(ir.Call(callee.code, codes, type=outside))
 
 
 def is_plain_call(function: ast.Lambda, node: ast.Call) -> bool:
@@ -217,12 +256,18 @@ def any_call(builder: Builder, node: ast.Call) -> Value:
         return shifted(builder, builder.expr(node.args[0]), function.shape, function.step)
     if kind := errors.error_class(builder, function):
         return errors.made_error(builder, kind, node.args)
+    match function:
+        case ast.Call(getter, [holder, ast.expr() as name], []) if (
+            resolve(builder, getter) == "getattr"
+        ):
+            if isinstance(text := getattr(name, "constant", getattr(name, "value", 0)), str):
+                return call_attribute(builder, node, holder, text)
     found, definition = resolve(builder, function), definition_of(builder, function)
     if isinstance(found, str):
         return call_library(builder, found, node)
     if isinstance(definition, Class):
         given = arguments_of(builder, node)
-        return construct(builder, definition, class_table(definition), given, is_exact=True)
+        return construct(builder, [definition], Value(class_table(definition)), given)
     if isinstance(found, Variable) and definition:
         return call_directly(builder, load(found), [definition], arguments_of(builder, node))
     if isinstance(function, ast.Attribute) and not found:

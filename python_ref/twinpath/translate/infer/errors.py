@@ -7,7 +7,7 @@ from collections.abc import Callable
 from twinpath.translate.infer.builder import Builder
 from twinpath.translate.infer.facts import State, either
 from twinpath.translate.infer.knowledge import Feature
-from twinpath.translate.infer.texts import text_of
+from twinpath.translate.infer.texts import may_be_rough, text_of
 from twinpath.translate.infer.type_tests import named_classes
 from twinpath.translate.infer.value import Value, literal, load, negation, packed
 from twinpath.translate.infer.variables import class_of, library_name, store
@@ -19,6 +19,7 @@ from twinpath.translate.parse.names import uses_of
 from twinpath.translate.refusal import Unsupported
 
 FROM_HELPERS = (
+    AttributeError,
     AssertionError,
     IndexError,
     KeyError,
@@ -34,7 +35,7 @@ FROM_HELPERS = (
 )
 FROM_LUA = (IndexError, KeyError, TypeError)
 """Where these are not told apart, Lua's own error on a nil stands for the first two."""
-NOT_IN_LUA = (RecursionError, MemoryError, NameError, AttributeError)
+NOT_IN_LUA = (RecursionError, MemoryError, NameError)
 
 
 def error_class(builder: Builder, node: ast.expr) -> type | None:
@@ -47,10 +48,20 @@ def error_class(builder: Builder, node: ast.expr) -> type | None:
 
 def message_of(builder: Builder, nodes: list[ast.expr], is_key: bool = False) -> ir.Expr:
     with builder.where(is_message=True):
-        values = builder.operands(nodes)
-        if not values:
-            return literal("")
-        return text_of(builder, packed(values) if len(values) > 1 else values[0], is_key).code
+        start = len(builder.block)
+        try:
+            values = builder.operands(nodes)
+            if not values:
+                return literal("")
+            return text_of(builder, packed(values) if len(values) > 1 else values[0], is_key).code
+        except Unsupported:
+            if not (builder.is_in_library and may_be_rough(builder)):
+                raise
+        del builder.block[start:]  # the error matters, and its very words do not
+        texts = (
+            each.value for node in nodes for each in ast.walk(node) if type(each) is ast.Constant
+        )
+        return literal(next((text for text in texts if isinstance(text, str)), ""))
 
 
 def made_error(builder: Builder, kind: type, nodes: list[ast.expr]) -> Value:
@@ -63,7 +74,9 @@ def raise_statement(builder: Builder, node: ast.Raise) -> None:
     if node.exc:
         is_class = error_class(builder, node.exc) or class_of(builder, node.exc)
         with builder.where(is_message=True):
-            error = builder.expr(ast.Call(node.exc, [], []) if is_class else node.exc).code
+            value = builder.expr(ast.Call(node.exc, [], []) if is_class else node.exc)
+            is_class = value.type.all(t.Named | t.ClassOf)
+            error = (builder.expr(ast.Call(value, [], [])) if is_class else value).code
     elif builder.handled:
         error = load(builder.handled, t.ERROR)
     else:
@@ -101,9 +114,11 @@ def caught_by(builder: Builder, handler: ast.ExceptHandler) -> list[type] | None
     if Exception in named or BaseException in named:
         return None
     for kind in NOT_IN_LUA:
-        if kind in named and not (kind is AttributeError and TypeError in named):
+        if kind in named and not builder.is_in_library:
             advice = "Lua has no such error: test for the case first"
             raise Unsupported(f"`except {kind.__name__}`", advice)
+    if AttributeError in named:
+        builder.known.features.add(Feature.CATCHES_ATTRIBUTE_ERRORS)
     own = (each.live for each in builder.known.classes.values() if each.is_error)
     every = {*FROM_HELPERS, *builder.watch(builder.known.raised), *own, *named}
     caught = (kind for kind in every if issubclass(kind, tuple(named)))
@@ -115,6 +130,7 @@ def caught_type(builder: Builder, caught: list[type] | None) -> Type:
     objects = [
         kind for kind in caught or [] if kind in classes and not classes[kind].is_plain_error
     ]
+    builder.known.wanted.update(classes[kind].variable for kind in objects)
     of = t.of(*map(t.Instance, objects))
     return of if caught and objects == caught else t.join(of, t.ERROR)
 

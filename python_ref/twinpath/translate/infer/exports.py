@@ -1,10 +1,25 @@
 """What the Lua file returns."""
 
-from twinpath.translate.infer.knowledge import Knowledge
+from collections.abc import Collection
+
+from twinpath.translate.infer.knowledge import Feature, Knowledge
 from twinpath.translate.ir import tree as ir
 from twinpath.translate.ir.program import Class, Variable
 from twinpath.translate.ir.walking import assigned, mentions
-from twinpath.translate.parse.names import HIDDEN, bound_by
+from twinpath.translate.parse.names import bound_by
+from twinpath.translate.parse.packages import OURS, STANDARD
+
+SERVICES = {
+    Feature.SHARES_A_GENERATOR: ("seed", "seed_shared"),
+    Feature.TAKES_A_GENERATOR: ("Random", "RANDOM_CLASS"),
+    Feature.READS_THE_CLOCK: ("set_clock", "set_clock"),
+}
+"""What a game needs beside the program's own functions: the name that it uses, and the helper."""
+
+
+def services_of(known: Knowledge, exports: Collection[str]) -> dict[str, str]:
+    used = (names for feature, names in SERVICES.items() if feature in known.features)
+    return {name + "_" * (name in exports): helper for name, helper in used}
 
 
 def may_be_argument(variable: Variable) -> bool:
@@ -20,14 +35,15 @@ def named_exports(known: Knowledge, top: ir.Body) -> dict[str, Variable | None]:
     others = [
         name
         for name, variable in known.files[main].variables.items()
-        if HIDDEN not in name
+        if name in vars(main.module)
+        and not main.is_library
         and variable.definition
         and (variable not in used or may_be_argument(variable))
     ]
     places = {name: at for at, name in enumerate(bound_by(main.tree))}
     found = {}
     for name in sorted({*known.exported, *others}, key=lambda name: (places.get(name, -1), name)):
-        source, own_name = known.project.origin(main, name)
+        source, own_name = known.exported.get(name) or known.project.origin(main, name)
         found[name] = known.files[source].variables.get(own_name)
     return found
 
@@ -37,6 +53,8 @@ def exports_of(known: Knowledge, top: ir.Body) -> dict[str, Variable]:
         class_.name: class_.variable
         for class_ in known.classes.values()
         if class_.scope.source is not known.project.main
+        and (class_.is_visible or not class_.scope.source.is_library)
+        and class_.scope.source.package not in (OURS, STANDARD)
     }
     wanted |= named_exports(known, top)
     return {

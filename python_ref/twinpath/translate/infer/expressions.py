@@ -4,18 +4,22 @@ import ast
 import enum
 
 from twinpath.translate.infer import subscripts
-from twinpath.translate.infer.attributes import attribute
+from twinpath.translate.infer.attributes import NUMBER_PARTS, attribute
 from twinpath.translate.infer.builder import Builder
+from twinpath.translate.infer.cases import by_cases, can_do, is_mixed
+from twinpath.translate.infer.inheritance import inherited_attribute
 from twinpath.translate.infer.library.choosing import library_value
 from twinpath.translate.infer.objects import member
-from twinpath.translate.infer.value import Library, Value, constant, helper
+from twinpath.translate.infer.value import Library, Value, constant, helper, named_value
 from twinpath.translate.infer.variables import read, resolve
 from twinpath.translate.ir import tree as ir
 from twinpath.translate.ir import types as t
 from twinpath.translate.ir.program import Class, Function, Usage
-from twinpath.translate.parse.sources import Source
+from twinpath.translate.parse.source import Source
 from twinpath.translate.refusal import Unsupported
 from twinpath.translate.rules.patterns import ATTRIBUTES as PATTERN_ATTRIBUTES
+
+RANDOM = t.of(t.Plain.RANDOM)
 
 
 def hex_spelling(builder: Builder, node: ast.Constant) -> str:
@@ -45,15 +49,17 @@ def named(builder: Builder, node: ast.expr) -> Value | None:
     if isinstance(found, str):
         return library_value(builder, found)
     if isinstance(found, Source):
-        raise Unsupported("a module as a value", "Name what you need from it")
+        return named_value(t.Named(found.module, found))
     definition = builder.watch(found).definition
     if isinstance(definition, Function):
         definition.usage.add(Usage.AS_VALUE, Usage.ONE_RESULT)
         builder.needs(definition)
+        return read(builder, found).typed(t.of(t.Callee(definition)))
     if not isinstance(definition, Class):
         return read(builder, found)
     if definition.is_plain_error:
-        raise Unsupported("a class of errors as a value", "Raise it, or name it after except")
+        return named_value(t.Named(definition.live))
+    builder.known.make(definition)
     return read(builder, found).typed(t.of(t.ClassOf(definition.live)))
 
 
@@ -71,15 +77,27 @@ def dotted(builder: Builder, node: ast.Attribute) -> Value:
             return builder.python("class_name(value)", value=value)
         case value, "__class__":
             return builder.python("type(value)", value=value)
-        case ast.Call(ast.Name("super"), []), _:  # a property of the parent's
-            return builder.expr(ast.Call(node, [], []))
-    holder = builder.expr(node.value)
-    if holder.type.all(t.Regex) and node.attr in PATTERN_ATTRIBUTES:
-        return builder.python(f"found.{node.attr}()", found=holder)
-    if holder.type.is_container(*t.SEQUENCES, "dict", "set") or holder.type.all(t.Text | t.Regex):
-        source = f"lambda item: value.{node.attr}(item)"  # as in `key=scores.get`
-        return builder.python(source, value=builder.snapshot(holder))
-    return attribute(builder, holder, node.attr)
+        case ast.Call(function), _ if resolve(builder, function) == "super":
+            return inherited_attribute(builder, node)
+    return attribute_of(builder, builder.expr(node.value), node.attr)
+
+
+def attribute_of(builder: Builder, holder: Value, name: str) -> Value:
+    of = holder.type
+    if of.only(t.Named) and name != "__name__":
+        if found := named(builder, ast.Attribute(holder.typed(of.present), name)):
+            return found
+    elif is_mixed(of) and (
+        of.may_be(t.Named | t.Callee) or of.may_be(t.Number) and name in NUMBER_PARTS
+    ):
+        return by_cases(builder, holder, lambda case: attribute_of(builder, case, name), name)
+    if of.all(t.Regex) and name in PATTERN_ATTRIBUTES:
+        return builder.python(f"found.{name}()", found=holder)
+    is_builtin = of.is_container(*t.SEQUENCES, "dict", "set") or of.all(t.Text | t.Regex | t.Tuple)
+    if (is_builtin and can_do(builder, of.present.kinds[0], (name,))) or of.present == RANDOM:
+        source = f"lambda *given: value.{name}(*given)"  # as in `key=scores.get`
+        return builder.python(source, value=builder.in_temporary(holder.but(parts=None)))
+    return attribute(builder, holder, name)
 
 
 def member_by_name(builder: Builder, of: type[enum.Enum], table: Value, key: Value) -> Value:

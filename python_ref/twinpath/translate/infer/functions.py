@@ -8,6 +8,7 @@ from twinpath.translate.infer.assignments import unpacked
 from twinpath.translate.infer.builder import Builder
 from twinpath.translate.infer.facts import State
 from twinpath.translate.infer.keys import holds_set, with_set_keys
+from twinpath.translate.infer.macros import is_written_by_user
 from twinpath.translate.infer.numbers import as_large_as, at_least
 from twinpath.translate.infer.objects import helpers_may_call, is_compared_by_contents
 from twinpath.translate.infer.parameters import keep_defaults, open_parameters
@@ -31,7 +32,7 @@ DECORATORS |= {"abc.abstractmethod", "typing.final", "typing.override"}
 def statements_of(function: Function) -> list[ast.stmt]:
     node = function.node
     if isinstance(node, ast.Lambda):
-        return [ast.Return(node.body)]
+        return [ast.copy_location(ast.Return(node.body), node)]
     return node.body if function.docstring is None else node.body[1:]
 
 
@@ -63,9 +64,12 @@ def build_body(builder: Builder, function: Function) -> ir.Body:
         is_message=is_only_shown(builder, function),
         is_printed=False,
         is_guard=False,
+        is_in_macro=builder.is_in_macro
+        or (bool(builder.function) and not is_written_by_user(function.node)),
+        set_apart=[],
     ):
         with builder.where(block=body.opening, statement=function.node):
-            open_parameters(builder, function)
+            builder.attempt(lambda *_: open_parameters(builder, function), function.node)
         if function.is_generator:
             function.result.add(builder.new("iterator"))
         with builder.where(block=body.statements, statement=function.node):
@@ -158,8 +162,10 @@ def callback(
         state.forget_all_but_locals()
     with builder.where(body=body, block=body.statements, state=state, loops=[], exits=None):
         body.parameters = [receive(builder, *pair) for pair in zip(names, types, strict=True)]
-        value = builder.expr(result)
-        builder.emit(ir.Return([value.code]))
+        value = Value(ir.Omitted(type=t.NEVER))
+        with builder.until_unreached():
+            value = builder.expr(result)
+            builder.emit(ir.Return([value.code]))
     if changed := builder.effects[effects:]:
         builder.notes.hindsight.add(note)
         builder.state.forget(changed)

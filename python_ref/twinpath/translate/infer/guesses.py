@@ -19,7 +19,9 @@ class Loosener:
     With `allows_fractions`, a whole number does not even show that the next will be whole.
     """
 
-    def __init__(self, is_ascii: bool, allows_fractions: bool) -> None:
+    def __init__(self, is_ascii: bool, allows_fractions: bool, fills_blanks: bool = False) -> None:
+        self.fills_blanks = fills_blanks
+        """A container that was never seen to hold anything may hold anything."""
         self.is_ascii = is_ascii
         self.allows_fractions = allows_fractions
         self.seen: set[Container] = set()
@@ -31,6 +33,9 @@ class Loosener:
             container.may_have_only(frozenset())
         for slot in [container.key, *container.value_slots]:
             slot.add(self.loosened(slot.type))
+        if self.fills_blanks and not container.values:
+            container.item.add(t.ANY)
+            container.key.add(t.ANY if container.kind == "dict" else t.NEVER)
 
     def loosened_kind(self, kind: Kind) -> Type:
         match kind:

@@ -7,16 +7,19 @@ from functools import cached_property
 
 from twinpath.translate.infer import classes
 from twinpath.translate.infer.boundary import Boundary
-from twinpath.translate.infer.exports import exports_of
+from twinpath.translate.infer.exports import exports_of, services_of
 from twinpath.translate.infer.knowledge import Knowledge, UnitName
 from twinpath.translate.infer.signatures import new_function
 from twinpath.translate.infer.syntax import SYNTAX
 from twinpath.translate.infer.tasks import BuildTask, FunctionTask, TopLevelTask
 from twinpath.translate.ir import tree as ir
 from twinpath.translate.ir.program import Class, Variable
+from twinpath.translate.parse.class_bodies import code_bases, code_lineage
 from twinpath.translate.parse.names import set_from_inside
-from twinpath.translate.parse.needs import needed
-from twinpath.translate.parse.sources import Project, Source
+from twinpath.translate.parse.needs import Needs, planned
+from twinpath.translate.parse.packages import OURS, Package
+from twinpath.translate.parse.project import Project
+from twinpath.translate.parse.source import Source
 from twinpath.translate.refusal import InternalError, Refusal
 from twinpath.translate.target import Samples, Target
 
@@ -31,6 +34,12 @@ class Inferred:
     """The main file's functions and classes that are stubs, or may reach one."""
     cautions: list[str]
     inexact: list[Refusal]
+    gaps: list[Refusal]
+    """The lines of libraries that have become errors."""
+    packages: list[Package]
+    """Those from which something went into the Lua."""
+    choices: list[str]
+    """The lines of the user's at which the Lua asks what type a value has."""
 
 
 class Inference:
@@ -39,8 +48,10 @@ class Inference:
     def __init__(self, known: Knowledge) -> None:
         self.known = known
         for source in known.project.sources:
-            known.files[source] = scope = known.scope(source, source.tree, None)
-            for name in set_from_inside(source.tree):
+            own = [node for each, node in known.statements if each is source]
+            tree = ast.Module(own, []) if source.is_library or known.plan.by_value else source.tree
+            known.files[source] = scope = known.scope(source, tree, None)
+            for name in set_from_inside(tree):
                 scope.own(name).is_shared = scope.own(name).is_captured = True
         self.top = TopLevelTask(known, known.files[known.project.main])
         self.tasks: list[BuildTask] = [self.top]
@@ -49,18 +60,28 @@ class Inference:
         self.declare()
 
     def declare_class(self, source: Source, node: ast.ClassDef) -> None:
-        known, live = self.known, vars(source.module).get(node.name)
-        if not isinstance(live, type) or live.__module__ != source.module.__name__:
+        known, live = self.known, source.namespace.get(node.name)
+        if not isinstance(live, type) or source.classes.get(live) != node.name:
             return
         variable = known.files[source].own(node.name)
-        parent = next(
-            (known.classes[base] for base in live.__bases__ if base in known.classes), None
-        )
-        class_ = Class(node, live, known.files[source], variable, parent)
+        class_ = Class(node, live, known.files[source], variable, is_made=not source.is_library)
         variable.definition = known.classes[live] = class_
-        if parent:
-            parent.children.append(class_)
-            class_.fields, class_.copied_defaults = parent.fields, parent.copied_defaults
+
+    def link_classes(self) -> None:
+        classes = self.known.classes
+        for class_ in classes.values():
+            class_.parents = [classes[each] for each in code_bases(class_.live) if each in classes]
+            class_.ancestors = [classes[e] for e in code_lineage(class_.live)[1:] if e in classes]
+            for parent in class_.parents:
+                parent.children.append(class_)
+        for class_ in classes.values():
+            for ancestor in class_.ancestors:
+                theirs = class_.fields
+                for each in (each for each in classes.values() if each.fields is theirs):
+                    each.fields, each.copied_defaults = ancestor.fields, ancestor.copied_defaults
+                    each.set_to_none = ancestor.set_to_none
+            if class_.is_made:
+                self.known.want(class_)
 
     def declare(self) -> None:
         """The classes come first, since any hint may name one."""
@@ -68,6 +89,7 @@ class Inference:
         for source, node in known.statements:
             if isinstance(node, ast.ClassDef):
                 self.declare_class(source, node)
+        self.link_classes()
         for class_ in known.classes.values():
             with builder.where(scope=class_.scope):
                 classes.register(builder, class_)
@@ -75,6 +97,10 @@ class Inference:
             if isinstance(node, ast.FunctionDef):
                 with builder.where(scope=known.files[source]):
                     known.definitions[node] = new_function(builder, node, node.name)
+                if source.is_library and not known.files[source].own(node.name).is_shared:
+                    known.files[source].own(node.name).definition = known.definitions[node]
+        for source, name in known.exported.values():
+            known.wanted.add(known.files[source].own(name))
         for function in known.definitions.values():
             task = FunctionTask(known, function)
             known.tasks[function] = task, task.body
@@ -103,6 +129,7 @@ class Inference:
             for task in self.tasks:
                 if task.outcome.unknowns:
                     self.known.worklist.add(task)
+            self.known.worklist.add(self.top)
             self.learn()
         found = self.refusals()
         faults = [fault for task in self.tasks for fault in task.outcome.faults]
@@ -163,9 +190,47 @@ class Inference:
         """Whether it is a method that Python would write, and that no line of the user's needs."""
         return unit in self.generated and self.dependents([unit]).keys() <= self.generated
 
+    @property
+    def gaps(self) -> list[Refusal]:
+        return [each for task in self.tasks for each in task.outcome.gaps]
+
+    def loading_gaps(self) -> set[UnitName]:
+        """The top-level names whose statements may reach a line that was not translated."""
+        tasks = [
+            task for task in self.tasks if isinstance(task, FunctionTask) and task.outcome.gaps
+        ]
+        units = [(task.function.scope.source, task.function.name) for task in tasks]
+        return self.dependents(units).keys() & self.top.lines.keys()
+
+    def given_as_values(self) -> list[str]:
+        known = self.known
+        own = [
+            (s, name)
+            for s, name in known.plan.by_value - known.plan.unwritable.keys()
+            if not s.is_library
+        ]
+        names = sorted(
+            name for s, name in own if name in s.words and not known.files[s].own(name).definition
+        )
+        said = "Written with the values that they had once the Python was imported"
+        return [f"{said}: {', '.join(names)}."] if names else []
+
     def result(self) -> Inferred:
         known, main = self.known, self.known.project.main
-        heading: ir.Block = [ir.Remark(line) for line in main.heading]
+        used = (source.package for source in self.top.introduced or [main])
+        packages = [each for each in dict.fromkeys(used) if each and each is not OURS]
+        credits = [f"It holds code from {each}." for each in packages]
+        heading: ir.Block = [ir.Remark(line) for line in credits + main.heading]
+        causes = {u: [r for r in listed if r.is_cause] for u, listed in known.refused.items()}
+        own = [u for u in known.refused if not u[0].is_library and not self.is_only_for_lua(u)]
+        is_blamed = {
+            u: not u[0].is_library or any(not causes[each] for each in own) for u in causes
+        }
+        refusals = [each for unit in causes if is_blamed[unit] for each in causes[unit]]
+        wanted = [
+            u for u in causes if known.files[u[0]].own(u[1].partition(".")[0]) in known.wanted
+        ]
+        gaps = self.gaps + [each for unit in wanted if not is_blamed[unit] for each in causes[unit]]
         module = ir.Module(
             heading,
             self.top.body,
@@ -174,14 +239,27 @@ class Inference:
             self.boundary.functions,
             self.boundary.outgoing,
             self.boundary.round_trips,
+            services_of(known, self.exports),
         )
-        refusals = [each for listed in known.refused.values() for each in listed if each.is_cause]
-        refusals.sort(key=lambda refusal: (refusal.file, refusal.line))
-        broken = self.dependents([unit for unit in known.refused if not self.is_only_for_lua(unit)])
-        incomplete = {name.partition(".")[0] for source, name in broken if source is main}
+        broken = {(source, name.partition(".")[0]) for source, name in self.dependents(own)}
+        incomplete = {name for name, origin in known.exported.items() if origin in broken}
+        incomplete |= {name for source, name in broken if source is main}
         cautions = [caution for task in self.tasks for caution in task.outcome.cautions]
         inexact = [each for task in self.tasks for each in task.outcome.inexact]
-        return Inferred(module, refusals, incomplete, cautions, list(dict.fromkeys(inexact)))
+        return Inferred(
+            module,
+            in_order(refusals),
+            incomplete,
+            cautions + self.given_as_values(),
+            list(dict.fromkeys(inexact)),
+            in_order(list({(each.file, each.line): each for each in gaps}.values())),
+            packages,
+            list(dict.fromkeys(each for task in self.tasks for each in task.outcome.choices)),
+        )
+
+
+def in_order(refusals: list[Refusal]) -> list[Refusal]:
+    return sorted(refusals, key=lambda refusal: (refusal.file, refusal.line))
 
 
 def first_of_each_line(refusals: list[Refusal]) -> list[Refusal]:
@@ -194,15 +272,23 @@ def first_of_each_line(refusals: list[Refusal]) -> list[Refusal]:
 def infer(project: Project, name: str | None, target: Target, samples: Samples) -> Inferred:
     """A stub has other types than the function that it stands for, so a refusal starts it anew."""
     roots, exported = project.roots(name)
-    statements = needed(project, roots)
+    needs = Needs(project)
     refused: Refusals = {}
+    by_value: Refusals = {}  # the top-level names whose statements cannot be run, and why
     while True:
-        known = Knowledge(project, statements, exported, target, samples, refused, SYNTAX)
-        inference = Inference(known)
+        plan = planned(needs, roots, by_value)
+        for unit, what in plan.unwritable.items():
+            line = next((each.lineno for _, each in needs.binders_of(unit)), 1)
+            lacking = Refusal(unit[0].name, line, unit[1], what, "Pass it as an argument")
+            refused.setdefault(unit, by_value.get(unit) or [lacking])
+        inference = Inference(Knowledge(project, plan, exported, target, samples, refused, SYNTAX))
         found = inference.consequences(inference.run())
-        if not found:
+        loading = (found.keys() & inference.top.lines.keys()) | inference.loading_gaps()
+        loading = {unit for unit in loading - by_value.keys() if unit[1] in unit[0].namespace}
+        by_value |= {unit: found.pop(unit, []) for unit in loading}
+        if not (found or loading):
             return inference.result()
-        if found.keys() <= refused.keys():
+        if not loading and found.keys() <= refused.keys():
             first = next(iter(found.values()))[0]
             raise InternalError(f"the stub for {first.owner} was refused too ({first.construct})")
         refused |= found

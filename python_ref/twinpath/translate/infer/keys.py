@@ -46,15 +46,15 @@ def refuse_as_key(of: Type, others: Type) -> None:
     advice = "Use a number, text or a tuple, such as tuple(sorted(items))"
     if of == t.NONE:
         raise Unsupported("None as a key or member", advice)
-    if of.containers("list", "deque", "dict"):
-        raise Unsupported("a list as a key or member", advice)
+    if of.is_container("list", "deque", "dict"):
+        raise Unsupported("a list as a key or member", advice, "TypeError: unhashable type")
     if of.has(Plain.BOOL) and others.may_be(t.Number):
         raise Unsupported("keys that are both bools and numbers", "Use int() on the bools")
 
 
 def refuse_objects_without_keys(builder: Builder, of: Type) -> None:
     for class_ in classes_in(builder, of.without(Plain)):
-        if class_.method("__eq__") and not class_.method("__key__"):
+        if class_.method("__eq__") and not class_.method("__key__") and class_.live.__hash__:  # type: ignore[truthy-function]
             raise Unsupported(
                 f"a {class_.name} as a key or member",
                 "Make it a frozen dataclass, or have __hash__ hash just what __eq__ compares",
@@ -65,7 +65,11 @@ def class_of_bare(builder: Builder, of: Type) -> ir.Expr | None:
     """The class of a record that the game may have written as a plain table."""
     kind = of.only(t.Instance)
     class_ = builder.known.classes[kind.of] if kind else None
-    is_public = class_ and class_.record_fields and class_.name in builder.known.exported
+    is_public = (
+        class_
+        and class_.record_fields
+        and builder.known.is_exported(class_.scope.source, class_.name)
+    )
     return class_table(class_) if class_ and is_public else None
 
 

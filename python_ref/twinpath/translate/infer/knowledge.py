@@ -2,18 +2,21 @@
 
 import ast
 import enum
-from collections.abc import Callable, Collection, Hashable, Mapping
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, TypeAlias
 
 from twinpath.translate.infer.facts import LoopMemory
 from twinpath.translate.infer.hints import Typer, read
 from twinpath.translate.ir import tree as ir
 from twinpath.translate.ir.numbers import Overflow
-from twinpath.translate.ir.program import Class, Function, Scope
+from twinpath.translate.ir.program import Class, Function, Scope, Variable
 from twinpath.translate.ir.types import ANY, NEVER, Container, Type
 from twinpath.translate.ir.worklist import Flags, Task, Worklist
-from twinpath.translate.parse.sources import Project, Source
+from twinpath.translate.parse.needs import Plan
+from twinpath.translate.parse.project import Project
+from twinpath.translate.parse.source import Name, Placed, Source
 from twinpath.translate.refusal import Refusal
 from twinpath.translate.target import Samples, Target
 
@@ -29,7 +32,12 @@ class Feature(enum.Enum):
     CATCHES_MATH_ERRORS = enum.auto()
     CHOOSES_ERRORS = enum.auto()
     """An `except` takes some errors and not others, so it counts which of two comes first."""
+    CATCHES_ATTRIBUTE_ERRORS = enum.auto()
     GIVES_DICTS = enum.auto()
+    SHARES_A_GENERATOR = enum.auto()
+    """It calls the functions of `random` itself."""
+    TAKES_A_GENERATOR = enum.auto()
+    READS_THE_CLOCK = enum.auto()
 
 
 @dataclass(frozen=True)
@@ -60,8 +68,9 @@ class Notes:
 @dataclass
 class Knowledge:
     project: Project
-    statements: list[tuple[Source, ast.stmt]]
-    exported: Collection[str]
+    plan: Plan
+    exported: Mapping[str, Name]
+    """By the name that a game uses."""
     target: Target
     samples: Samples
     refused: Mapping[UnitName, list[Refusal]]
@@ -81,9 +90,39 @@ class Knowledge:
     features: Flags[Feature] = field(default_factory=Flags)
     named_tuples: Flags[int] = field(default_factory=Flags)
     """The lengths of those that a game may get hold of."""
+    wanted: Flags[Function | Variable | str] = field(default_factory=Flags)
+    """What the program uses of its libraries. A class's variable is `.name`."""
+    made: Flags[Class] = field(default_factory=Flags)
+    asked_about: Flags[str] = field(default_factory=Flags)
+    """The fields of which the program asks whether they have been set."""
+    unknown_containers: Flags[Container] = field(default_factory=Flags)
+    """Those that a value of unknown type has turned out to be."""
     scopes: int = 0
     is_settled: bool = False
     """No more can be learnt, so a type that is still not known is taken to be any."""
+
+    @property
+    def statements(self) -> list[Placed]:
+        return self.plan.statements
+
+    def is_exported(self, source: Source, name: str) -> bool:
+        return (source, name) in self.exported_names
+
+    @cached_property
+    def exported_names(self) -> dict[Name, list[str]]:
+        found: dict[Name, list[str]] = {}
+        for name, origin in self.exported.items():
+            found.setdefault(origin, []).append(name)
+        return found
+
+    def want(self, class_: Class) -> None:
+        self.wanted.update(each.variable for each in class_.lineage())
+
+    def make(self, class_: Class) -> None:
+        self.want(class_)
+        if not class_.is_made:
+            class_.is_made = True
+            self.made.add(class_)
 
     def scope(self, source: Source, node: ast.AST, outer: Scope | None) -> Scope:
         self.scopes += 1
@@ -95,7 +134,7 @@ class Knowledge:
 
     def hint(self, annotation: ast.expr, source: Source) -> Type:
         if annotation not in self.hints:
-            shape = read(ast.unparse(annotation), vars(source.module))
+            shape = read(ast.unparse(annotation), source.namespace)
             self.hints[annotation] = self.typer().type_of(shape)
         return self.hints[annotation]
 

@@ -9,12 +9,13 @@ from twinpath.translate.infer import subscripts
 from twinpath.translate.infer.assignments import assign
 from twinpath.translate.infer.builder import Builder
 from twinpath.translate.infer.calls import special
+from twinpath.translate.infer.cases import ask_for_tags, by_cases, is_mixed
 from twinpath.translate.infer.conditions import has_key
 from twinpath.translate.infer.facts import CHANGES, LoopMemory, Sum, Symbol
 from twinpath.translate.infer.macros import is_inline
 from twinpath.translate.infer.naming import plural, target_name
 from twinpath.translate.infer.numbers import at_least, reach
-from twinpath.translate.infer.objects import as_tuple, member, methods, underlying, unsupported
+from twinpath.translate.infer.objects import as_tuple, member, methods, underlying
 from twinpath.translate.infer.value import (
     Value,
     comparison,
@@ -31,7 +32,7 @@ from twinpath.translate.ir import types as t
 from twinpath.translate.ir.numbers import LONGEST, PRESUMED
 from twinpath.translate.ir.printer import printed
 from twinpath.translate.ir.program import Variable
-from twinpath.translate.ir.types import INF, Mutation, Plain, Type
+from twinpath.translate.ir.types import INF, Mutation, Type
 from twinpath.translate.ir.walking import walk
 from twinpath.translate.parse.names import (
     HIDDEN,
@@ -68,7 +69,8 @@ def repeating(builder: Builder, loop: ir.Loop) -> Iterator[None]:
     head = memory.start(builder.state)
     measured, builder.measured, start = builder.measured, [], len(builder.resized)
     with builder.where(block=loop.body, state=head.copy(), loops=[*builder.loops, loop]):
-        yield
+        with builder.until_unreached():
+            yield
         memory.learn(head, builder.state)
     for note, of in measured:
         if is_resized_since(builder, start, of):
@@ -377,13 +379,43 @@ def walkable(builder: Builder, value: Value) -> Value:
         return Value(
             ir.Sequence(members, type=builder.new("list", t.of(kind), length=len(members)))
         )
-    value = special(builder, value, "__iter__") or as_tuple(builder, underlying(builder, value))
+    of = value.type
+    is_list_or_iterator = of.containers("iterator") and not is_mixed(of.where(is_not_iterator))
+    if is_mixed(of) and not (is_list_or_iterator and of.where(is_not_iterator).is_dense_sequence):
+        return by_cases(
+            builder,
+            value,
+            lambda case: list_or_iterator(builder, case),
+            "__iter__",
+            "__getitem__",
+            if_unknown=lambda case: each_of_unknown(builder, case),
+        )
+    if found := special(builder, value, "__iter__"):
+        value = found if found.type.all(t.Instance) else walkable(builder, found)
+    value = as_tuple(builder, underlying(builder, value))
     if value.type.all(t.Instance) and methods(builder, value.type, "__next__"):
         value = builder.python("each_next(source)", source=value)
-    of = value.type.where(
-        lambda kind: isinstance(kind, t.Container | t.Tuple | t.Text) or kind is Plain.ANY
-    )
-    return value.typed(of) if of else value
+    elif value.type.all(t.Instance) and methods(builder, value.type, "__getitem__"):
+        value = builder.python("each_by_index(source)", source=value)
+    return value
+
+
+def is_not_iterator(kind: t.Kind) -> bool:
+    return not (isinstance(kind, t.Container) and kind.kind == "iterator")
+
+
+def list_or_iterator(builder: Builder, value: Value) -> Value:
+    value = walkable(builder, value)
+    if value.type.is_sequence or value.type.containers("iterator"):
+        return value
+    return builder.python("list(items)", items=value)
+
+
+def each_of_unknown(builder: Builder, value: Value) -> Value:
+    ask_for_tags(value.type, "dict", "set")
+    of = value.type
+    items = [t.ANY, of.key, of.where(lambda kind: kind not in of.containers("dict")).item]
+    return helper("each_of", builder.new("iterator", *items), value)
 
 
 def walk_value(
@@ -402,8 +434,5 @@ def walk_value(
         walk_table(builder, value, "keys", target, body, order)
     elif of.containers("iterator") and (not but_iterators or but_iterators.is_sequence):
         walk_iterator(builder, value, target, body)
-    elif of.is_text_or_sequence:
-        listed = builder.python("list(x) if isinstance(x, str) else x", x=builder.placed(value))
-        walk_value(builder, listed, target, body, order)
     else:
-        raise unsupported("a loop over", of)
+        raise builder.python_error("__iter__", of)

@@ -5,14 +5,16 @@ import ast
 from twinpath.translate.infer import streams
 from twinpath.translate.infer.builder import Builder
 from twinpath.translate.infer.calls import special
-from twinpath.translate.infer.conditions import as_test, has_key, narrow, truth
+from twinpath.translate.infer.cases import ask_for_tags, by_cases, can_do, is_mixed
+from twinpath.translate.infer.conditions import as_boolean, as_test, has_key, narrow, truth
 from twinpath.translate.infer.equality import equality_function
 from twinpath.translate.infer.keys import as_key
-from twinpath.translate.infer.objects import may_be_flag, underlying
-from twinpath.translate.infer.type_tests import TypeTest, named_classes
-from twinpath.translate.infer.value import Test, Value, helper
+from twinpath.translate.infer.objects import helpers_may_call, may_be_flag, underlying
+from twinpath.translate.infer.type_tests import NotNamed, TypeTest, instance_of_value, named_classes
+from twinpath.translate.infer.value import Library, Test, Value, helper, literal
 from twinpath.translate.infer.variables import library_name
 from twinpath.translate.ir import types as t
+from twinpath.translate.ir.types import Plain
 
 TEST_CALLS = ("in", "isinstance", "is_exactly", "same_class")
 MOST_SPELLED = 4
@@ -22,6 +24,9 @@ NOT_PLAIN = (ast.Starred, ast.Call, ast.Subscript, ast.NamedExpr, ast.Div, ast.F
 
 def in_table(builder: Builder, wanted: Value, container: Value) -> Test:
     of = container.type
+    if wanted.type == t.NONE and not of.key.may_be_none:
+        builder.discard(wanted, container)
+        return as_test(builder, literal(False))
     key = as_key(builder, wanted, of.key)
     if of.is_container("set"):
         name = "in set"
@@ -43,6 +48,21 @@ def in_value(builder: Builder, wanted: Value, container: Value) -> Test:
         return in_table(builder, wanted, container)
     if found := special(builder, container, "__contains__", wanted):
         return truth(builder, found)
+    if is_mixed(of):
+        wanted = builder.reusable(wanted)
+
+        def in_unknown(case: Value) -> Value:
+            ask_for_tags(case.type, "dict", "set")
+            helpers_may_call(builder, wanted.type, "__eq__", "__key__")
+            return helper("is_in", t.BOOL, wanted, case)
+
+        def in_case(case: Value) -> Value:
+            return as_boolean(builder, in_value(builder, wanted, case))
+
+        protocol = "__contains__", "__iter__", "__getitem__"
+        return truth(
+            builder, by_cases(builder, container, in_case, *protocol, if_unknown=in_unknown)
+        )
     if of.all(t.Text) and (wanted.type.may_be(t.Text) or wanted.type.is_unknown):
         return truth(builder, builder.operation("in text", t.BOOL, part=wanted, text=container))
     if of.is_dense_sequence:
@@ -94,6 +114,25 @@ def same_class(builder: Builder, ours: Value, theirs: Value) -> Test:
     return test
 
 
+def attribute_test(builder: Builder, value: Value, name: ast.expr | None) -> Test:
+    """`hasattr`, or `callable` if there is no name. Each branch has only the types that take it."""
+    name = name or ast.Constant("__call__")
+    test = truth(builder, builder.expr(ast.Call(Library("hasattr"), [value, name], [])))
+    if isinstance(name, ast.Constant) and isinstance(name.value, str) and not test.is_constant:
+        able = value.type.where(lambda kind: can_do(builder, kind, (str(name.value),)))
+        is_sure = value.type.without(t.Instance | t.Callee | t.ClassOf | t.Named | Plain)
+        sure = [
+            kind
+            for kind in able.kinds
+            if kind in is_sure.kinds
+            or name.value == "__call__"
+            and isinstance(kind, t.Callee | t.ClassOf | t.Named)
+        ]
+        narrow(test.yes, value, able or value.type)
+        narrow(test.no, value, value.type.where(lambda kind: kind not in sure) or value.type)
+    return test
+
+
 def test_call(builder: Builder, node: ast.Call) -> Test:
     match library_name(builder, node.func), node.args:
         case "bool", [value]:
@@ -104,6 +143,14 @@ def test_call(builder: Builder, node: ast.Call) -> Test:
             return same_class(builder, *builder.operands(node.args))
         case "isinstance" | "is_exactly" as name, [value, classes]:
             tested = builder.expr(value)
-            wanted = TypeTest(builder, named_classes(builder, classes), name == "is_exactly")
-            return wanted.test(tested)
+            try:
+                wanted = named_classes(builder, classes)
+            except NotNamed:
+                tested, kinds = builder.operands([tested, classes])
+                return truth(
+                    builder, instance_of_value(builder, tested, kinds, name == "is_exactly")
+                )
+            return TypeTest(builder, wanted, name == "is_exactly").test(tested)
+        case "hasattr" | "callable" as name, [value, *rest] if len(rest) == (name == "hasattr"):
+            return attribute_test(builder, builder.expr(value), rest[0] if rest else None)
     return truth(builder, builder.expr(node))

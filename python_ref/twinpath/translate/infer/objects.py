@@ -10,7 +10,11 @@ from twinpath.translate.ir import types as t
 from twinpath.translate.ir.program import Class, Function
 from twinpath.translate.ir.spelling import in_python
 from twinpath.translate.ir.types import Kind, Type
+from twinpath.translate.parse.standard import STOOD_IN_FOR, stand_in
 from twinpath.translate.refusal import Unsupported
+
+ANY_FIELD = "*"
+"""Among a class's fields, what `setattr` puts under a name that is worked out."""
 
 
 def unsupported(what: str, of: Type) -> Unsupported:
@@ -21,14 +25,17 @@ def unsupported(what: str, of: Type) -> Unsupported:
         advice = "Tell the types apart with isinstance first"
     else:
         advice = "Python raises an error here too, so use a value of another type"
-    return Unsupported(f"{what} {in_python(of)}", advice)
+    error = "TypeError: the value is None" if of == t.NONE else ""
+    return Unsupported(f"{what} {in_python(of)}", advice, error)
 
 
 def classes_in(builder: Builder, of: Type) -> list[Class]:
     """The classes of which it may be an object."""
     classes = builder.known.classes
+    builder.watch(builder.known.made)
     if of.is_unknown:
-        return [each for each in classes.values() if not each.is_enum]
+        made = (each for each in classes.values() if each.is_made)
+        return [each for each in made if not (each.is_enum or each.is_plain_error)]
     found = (each for kind in of.each(t.Instance) for each in classes[kind.of].descendants())
     return list(dict.fromkeys(found))
 
@@ -42,9 +49,32 @@ def classes_named_by(builder: Builder, of: Type) -> list[Class]:
 def methods(builder: Builder, of: Type, name: str) -> list[Function]:
     """What a call of a method may reach."""
     classes = classes_named_by(builder, of)
+    builder.watch(builder.known.made)
     if of.is_unknown:
         classes += classes_in(builder, of)
     return list(dict.fromkeys(function for each in classes for function in each.overrides(name)))
+
+
+def has_member(builder: Builder, class_: Class, name: str) -> bool:
+    if class_.method(name) or (class_.is_tuple and hasattr(class_.live, name)):
+        return True
+    if name.startswith("__") and name.endswith("__"):
+        return False
+    builder.known.wanted.add(f".{name}")
+    slots = (builder.watch(class_.field(each)) for each in (name, ANY_FIELD))
+    return any(slot.type for slot in slots) or bool(class_.method("__getattr__"))
+
+
+def slice_class(builder: Builder) -> Class:
+    kind = stand_in(STOOD_IN_FOR["slice"])
+    if kind not in builder.known.classes:
+        raise Unsupported("a slice as a value", "Pass its start and stop")
+    builder.known.make(builder.known.classes[kind])
+    return builder.known.classes[kind]
+
+
+def is_named_tuple(kind: type) -> bool:
+    return issubclass(kind, tuple) and hasattr(kind, "_fields")
 
 
 def helpers_may_call(builder: Builder, of: Type, *names: str) -> None:
@@ -70,7 +100,7 @@ def is_compared_by_contents(builder: Builder, of: Type) -> bool:
 
 def named_tuple(builder: Builder, of: Type) -> Class | None:
     kind = of.only(t.Instance)
-    return builder.known.classes[kind.of] if kind and issubclass(kind.of, tuple) else None
+    return builder.known.classes[kind.of] if kind and is_named_tuple(kind.of) else None
 
 
 def as_tuple(builder: Builder, value: Value) -> Value:
@@ -84,14 +114,14 @@ def as_tuple(builder: Builder, value: Value) -> Value:
 
 def refuse_mixed_tuples(of: Type) -> None:
     for inner in of.nested():
-        is_named = any(issubclass(kind.of, tuple) for kind in inner.each(t.Instance))
+        is_named = any(is_named_tuple(kind.of) for kind in inner.each(t.Instance))
         if is_named and inner.may_be(t.Tuple):
             construct = "a comparison of named tuples with plain ones"
             raise Unsupported(construct, "Make them all of one kind")
 
 
 def member(builder: Builder, of: type[enum.Enum], name: str) -> ir.Expr:
-    return ir.Field(class_table(builder.known.classes[of]), name, type=t.of(t.Member(of)))
+    return ir.Field(class_table(builder.use(of)), name, type=t.of(t.Member(of)))
 
 
 def values_of(builder: Builder, kind: t.Member) -> Type:

@@ -6,10 +6,11 @@ import enum
 from twinpath.translate.infer import arithmetic, modular
 from twinpath.translate.infer.builder import Builder
 from twinpath.translate.infer.calls import special
+from twinpath.translate.infer.cases import objects_apart
 from twinpath.translate.infer.conditions import as_boolean
 from twinpath.translate.infer.library.choosing import apply
 from twinpath.translate.infer.numbers import as_int, as_number, may_be_number
-from twinpath.translate.infer.objects import methods, underlying, unsupported
+from twinpath.translate.infer.objects import methods, underlying
 from twinpath.translate.infer.value import Value, helper
 from twinpath.translate.ir import tree as ir
 from twinpath.translate.ir import types as t
@@ -49,8 +50,13 @@ def unary(builder: Builder, node: ast.UnaryOp) -> Value:
     value = builder.expr(node.operand)
     if found := special(builder, value, UNARY[type(node.op)]):
         return as_operator(found)
+    method = UNARY[type(node.op)]
+    if found := objects_apart(
+        builder, value, lambda it: builder.expr(ast.UnaryOp(node.op, it)), method
+    ):
+        return found
     if not may_be_number(value.type):
-        raise unsupported("a sign before", value.type)
+        raise builder.python_error(method, value.type)
     if isinstance(node.op, ast.Invert):
         return builder.python("-1 - x", x=as_int(builder, value))
     if isinstance(node.op, ast.USub):
@@ -116,6 +122,24 @@ def on_objects(builder: Builder, word: str, left: Value, right: Value) -> Value 
     return special(builder, right, f"__r{word}__", left)
 
 
+def on_either(builder: Builder, node: ast.BinOp, left: Value, right: Value) -> Value | None:
+    """Where an operand may or may not be an object."""
+    word = BINARY[type(node.op)][1]
+    if not any(each.type.may_be(t.Instance) or each.type.is_unknown for each in (left, right)):
+        return None
+    if not (
+        methods(builder, left.type, f"__{word}__") or methods(builder, right.type, f"__r{word}__")
+    ):
+        return None
+    left, right = builder.all_reusable([left, right])
+
+    def of(a: Value, b: Value) -> Value:
+        return builder.expr(ast.BinOp(a, node.op, b))
+
+    found = objects_apart(builder, left, lambda case: of(case, right), f"__{word}__")
+    return found or objects_apart(builder, right, lambda case: of(left, case), f"__r{word}__")
+
+
 def is_surely_number(of: Type) -> bool:
     kinds = of.present.kinds
     return bool(kinds) and all(isinstance(kind, t.Number) or kind is Plain.BOOL for kind in kinds)
@@ -147,7 +171,7 @@ def as_operand(builder: Builder, side: ast.expr) -> ast.expr:
 def binary(builder: Builder, node: ast.BinOp) -> Value:
     sign, word = BINARY[type(node.op)]
     left, right = builder.operands([as_operand(builder, side) for side in (node.left, node.right)])
-    if found := on_objects(builder, word, left, right):
+    if found := on_objects(builder, word, left, right) or on_either(builder, node, left, right):
         return found
     flag = left.type.only(t.Member)
     if flag and issubclass(flag.of, enum.Flag) and sign in modular.BITWISE:
@@ -158,4 +182,11 @@ def binary(builder: Builder, node: ast.BinOp) -> Value:
         return builder.operation(f"bool {word}", t.BOOL, a=a, b=b)
     if is_arithmetic(sign, a.type, b.type):
         return on_numbers(builder, sign, a, b)
+    if a.type.is_unknown or b.type.is_unknown:
+        if sign == "*" and not any(
+            each.type.all(t.Text) or each.type.is_sequence for each in (a, b)
+        ):
+            return helper("multiply", t.join(t.ANY, t.join(a.type, b.type).present), a, b)
+        if sign != "+" and may_be_number(a.type) and may_be_number(b.type):
+            return on_numbers(builder, sign, a, b)
     return apply(builder, [f"operator {word}"], [a, b], {})

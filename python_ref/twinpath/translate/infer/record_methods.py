@@ -3,11 +3,14 @@
 import ast
 import copy
 import dataclasses
+import itertools
+import re
 from collections.abc import Iterator
 
 from twinpath.translate.infer.macros import Macro
 from twinpath.translate.infer.parameters import Factory
 from twinpath.translate.ir.program import Class
+from twinpath.translate.parse.class_bodies import CONSTRUCT
 from twinpath.translate.parse.names import own_nodes
 
 
@@ -35,7 +38,7 @@ def init_parameters(class_: Class) -> tuple[list[str], list[str]]:
     """Those that are given by position, and those only by keyword."""
     declared = class_.declarations
     if class_.is_tuple:
-        return list(declared), []
+        return class_.all_fields, []
     taken = {
         name: field
         for name, field in vars(class_.live)["__dataclass_fields__"].items()
@@ -67,22 +70,51 @@ def init_method(class_: Class) -> ast.FunctionDef:
     return node
 
 
+def compared_parts(method: ast.FunctionDef) -> list[ast.expr]:
+    """What an `__eq__` compares of its own object with the same of the other."""
+    own, other = (each.arg for each in [*method.args.posonlyargs, *method.args.args][:2])
+    found: dict[str, ast.expr] = {}
+    for node in own_nodes(*method.body):
+        if isinstance(node, ast.Compare) and len(node.ops) == 1:
+            for ours, theirs in itertools.permutations([node.left, node.comparators[0]]):
+                mirrored = re.sub(rf"\b{own}\b", other, text := ast.unparse(ours))
+                is_of_class = "__class__" in text or "type(" in text
+                if mirrored == ast.unparse(theirs) != text and not is_of_class:
+                    if not isinstance(node.ops[0], ast.Eq | ast.NotEq | ast.Is):
+                        return []
+                    found[text] = ours
+    return list(found.values())
+
+
 def key_from_hash(class_: Class) -> ast.FunctionDef | None:
-    """A class's own __hash__ gives its key, if it hashes just what __eq__ compares."""
-    own = {each.name: each for each in class_.node.body if isinstance(each, ast.FunctionDef)}
-    if not {"__hash__", "__eq__"} <= own.keys():
+    """A class's own __hash__ gives its key, if it hashes just what __eq__ compares.
+
+    Else the key is what __eq__ compares, if that is plain to see.
+    """
+    own = {
+        each.name: each
+        for ancestor in reversed(list(class_.lineage()))
+        for each in ancestor.node.body
+        if isinstance(each, ast.FunctionDef)
+    }
+    is_new = any(own.get(name) in class_.node.body for name in ("__hash__", "__eq__"))
+    if not ({"__hash__", "__eq__"} <= own.keys() and is_new and class_.live.__hash__):  # type: ignore[truthy-function]
         return None
     hashed, compared = (
         {node.attr for node in own_nodes(*own[name].body) if isinstance(node, ast.Attribute)}
         for name in ("__hash__", "__eq__")
     )
-    match own["__hash__"].body:
+    node = copy.copy(own["__hash__"])
+    match node.body:
         case [*before, ast.Return(ast.Call(ast.Name("hash"), [parts]))] if hashed == compared:
             key = parts if isinstance(parts, ast.Tuple) else ast.Tuple([parts], ast.Load())
-            node = copy.copy(own["__hash__"])
-            node.name, node.returns, node.body = "__key__", None, [*before, ast.Return(key)]
-            return node
-    return None
+        case _ if (listed := compared_parts(own["__eq__"])) and own["__eq__"] in class_.node.body:
+            node, before, key = copy.copy(own["__eq__"]), [], ast.Tuple(listed, ast.Load())
+            node.args = ast.arguments([], node.args.args[:1], None, [], [], None, [])
+        case _:
+            return None
+    node.name, node.returns, node.body = "__key__", None, [*before, ast.Return(key)]
+    return node
 
 
 def repr_method(class_: Class, shown: list[str]) -> ast.FunctionDef:
@@ -126,9 +158,10 @@ def generated_methods(class_: Class) -> Iterator[ast.FunctionDef]:
         yield key
     if "__dataclass_params__" in vars(class_.live):
         yield from dataclass_methods(class_)
-    elif class_.is_tuple and not class_.parent:
+    elif class_.is_tuple and not any(each.is_tuple for each in class_.parents):
         names = class_.record_fields or []
-        yield init_method(class_)
+        if not any(getattr(each, "name", "") == CONSTRUCT for each in class_.node.body):
+            yield init_method(class_)
         yield repr_method(class_, names)
         yield from equality_methods(class_, names)
         yield from order_methods(names) if names else ()

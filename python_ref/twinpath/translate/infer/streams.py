@@ -9,7 +9,7 @@ from twinpath.translate.infer.builder import Builder
 from twinpath.translate.infer.facts import either
 from twinpath.translate.infer.loops import Body, Indexed
 from twinpath.translate.infer.numbers import as_int, as_large_as
-from twinpath.translate.infer.objects import unsupported
+from twinpath.translate.infer.objects import methods, unsupported
 from twinpath.translate.infer.value import NONE, Value, comparison, constant, helper, packed
 from twinpath.translate.infer.variables import library_name
 from twinpath.translate.ir import tree as ir
@@ -37,6 +37,15 @@ def own_view_note(node: ast.Call) -> object:
     return "an object's own view", getattr(node, "lineno", 0), getattr(node, "col_offset", 0)
 
 
+def is_dict_view(builder: Builder, node: ast.Call) -> bool:
+    match node:
+        case ast.Call(ast.Attribute(Value() as owner, view), []):
+            return view in VIEWS and owner.type.is_container("dict")
+        case ast.Call(ast.Attribute(owner, view), []) if view in VIEWS:
+            return not (builder.recalls(own_view_note(node)) or library_name(builder, owner))
+    return False
+
+
 def stream_name(builder: Builder, node: ast.expr) -> str:
     """What kind of stream an expression is, if it is one."""
     if isinstance(node, ast.GeneratorExp):
@@ -46,8 +55,7 @@ def stream_name(builder: Builder, node: ast.expr) -> str:
     name = library_name(builder, node.func)
     if name in NATIVE or (name, len(node.args)) in AS_GENERATORS:
         return name
-    is_view = isinstance(node.func, ast.Attribute) and node.func.attr in VIEWS and not node.args
-    return "view" if is_view and not builder.recalls(own_view_note(node)) else ""
+    return "view" if is_dict_view(builder, node) else ""
 
 
 def named_arguments(node: ast.Call, *names: str) -> dict[str, ast.expr]:
@@ -75,8 +83,9 @@ def viewed(builder: Builder, node: ast.Call) -> tuple[Value, str]:
     owner = builder.expr(node.func.value)
     if owner.type.is_container("dict"):
         return owner, node.func.attr
-    if owner.type.all(t.Instance):  # the next run takes it for a plain call of a method
+    if owner.type.present:  # the next run takes it for a plain call of a method
         builder.notes.hindsight.add(own_view_note(node))
+        builder.outcome.unknowns += 1
     raise unsupported(f"`.{node.func.attr}()` of", owner.type)
 
 
@@ -94,6 +103,11 @@ def progression(builder: Builder, start: Value, stop: Value | None, step: Value)
 
 
 def with_end(builder: Builder, node: ast.expr) -> Indexed:
+    if not stream_name(builder, node) and (node := builder.expr(node)).type.may_be(t.Instance):
+        has_own = node.type.all(t.Instance) and methods(builder, node.type, "__reversed__")
+        node = builder.python("list(x.__reversed__())[::-1]" if has_own else "list(x)", x=node)
+    elif isinstance(node, Value) and node.type.is_unknown:
+        node = builder.python("list(x)", x=node)
     source = source_of(builder, node, Walk.BACKWARDS)
     if not isinstance(source, Indexed) or not source.size:
         raise Unsupported("reversed() of an iterator", "Make a list of it first")
@@ -265,7 +279,8 @@ def when(builder: Builder, condition: ast.expr, body: Body) -> None:
     test = builder.test(condition)
     with builder.where(block=[], state=test.yes):
         if builder.state.is_reached:
-            body()
+            with builder.until_unreached():
+                body()
         inside, after = builder.block, builder.state
     builder.emit(*inside if test.is_constant else [ir.If(test.code, inside)])
     builder.state = either(after, test.no)

@@ -4,12 +4,14 @@ import ast
 
 from twinpath.translate.infer.builder import Builder
 from twinpath.translate.infer.calls import special
+from twinpath.translate.infer.cases import any_container, ask_for_tags, by_cases, is_mixed
 from twinpath.translate.infer.conditions import has_key, narrow
 from twinpath.translate.infer.facts import CHANGES, GROWS, MUTATIONS, SHRINKS, Sum
 from twinpath.translate.infer.keys import as_key
 from twinpath.translate.infer.numbers import as_int, at_least, may_be_number, no_larger_than
-from twinpath.translate.infer.objects import as_tuple, underlying, unsupported
+from twinpath.translate.infer.objects import as_tuple, helpers_may_call, underlying
 from twinpath.translate.infer.value import (
+    NONE,
     OMITTED,
     Value,
     constant,
@@ -25,6 +27,7 @@ from twinpath.translate.ir import types as t
 from twinpath.translate.ir.tree import Proof
 from twinpath.translate.ir.types import Kind, Mutation, Plain, Trait, Type
 from twinpath.translate.ir.walking import is_simple
+from twinpath.translate.parse.standard import STOOD_IN_FOR, stand_in
 from twinpath.translate.rules.operations import OPERATIONS
 
 LARGEST_USEFUL_BOUND = 2**20
@@ -78,9 +81,16 @@ def length_of_other(builder: Builder, value: Value) -> Value:
         return found
     if (plain := as_tuple(builder, value)) is not value:
         return length(builder, plain)
-    if value.type.is_text_or_sequence:
-        return builder.python("len(x) if isinstance(x, str) else len(x)", x=builder.placed(value))
-    raise unsupported("len() of", value.type)
+    if not is_mixed(value.type):
+        raise builder.python_error("__len__", value.type)
+
+    def of_unknown(case: Value) -> Value:
+        ask_for_tags(case.type, "dict", "set")
+        return helper("length", t.LENGTH, case)
+
+    return by_cases(
+        builder, value, lambda it: length(builder, it), "__len__", if_unknown=of_unknown
+    )
 
 
 def proof_for(builder: Builder, items: Value, index: Value) -> Proof:
@@ -224,6 +234,27 @@ def indexable(builder: Builder, container: Value, key: Value) -> Value:
     return container.typed(of) if of.present else container
 
 
+def may_be_slice(of: Type) -> bool:
+    return any(kind.of is stand_in(STOOD_IN_FOR["slice"]) for kind in of.each(t.Instance))
+
+
+def unknown_item(builder: Builder, container: Value, key: Value) -> Value:
+    ask_for_tags(container.type, "dict", "set")
+    helpers_may_call(builder, key.type, "__key__")
+    texts = t.TEXT if container.type.may_be(t.Text) else t.NEVER
+    return helper("item_of", t.union([t.ANY, container.type.item, texts]), container, key)
+
+
+def store_unknown(builder: Builder, container: Value, key: Value, value: Value) -> Value:
+    ask_for_tags(container.type, "dict", "set")
+    helpers_may_call(builder, key.type, "__key__")
+    container = container.typed(t.join(container.type, t.of(any_container(builder, "list"))))
+    note_stored(container, value.type, key)
+    mutate(builder, container)
+    builder.emit(ir.Evaluate(helper("set_item", t.NONE, container, key, value).code))
+    return NONE
+
+
 def item(builder: Builder, container: Value, key: Value) -> Value:
     container = indexable(builder, underlying(builder, container), key)
     if container.type.is_container("dict"):
@@ -233,17 +264,48 @@ def item(builder: Builder, container: Value, key: Value) -> Value:
     if container.type.all(t.Regex) and all(kind.is_match for kind in container.type.each(t.Regex)):
         return builder.python("found.group(key)", found=container, key=key)
     container = as_tuple(builder, container)
+    if is_mixed(container.type):
+        container, key = builder.all_reusable([container, key])
+        return by_cases(
+            builder,
+            container,
+            lambda case: item(builder, case, key),
+            "__getitem__",
+            if_unknown=lambda case: unknown_item(builder, case, key),
+        )
+    if may_be_slice(key.type) and (container.type.is_sequence or container.type.all(t.Text)):
+        source = "x[k.start:k.stop:k.step] if isinstance(k, slice) else x[k]"
+        return builder.python(source, x=builder.reusable(container), k=builder.placed(key))
     if container.type.is_sequence and may_be_number(key.type):
         return list_item(builder, container, as_int(builder, key))
     if container.type.all(t.Text) and may_be_number(key.type):
         return text_item(builder, container, as_int(builder, key))
-    raise unsupported("an index into", container.type)
+    raise builder.python_error("__getitem__", container.type)
 
 
 def store_entry(table: ir.Expr, key: ir.Expr, value: ir.Expr) -> ir.Assign | ir.Evaluate:
     if table.type.is_sparse:
         return ir.Evaluate(ir.Primitive(OPERATIONS["put"], [table, key, value], type=t.NONE))
     return ir.Assign([ir.Entry(table, key, type=value.type)], [value])
+
+
+def store_by_cases(builder: Builder, container: Value, key: Value, value: Value) -> None:
+    if not is_mixed(container.type):
+        source = "if isinstance(k, slice): x[k.start:k.stop:k.step] = v\nelse: x[k] = v\nNone"
+        builder.python(source, x=container, k=builder.placed(key), v=value)
+        return
+
+    def store(case: Value) -> Value:
+        builder.emit(store_item(builder, case, key, value))
+        return NONE
+
+    by_cases(
+        builder,
+        container,
+        store,
+        "__setitem__",
+        if_unknown=lambda case: store_unknown(builder, case, key, value),
+    )
 
 
 def store_item(
@@ -259,8 +321,11 @@ def store_item(
         return store_entry(container.code, key.code, value.code)
     if found := special(builder, container, "__setitem__", key, value):
         return ir.Evaluate(found.code)
+    if is_mixed(container.type) or (container.type.is_sequence and may_be_slice(key.type)):
+        store_by_cases(builder, *builder.all_reusable([container, key, value]))
+        return ir.Evaluate(NONE.code)
     if not (container.type.containers("list", "deque") and container.type.is_sequence):
-        raise unsupported("setting an item of", container.type)
+        raise builder.python_error("__setitem__", container.type)
     note_stored(container, value.type)
     index = as_int(builder, key)
     proof = proof_for(builder, container, index)

@@ -22,7 +22,7 @@ from twinpath.translate.infer import (
 )
 from twinpath.translate.infer.knowledge import Syntax
 from twinpath.translate.infer.parameters import Factory
-from twinpath.translate.infer.value import Library
+from twinpath.translate.infer.value import Deferred, Library
 
 SYNTAX = Syntax(
     statements={
@@ -72,6 +72,7 @@ SYNTAX = Syntax(
         ast.Subscript: expressions.subscript,
         ast.Tuple: displays.tuple_display,
         ast.UnaryOp: operators.unary,
+        Deferred: lambda builder, node: node.build(),
         Factory: dispatch.any_call,
         Library: expressions.name,
     },

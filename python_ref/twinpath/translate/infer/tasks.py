@@ -4,15 +4,15 @@ import abc
 import ast
 from functools import cached_property
 
-from twinpath.translate.infer import functions
+from twinpath.translate.infer import classes, functions
 from twinpath.translate.infer.builder import Builder, Outcome
 from twinpath.translate.infer.knowledge import Knowledge, Notes, UnitName
 from twinpath.translate.ir import tree as ir
-from twinpath.translate.ir.program import Function, Scope
+from twinpath.translate.ir.program import Class, Function, Scope
 from twinpath.translate.ir.worklist import Task
 from twinpath.translate.parse.comments import docstring_of, paragraph
-from twinpath.translate.parse.names import HIDDEN, bound_by, touched_by
-from twinpath.translate.parse.sources import Source
+from twinpath.translate.parse.names import HIDDEN, bound_by, root_of, touched_by
+from twinpath.translate.parse.source import Source
 from twinpath.translate.refusal import InternalError
 
 MOST_RUNS = 2000
@@ -64,14 +64,46 @@ class FunctionTask(BuildTask):
 
 def unit_of(node: ast.stmt) -> str:
     """The name under which a top-level statement is translated or refused."""
-    names = [name for name in [*bound_by(node), *sorted(touched_by(node))] if HIDDEN not in name]
-    return names[0] if names else "the top of the file"
+    changed = node.value if isinstance(node, ast.Expr) else getattr(node, "targets", [node])[0]
+    is_ours = node.col_offset < 0
+    names = [
+        *bound_by(node),
+        *filter(None, [root_of(changed) if is_ours else None]),
+        *sorted(touched_by(node)),
+    ]
+    return next((name for name in names if HIDDEN not in name), "the top of the file")
+
+
+def is_wanted(builder: Builder, source: Source, node: ast.stmt) -> bool:
+    """Of a library, only what the program uses is written."""
+    if not source.is_library:
+        return True
+    known, wanted = builder.known, builder.watch(builder.known.wanted)
+    match node:
+        case ast.FunctionDef():
+            return known.definitions[node] in wanted or known.files[source].own(node.name) in wanted
+        case ast.Assign([ast.Attribute(ast.Name(owner), name)]):
+            is_class = isinstance(source.namespace.get(owner), type)
+            if is_class and f".{name}" not in wanted:
+                return False
+    return known.files[source].own(unit_of(node)) in wanted
+
+
+def class_attribute(builder: Builder, node: ast.stmt) -> tuple[Class, str, ast.expr] | None:
+    """The class, name and value of a statement of ours that sets a class's variable."""
+    match node:
+        case ast.Assign([ast.Attribute(ast.Name(owner), name)], value) if node.col_offset < 0:
+            class_ = builder.scope.own(owner).definition
+            return (class_, name, value) if isinstance(class_, Class) else None
+    return None
 
 
 def top_statement(builder: Builder, node: ast.stmt) -> None:
     is_refused = (builder.scope.source, builder.unit) in builder.known.refused
     if is_refused and not isinstance(node, ast.FunctionDef):
         functions.left_out(builder, node, builder.unit)
+    elif found := class_attribute(builder, node):
+        builder.attempt(lambda *_: classes.set_class_variable(builder, *found, node), node)
     else:
         builder.attempt(builder.known.syntax.statements.get(type(node)), node)
 
@@ -88,14 +120,18 @@ class TopLevelTask(BuildTask):
         return {(source, unit_of(node)): node.lineno for source, node in reversed(list(running))}
 
     def introduce(self, builder: Builder, source: Source) -> None:
-        builder.emit(ir.Remark(), ir.Remark(f"From {source.path.name}."))
-        if source is not self.known.project.main:
+        name = source.name if source.is_library else source.path.name
+        builder.emit(ir.Remark(), ir.Remark(f"From {name}."))
+        if source is not self.known.project.main and source not in self.introduced:
             builder.emit(*map(ir.Remark, paragraph(docstring_of(source.tree.body) or "")))
+        self.introduced[source] = None
 
     def build(self, builder: Builder) -> None:
         known, last = self.known, None
-        has_neighbours = any(source is not known.project.main for source, _ in known.statements)
-        for source, node in known.statements:
+        self.introduced: dict[Source, None] = {}
+        statements = [each for each in known.statements if is_wanted(builder, *each)]
+        has_neighbours = any(source is not known.project.main for source, _ in statements)
+        for source, node in statements:
             if source is not last and has_neighbours:
                 self.introduce(builder, source)
             last = source

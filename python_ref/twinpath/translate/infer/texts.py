@@ -5,9 +5,9 @@ from contextlib import suppress
 
 from twinpath.translate.infer.builder import Builder
 from twinpath.translate.infer.calls import special
+from twinpath.translate.infer.cases import by_cases, is_mixed, python_class
 from twinpath.translate.infer.knowledge import Feature
 from twinpath.translate.infer.objects import classes_in, methods, underlying
-from twinpath.translate.infer.type_tests import python_class
 from twinpath.translate.infer.value import Value, constant, helper
 from twinpath.translate.ir import tree as ir
 from twinpath.translate.ir import types as t
@@ -17,6 +17,7 @@ from twinpath.translate.refusal import Unsupported
 
 EXACT_REPR = "exact __repr__"
 """Among a class's called methods, it says that the program needs Python's very text."""
+WHOLE_AS_INT = "Lua cannot tell 2 from 2.0, so a whole number is shown as an int here."
 DEEPEST_TEXT = 6
 """The text of a container that may hold itself would need code without end."""
 ITEMS = '", ".join([repr(item) for item in value])'
@@ -72,19 +73,38 @@ def splitting_test(of: Type) -> str | None:
 
 def compound_text(builder: Builder, value: Value, is_repr: bool) -> Value:
     of = value.type
-    if not of or of.is_unknown or builder.text_depth > DEEPEST_TEXT:
+    if not of or builder.text_depth > DEEPEST_TEXT:
         raise Unsupported("the text of a value of unknown type", "Give it a type hint")
+
+    def of_case(case: Value) -> Value:
+        return text_of(builder, case, is_repr)
+
+    def of_unknown(case: Value) -> Value:
+        builder.caution(WHOLE_AS_INT)
+        return helper("any_text", t.TEXT, case, constant(True) if is_repr else None)
+
     with builder.where(text_depth=builder.text_depth + 1):
+        if of.is_unknown:
+            return by_cases(builder, value, of_case, if_unknown=of_unknown)
+        if named := of.only(t.Named):
+            return constant(str(named.value))
         if test := splitting_test(of):
             show = "repr" if is_repr else "str"
             return builder.python(f"{show}(x) if {test} else {show}(x)", x=builder.placed(value))
+        if is_mixed(of):
+            return by_cases(builder, value, of_case)
+        if of.containers("list") and not of.is_container("list"):
+            show = "repr" if is_repr else "str"
+            return builder.python(
+                f"{show}(x) if isinstance(x, list) else {show}(x)", x=builder.placed(value)
+            )
         if kind := of.only(t.Member):
             return member_text(builder, value, kind, is_repr)
         return builder.python(container_source(of), value=value)
 
 
 def object_text(builder: Builder, value: Value, is_repr: bool) -> Value | None:
-    if value.type.may_be_none:
+    if value.type.may_be_none or is_mixed(value.type):
         return None
     if not may_be_rough(builder):
         for class_ in classes_in(builder, value.type.without(Plain)):
@@ -110,8 +130,8 @@ def number_text(builder: Builder, value: Value) -> Value:
             base, exponent = builder.all_reusable([base, exponent])
             source = "str(a ** b) if b >= 0 else str(float(a) ** b)"
             return builder.python(source, a=base, b=builder.placed(exponent))
-    if all(kind.is_whole or kind.is_guess for kind in of.each(t.Number)):
-        builder.caution("Lua cannot tell 2 from 2.0, so a whole number is shown as an int here.")
+    if builder.is_in_library or all(kind.is_whole or kind.is_guess for kind in of.each(t.Number)):
+        builder.caution(WHOLE_AS_INT)
         return helper("number_text", t.ASCII, value)
     raise Unsupported(
         "the text of a number that may be an int or a float",

@@ -1,19 +1,28 @@
 """`isinstance` and `type`: settled by the types where they can be, and else when the Lua runs."""
 
 import ast
-import builtins
 import collections
 import collections.abc
-import numbers
+import sys
 from dataclasses import dataclass
-from typing import Any
+from types import FunctionType, GeneratorType, UnionType
+from typing import get_args, get_origin
 
 from twinpath.translate.infer.builder import Builder
-from twinpath.translate.infer.conditions import as_test, narrow
-from twinpath.translate.infer.guesses import as_guess
-from twinpath.translate.infer.objects import values_of
+from twinpath.translate.infer.cases import (
+    any_builtin,
+    ask_for_tags,
+    by_cases,
+    has_lua_type,
+    look_alike,
+    lua_type,
+    python_class,
+    sort_of,
+    sort_test,
+)
+from twinpath.translate.infer.conditions import as_boolean, as_test, narrow
+from twinpath.translate.infer.objects import classes_in
 from twinpath.translate.infer.value import (
-    NONE,
     Test,
     Value,
     comparison,
@@ -22,40 +31,42 @@ from twinpath.translate.infer.value import (
     logical,
     negation,
 )
-from twinpath.translate.infer.variables import class_of, class_table, library_name
+from twinpath.translate.infer.variables import class_of, class_table, resolve
 from twinpath.translate.ir import tree as ir
 from twinpath.translate.ir import types as t
-from twinpath.translate.ir.spelling import in_python
-from twinpath.translate.ir.types import Kind, Plain, Type
+from twinpath.translate.ir.program import Variable
+from twinpath.translate.ir.types import Plain, Trait, Type
+from twinpath.translate.parse.standard import (
+    STAND_INS,
+    STOOD_IN_FOR,
+    base_for,
+    stand_in,
+    standard_value,
+)
 from twinpath.translate.refusal import Unsupported
 
-MODULES = {
-    "": builtins,
-    "collections": collections,
-    "collections.abc": collections.abc,
-    "numbers": numbers,
-    "typing": collections.abc,
-}
-CONTAINERS: dict[str, Any] = {
-    "list": list,
-    "tuple": tuple,
-    "deque": collections.deque,
-    "set": set,
-    "dict": dict,
-    "iterator": collections.abc.Iterator,
-}
-PLAIN: dict[Kind, type] = {Plain.NONE: type(None), Plain.BOOL: bool, Plain.ERROR: Exception}
-SCALARS = {int: t.INT, float: t.FLOAT, str: t.TEXT, bool: t.BOOL, type(None): t.NONE}
-LUA_TYPES: dict[object, str] = {
-    int: "number",
-    float: "number",
-    str: "string",
-    bytes: "string",
-    bool: "boolean",
-    type(None): "nil",
-    collections.abc.Callable: "function",
-    collections.abc.Iterator: "function",
-}
+STANDS_FOR = {"Slice": [slice], "Dict": [dict], "List": [list], "Tuple": [tuple], "Set": [set]}
+
+
+def live_value(builder: Builder, node: ast.expr) -> object:
+    """What a name at the top of a file held once it was imported, if nothing sets it later."""
+    found = resolve(builder, node)
+    if isinstance(found, str):
+        module, _, name = found.rpartition(".")
+        return standard_value(found) or getattr(sys.modules.get(module), name, None)
+    if isinstance(found, Variable) and found.scope and found.is_global and not found.is_shared:
+        return found.scope.source.namespace.get(found.name)
+    return None
+
+
+def classes_of(value: object) -> list[type] | None:
+    if isinstance(value, tuple | UnionType):
+        parts = [
+            classes_of(each) for each in (value if isinstance(value, tuple) else get_args(value))
+        ]
+        return None if None in parts else [kind for part in parts for kind in part or ()]
+    value = get_origin(value) or value
+    return [value] if isinstance(value, type) else None
 
 
 def named_classes(builder: Builder, node: ast.expr) -> list[type]:
@@ -64,32 +75,30 @@ def named_classes(builder: Builder, node: ast.expr) -> list[type]:
             return [kind for part in parts for kind in named_classes(builder, part)]
         case ast.BinOp(left, ast.BitOr(), right):
             return named_classes(builder, left) + named_classes(builder, right)
-        case ast.Constant(None):
+        case ast.Constant(None) | ast.Call(ast.Name("type"), [ast.Constant(None)]):
             return [type(None)]
     if class_ := class_of(builder, node):
-        return [class_.live]
-    module, _, name = library_name(builder, node).rpartition(".")
-    found = getattr(MODULES.get(module), name, None)
-    if not isinstance(found, type):
-        raise Unsupported("a class that is not named here", "Name a builtin class or your own")
-    return [found]
+        return [slice if class_.live is stand_in(STOOD_IN_FOR["slice"]) else class_.live]
+    if (found := classes_of(live_value(builder, node))) is None:
+        raise NotNamed("a class that is not named here", "Name a builtin class or your own")
+    return found
 
 
-def python_class(kind: Kind) -> Any:
-    match kind:
-        case t.Number():
-            return int if kind.is_whole else float
-        case t.Text():
-            return bytes if kind.is_bytes else str
-        case t.Tuple():
-            return tuple
-        case t.Container():
-            return CONTAINERS[kind.kind]
-        case t.Instance(of) | t.Member(of):
-            return of
-        case t.Callee() | t.Callback():
-            return collections.abc.Callable
-    return PLAIN.get(kind, object)
+class NotNamed(Unsupported):
+    pass
+
+
+def is_kind_of(kind: type, classes: list[type]) -> bool:
+    """A stand-in counts as what it stands for, and a set may be a frozen one."""
+    own = (
+        [kind, *STANDS_FOR.get(kind.__qualname__, ())]
+        if kind.__module__.startswith(STAND_INS)
+        else [kind]
+    )
+    own += [frozenset] * (kind is set) + [FunctionType] * (kind is collections.abc.Callable)  # type: ignore[comparison-overlap]
+    own += [GeneratorType] * (kind is collections.abc.Iterator)
+    own += [base_for(each) for each in kind.__mro__]
+    return any(issubclass(each, tuple(classes)) for each in own)
 
 
 @dataclass
@@ -103,34 +112,33 @@ class TypeTest:
     def own_classes(self) -> list[type]:
         return [kind for kind in self.classes if kind in self.builder.known.classes]
 
-    @property
-    def object_classes(self) -> list[type]:
-        return [kind for kind in self.own_classes if not self.builder.known.classes[kind].is_enum]
-
     def passes(self, kind: type) -> bool:
-        return kind in self.classes if self.is_exact else issubclass(kind, tuple(self.classes))
+        return kind in self.classes if self.is_exact else is_kind_of(kind, self.classes)
+
+    def passing_objects(self, of: Type) -> Type:
+        """The first of the classes that pass, among those of which it may be an object."""
+        passing = [each for each in classes_in(self.builder, of) if self.passes(each.live)]
+        firsts = (
+            each for each in passing if self.is_exact or not set(each.ancestors) & set(passing)
+        )
+        return t.of(*(t.Instance(each.live) for each in firsts))
 
     def split(self, of: Type) -> tuple[Type, Type]:
         """The type of a value that passes, and of one that fails."""
+        if of.is_unknown and len(self.own_classes) < len(self.classes):
+            possible = t.union([any_builtin(self.builder), t.NONE, t.of(t.Callback((), t.ANY))])
+            of = t.join(possible.where(lambda kind: self.passes(python_class(kind))), of)
         yes = of.where(lambda kind: kind is not Plain.ANY and self.passes(python_class(kind)))
         no = of.where(lambda kind: kind not in yes.kinds)
-        parents = tuple(kind.of for kind in no.each(t.Instance))
-        for kind in self.object_classes:
-            if of.is_unknown or issubclass(kind, parents):
-                yes = t.join(yes, t.of(t.Instance(kind)))
-        classes = self.builder.known.classes
-        if self.is_exact and any(classes[kind].children for kind in self.object_classes):
-            no = t.join(no, yes)
-        return (t.join(yes, self.passing_scalars()) if of.is_unknown else yes), no
-
-    def passing_scalars(self) -> Type:
-        for kind in self.classes:
-            if kind not in SCALARS and kind not in self.object_classes:
-                construct = f"a test for {kind.__name__} on a value of unknown type"
-                raise Unsupported(construct, "Give it a type hint")
-        found = t.union(of for kind, of in SCALARS.items() if self.passes(kind))
-        # A guard is asked about values that the hints rule out, so a float is only allowed for.
-        return found.with_numbers(as_guess) if self.builder.is_guard else found
+        yes = t.join(yes, self.passing_objects(no))
+        heirs = (
+            each
+            for kind in yes.each(t.Instance)
+            for each in classes_in(self.builder, t.of(kind))[1:]
+        )
+        if self.is_exact:
+            no = t.join(no, t.of(*(t.Instance(each.live) for each in heirs)))
+        return yes, no
 
     def test(self, value: Value) -> Test:
         builder = self.builder
@@ -138,85 +146,115 @@ class TypeTest:
             raise Unsupported("isinstance of an unknown value", "Give it a type hint")
         yes, no = self.split(value.type)
         # A test that guards an error is kept, for the values that the hints rule out.
-        is_guard = builder.is_guard and not self.own_classes
+        is_guard = builder.is_guard and not self.own_classes and not builder.is_closed
         if not (yes and no) and not is_guard:
             builder.discard(value)
             return as_test(builder, literal(bool(yes)))
         value = builder.reusable(value)
-        test = as_test(builder, self.at_run_time(value, yes, no))
+        with builder.where(is_guard=is_guard):
+            test = as_test(builder, self.at_run_time(value, yes, no))
         narrow(test.yes, value, yes or t.ANY)
         narrow(test.no, value, no or t.ANY)
         return test
 
-    def lua_type(self, kind: Kind) -> str:
-        """What Lua's `type` says of it, or `object`."""
-        if isinstance(kind, t.Member):
-            return self.lua_type(values_of(self.builder, kind).kinds[0])
-        if isinstance(kind, t.Instance):
-            return "object"
-        return LUA_TYPES.get(python_class(kind), "table")
-
     def guarded_types(self) -> list[str]:
-        builtin = [kind for kind in self.classes if kind not in self.own_classes]
-        return [
-            "number"
-            if issubclass(int, kind) and kind is not object
-            else LUA_TYPES.get(kind, "table")
-            for kind in builtin
+        """What Lua's `type` says of the values that would pass."""
+        kinds = [t.Number(True), t.Number(False), t.Text(), t.Text(is_bytes=True), Plain.NONE]
+        kinds += [Plain.BOOL] if bool in self.classes else []
+        passing = [
+            kind for kind in [*kinds, t.Callback((), t.ANY)] if self.passes(python_class(kind))
         ]
+        has_tables = any(map(self.passes, (list, tuple, dict, set, collections.deque)))
+        return [lua_type(self.builder, kind) for kind in passing] + ["table"] * has_tables
 
     def number_test(self, value: Value, yes: Type, no: Type) -> ir.Expr:
         passing = [kind for kind in (int, float) if issubclass(kind, tuple(self.classes))]
         is_split = len(passing) == 1 and (no.may_be(t.Number) or no.is_unknown)
-        is_guess = any(kind.is_guess for kind in value.type.each(t.Number))
-        if is_split and not (self.builder.is_guard or is_guess):
+        is_guess = no.is_unknown or any(kind.is_guess for kind in value.type.each(t.Number))
+        if is_split and not (self.builder.is_guard or is_guess or self.builder.is_in_library):
             raise look_alike(yes, no)
         is_by_fraction = is_split or (passing == [int] and self.builder.is_guard)
         if is_by_fraction or (passing == [float] and not yes.may_be(t.Number)):
             self.builder.caution(
                 "Lua cannot tell 2 from 2.0, so it takes a whole number for an int."
             )
-            if passing == [int]:
-                return helper("is_int", t.BOOL, value).code
-            return has_lua_type(value, "number", but_not="is_int")
+            is_int = helper("is_int", t.BOOL, value).code
+            return (
+                is_int
+                if passing == [int]
+                else logical("and", has_lua_type(value, "number"), negation(is_int))
+            )
         return has_lua_type(value, "number")
 
-    def at_run_time(self, value: Value, yes: Type, no: Type) -> ir.Expr:
-        passing = [self.lua_type(kind) for kind in yes.kinds]
-        passing += self.guarded_types() if self.builder.is_guard else []
-        failing = {self.lua_type(kind) for kind in no.kinds if kind is not Plain.ANY}
-        if failing.intersection(passing) - {"object", "number"}:
-            raise look_alike(yes, no)
-        if "number" in failing.intersection(passing) and value.type.may_be(t.Member):
-            raise look_alike(yes, no)
-        tests = []
-        for name in dict.fromkeys(passing):
-            if name == "object":
-                tests += self.object_tests(value)
-            elif name == "number":
-                tests.append(self.number_test(value, yes, no))
-            else:
-                is_mixed = name == "table" and "object" in failing
-                tests.append(has_lua_type(value, name, but_not="is_object" if is_mixed else ""))
-        return logical("or", *tests)
-
-    def object_tests(self, value: Value) -> list[ir.Expr]:
-        tables = [class_table(self.builder.known.classes[kind]) for kind in self.own_classes]
-        if not tables:
-            return [helper("is_object", t.BOOL, value).code]
+    def object_test(self, value: Value, kind: t.Instance) -> ir.Expr:
+        table = class_table(self.builder.use(kind.of))
         if self.is_exact:
-            own = helper("getmetatable", t.ANY, value).code
-            return [comparison("==", own, table) for table in tables]
-        return [helper("is_instance", t.BOOL, value, table).code for table in tables]
+            return comparison("==", helper("getmetatable", t.ANY, value).code, table)
+        return helper("is_instance", t.BOOL, value, table).code
+
+    def sequence_test(self, value: Value, yes: Type, no: Type) -> ir.Expr:
+        """Lists have a tag, and tuples have none."""
+        lists, others = (yes, no) if yes.containers("list") else (no, yes)
+        if (
+            lists.has_trait(Trait.GIVEN)
+            or not lists.containers("list")
+            or others.containers("list")
+        ):
+            raise look_alike(yes, no)
+        ask_for_tags(value.type, "list")
+        is_list = helper("is_list", t.BOOL, value).code
+        if lists is yes:
+            return is_list
+        is_sequence = sort_test(
+            self.builder,
+            value,
+            t.of(t.Tuple(())),
+            no.where(lambda kind: sort_of(kind) != "sequence"),
+        )
+        return logical("and", is_sequence, negation(is_list))
+
+    def at_run_time(self, value: Value, yes: Type, no: Type) -> ir.Expr:
+        builder, tests = self.builder, []
+        rivals = {sort_of(kind) for kind in no.kinds}
+        if (
+            "number" in rivals
+            and yes.may_be(t.Member)
+            or no.may_be(t.Member)
+            and yes.may_be(t.Number)
+        ):
+            raise look_alike(yes, no)
+        for kind in yes.kinds:
+            if isinstance(kind, t.Instance):
+                tests.append(self.object_test(value, kind))
+            elif isinstance(kind, t.Number):
+                tests.append(self.number_test(value, yes, no))
+            elif sort_of(kind) == "sequence" and "sequence" in rivals:
+                tests.append(self.sequence_test(value, yes, no))
+            else:
+                tests.append(sort_test(builder, value, t.of(kind), no))
+        known = {lua_type(builder, kind) for kind in value.type.kinds}
+        for name in self.guarded_types() if builder.is_guard else ():
+            if name == "number":
+                tests.append(self.number_test(value, yes, no))
+            elif name not in known:
+                tests.append(has_lua_type(value, name))
+        tests = [test for at, test in enumerate(tests) if test not in tests[:at]]
+        return logical("or", *tests) if tests else literal(False)
 
 
-def look_alike(yes: Type, no: Type) -> Unsupported:
-    construct = f"a test that tells {in_python(yes)} from {in_python(no)}"
-    return Unsupported(construct, "They look alike in Lua: pass a flag, or use two functions")
+def instance_of_value(builder: Builder, value: Value, kinds: Value, is_exact: bool) -> Value:
+    """`isinstance`, where only the running Lua knows the class."""
+    value = builder.reusable(value)
 
+    def answer(case: Value) -> Value:
+        if named := case.type.only(t.Named):
+            return as_boolean(builder, TypeTest(builder, [named.value], is_exact).test(value))
+        if case.type.is_sequence:
+            return builder.python("any(isinstance(x, kind) for kind in kinds)", x=value, kinds=case)
+        if not case.type.all(t.ClassOf):
+            raise builder.python_error("__instancecheck__", case.type)
+        if is_exact:
+            return Value(comparison("==", helper("getmetatable", t.ANY, value).code, case.code))
+        return helper("is_instance", t.BOOL, value, case)
 
-def has_lua_type(value: Value, name: str, but_not: str = "") -> ir.Expr:
-    if name == "nil":
-        return comparison("==", value.code, NONE.code)
-    code = comparison("==", helper("type", t.ASCII, value).code, literal(name))
-    return logical("and", code, negation(helper(but_not, t.BOOL, value).code)) if but_not else code
+    return by_cases(builder, kinds, answer)

@@ -2,6 +2,7 @@
 
 import ast
 import copy
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
@@ -89,6 +90,13 @@ class Library(ast.expr):
     name: str
 
 
+@dataclass(eq=False)
+class Deferred(ast.expr):
+    """A value that is built where the Python around it says, as in a branch."""
+
+    build: Callable[[], Value]
+
+
 @dataclass
 class Test:
     """A condition, with what is known when it holds and when it does not."""
@@ -162,6 +170,13 @@ def helper(name: str, result: Type, *arguments: Value | ir.Expr | None) -> Value
     given = [argument or OMITTED for argument in arguments]
     codes = [each.code if isinstance(each, Value) else each for each in given]
     return Value(ir.Primitive(call_of(name, len(codes)), codes, type=result))
+
+
+def named_value(kind: t.Named) -> Value:
+    """One table stands for it, so that it can be compared and be a key."""
+    name, of = str(kind.value.__name__), t.of(kind)
+    table = ir.Record(["name"], [literal(name)], type=t.ANY)
+    return Value(ir.Hoisted(f"named {kind.value}", name.upper().replace(".", "_"), table, type=of))
 
 
 def operation_name(code: ir.Expr) -> str:

@@ -11,6 +11,7 @@ from twinpath.translate.infer.value import (
     Library,
     Value,
     assignment,
+    constant,
     helper,
     length_of,
     load,
@@ -25,7 +26,8 @@ from twinpath.translate.ir.program import Class, Function, Variable
 from twinpath.translate.ir.types import Type
 from twinpath.translate.ir.walking import assigned, mentions, rename
 from twinpath.translate.parse.names import HIDDEN
-from twinpath.translate.parse.sources import Source
+from twinpath.translate.parse.source import Imported, Source
+from twinpath.translate.parse.standard import standard_name
 from twinpath.translate.refusal import Unsupported
 from twinpath.translate.rules.constants import CONSTANTS
 
@@ -35,27 +37,35 @@ Static: TypeAlias = Variable | Source | str | None
 """A variable, a neighbour, or the dotted name of something in the standard library."""
 
 
-def top_level(builder: Builder, source: Source, name: str) -> Static:
-    source, name = builder.known.project.origin(source, name)
-    imported = source.imports.get(name)
-    if isinstance(imported, str):
-        return imported.removeprefix("builtins.")
-    if isinstance(imported, Source):
-        return imported
-    value = vars(source.module).get(name)
+def as_static(builder: Builder, meaning: Imported) -> Static:
+    if not isinstance(meaning, tuple):
+        return meaning
+    source, name = meaning
+    value = source.namespace.get(name)
     if isinstance(value, type) and value in (int, float, str, bool):  # another name for it
         return value.__name__
-    if variable := builder.known.files[source].find(name):
-        return variable
-    return name if hasattr(builtins, name) else None
+    if source not in builder.known.files:
+        return f"{source.module.__name__}.{name}"
+    is_there = name in source.namespace or name in builder.known.files[source].counts
+    return (
+        builder.known.files[source].own(name)
+        if is_there
+        else builder.known.files[source].find(name)
+    )
+
+
+def top_level(builder: Builder, source: Source, name: str) -> Static:
+    meaning = builder.known.project.meaning(source, name)
+    if meaning == name and name not in source.imports and not hasattr(builtins, name):
+        return builder.known.files[source].find(name)
+    return as_static(builder, meaning)
 
 
 def member_of(builder: Builder, parent: Static, name: str) -> Static:
-    modules = builder.known.project.begun
-    if isinstance(parent, Source):
-        return top_level(builder, parent, name) or modules.get(f"{parent.module.__name__}.{name}")
-    if isinstance(parent, str) and parent not in CONSTANTS:
-        return modules.get(f"{parent}.{name}") or f"{parent}.{name}"
+    if isinstance(parent, Source) and not hasattr(parent.module, name):
+        return None
+    if isinstance(parent, Source) or (isinstance(parent, str) and parent not in CONSTANTS):
+        return as_static(builder, builder.known.project.member(builder.scope.source, parent, name))
     return None
 
 
@@ -63,6 +73,10 @@ def resolve(builder: Builder, node: ast.expr) -> Static:
     match node:
         case Library(name):
             return name
+        case Value() if (kind := node.type.only(t.Named)) and not node.type.may_be_none:
+            return meaning_of(builder, kind)
+        case Value(code=ir.Load(variable)) if isinstance(variable.definition, Class):
+            return variable
         case ast.Name(name):
             found = builder.scope.find(name)
             if found and not found.is_global:
@@ -76,6 +90,12 @@ def resolve(builder: Builder, node: ast.expr) -> Static:
             if found_generic in GENERICS or (isinstance(class_, Class) and not class_.is_enum):
                 return found_generic
     return None
+
+
+def meaning_of(builder: Builder, kind: t.Named) -> Static:
+    if kind.value in builder.known.classes:
+        return builder.known.classes[kind.value].variable
+    return kind.meaning or standard_name(kind.value)
 
 
 def library_name(builder: Builder, node: ast.expr) -> str:
@@ -102,12 +122,19 @@ def class_table(class_: Class) -> ir.Expr:
 
 def require(builder: Builder, variable: Variable) -> None:
     """A function that was refused leaves a stub. Anything else leaves nothing."""
-    if not variable.scope or not variable.is_global or isinstance(variable.definition, Function):
+    if not variable.scope or not variable.is_global:
+        return
+    builder.known.wanted.add(variable)
+    if isinstance(variable.definition, Class):
+        builder.known.want(variable.definition)
+    if isinstance(variable.definition, Function):
         return
     unit = variable.scope.source, variable.name
     if unit in builder.known.refused:
         builder.outcome.needs.add(((builder.scope.source, builder.unit), unit))
-        raise Unsupported(f"`{variable.name}`, which was not translated", "Mend that first")
+        cause = builder.known.refused[unit][0].construct
+        why = f"for {cause}" if unit[0].is_library else "which was not translated"
+        raise Unsupported(f"`{variable.name}`, {why}", "Mend that first")
 
 
 def effect_name(variable: Variable) -> str:
@@ -128,10 +155,20 @@ def capture(variable: Variable) -> None:
         variable.changed()
 
 
+def is_library_switch(variable: Variable) -> bool:
+    """Such as `PY2`. What it switches off is not translated."""
+    source = variable.scope.source if variable.scope and variable.is_global else None
+    is_bool = source is not None and isinstance(source.namespace.get(variable.name), bool)
+    return bool(source and source.is_library and is_bool and not variable.is_shared)
+
+
 def read(builder: Builder, variable: Variable) -> Value:
-    require(builder, builder.watch(variable))
+    if not is_library_switch(variable):
+        require(builder, builder.watch(variable))
     if variable in builder.aliases:
         return builder.aliases[variable]
+    if is_library_switch(variable):
+        return constant(variable.scope and variable.scope.source.namespace[variable.name])
     if variable.scope is not builder.scope:
         capture(variable)
     state, symbol = builder.state, symbol_of(builder, variable)

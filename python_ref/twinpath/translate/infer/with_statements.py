@@ -16,9 +16,7 @@ from twinpath.translate.refusal import Unsupported
 def plain_method(builder: Builder, class_: Class, name: str) -> Function:
     """The method that Python calls, if Lua is sure to call the same one."""
     function = class_.method(name)
-    # A class's `__exit__ = close` is not among its methods, but hides a parent's.
-    in_use = getattr(getattr(class_.live, name, None), "__qualname__", None)
-    if function is None or in_use != function.name or has_field(builder, class_, name):
+    if function is None or has_field(builder, class_, name):
         construct = f"`with` for {class_.name}, whose `{name}` is missing or is set with `=`"
         raise Unsupported(construct, "Define it with `def` in the class")
     if function.decorators or function.is_abstract:

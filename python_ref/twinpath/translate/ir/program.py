@@ -10,9 +10,10 @@ from dataclasses import dataclass, field
 from twinpath.translate.ir import types as t
 from twinpath.translate.ir.types import Plain, Slot, Type
 from twinpath.translate.ir.worklist import Flags, Watched
+from twinpath.translate.parse.class_bodies import CONSTRUCT, class_variables
 from twinpath.translate.parse.comments import docstring_of
 from twinpath.translate.parse.names import HIDDEN, MADE, Definition, bindings, own_nodes, uses_of
-from twinpath.translate.parse.sources import Source
+from twinpath.translate.parse.source import Source
 from twinpath.types import shapes
 from twinpath.types.shapes import Shape
 
@@ -97,6 +98,8 @@ class Parameter:
     """All that it is given."""
     is_open: bool = False
     """The game may give it something too."""
+    is_given_none: bool = False
+    """Its default is another value, so that None must be passed as the helper `NONE`."""
 
 
 class Usage(enum.Enum):
@@ -108,6 +111,10 @@ class Usage(enum.Enum):
     """It is passed around, so not all its calls are in sight."""
     ONE_RESULT = enum.auto()
     """It must return a tuple as one table."""
+    GIVEN_KEYWORDS = enum.auto()
+    """Its `**kwargs` may hold something."""
+    ANY_NUMBER = enum.auto()
+    """The length of its `*args` is not known."""
 
 
 class Function(Watched):
@@ -136,12 +143,31 @@ class Function(Watched):
         self.result = Slot(self)
         self.effects = Flags[str](self)
         self.usage = Flags[Usage](self)
+        self.rests = Slot(self)
+        """The tuples that its `*args` are given."""
+        self.keywords: t.Container | None = None
+        """Its `**kwargs`."""
+        self.fields: dict[str, Slot] = {}
+        """The attributes that are set on it."""
         inside = own_nodes(*node.body) if isinstance(node, ast.FunctionDef) else []
         self.is_generator = any(isinstance(each, ast.Yield | ast.YieldFrom) for each in inside)
 
     @property
     def method_name(self) -> str:
         return self.name.partition(".")[2]
+
+    @property
+    def rest(self) -> Parameter | None:
+        """Its `*args`."""
+        return next(
+            (p for p in self.parameters if p.kind is inspect.Parameter.VAR_POSITIONAL), None
+        )
+
+    @property
+    def takes_options(self) -> bool:
+        """Whether its last argument in Lua is a table of keywords."""
+        has_own = any(each.kind is inspect.Parameter.KEYWORD_ONLY for each in self.parameters)
+        return has_own or Usage.GIVEN_KEYWORDS in self.usage
 
     @property
     def docstring(self) -> str | None:
@@ -158,7 +184,8 @@ class Function(Watched):
 
     @property
     def has_receiver(self) -> bool:
-        return self.class_ is not None and "staticmethod" not in self.decorators
+        is_static = "staticmethod" in self.decorators or self.method_name in ("__new__", CONSTRUCT)
+        return self.class_ is not None and not is_static
 
     @property
     def is_class_method(self) -> bool:
@@ -175,8 +202,10 @@ class Function(Watched):
 
     @property
     def is_abstract(self) -> bool:
+        """A library's abstract method may have code that its heirs call."""
         is_protocol = self.class_ and getattr(self.class_.live, "_is_protocol", False)
-        return bool(is_protocol) or "abc.abstractmethod" in self.decorators
+        is_marked = bool(is_protocol) or "abc.abstractmethod" in self.decorators
+        return is_marked and not self.scope.source.is_library
 
     @property
     def result_type(self) -> Type:
@@ -211,7 +240,9 @@ class Class:
     """The class itself, as Python made it."""
     scope: Scope
     variable: Variable
-    parent: "Class | None" = None
+    parents: list["Class"] = field(default_factory=list)
+    ancestors: list["Class"] = field(default_factory=list)
+    """In the order in which Python asks them."""
     children: list["Class"] = field(default_factory=list)
     methods: dict[str, Function] = field(default_factory=dict)
     fields: dict[str, Slot] = field(default_factory=dict)
@@ -223,12 +254,29 @@ class Class:
     """The methods that something calls by name. A generated one is written only then."""
     copied_defaults: Flags[str] = field(default_factory=Flags)
     """Class variables that each object gets its own copy of, since it may set that to None."""
+    set_to_none: Flags[str] = field(default_factory=Flags)
+    """The fields that an object may set to None."""
     is_visible: bool = False
     """A game may get hold of its objects."""
+    is_made: bool = True
+    """It may have objects. A library's class has none until something makes one."""
 
     @property
     def name(self) -> str:
-        return self.live.__name__
+        return self.node.name
+
+    @property
+    def parent(self) -> "Class | None":
+        return self.parents[0] if self.parents else None
+
+    @property
+    def variables(self) -> list[str]:
+        return list(class_variables(self.live))
+
+    @property
+    def all_fields(self) -> list[str]:
+        """Those that each of its objects is sure to have."""
+        return self.record_fields or []
 
     @property
     def is_enum(self) -> bool:
@@ -245,7 +293,8 @@ class Class:
 
     @property
     def is_tuple(self) -> bool:
-        return issubclass(self.live, tuple)
+        """Whether it is a named tuple."""
+        return issubclass(self.live, tuple) and hasattr(self.live, "_fields")
 
     @property
     def is_frozen(self) -> bool:
@@ -270,13 +319,20 @@ class Class:
 
     def lineage(self) -> Iterator["Class"]:
         yield self
-        if self.parent:
-            yield from self.parent.lineage()
+        yield from self.ancestors
 
-    def descendants(self) -> Iterator["Class"]:
-        yield self
-        for child in self.children:
-            yield from child.descendants()
+    def descendants(self) -> list["Class"]:
+        """Itself, and the heirs that may have objects."""
+        heirs = (each for child in self.children for each in child.descendants())
+        return list(dict.fromkeys([self, *(each for each in heirs if each.is_made)]))
+
+    @property
+    def relatives(self) -> list["Class"]:
+        """All that share an ancestor with it, near or far."""
+        found = [self]
+        for each in found:
+            found += [other for other in [*each.parents, *each.children] if other not in found]
+        return found
 
     def method(self, name: str) -> Function | None:
         return next((each.methods[name] for each in self.lineage() if name in each.methods), None)

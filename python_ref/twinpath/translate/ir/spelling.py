@@ -22,6 +22,8 @@ def kind_name(kind: Kind) -> str:
             return "tuple"
         case t.Regex():
             return "a pattern"
+        case t.Named(value):
+            return str(value.__name__)
         case t.ClassOf():
             return "a class"
     return "a function"

@@ -471,3 +471,5 @@ class Module(Node):
     outgoing: list[Container]
     """The containers that a game may get hold of."""
     round_trips: list[RoundTrip]
+    services: dict[str, str] = field(default_factory=dict)
+    """The helpers that it exports, by the names that a game uses."""

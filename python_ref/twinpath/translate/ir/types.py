@@ -2,7 +2,7 @@
 
 import enum
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import reduce
 from typing import Any, TypeAlias, TypeVar
 
@@ -24,6 +24,8 @@ class Plain(enum.Enum):
     BOOL = "bool"
     ANY = "a value of unknown type"
     RANDOM = "Random"
+    OBJECT = "object"
+    """A bare one, as a program makes to stand for "no value"."""
     ERROR = "an exception"
     TRANSLATION = "a translation table"
 
@@ -55,6 +57,15 @@ class Member:
 @dataclass(frozen=True)
 class ClassOf:
     of: type
+
+
+@dataclass(frozen=True)
+class Named:
+    """A module, or a class that has no table of its own in Lua, as a value."""
+
+    value: Any
+    meaning: Any = field(default=None, compare=False)
+    """A module's file, or the dotted name of what is not followed."""
 
 
 @dataclass(frozen=True)
@@ -92,6 +103,8 @@ class Mutation(enum.Enum):
     CHANGES = enum.auto()
     GROWS = enum.auto()
     SHRINKS = enum.auto()
+    INSPECTED = enum.auto()
+    """The running Lua asks what sort of table it is, so it needs a tag."""
 
 
 class Trait(enum.Enum):
@@ -105,6 +118,8 @@ class Trait(enum.Enum):
     """Only a hint says that it has a default."""
     FOREIGN_DEFAULT = enum.auto()
     """The game may pass a `defaultdict` or `Counter` for it, which it got from this port."""
+    GIVEN = enum.auto()
+    """The game may have made it."""
     REACHED = enum.auto()
     """The game may hold it, and so pass it for any parameter that admits it."""
 
@@ -202,6 +217,7 @@ Kind: TypeAlias = (
     | Instance
     | Member
     | ClassOf
+    | Named
     | Callee
     | Callback
     | Regex

@@ -52,7 +52,7 @@ def annotations(context: Context, class_: Class) -> Block:
 
 
 def class_definition(context: Context, node: ir.DefineClass) -> Block:
-    class_, parent = node.class_, node.class_.parent
+    class_ = node.class_
     table = context.variable(class_.variable)
     found = documentation(docstring_of(class_.node.body))
     if node.members:
@@ -62,15 +62,21 @@ def class_definition(context: Context, node: ir.DefineClass) -> Block:
             Assign([table], [expression(context, node.members)]),
         ]
     found += annotations(context, class_)
-    if parent and not parent.is_plain_error:
-        found.append(Assign([table], [call("subclass", context.variable(parent.variable))]))
+    ancestors = [
+        context.variable(each.variable) for each in class_.ancestors if not each.is_plain_error
+    ]
+    parents = [each for each in class_.parents if not each.is_plain_error]
+    if len(parents) > 1:
+        found.append(Assign([table], [call("mixed_class", *ancestors)]))
+    elif parents:
+        found.append(Assign([table], [call("subclass", ancestors[0])]))
     else:
         found += [Assign([table], [Table([])]), Assign([field(table, "__index")], [table])]
     if class_.is_tuple and class_.is_visible:
         names = Table([Const(name) for name in class_.record_fields or []])
         found.append(Assign([field(table, "__fields")], [names]))
     if class_.is_error:
-        found.append(Assign([field(table, "__name")], [Const(class_.name)]))
+        found.append(Assign([field(table, "__name")], [Const(class_.live.__name__)]))
         if not class_.method("__str__"):
             found.append(Assign([field(table, "__tostring")], [lua.Helper("own_message")]))
     return found

@@ -7,6 +7,7 @@ from twinpath.translate.lower.context import Context
 from twinpath.translate.lower.statements import block, throw
 from twinpath.translate.lua import tree as lua
 from twinpath.translate.lua.build import call, negated
+from twinpath.translate.lua.gaps import GAP_CHECK
 from twinpath.translate.lua.tree import Block, Const
 
 
@@ -72,7 +73,7 @@ def handling(context: Context, handlers: list[ir.Handler], problem: lua.Var) -> 
     first, *others = handlers
     body = block(context, first.body)
     if first.catches is None:
-        return body
+        return [lua.Do(call(GAP_CHECK, problem)), *body]
     test = call("raised", problem, *map(Const, first.catches))
     return [lua.If(test, body, handling(context, others, problem))]
 

@@ -118,7 +118,7 @@ def parameter_lines(context: Context, function: Function) -> Block:
         else:
             about = context.variable(function.scope.own(parameter.name))
             lines.append(Comment(f"@param {{}}{mark} {text}", "---", about=about))
-    if options:
+    if options and function.takes_options:
         listed = f"{{ {', '.join(options)} }}"
         lines.append(tag(f"@param options? {listed if len(listed) < LONGEST_OPTIONS else 'table'}"))
     return lines

@@ -31,6 +31,9 @@ def exported(context: Context, module: ir.Module) -> lua.Table:
         elif any(inner.may_overflow for inner in variable.slot.type.nested(with_keys=True)):
             continue  # a constant that a game could not use
         entries.append(lua.Entry(lua.Const(name), code))
+    entries += [
+        lua.Entry(lua.Const(name), lua.Helper(own)) for name, own in module.services.items()
+    ]
     return lua.Table(entries)
 
 

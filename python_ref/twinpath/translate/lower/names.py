@@ -2,6 +2,7 @@
 
 from twinpath.translate.ir.program import OPERATOR_WORDS, Class, Function
 from twinpath.translate.lower.context import Context
+from twinpath.translate.parse.class_bodies import CONSTRUCT
 
 METAMETHODS = {
     "__add__": "__add",
@@ -21,8 +22,7 @@ METAMETHODS = {
 def is_dispatched(class_: Class, name: str) -> bool:
     """Whether Lua's operator must choose between this method and the other operand's."""
     word = name.strip("_")
-    *_, root = class_.lineage()
-    family = [function for each in root.descendants() for function in each.methods.values()]
+    family = [function for each in class_.relatives for function in each.methods.values()]
     return word in OPERATOR_WORDS and any(
         each.method_name == f"__r{word}__" or (each.method_name == name and each.may_decline)
         for each in family
@@ -34,14 +34,15 @@ def public_name(function: Function) -> str:
     assert class_
     if name.endswith(".setter"):
         name = f"set_{name.removesuffix('.setter')}"
+    elif name in (CONSTRUCT, "new"):
+        return "new" if name == CONSTRUCT else "new_"
     elif name in ("__init__", "__post_init__"):
         name = name.strip("_")
     elif name in METAMETHODS and not is_dispatched(class_, name):
         return METAMETHODS[name]
     else:
         return name
-    *_, root = class_.lineage()
-    is_taken = class_.has_field(name) or any(name in each.methods for each in root.descendants())
+    is_taken = class_.has_field(name) or any(name in each.methods for each in class_.relatives)
     return f"{name}_" if is_taken else name
 
 

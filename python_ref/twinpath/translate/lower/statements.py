@@ -69,6 +69,8 @@ def append(context: Context, node: ir.Append) -> Block:
 
 
 def evaluate(context: Context, node: ir.Evaluate) -> Block:
+    if isinstance(node.value, ir.Constant):
+        return []
     code = expression(
         context, node.value.call if isinstance(node.value, ir.Results) else node.value
     )

@@ -2,6 +2,7 @@
 
 from twinpath.bridge.helper_lines import CLOSING, OPENING
 from twinpath.translate.helpers import library
+from twinpath.translate.lua.gaps import drop_needless_checks
 from twinpath.translate.lua.jumps import resolve_jumps
 from twinpath.translate.lua.limits import flatten_else_chains, make_room, shorten_lists
 from twinpath.translate.lua.loop_guards import guard_loops
@@ -35,6 +36,7 @@ def named_helpers(
 
 
 def finish(opening: Block, chunk: Function) -> str:
+    drop_needless_checks(chunk)
     for function in functions_in(chunk):
         tidy(function)
         guard_loops(function)

@@ -6,8 +6,16 @@ from collections import deque
 from collections.abc import Mapping
 from typing import Any
 
+from twinpath.translate.parse.comments import inner_blocks
 from twinpath.translate.parse.matching import as_ifs, written
-from twinpath.translate.parse.names import HIDDEN, bound_by, parameters_of, uses_of
+from twinpath.translate.parse.names import (
+    FUNCTIONS,
+    HIDDEN,
+    bound_by,
+    own_nodes,
+    parameters_of,
+    uses_of,
+)
 from twinpath.translate.parse.queues import index_queues
 from twinpath.translate.parse.streams import COMPREHENSIONS, list_streams
 
@@ -32,17 +40,26 @@ def hide_inner_names(tree: ast.AST) -> None:
                 parameter.arg = hidden if parameter.arg == name else parameter.arg
 
 
-def as_class(statement: ast.stmt, names: Mapping[str, Any]) -> ast.stmt:
-    """`Point = namedtuple(...)` as the class that it makes."""
-    match statement:
-        case ast.Assign(
-            [ast.Name(name)], ast.Call(ast.Name("namedtuple") | ast.Attribute(attr="namedtuple"))
-        ) if hasattr(names.get(name), "_fields"):
-            defaults = {n: f" = {value!r}" for n, value in names[name]._field_defaults.items()}
-            fields = "".join(f"\n {n}: ''{defaults.get(n, '')}" for n in names[name]._fields)
-            found: ast.stmt = written(f"class {name}:{fields or ' pass'}", statement)[0]
-            return found
-    return statement
+def apply_inner_decorators(function: ast.FunctionDef) -> None:
+    """`@wrap def f` in a function, as `def f` and `f = wrap(f)`."""
+    for node in [function, *own_nodes(*function.body)]:
+        is_own = node is function or not isinstance(node, (*FUNCTIONS, ast.ClassDef))
+        for block in inner_blocks(node) if is_own and isinstance(node, ast.stmt) else ():
+            block[:] = [each for statement in block for each in undecorated(statement)]
+
+
+def undecorated(statement: ast.stmt) -> list[ast.stmt]:
+    if not isinstance(statement, ast.FunctionDef):
+        return [statement]
+    place = ast.Pass(lineno=statement.lineno, col_offset=-1)
+    names = [ast.unparse(each).partition("(")[0] for each in statement.decorator_list]
+    if all(name.endswith("cache") for name in names):
+        return [statement]
+    line = f"{statement.name} = wrap({statement.name})"
+    pairs = zip(names[::-1], statement.decorator_list[::-1], strict=True)
+    wrapping = [written(line, place, wrap=each)[0] for name, each in pairs if name[-5:] != "wraps"]
+    statement.decorator_list = []
+    return [statement, *wrapping]
 
 
 def simplify(tree: ast.Module, names: Mapping[str, Any]) -> None:
@@ -55,5 +72,5 @@ def simplify(tree: ast.Module, names: Mapping[str, Any]) -> None:
             index_queues(node)
         if isinstance(node, ast.FunctionDef):
             list_streams(node)
-    tree.body = [as_class(statement, names) for statement in tree.body]
+            apply_inner_decorators(node)
     hide_inner_names(tree)

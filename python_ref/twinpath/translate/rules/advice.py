@@ -2,18 +2,14 @@
 
 OUTSIDE = "A game's sandbox has none of this: take what it gives as an argument"
 ADVICE = {
-    "random": "Its shared state cannot be matched: take a random.Random as an argument",
     "time datetime os sys io pathlib open input logging subprocess threading": OUTSIDE,
     "numpy scipy pandas": "Use lists and loops",
     "cmath complex": "Keep the real and imaginary parts as two floats",
     "decimal fractions": "Use whole numbers, such as cents, or a numerator and a denominator",
     "bytearray memoryview struct array": "Use a list of ints, and bytes() at the end",
-    "eval exec compile globals locals vars setattr getattr hasattr": (
-        "Use a dict, or name the field"
-    ),
-    "id hash": "Its value differs from run to run: use a counter or a field",
+    "eval exec compile globals locals vars": "Use a dict, or name the field",
+    "hash": "Its value differs from run to run: use a counter or a field",
     "json pickle": "Pass the data itself, and use the host's own encoder",
-    "queue": "Use collections.deque or heapq",
 }
 
 

@@ -1,5 +1,6 @@
 """The standard library's constants, by dotted name."""
 
+import logging
 import math
 import re
 import string
@@ -17,6 +18,10 @@ CONSTANTS: dict[str, object] = {
         for name in ("max", "min", "epsilon")
     },
     "sys.maxsize": sys.maxsize,
+    "sys.hexversion": sys.hexversion,
+    "sys.version_info": sys.version_info[:3],
+    "sys.version_info.major": sys.version_info.major,
+    **{f"logging.{name}": getattr(logging, name) for name in ("DEBUG", "INFO", "WARNING", "ERROR")},
     "NotImplemented": False,
 }
 SPELLINGS = {"math.pi": "math.pi", "math.tau": "2 * math.pi"}

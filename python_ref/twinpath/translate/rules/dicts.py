@@ -33,10 +33,15 @@ RULES = [
         Python("{key: value for key, value in other.items()}"),
     ),
     Rule(
-        "dict|collections.OrderedDict(pairs: iterable)",
+        "dict|collections.OrderedDict(other: mapping)",
+        Python("{key: other[key] for key in other.keys()}"),
+    ),
+    Rule(
+        "dict|collections.OrderedDict(pairs: pairs)",
         Python("{key: value for key, value in pairs}"),
     ),
     Rule("dict|collections.OrderedDict(**named)", Special("dicts.from_keywords")),
+    Rule("dict|collections.OrderedDict(first, /, **named)", Special("dicts.with_keywords")),
     Rule(
         "dict.fromkeys|collections.OrderedDict.fromkeys(keys: iterable, value=None)",
         Python("{key: value for key in keys}"),
@@ -66,7 +71,12 @@ RULES = [
         Python("for key, value in other.items(): table[key] = value\nNone"),
     ),
     Rule(
-        "dict.update(table: dict, pairs: iterable)",
+        "dict.update(table: dict, other: mapping)",
+        Python("for key in other.keys(): table[key] = other[key]\nNone"),
+    ),
+    Rule("dict.update(table: dict, /, **named)", Special("dicts.update_with_keywords")),
+    Rule(
+        "dict.update(table: dict, pairs: pairs)",
         Python("for key, value in pairs: table[key] = value\nNone"),
     ),
     Rule(
@@ -80,6 +90,7 @@ RULES = [
     ),
     Rule("in_place.BitOr(a: dict, b: dict)", Python("dict.update(a, b)")),
     # collections
+    Rule("collections.defaultdict()", Python("{}")),
     Rule("collections.defaultdict(factory: function)", Special("dicts.new_defaultdict")),
     Rule(
         "collections.defaultdict(factory: function, first: iterable)",
@@ -120,13 +131,14 @@ RULES = [
         Python("both = a & b\na.clear()\ndict.update(a, both)"),
     ),
     # Objects
-    Rule("copy.copy(value: object) -> value", "clone(value)"),
+    Rule("copy.copy(value: object)", Special("objects.shallow_copy")),
+    Rule("copy.copy(value: number)", Python("value")),
+    Rule("copy.copy(value: text)", Python("value")),
     Rule("copy.deepcopy(value)", Special("objects.deepcopy")),
     Rule(
         "dataclasses.replace|object._replace(record: object, /, **changes)",
         Special("objects.replaced"),
     ),
-    Rule("type(value)", Special("objects.type_of")),
-    Rule("class_name(value)", Special("objects.class_name")),
+    Rule("object._asdict(record: object)", Special("objects.as_dict")),
     Rule("typing.cast(kind: unread, value)", Python("value")),
 ]

@@ -21,7 +21,6 @@ AS_GENERATORS = {
 RULES = [
     Rule("bool()", Python("False")),
     Rule("bool(value: unread)", Special("iteration.truth")),
-    Rule("callable(value) -> bool", 'type(value) == "function"'),
     Rule("sum(items: iterable, start=0)", Special("iteration.total")),
     Rule(
         "any(items: iterable)",
@@ -59,6 +58,19 @@ RULES = [
                 try:
                     item = next(source)
                 except StopIteration:
+                    return
+                yield item
+            """
+        ),
+    ),
+    Rule(
+        "each_by_index(source: object)",
+        Python(
+            """
+            for index in itertools.count():
+                try:
+                    item = source[index]
+                except IndexError:
                     return
                 yield item
             """
@@ -117,6 +129,16 @@ RULES = [
     ),
     *(Rule(f"operator.{name}(a, b)", Python(f"a {sign} b")) for name, sign in OPERATORS.items()),
     Rule("operator.neg(a)", Python("-a")),
+    Rule("operator.pos(a)", Python("+a")),
+    Rule("operator.not_(a)", Python("not a")),
+    Rule("operator.abs(a)", Python("abs(a)")),
+    Rule("operator.index(a: int)", Python("a")),
+    Rule("operator.is_(a, b)", Python("a is b")),
+    Rule("operator.contains(a, b)", Python("b in a")),
+    Rule("operator.getitem(a, b)", Python("a[b]")),
+    Rule("operator.iadd(a, b)", Python("total = a\ntotal += b\ntotal")),
+    Rule("operator.methodcaller(name: text, *given)", Special("iteration.method_caller")),
+    Rule("operator.attrgetter(name: text)", Special("iteration.attribute_getter")),
     Rule("itertools.chain(*sources: iterable)", Special("iteration.chain")),
     Rule(
         "itertools.chain of a list(sources: dense)",

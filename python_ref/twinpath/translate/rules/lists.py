@@ -11,8 +11,14 @@ IN_PLACE = {
     "Mod": ("__imod__", "%"),
     "BitOr": ("__ior__", "|"),
     "BitAnd": ("__iand__", "&"),
+    "BitXor": ("__ixor__", "^"),
+    "Pow": ("__ipow__", "**"),
+    "LShift": ("__ilshift__", "<<"),
+    "RShift": ("__irshift__", ">>"),
 }
 BOUNDS = "a: bound, b: bound, n: bound"
+
+ENDS = "a, b, n"
 
 RULES = [
     Rule("len(value)", Special("lists.length")),
@@ -37,6 +43,11 @@ RULES = [
         for name, (method, sign) in IN_PLACE.items()
     ),
     # Slices
+    Rule(f"get_slice(items: subscriptable, {ENDS})", Python("items[slice(a, b, n)]")),
+    Rule(
+        f"set_slice(new, items: subscriptable, {ENDS})", Python("items[slice(a, b, n)] = new\nNone")
+    ),
+    Rule(f"delete_slice(items: subscriptable, {ENDS})", Python("del items[slice(a, b, n)]\nNone")),
     Rule(f"get_slice(items: tuple, {BOUNDS})", Special("lists.tuple_slice")),
     Rule("get_slice(items: dense, a: none, b: none, n: none) -> like(items)", "copy(items)"),
     Rule(
@@ -96,6 +107,12 @@ RULES = [
         Effect.CHANGES,
         sparse="to_sparse(reverse(to_dense(items)), items)",
     ),
+    Rule("list.__getitem__|dict.__getitem__|str.__getitem__(items, key)", Python("items[key]")),
+    Rule("list.__setitem__|dict.__setitem__(items, key, new)", Python("items[key] = new\nNone")),
+    Rule("list.__delitem__|dict.__delitem__(items, key)", Python("del items[key]\nNone")),
+    Rule("list.__contains__|dict.__contains__|set.__contains__(items, x)", Python("x in items")),
+    Rule("list.__len__|dict.__len__|set.__len__|str.__len__(items)", Python("len(items)")),
+    Rule("list.__iter__|dict.__iter__|set.__iter__(items)", Python("iter(items)")),
     Rule("list.copy|copy.copy(items: sequence)", Python("items[:]")),
     Rule(
         "list.index(items: sequence, item, start: int = None, stop: int = None) -> natural",

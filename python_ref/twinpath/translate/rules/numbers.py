@@ -2,6 +2,23 @@
 
 from twinpath.translate.rules.rule import Effect, Python, Rule, Special
 
+NORMAL = """
+    while True:
+        first, second = rng.random(), 1.0 - rng.random()
+        normal = 1.7155277699214135 * (first - 0.5) / second
+        if normal * normal / 4.0 <= -math.log(second):
+            break
+    mu + normal * sigma
+"""
+"""The ratio method of Kinderman and Monahan, which CPython uses."""
+TRIANGULAR = """
+    share, start, end = rng.random(), low, high
+    peak = 0.5 if mode is None or low == high else (mode - low) / (high - low)
+    if share > peak:
+        share, peak, start, end = 1.0 - share, 1.0 - peak, high, low
+    start + (end - start) * math.sqrt(share * peak)
+"""
+
 RULES = [
     Rule("abs(x: number)", Special("numbers.absolute")),
     Rule("abs(x: object)", Special("objects.by_method", "__abs__")),
@@ -16,6 +33,7 @@ RULES = [
     Rule("float(x)", Special("numbers.converted", "float")),
     Rule("as_text(x: ascii) -> x", "x"),
     Rule("as_text(x) -> unicode", "x"),
+    Rule("round(x: object, *places)", Special("objects.rounded")),
     Rule("round(x: whole)", Python("x")),
     Rule("round(x: whole, ndigits: not_negative)", Python("x")),
     Rule("round(x: number) -> int", "round(x)"),
@@ -31,6 +49,10 @@ RULES = [
     Rule("int.bit_length(x: int) -> length", "bit_length(x)"),
     Rule("int.bit_count(x: int) -> length", "bit_count(x)"),
     Rule("float.is_integer(x: number) -> bool", "x % 1 == 0"),
+    *(
+        Rule(f"math.{n}(x: object)", Special("objects.by_method", f"__{n}__"))
+        for n in ("floor", "ceil")
+    ),
     Rule("math.floor|math.ceil(x: whole)", Python("x")),
     Rule("math.floor(x: finite) -> signed_as(x)", "math.floor(x)"),
     Rule("math.ceil(x: finite) -> signed_as(x)", "math.ceil(x)"),
@@ -42,6 +64,14 @@ RULES = [
     Rule("math.exp(x: number) -> magnitude", "exp(x)"),
     Rule("math.log(x: number) -> float", "log(x)"),
     Rule("math.log(x: number, base: number) -> float", "log(x) / nonzero(log(base))"),
+    Rule("math.log1p(x: number) -> float", "log1p(x)"),
+    Rule("math.expm1(x: number) -> float", "expm1(x)"),
+    Rule("math.sinh(x: number) -> float", "sinh(x)"),
+    Rule("math.cosh(x: number) -> magnitude", "cosh(x)"),
+    Rule("math.tanh(x: number) -> float", "tanh(x)"),
+    Rule("math.erf(x: number) -> float", "erf(x)"),
+    Rule("math.erfc(x: number) -> magnitude", "erfc(x)"),
+    Rule("math.ldexp(x: number, i: int)", Python("float(x) * 2.0 ** i")),
     Rule("math.log2(x: number) -> float", "log2(x)"),
     Rule("math.log10(x: number) -> float", "log10(x)"),
     *(Rule(f"math.{n}(x: number) -> float", f"math.{n}(x)") for n in ("sin", "cos", "tan", "atan")),
@@ -99,8 +129,24 @@ RULES = [
             """
         ),
     ),
-    Rule("random.Random(x: int) -> rng", "new_random(x)"),
-    Rule("Random.seed(rng: rng, a: int) -> None", "reseed(rng, a)"),
+    Rule("random.Random(x: bound = None) -> rng", "new_random(x)"),
+    Rule("random.restored(numbers: dense) -> rng", "restored_random(numbers)"),
+    Rule("Random.seed(rng: rng, a: bound = None) -> None", "reseed(rng, a)"),
+    Rule("Random.getstate(rng: rng) -> rng", "random_state(rng)"),
+    Rule("Random.setstate(rng: rng, state: rng) -> None", "set_random_state(rng, state)"),
+    Rule(
+        "Random.gauss(rng: rng, mu: number = 0.0, sigma: number = 1.0) -> float",
+        "gauss(rng, mu, sigma)",
+    ),
+    Rule("Random.normalvariate(rng: rng, mu: number = 0.0, sigma: number = 1.0)", Python(NORMAL)),
+    Rule(
+        "Random.lognormvariate(rng: rng, mu: number, sigma: number)",
+        Python("math.exp(rng.normalvariate(mu, sigma))"),
+    ),
+    Rule(
+        "Random.triangular(rng: rng, low: number = 0.0, high: number = 1.0, mode: number = None)",
+        Python(TRIANGULAR),
+    ),
     Rule("Random.random(rng: rng) -> magnitude", "random(rng)"),
     Rule("Random.getrandbits(rng: rng, k: int)", Special("numbers.random_bits")),
     Rule("Random.randint(rng: rng, a: not_negative, b: int) -> natural", "randint(rng, a, b)"),
@@ -115,6 +161,7 @@ RULES = [
         "Random.expovariate(rng: rng, lambd: number)",
         Python("-math.log(1.0 - rng.random()) / lambd"),
     ),
+    Rule("Random.choice(rng: rng, seq: sparse)", Python("seq[rng.randrange(len(seq))]")),
     Rule("Random.choice(rng: rng, seq: listed) -> item(seq)", "choice(rng, seq)"),
     Rule(
         "Random.choices(rng: rng, population: listed, weights: listed = None) "

@@ -26,7 +26,8 @@ RULES = [
     Rule("max(a, b, *more, key: function = None)", Special("sorting.best_given", "max")),
     Rule("min of a list(items: dense)", Python("min(items)")),
     Rule("max of a list(items: dense)", Python("max(items)")),
-    Rule("operator.itemgetter(key)", Python("lambda item: item[key]")),
+    Rule("operator.itemgetter(key)", Python("own = key\nlambda item: item[own]")),
+    Rule("operator.itemgetter(a, b)", Python("x, y = a, b\nlambda item: (item[x], item[y])")),
     Rule(
         "heapq.heappush(heap: dense, item: stored) -> None",
         "heappush(heap, item, LESS)",

@@ -7,12 +7,13 @@ from twinpath.translate.rules import (
     numbers,
     ordering,
     patterns,
+    reflection,
     sets,
     text,
 )
 from twinpath.translate.rules.rule import Rule
 
-TABLES = (dicts, sets, iteration, lists, numbers, ordering, patterns, text)
+TABLES = (dicts, sets, iteration, lists, numbers, ordering, patterns, reflection, text)
 
 
 def by_name() -> dict[str, list[Rule]]:

@@ -8,12 +8,12 @@ from typing import Any
 from twinpath.translate.infer.builder import Builder
 from twinpath.translate.infer.keys import as_key
 from twinpath.translate.infer.numbers import as_finite, as_int, as_number, at_least, may_be_number
-from twinpath.translate.infer.objects import methods, named_tuple, underlying, underlying_type
+from twinpath.translate.infer.objects import is_named_tuple, methods, underlying, underlying_type
 from twinpath.translate.infer.subscripts import note_stored
-from twinpath.translate.infer.value import Value
+from twinpath.translate.infer.value import Value, constant, helper
 from twinpath.translate.ir import types as t
 from twinpath.translate.ir.types import Plain, Trait, Type
-from twinpath.translate.refusal import Unsupported
+from twinpath.translate.refusal import NOT_TRANSLATED, Unsupported
 
 Fits = Callable[[Builder, ast.expr], bool]
 
@@ -36,11 +36,11 @@ def typed(test: Callable[[Type], object]) -> Fits:
 
 def is_text(of: Type) -> bool:
     """A value of unknown type that is not text makes Lua raise, as it does Python."""
-    return of.all(t.Text) or (of.is_unknown and not of.may_be(t.Container))
+    return of.all(t.Text) or (of.is_unknown and not of.may_be(t.Container | t.Tuple))
 
 
 def is_number(of: Type) -> bool:
-    return may_be_number(of) and not of.may_be(t.Text | t.Container | t.Tuple)
+    return may_be_number(of) and not of.may_be(t.Text | t.Container | t.Tuple | t.Instance)
 
 
 def is_anything(builder: Builder, node: ast.expr) -> bool:
@@ -51,9 +51,31 @@ def is_iterable(builder: Builder, node: ast.expr) -> bool:
     if not isinstance(node, Value):
         return True
     of = underlying_type(builder, node.type)
-    if of.may_be(t.Container | t.Tuple | t.Text | t.ClassOf):
+    if of.may_be(t.Container | t.Tuple | t.Text | t.ClassOf) or of.is_unknown:
         return True
-    return bool(named_tuple(builder, of) or methods(builder, of, "__iter__"))
+    if any(is_named_tuple(kind.of) for kind in of.each(t.Instance)):
+        return True
+    return bool(methods(builder, of, "__iter__") or methods(builder, of, "__getitem__"))
+
+
+def has_method(name: str) -> Fits:
+    def fits(builder: Builder, node: ast.expr) -> bool:
+        is_object = isinstance(node, Value) and node.type.all(t.Instance)
+        return is_object and bool(methods(builder, node.type, name))  # type: ignore[attr-defined]
+
+    return fits
+
+
+def is_pairs(builder: Builder, node: ast.expr) -> bool:
+    """An iterable that is sure not to be a mapping."""
+    may_be_mapping = isinstance(node, Value) and (
+        node.type.is_unknown or node.type.containers("dict") or methods(builder, node.type, "keys")
+    )
+    return is_iterable(builder, node) and not may_be_mapping
+
+
+def is_subscriptable(builder: Builder, node: ast.expr) -> bool:
+    return any(has_method(f"__{verb}item__")(builder, node) for verb in ("get", "set", "del"))
 
 
 def is_not_negative(builder: Builder, node: ast.expr) -> bool:
@@ -73,6 +95,9 @@ def as_list(builder: Builder, node: ast.expr) -> Value:
 
 def as_dense(builder: Builder, node: ast.expr) -> Value:
     found = as_list(builder, node)
+    if found.type.is_sparse and builder.is_in_library:  # its types may only seem to allow None
+        of = builder.new("list", found.type.item.present, length=found.type.fewest_items)
+        return helper("without_holes", of, found, constant(f"{NOT_TRANSLATED}: {builder.place}"))
     if found.type.is_sparse:
         advice = "Filter the None out first, or write a loop"
         raise Unsupported("this for a list that may hold None", advice)
@@ -149,6 +174,7 @@ KINDS = {
     # Containers. A `dense` sequence has no None in it.
     "sequence": ParameterKind(typed(lambda of: of.is_sequence)),
     "dense": ParameterKind(typed(lambda of: of.is_dense_sequence)),
+    "sparse": ParameterKind(typed(lambda of: of.is_sequence and of.is_sparse)),
     "tuple": ParameterKind(typed(lambda of: of.all(t.Tuple))),
     "set": ParameterKind(typed(lambda of: of.is_container("set"))),
     "dict": ParameterKind(typed(lambda of: of.is_container("dict"))),
@@ -158,5 +184,8 @@ KINDS = {
     "iterator": ParameterKind(typed(lambda of: of.is_container("iterator"))),
     # Objects.
     "object": ParameterKind(typed(lambda of: of.all(t.Instance))),
+    "mapping": ParameterKind(has_method("keys")),
+    "subscriptable": ParameterKind(is_subscriptable),
+    "pairs": ParameterKind(is_pairs, unchanged),
     "rng": ParameterKind(typed(lambda of: of.has(Plain.RANDOM)), drawn_from),
 }

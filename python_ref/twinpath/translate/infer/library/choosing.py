@@ -1,11 +1,14 @@
 """Choosing the rule for a call, and applying it."""
 
 import ast
+import copy
 from collections.abc import Iterator, Mapping
 from inspect import Parameter
+from types import ModuleType
 from typing import Any
 
 from twinpath.translate.infer.builder import Builder
+from twinpath.translate.infer.cases import by_cases, is_mixed, python_class
 from twinpath.translate.infer.equality import equality_function
 from twinpath.translate.infer.generators import generator
 from twinpath.translate.infer.library import (
@@ -15,6 +18,7 @@ from twinpath.translate.infer.library import (
     numbers,
     objects,
     patterns,
+    reflection,
     sorting,
     templates,
     text,
@@ -24,26 +28,41 @@ from twinpath.translate.infer.library.results import result_type
 from twinpath.translate.infer.ordering import order_function
 from twinpath.translate.infer.streams import stream_name
 from twinpath.translate.infer.subscripts import mutate
-from twinpath.translate.infer.value import NONE, OMITTED, Value, constant
+from twinpath.translate.infer.value import NONE, OMITTED, Value, constant, named_value, packed
 from twinpath.translate.infer.variables import library_name
 from twinpath.translate.ir import tree as ir
 from twinpath.translate.ir import types as t
 from twinpath.translate.ir.operation import Operation
 from twinpath.translate.ir.spelling import in_python
 from twinpath.translate.ir.types import Plain, Trait, Type
+from twinpath.translate.parse.standard import standard_value
 from twinpath.translate.refusal import Unsupported
 from twinpath.translate.rules.advice import advice_for
 from twinpath.translate.rules.constants import CONSTANTS, SPELLINGS
 from twinpath.translate.rules.rule import Python, Rule, Special
 from twinpath.translate.rules.table import RULES
 
-MODULES = (dicts, iteration, lists, numbers, objects, patterns, sorting, templates, text)
+MODULES = (
+    dicts,
+    iteration,
+    lists,
+    numbers,
+    objects,
+    patterns,
+    reflection,
+    sorting,
+    templates,
+    text,
+)
 SPECIALS = {module.__name__.rpartition(".")[2]: module for module in MODULES}
 SPREAD = " of a list"
 """Ends the name of a rule for a call whose last argument is `*items`."""
 KEY_MAKERS = ("functools.cmp_to_key", "operator.itemgetter", "operator.attrgetter")
-TAKE_TWO = ("max", "min", "math.gcd", "math.lcm")
+TAKE_ANY = ("max", "min", "round", "pow", "divmod", "print", "math.hypot", "math.log", "sum")
+"""As values, these pass on all that they are given."""
+TAKE_TWO = ("math.gcd", "math.lcm")
 """As values, as in `reduce(max, items)`, these are given two arguments."""
+EXAMPLES = {type(each): each for each in (None, True, 1, 1.5, "1", b"1", (), [], {}, set[int]())}
 LONGEST_INLINE = 10
 """A longer constant of text is written once, with a name."""
 
@@ -69,6 +88,8 @@ def families(of: Type) -> list[str]:
 
 
 def library_constant(builder: Builder, name: str) -> Value:
+    if isinstance(parts := CONSTANTS[name], tuple):
+        return packed([constant(part) for part in parts])
     value = constant(CONSTANTS[name])
     if name in SPELLINGS:
         return value.but(
@@ -85,11 +106,20 @@ def library_value(builder: Builder, name: str) -> Value:
     """A constant, or a builtin that is passed around and not called."""
     if name in CONSTANTS:
         return library_constant(builder, name)
-    if name not in RULES:
-        raise Unsupported(f"`{name}`", advice_for(name))
-    parameters = RULES[name][0].parameters.parameters.values()
-    count = sum(each.default is each.empty for each in parameters) if "." in name else 1
-    listed = ", ".join("abc"[: 2 if name in TAKE_TWO else count])
+    live = standard_value(name)
+    if isinstance(live, type | ModuleType):
+        return named_value(t.Named(live, name))
+    if name.startswith("random.") and f"Random{name[6:]}" in RULES:
+        rule, skipped = RULES[f"Random{name[6:]}"][0], 1
+    elif name in RULES:
+        rule, skipped = RULES[name][0], 0
+    else:
+        raise no_rule(builder, name, [])
+    parameters = rule.parameters.parameters.values()
+    count = sum(each.default is each.empty for each in parameters) - skipped if "." in name else 1
+    if name in TAKE_ANY:
+        return builder.python(f"lambda *given: {name}(*given)")
+    listed = ", ".join("abcd"[: 2 if name in TAKE_TWO else count])
     return builder.python(f"lambda {listed}: {name}({listed})")
 
 
@@ -208,10 +238,12 @@ def run(builder: Builder, rule: Rule, given: dict[str, Any]) -> Value:
     return builder.python(body.source, **holes)
 
 
-def no_rule(name: str, positional: list[ast.expr]) -> Unsupported:
+def no_rule(builder: Builder, name: str, positional: list[ast.expr]) -> Unsupported:
     shown = name.removesuffix(SPREAD).removeprefix("operator ")
     if name.endswith(SPREAD) and shown in RULES:
         return Unsupported(f"`{shown}` with `*`", "Pass the items one by one")
+    if obstacle := builder.known.project.obstacles.get(shown.partition(".")[0]):
+        return Unsupported(f"`{shown}`, since {obstacle}", advice_for(shown))
     if shown.startswith(".") and isinstance(positional[0], Value):
         return Unsupported(f"`{shown}` of {in_python(positional[0].type)}", advice_for(shown))
     return Unsupported(f"`{shown}`", advice_for(shown))
@@ -227,9 +259,27 @@ def no_fit(name: str, arguments: list[ast.expr]) -> Unsupported:
         advice = "Tell the types apart with isinstance first"
     else:
         advice = advice_for(shown, "Write it with other arguments, or as a loop")
-    return Unsupported(
-        f"`{shown}` for {', '.join(map(in_python, types)) or 'these arguments'}", advice
-    )
+    construct = f"`{shown}` for {', '.join(map(in_python, types)) or 'these arguments'}"
+    return Unsupported(construct, advice, python_error(name, arguments))
+
+
+def python_error(name: str, arguments: list[ast.expr]) -> str:
+    """What Python raises for arguments of these types, if it does. It is asked, with examples."""
+    function = standard_value(name.replace("operator ", "operator.").replace("or.and", "or.and_"))
+    kinds = [node.type.kinds[0] for node in arguments if isinstance(node, Value) and node.type]
+    is_known = all(python_class(kind) in EXAMPLES for kind in kinds)
+    if (
+        not (callable(function) and is_known and 0 < len(kinds) == len(arguments))
+        or name[:5] == "print"
+    ):
+        return ""
+    try:
+        function(*(copy.copy(EXAMPLES[python_class(kind)]) for kind in kinds))
+    except TypeError:
+        return "TypeError: unsupported type"
+    except Exception:
+        pass
+    return ""
 
 
 def apply(
@@ -237,8 +287,12 @@ def apply(
 ) -> Value:
     """The first rule, of those with any of these names, whose parameters fit."""
     candidates = [rule for name in names for rule in RULES.get(name, ())]
+    if not candidates and names[0].startswith("operator "):
+        raise Unsupported(
+            f"`{names[0]}` for these types", "Use numbers", "TypeError: unsupported operand types"
+        )
     if not candidates:
-        raise no_rule(names[0], positional)
+        raise no_rule(builder, names[0], positional)
     positional, named = evaluated(builder, candidates, positional, named)
     for rule in candidates:
         given = bound(rule, positional, named)
@@ -246,4 +300,26 @@ def apply(
             continue
         if all(KINDS[kind].fits(builder, node) for kind, node in with_kinds(rule, given)):
             return run(builder, rule, given)
+    if found := apply_by_cases(builder, names, positional, named):
+        return found
     raise no_fit(names[0], [*positional, *named.values()])
+
+
+def apply_by_cases(
+    builder: Builder, names: list[str], positional: list[ast.expr], named: dict[str, ast.expr]
+) -> Value | None:
+    """For each sort that the first argument of a mixed type may be."""
+    nodes = [*positional, *named.values()]
+    values = {at: node for at, node in enumerate(nodes) if isinstance(node, Value)}
+    mixed = next((at for at, value in values.items() if is_mixed(value.type)), None)
+    if mixed is None:
+        return None
+    for at, value in zip(values, builder.all_reusable(list(values.values())), strict=True):
+        nodes[at] = values[at] = value
+
+    def apply_to(case: Value) -> Value:
+        given = [*nodes[:mixed], case, *nodes[mixed + 1 :]]
+        keywords = dict(zip(named, given[len(positional) :], strict=True))
+        return apply(builder, names, given[: len(positional)], keywords)
+
+    return by_cases(builder, values[mixed], apply_to)

@@ -4,6 +4,7 @@ import ast
 
 from twinpath.translate.infer import subscripts
 from twinpath.translate.infer.builder import Builder
+from twinpath.translate.infer.cases import by_cases, is_mixed
 from twinpath.translate.infer.displays import new_dict
 from twinpath.translate.infer.functions import callback
 from twinpath.translate.infer.objects import is_compared_by_contents
@@ -17,6 +18,21 @@ from twinpath.translate.refusal import Unsupported
 
 def from_keywords(builder: Builder, named: dict[str, Value]) -> Value:
     return builder.expr(ast.Dict([ast.Constant(name) for name in named], list(named.values())))
+
+
+def with_keywords(builder: Builder, first: Value, named: dict[str, Value]) -> Value:
+    if not named:
+        if is_mixed(first.type):
+            return by_cases(
+                builder, first, lambda case: builder.python("dict(x)", x=case), "__iter__"
+            )
+        raise builder.python_error("__iter__", first.type)
+    more = from_keywords(builder, named)
+    return builder.python("made = dict(first)\nmade.update(more)\nmade", first=first, more=more)
+
+
+def update_with_keywords(builder: Builder, table: Value, named: dict[str, Value]) -> Value:
+    return builder.python("table.update(more)", table=table, more=from_keywords(builder, named))
 
 
 def get(builder: Builder, table: Value, key: Value, default: Value | None) -> Value:

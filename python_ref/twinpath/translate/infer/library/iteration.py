@@ -15,13 +15,12 @@ from twinpath.translate.infer.generators import generator, lazily
 from twinpath.translate.infer.library.arguments import as_dense
 from twinpath.translate.infer.library.sorting import key_function
 from twinpath.translate.infer.value import Value, constant, helper, literal, placeholder
-from twinpath.translate.infer.variables import definition_of
+from twinpath.translate.infer.variables import definition_of, resolve
 from twinpath.translate.ir import tree as ir
 from twinpath.translate.ir import types as t
 from twinpath.translate.ir.numbers import PRESUMED
-from twinpath.translate.ir.program import Function
+from twinpath.translate.ir.program import Function, Variable
 from twinpath.translate.ir.types import Type
-from twinpath.translate.refusal import Unsupported
 
 SUM_IS_COMPENSATED = sys.version_info >= (3, 12)
 """From then on, `sum` keeps what adding floats loses."""
@@ -123,24 +122,37 @@ def advance(builder: Builder, source: Value, default: list[Value]) -> Value:
 def next_of_object(builder: Builder, source: Value) -> Value:
     if found := special(builder, source, "__next__"):
         return found
-    raise Unsupported("next() of an object with no __next__", "Use iter() on it first")
+    raise builder.python_error("__next__", source.type)
 
 
 def partial(
     builder: Builder, function: ast.expr, given: list[Value], named: dict[str, Value]
 ) -> Value:
     found = definition_of(builder, function)
-    if not isinstance(found, Function):
-        raise Unsupported("partial() of this function", "Write a lambda")
-    left = [each for each in found.parameters[len(given) :] if each.name not in named]
-    if any(each.default or each.kind is not Passing.POSITIONAL_OR_KEYWORD for each in left):
-        raise Unsupported("partial() that leaves optional parameters", "Write a lambda")
     first = {f"given{at}": builder.in_temporary(value) for at, value in enumerate(given)}
     last = {f"given_{name}": builder.in_temporary(value) for name, value in named.items()}
-    names = [f"argument{at + 1}" for at in range(len(left))]
+    names = ["*rest"]
+    if isinstance(found, Function):
+        left = [each for each in found.parameters[len(given) :] if each.name not in named]
+        if not any(each.default or each.kind is not Passing.POSITIONAL_OR_KEYWORD for each in left):
+            names = [f"argument{at + 1}" for at in range(len(left))]
+    elif not resolve(builder, function) or isinstance(resolve(builder, function), Variable):
+        function = builder.in_temporary(builder.expr(function))
     passed = ", ".join([*first, *names, *(f"{name}=given_{name}" for name in named)])
     source = f"lambda {', '.join(names)}: function({passed})"
     return builder.python(source, function=function, **first, **last)
+
+
+def method_caller(builder: Builder, name: Value, given: list[Value]) -> Value:
+    held = {f"given{at}": builder.in_temporary(value) for at, value in enumerate(given)}
+    source = f"lambda item: getattr(item, name)({', '.join(held)})"
+    return builder.python(source, name=builder.snapshot(name), **held)
+
+
+def attribute_getter(builder: Builder, name: Value) -> Value:
+    if name.text is None:
+        return builder.python("lambda item: getattr(item, name)", name=builder.in_temporary(name))
+    return builder.python(f"lambda item: item.{name.text}")
 
 
 def chain(builder: Builder, sources: list[ast.expr]) -> Value:

@@ -4,7 +4,7 @@ import ast
 
 from twinpath.translate.infer import loops, subscripts
 from twinpath.translate.infer.builder import Builder
-from twinpath.translate.infer.equality import may_be_equal
+from twinpath.translate.infer.cases import by_cases, is_mixed
 from twinpath.translate.infer.library.arguments import as_list
 from twinpath.translate.infer.library.results import container_kind
 from twinpath.translate.infer.objects import as_tuple, unsupported
@@ -135,12 +135,19 @@ def kind_of_sum(kind: Kind) -> Kind:
 def sum_of_unknown(builder: Builder, a: Value, b: Value) -> Value:
     """`+`, where only the running Lua can tell numbers from text and lists."""
     types = a.type, b.type
-    if any(not of or of.containers("dict", "set") or of.is_sparse for of in types):
-        raise unsupported("`+` for", t.join(*types))
     are_both_open = all(len(of.present.kinds) > 1 or of.is_unknown for of in types)
-    if not are_both_open and not may_be_equal(*types):
+    is_odd = any(not of or of.containers("dict", "set") or of.is_sparse for of in types)
+    is_odd |= any(of.may_be(t.Instance | t.Tuple) for of in types)
+    if (is_odd or not are_both_open) and any(is_mixed(of) and not of.is_unknown for of in types):
+        a, b = builder.all_reusable([a, b])
+        if is_mixed(a.type) and not a.type.is_unknown:
+            return by_cases(builder, a, lambda case: builder.python("a + b", a=case, b=b))
+        return by_cases(builder, b, lambda case: builder.python("a + b", a=a, b=case))
+    if (plain := [as_tuple(builder, each) for each in (a, b)]) != [a, b]:
+        return builder.python("a + b", a=plain[0], b=plain[1])
+    if not any(of.is_unknown for of in types) and (is_odd or not are_both_open):
         construct = f"`+` for {in_python(a.type)} and {in_python(b.type)}"
-        raise Unsupported(construct, "Convert one of them")
+        raise Unsupported(construct, "Convert one of them", "TypeError: unsupported operand types")
     kinds = [kind for of in types for kind in of.present.without(t.Container | t.Tuple).kinds]
     found = t.union(t.of(kind_of_sum(kind)) for kind in kinds)
     if a.type.item or b.type.item:
@@ -162,10 +169,16 @@ def tuple_slice(builder: Builder, items: Value, a: Value, b: Value, n: Value) ->
 def any_slice(builder: Builder, items: Value, a: Value, b: Value, n: Value) -> Value:
     if (plain := as_tuple(builder, items)) is not items:
         return tuple_slice(builder, plain, a, b, n)
-    if not items.type.is_text_or_sequence:
+    if not is_mixed(items.type):
         raise unsupported("a slice of", items.type)
-    source = "x[a:b:n] if isinstance(x, str) else x[a:b:n]"
-    return builder.python(source, x=builder.placed(items), a=a, b=b, n=n)
+    items, a, b, n = builder.all_reusable([items, a, b, n])
+
+    def sliced(case: Value) -> Value:
+        if case.type.is_container("dict"):
+            raise builder.python_error("__getitem__", case.type)
+        return builder.python("x[a:b:n]", x=case, a=a, b=b, n=n)
+
+    return by_cases(builder, items, sliced, "__getitem__")
 
 
 def set_slice(builder: Builder, new: ast.expr, items: Value, a: Value, b: Value, n: Value) -> Value:

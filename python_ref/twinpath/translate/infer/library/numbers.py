@@ -3,12 +3,12 @@
 from twinpath.translate.infer.arithmetic import multiplied
 from twinpath.translate.infer.builder import Builder
 from twinpath.translate.infer.calls import special
+from twinpath.translate.infer.cases import objects_apart
 from twinpath.translate.infer.numbers import as_large_as, may_be_number, symbolic
 from twinpath.translate.infer.value import Value, constant, helper
 from twinpath.translate.ir import tree as ir
 from twinpath.translate.ir import types as t
 from twinpath.translate.ir.numbers import MOST_DOUBLINGS
-from twinpath.translate.refusal import Unsupported
 
 PARSED = t.of(t.Number(True, doublings=MOST_DOUBLINGS))
 """Text may have any number of digits, but seldom does. So it is treated as a sum that may grow."""
@@ -59,8 +59,12 @@ def converted(builder: Builder, name: str, x: Value) -> Value:
     """int() or float() of a value that may be text or a number."""
     if found := special(builder, x, f"__{name}__"):
         return found
-    if not (x.type.is_unknown or (x.type.may_be(t.Text) and may_be_number(x.type))):
-        raise Unsupported(f"{name}() of this value", "Give it a number or text")
+    if found := objects_apart(
+        builder, x, lambda case: builder.python(f"{name}(x)", x=case), f"__{name}__"
+    ):
+        return found
+    if not (x.type.is_unknown or x.type.may_be(t.Text) or may_be_number(x.type)):
+        raise builder.python_error(f"__{name}__", x.type)
     source = f"{name}(as_text(x)) if isinstance(x, str) else {name}(+x)"
     return builder.python(source, x=builder.placed(x))
 

@@ -2,10 +2,13 @@
 
 import ast
 
+from twinpath.translate.infer.attributes import as_stored, set_mark
 from twinpath.translate.infer.builder import Builder
 from twinpath.translate.infer.calls import special
-from twinpath.translate.infer.objects import classes_in
-from twinpath.translate.infer.value import Value, comparison, constant, helper, literal, logical
+from twinpath.translate.infer.cases import by_cases, is_mixed
+from twinpath.translate.infer.knowledge import Feature
+from twinpath.translate.infer.objects import classes_in, classes_named_by
+from twinpath.translate.infer.value import Value, helper, literal
 from twinpath.translate.infer.variables import class_table
 from twinpath.translate.ir import tree as ir
 from twinpath.translate.ir import types as t
@@ -25,17 +28,34 @@ def in_place(builder: Builder, method: str, sign: str, a: Value, b: Value) -> Va
 
 def delete(builder: Builder, container: Value, key: Value) -> Value:
     found = special(builder, container, "__delitem__", key)
-    return found or builder.python("container.pop(key)", container=container, key=key)
+    if found:
+        return found
+    if is_mixed(container.type):
+        key = builder.reusable(key)
+        return by_cases(builder, container, lambda case: delete(builder, case, key), "__delitem__")
+    if container.type.is_sequence and key.type.may_be(t.Instance):
+        source = "if isinstance(k, slice): del x[k.start:k.stop:k.step]\nelse: del x[k]\nNone"
+        return builder.python(source, x=container, k=builder.placed(key))
+    return builder.python("container.pop(key)", container=container, key=key)
 
 
 def deepcopy(builder: Builder, value: Value) -> Value:
     if any(of.has_trait(Trait.BOUNDED) for of in value.type.nested()):
         raise Unsupported("a copy of a deque with a maxlen", "Make a new one from it")
+    inside = (kind for of in value.type.nested() for kind in of.each(t.Instance))
+    if any(hasattr(kind.of, "__deepcopy__") for kind in inside):
+        raise Unsupported("a copy of an object that has __deepcopy__", "Call that yourself")
     return helper("deepcopy", value.type, value)
 
 
 def replaced(builder: Builder, record: Value, changes: dict[str, Value]) -> Value:
     class_, *others = classes_in(builder, record.type)
+    if class_.is_tuple:
+        record = builder.reusable(record)
+        fields = {
+            n: changes.get(n) or builder.python(f"x.{n}", x=record) for n in class_.all_fields
+        }
+        return built(builder, builder.python("type(x)", x=record), fields)
     init = class_.method("__init__")
     if others or class_.record_fields is None or not init:
         construct = "replace() on a class that has subclasses or no fields"
@@ -48,26 +68,56 @@ def replaced(builder: Builder, record: Value, changes: dict[str, Value]) -> Valu
     return builder.expr(ast.Call(Value(class_table(class_)), [], keywords))
 
 
-def type_of(builder: Builder, value: Value) -> Value:
-    if value.type.all(t.Instance):
-        classes = t.of(*(t.ClassOf(kind.of) for kind in value.type.each(t.Instance)))
-        return helper("getmetatable", classes, value)
-    if builder.is_message:
-        return helper("type", t.ASCII, value)
-    raise Unsupported("type() as a value", "Use isinstance")
+def as_dict(builder: Builder, record: Value) -> Value:
+    names = classes_in(builder, record.type)[0].record_fields or []
+    source = ", ".join(f"{name!r}: record.{name}" for name in names)
+    return builder.python(f"{{{source}}}", record=record)
 
 
-def class_name(builder: Builder, value: Value) -> Value:
-    if value.type.has(Plain.ERROR):
-        return helper("error_class", t.ASCII, value)
-    if member := value.type.only(t.Member):
-        return constant(member.of.__name__)
-    if not value.type.all(t.Instance):
-        return type_of(builder, value)
-    classes, value = classes_in(builder, value.type), builder.reusable(value)
-    of = t.text(all(class_.name.isascii() for class_ in classes))
-    code: ir.Expr = literal(classes[0].name)
-    for class_ in reversed(classes[1:]):
-        is_it = comparison("==", helper("getmetatable", t.ANY, value).code, class_table(class_))
-        code = logical("or", logical("and", is_it, literal(class_.name)), code)
-    return Value(code).typed(of)
+def shallow_copy(builder: Builder, value: Value) -> Value:
+    return special(builder, value, "__copy__") or helper("clone", value.type, value)
+
+
+def rounded(builder: Builder, x: Value, places: list[Value]) -> Value:
+    if found := special(builder, x, "__round__", *places):
+        return found
+    raise builder.python_error("__round__", x.type)
+
+
+def sentinel(builder: Builder) -> Value:
+    return helper("bare_object", t.of(Plain.OBJECT))
+
+
+def built(builder: Builder, kind: Value, fields: dict[str, Value]) -> Value:
+    """An object with these fields, for which no constructor runs."""
+    if not kind.type.all(t.ClassOf):
+        raise Unsupported("an object of this class", "Make it by calling its class")
+    classes = classes_named_by(builder, kind.type)
+    record = {}
+    for class_ in classes:
+        builder.known.make(class_)
+        for name in builder.watch(class_.copied_defaults):
+            record[name] = builder.python(f"kind.{name}", kind=kind).code
+        for name, value in fields.items():
+            class_.field(name).add(as_stored(value.type))
+            record[name] = value.code
+            if value.type.may_be_none and name in builder.watch(builder.known.asked_about):
+                record[set_mark(name)] = literal(True)
+    table = ir.Record(list(record), list(record.values()), type=t.ANY)
+    return helper("setmetatable", t.of(*(t.Instance(each.live) for each in classes)), table, kind)
+
+
+def new_record(builder: Builder, kind: Value, items: ast.expr) -> Value:
+    """`tuple.__new__`."""
+    names = next(iter(classes_named_by(builder, kind.type))).record_fields
+    if names is None:
+        return builder.python("object.built(kind, _items=list(items))", kind=kind, items=items)
+    parts = "".join(f"part_{name}, " for name in names)
+    fields = ", ".join(f"{name}=part_{name}" for name in names)
+    return builder.python(f"{parts}= items\nobject.built(kind, {fields})", kind=kind, items=items)
+
+
+def clock(builder: Builder) -> Value:
+    builder.known.features.add(Feature.READS_THE_CLOCK)
+    builder.effect()
+    return helper("clock", t.FLOAT)

@@ -1,0 +1,285 @@
+-- Values whose type only the running Lua knows, and what Python can ask about any value.
+
+local chars = require("characters").chars
+local TAGS = require("dicts").TAGS
+local entries = require("dicts").entries
+local has_key = require("dicts").has_key
+local keep_order = require("dicts").keep_order
+local keys_of = require("dicts").keys_of
+local put = require("dicts").put
+local sparse_count = require("dicts").sparse_count
+local sparse_lookup = require("dicts").sparse_lookup
+local is_object = require("errors").is_object
+local quoted = require("formats").quoted
+local shown = require("formats").shown
+local collect = require("iterators").collect
+local iterate = require("iterators").iterate
+local as_key = require("keys").as_key
+local at = require("lists").at
+local contains = require("lists").contains
+local repeated = require("lists").repeated
+local spread = require("lists").spread
+local as_int = require("numbers").as_int
+local as_number = require("numbers").as_number
+local equal = require("order").equal
+local sort = require("order").sort
+local or_none = require("sparse").or_none
+local size_of = require("sparse").size_of
+local sparse_at = require("sparse").sparse_at
+local sparse_set = require("sparse").sparse_set
+local rep = require("text").rep
+
+local function tagged(value, tag)
+  if value then
+    TAGS[value] = tag
+  end
+  return value
+end
+
+-- Lua's `type`, with "object", "dict", "set" or "sequence" for a table. One that the game made has
+-- no tag, and is a sequence unless it has keys but no first item.
+local function sort_of(value)
+  if type(value) ~= "table" then
+    return type(value)
+  elseif TAGS[value] then
+    return TAGS[value] == "list" and "sequence" or TAGS[value]
+  elseif is_object(value) then
+    return "object"
+  end
+  local is_empty = next(value) == nil or (type(value.n) == "number" and value[1] == nil and #value > 0)
+  return not getmetatable(value) and (is_empty or value[1] ~= nil) and "sequence" or "dict"
+end
+
+local function is_list(value)
+  return TAGS[value] == "list"
+end
+
+local OBJECT = {}
+OBJECT.__index = OBJECT
+
+-- Python's object(), which is equal only to itself.
+local function bare_object()
+  return setmetatable({}, OBJECT)
+end
+
+local function is_bare_object(value)
+  return rawequal(getmetatable(value), OBJECT)
+end
+
+local function is_class(value)
+  return type(value) == "table" and rawequal(rawget(value, "__index"), value)
+end
+
+local function unsupported(action, value)
+  error("TypeError: cannot " .. action .. " a " .. type(value), 0)
+end
+
+-- Python's len.
+local function length(value)
+  local sort = sort_of(value)
+  if sort == "string" then
+    return #chars(value)
+  elseif sort == "sequence" then
+    return size_of(value)
+  end
+  return (sort == "dict" or sort == "set") and sparse_count(value) or unsupported("measure", value)
+end
+
+-- Python's container[key].
+local function item_of(container, key)
+  local sort = sort_of(container)
+  if sort == "sequence" then
+    return sparse_at(container, as_int(key))
+  elseif sort == "string" then
+    return at(chars(container), as_int(key))
+  elseif sort ~= "dict" then
+    unsupported("index", container)
+  end
+  return sparse_lookup(container, as_key(key))
+end
+
+-- Python's container[key] = value.
+local function set_item(container, key, value)
+  local sort = sort_of(container)
+  if sort == "sequence" and (type(key) == "number" or next(container)) then
+    sparse_set(container, as_int(key), value)
+  elseif sort == "dict" or sort == "sequence" then
+    put(keep_order(container), as_key(key), value)
+  else
+    unsupported("set an item of", container)
+  end
+end
+
+-- What a Python loop would walk, as an iterator.
+local function each_of(value)
+  local sort = sort_of(value)
+  if sort == "sequence" or sort == "function" then
+    return iterate(value)
+  elseif sort == "string" then
+    return iterate(chars(value))
+  end
+  return iterate((sort == "dict" or sort == "set") and keys_of(value) or unsupported("walk", value))
+end
+
+-- Python's `wanted in container`.
+local function is_in(wanted, container)
+  local sort = sort_of(container)
+  if sort == "string" then
+    return container:find(type(wanted) == "string" and wanted or unsupported("find", wanted), 1, true) ~= nil
+  elseif sort == "dict" or sort == "set" then
+    return wanted ~= nil and has_key(container, as_key(wanted))
+  end
+  return contains(collect(each_of(container)), wanted, equal)
+end
+
+-- Python's a * b, for numbers, text or lists.
+local function multiply(a, b)
+  if type(b) == "string" or type(b) == "table" then
+    a, b = b, a
+  end
+  if type(a) == "string" then
+    return rep(a, as_int(b))
+  end
+  return type(a) == "table" and repeated(a, as_int(b)) or as_number(a) * as_number(b)
+end
+
+-- Python's str or repr. A list cannot be told from a tuple here, so only plain values will do.
+local function any_text(value, is_repr)
+  if type(value) == "table" or type(value) == "function" then
+    error("NotTranslated: the text of a " .. sort_of(value) .. " of unknown type", 0)
+  end
+  return is_repr and type(value) == "string" and quoted(value) or shown(value)
+end
+
+-- Python's id: a number that no other value has.
+local IDENTITIES = setmetatable({}, { __mode = "k" })
+local identities_given = 0
+
+local function identity(value)
+  local key = or_none(value)
+  if not IDENTITIES[key] then
+    identities_given = identities_given + 1
+    IDENTITIES[key] = identities_given
+  end
+  return IDENTITIES[key]
+end
+
+-- A Python function can have attributes. These are kept beside it.
+local FUNCTION_FIELDS = setmetatable({}, { __mode = "k" })
+
+local function fields_of(owner)
+  FUNCTION_FIELDS[owner] = FUNCTION_FIELDS[owner] or {}
+  return FUNCTION_FIELDS[owner]
+end
+
+local function must_have(value, name)
+  if value == nil then
+    error("AttributeError: no attribute '" .. name .. "'", 0)
+  end
+  return value
+end
+
+-- A method with its object, as one function.
+local function bind(object, method)
+  return function(...)
+    return method(object, ...)
+  end
+end
+
+-- What *items or **keywords has for one parameter. With `marks_none`, None is not nil.
+local function argument(items, position, keywords, name, marks_none)
+  local value
+  if items and position <= size_of(items) then
+    value = items[position]
+  elseif keywords and has_key(keywords, name) then
+    value = rawget(keywords, name)
+  else
+    return nil
+  end
+  return marks_none and or_none(value) or value
+end
+
+-- Raises unless *items and **keywords fill these parameters. A name that ends in ? has a default.
+local function check_arguments(names, items, most, keywords, takes_others)
+  local size, used = items and size_of(items) or 0, 0
+  for position, written in ipairs(names) do
+    local name, mark = written:match("(.-)(%??)$")
+    local is_named = keywords ~= nil and has_key(keywords, name)
+    if is_named == (position <= size) and (is_named or mark == "") then
+      error("TypeError: expected one value for the argument '" .. name .. "'", 0)
+    end
+    used = used + (is_named and 1 or 0)
+  end
+  if size > (most or size) or (keywords and not takes_others and sparse_count(keywords) > used) then
+    error("TypeError: too many arguments", 0)
+  end
+end
+
+-- Adds to `own` the keywords that no parameter has taken.
+local function other_keywords(own, keywords, taken)
+  for name, value in entries(keywords) do
+    if not contains(taken, name) then
+      put(own, name, value)
+    end
+  end
+  return own
+end
+
+-- The items from a position on, as arguments, and then any table of options.
+local function spread_from(items, first, options)
+  local all, size = {}, 0
+  for i = first, size_of(items) do
+    size = size + 1
+    all[size] = items[i]
+  end
+  all[size + 1] = options
+  return spread(all, 1, options and size + 1 or size)
+end
+
+local CLOCK = {}
+
+-- Tells the port how to read the time: `now` gives it in seconds.
+local function set_clock(now)
+  CLOCK.now = now
+end
+
+-- Python's time.time() and its kin. Without `set_clock`, it moves in whole seconds.
+local function clock()
+  local now = CLOCK.now or (os and os.time)
+  if not now then
+    error("RuntimeError: this host has no os.time, so call set_clock first", 0)
+  end
+  return now() + 0.0
+end
+
+return {
+  tagged = tagged,
+  sort_of = sort_of,
+  is_list = is_list,
+  OBJECT = OBJECT,
+  bare_object = bare_object,
+  is_bare_object = is_bare_object,
+  is_class = is_class,
+  unsupported = unsupported,
+  length = length,
+  item_of = item_of,
+  set_item = set_item,
+  each_of = each_of,
+  is_in = is_in,
+  multiply = multiply,
+  any_text = any_text,
+  IDENTITIES = IDENTITIES,
+  identities_given = identities_given,
+  identity = identity,
+  FUNCTION_FIELDS = FUNCTION_FIELDS,
+  fields_of = fields_of,
+  must_have = must_have,
+  bind = bind,
+  argument = argument,
+  check_arguments = check_arguments,
+  other_keywords = other_keywords,
+  spread_from = spread_from,
+  CLOCK = CLOCK,
+  set_clock = set_clock,
+  clock = clock,
+}

@@ -1,0 +1,315 @@
+"""A class's body, rewritten to say what the imported class has, in plain `def`s."""
+
+import ast
+import dataclasses
+import enum
+import functools
+import inspect
+from collections.abc import Iterator
+from types import FunctionType, MethodType
+from typing import Any
+
+from twinpath.translate.parse.closures import facade, forwarder, is_made_by, value_text
+from twinpath.translate.parse.decorators import (
+    applications,
+    is_plainly_made_by,
+    is_translated,
+    takes_anything,
+)
+from twinpath.translate.parse.matching import written
+from twinpath.translate.parse.names import bound_by, own_nodes
+from twinpath.translate.parse.source import Source
+from twinpath.translate.parse.standard import base_for, is_followed_class, standard_name
+
+AT_IMPORT = ("__init_subclass__", "__class_getitem__", "__subclasshook__", "__set_name__")
+"""Python has already called these."""
+CONSTRUCT = "__construct__"
+"""A static method of our own, which does what a call of a class with `__new__` does."""
+LUA_FIELDS = "index newindex call len eq lt le add sub mul div mod pow unm concat mode name parent"
+"""With two underscores in front, these mean something to Lua or to the helpers."""
+
+
+def is_dunder(name: str) -> bool:
+    return name.startswith("__") and name.endswith("__")
+
+
+def is_bare_record(kind: type) -> bool:
+    """Whether `namedtuple` or `NamedTuple` made it."""
+    return issubclass(kind, tuple) and "_fields" in vars(kind)
+
+
+def code_bases(kind: type) -> list[type]:
+    """Its parents that have code to translate."""
+    found: list[type] = []
+    for base in kind.__bases__:
+        is_named = getattr(inspect.getmodule(base), base.__name__, None) is base
+        if is_bare_record(base) and not (is_named and base.__name__ != kind.__name__):
+            continue  # as in `class Point(namedtuple(...))`, where the class is the record itself
+        if base is tuple and hasattr(kind, "_fields"):
+            continue
+        if base_for(base) is not base or is_followed_class(base) or not standard_name(base):
+            found.append(base_for(base))
+    return found
+
+
+def code_lineage(kind: type) -> list[type]:
+    """The class and its ancestors that have code, in the order in which Python asks them."""
+    reached = {kind, *(each for base in code_bases(kind) for each in code_lineage(base))}
+    order = [each for ancestor in kind.__mro__ for each in base_for(ancestor).__mro__[:1]]
+    return [each for each in dict.fromkeys([*order, *reached]) if each in reached]
+
+
+def private_name(kind: type, name: str) -> str:
+    """`__x` keeps its name, unless an ancestor or Lua has one too."""
+    if not name.startswith("__") or is_dunder(name):
+        return name
+    for ancestor in kind.__mro__[1:]:
+        theirs = f"_{ancestor.__name__.lstrip('_')}{name}"
+        codes = (each.__code__ for each in vars(ancestor).values() if type(each) is FunctionType)
+        if theirs in vars(ancestor) or any(theirs in code.co_names for code in codes if code):
+            break
+    else:
+        if name[2:] not in LUA_FIELDS.split():
+            return name
+    return f"_{kind.__name__.lstrip('_')}{name}"
+
+
+def attribute_name(kind: type, stored: str) -> str:
+    """Our name for an attribute that Python keeps under this one."""
+    for each in kind.__mro__:
+        if stored.startswith(f"_{each.__name__.lstrip('_')}__"):
+            return private_name(each, stored.removeprefix(f"_{each.__name__.lstrip('_')}"))
+    return stored
+
+
+def is_code(value: object) -> bool:
+    """Whether it is a member that Python binds to the object or the class."""
+    return hasattr(type(value), "__get__") and not isinstance(value, type)
+
+
+def class_variables(kind: type) -> dict[str, Any]:
+    if issubclass(kind, enum.Enum):
+        return {}
+    fields = (
+        [each.name for each in dataclasses.fields(kind)] if dataclasses.is_dataclass(kind) else []
+    )
+    return {
+        attribute_name(kind, name): value
+        for name, value in vars(kind).items()
+        if not (is_code(value) or is_dunder(name) or name in fields)
+        and name not in ("_abc_impl", "_is_protocol", "_is_runtime_protocol", "_field_defaults")
+    }
+
+
+def are_alike(*methods: Any) -> bool:
+    """Whether they have the same parameters and defaults, after the first."""
+    listed = (list(inspect.signature(each).parameters.values())[1:] for each in methods)
+    return len({repr([(p.name, p.kind, p.default) for p in each]) for each in listed}) == 1
+
+
+class ClassBody:
+    def __init__(self, source: Source, node: ast.ClassDef, kind: type, is_public: bool) -> None:
+        self.source = source
+        self.node = node
+        self.kind = kind
+        self.is_public = is_public
+        self.members = {attribute_name(kind, name): each for name, each in vars(kind).items()}
+        self.effects: list[ast.stmt] = applications(source, node)
+        """What stands for the code that ran as the class was made."""
+        self.inner: list[ast.ClassDef] = []
+        self.is_settled = bool(self.effects)
+        """Its variables can be known only by their values."""
+        self.wrapped: dict[str, ast.FunctionDef] = {}
+
+    def rename_private(self) -> None:
+        for node in (each for statement in self.node.body for each in ast.walk(statement)):
+            if isinstance(node, ast.Attribute):
+                node.attr = private_name(self.kind, node.attr)
+        for node in own_nodes(*self.node.body):
+            if isinstance(node, ast.FunctionDef):
+                node.name = private_name(self.kind, node.name)
+            elif isinstance(node, ast.Name):
+                node.id = private_name(self.kind, node.id)
+
+    def method(self, node: ast.FunctionDef) -> Iterator[ast.stmt]:
+        self.effects += applications(self.source, node)
+        value = self.members.get(node.name)
+        if node.name in AT_IMPORT:
+            return
+        if is_plainly_made_by(value, node, self.source):
+            node.decorator_list = [d for d in node.decorator_list if is_translated(self.source, d)]
+            is_wrapped = isinstance(value, staticmethod | classmethod | property)
+            if is_wrapped and not node.decorator_list and node.name != "__new__":
+                return  # as in `f = staticmethod(f)`
+            yield node
+        elif node.decorator_list:
+            self.wrapped[node.name] = node
+
+    def kept(self, statement: ast.stmt) -> Iterator[ast.stmt]:
+        match statement:
+            case ast.FunctionDef():
+                yield from self.method(statement)
+            case ast.ClassDef(name):
+                self.inner.append(statement)
+                own = self.source.name_for(self.members.get(name))
+                yield from written(f"{name} = {own}", statement)
+            case ast.Assign() | ast.AnnAssign():
+                names = list(bound_by(statement))
+                is_field = isinstance(statement, ast.AnnAssign)
+                if is_field or not any(is_code(self.members.get(n)) or is_dunder(n) for n in names):
+                    self.is_settled |= len(names) != 1
+                    yield statement
+            case ast.Expr(ast.Constant()) | ast.Pass():
+                yield statement
+            case _:
+                self.is_settled = True
+                for node in own_nodes(statement):
+                    if isinstance(node, ast.FunctionDef):
+                        yield from self.method(node)
+
+    def passing_on(self, name: str, function: Any, decorator: str = "") -> ast.stmt:
+        """A method that calls a function which is not written as that method."""
+        callee = self.source.name_for(function, f"{name.strip('_')}_code")
+        if self.is_public and name in self.wrapped and takes_anything(function):
+            made = facade(self.wrapped[name], name, callee)
+            made.decorator_list = [written(decorator, made)[0].value] if decorator else []
+            return made
+        try:
+            return forwarder(self.source, name, function, callee, self.place, decorator=decorator)
+        except (ValueError, TypeError):  # a builtin that does not tell its parameters
+            like = lambda self, *args: None  # noqa: E731
+            return forwarder(self.source, name, like, callee, self.place, decorator=decorator)
+
+    @property
+    def place(self) -> ast.AST:
+        """Its line, but none of its comments."""
+        return ast.Pass(lineno=self.node.lineno, col_offset=-1)
+
+    def descriptor(self, name: str, value: object) -> list[ast.stmt]:
+        """An object of the program's own with a `__get__`, as a property."""
+        own = self.source.name_for(value, f"{name}_descriptor")
+        text = f"@property\ndef {name}(self): return {own}.__get__(self, type(self))"
+        if hasattr(type(value), "__set__"):
+            text += f"\n@{name}.setter\ndef {name}(self, value): {own}.__set__(self, value)"
+        return list(written(text, self.place))
+
+    def added(self, name: str, value: Any) -> list[ast.stmt]:
+        """The `def`s for a member that the body has none for."""
+        kind_name = type(value).__name__
+        if isinstance(value, property):
+            parts = [(value.fget, "property"), (value.fset, f"{name}.setter")]
+            return [self.passing_on(name, *part) for part in parts if part[0]]
+        if isinstance(value, staticmethod | classmethod):
+            return [self.passing_on(name, value.__func__, "" if name == "__new__" else kind_name)]
+        if "cached" in kind_name.lower() and isinstance(getattr(value, "func", 0), FunctionType):
+            return [
+                self.passing_on(name, value.func, self.source.name_for(functools.cached_property))
+            ]
+        if callable(value):
+            return [self.passing_on(name, value)]
+        return [] if standard_name(type(value)) else self.descriptor(name, value)
+
+    def is_written_by_python(self, name: str, value: Any) -> bool:
+        """As for a dataclass, a named tuple, an enum or `total_ordering`."""
+        function = value.__func__ if isinstance(value, staticmethod | classmethod) else value
+        function = inspect.unwrap(function) if name == "__repr__" else function
+        if name in AT_IMPORT or inspect.isdatadescriptor(value) and type(value).__module__ in (
+            "builtins", "collections", "_collections"
+        ) and not isinstance(value, property):  # fmt: skip
+            return True
+        if isinstance(function, FunctionType):
+            module = str(function.__globals__.get("__name__"))
+            is_generated = function.__code__.co_filename == "<string>"
+            return is_generated or module in (
+                "functools",
+                "dataclasses",
+                "collections",
+                "enum",
+                "typing",
+            )
+        return issubclass(self.kind, enum.Enum) and not isinstance(value, property)
+
+    def constructor(self) -> list[ast.stmt]:
+        def written_one(name: str) -> Any:
+            found = (vars(each).get(name) for each in code_lineage(self.kind))
+            own = (each for each in found if each and not self.is_written_by_python(name, each))
+            return next((getattr(each, "__func__", each) for each in own), None)
+
+        new, init = written_one("__new__"), written_one("__init__")
+        if not new or issubclass(self.kind, enum.Enum):
+            return []
+        init = init or (dataclasses.is_dataclass(self.kind) and self.kind.__init__)
+        like = init if init and takes_anything(new) else new
+        if init and not any(map(takes_anything, [new, init])) and not are_alike(new, init):
+            like = lambda _, *args, **kwargs: None  # noqa: E731
+        name = self.node.name
+        callee = f"{name}.__new__"
+        made = forwarder(
+            self.source, CONSTRUCT, MethodType(like, self), callee, self.place, first=name
+        )
+        if init:
+            call = made.body[0].value  # type: ignore[attr-defined]
+            text = f"made = new\nif {self.source.name_for(isinstance)}(made, {name}): init\nreturn made"
+            start = ast.Call(
+                ast.Attribute(ast.Name("made", ast.Load()), "__init__", ast.Load()),
+                call.args[1:],
+                call.keywords,
+            )
+            made.body = written(
+                text,
+                self.place,
+                new=call,
+                init=ast.fix_missing_locations(ast.copy_location(start, call)),
+            )
+        return [made]
+
+    def record_fields(self) -> list[ast.stmt]:
+        """Those of a named tuple that does not declare them."""
+        is_own = not any(issubclass(base, tuple) for base in code_bases(self.kind))
+        names = getattr(self.kind, "_fields", ()) if hasattr(self.kind, "_make") and is_own else ()
+        declared = {name for each in self.node.body for name in bound_by(each)}
+        defaults = dict(zip(names[::-1], self.tuple_defaults[::-1], strict=False))
+        lines = [
+            f"{name}: ''"
+            + (f" = {value_text(self.source, defaults[name])}" if name in defaults else "")
+            for name in names
+            if name not in declared
+        ]
+        return list(written("\n".join(lines), self.place))
+
+    @property
+    def tuple_defaults(self) -> tuple[Any, ...]:
+        made = next(filter(is_bare_record, self.kind.__mro__), None)
+        return (made.__new__.__defaults__ or ()) if made else ()
+
+    def settle(self) -> None:
+        node, source = self.node, self.source
+        self.rename_private()
+        body = [each for statement in node.body for each in self.kept(statement)]
+        names = {each.name for each in body if isinstance(each, ast.FunctionDef)}
+        for name, value in self.members.items():
+            if is_code(value) and name not in names and not self.is_written_by_python(name, value):
+                body += self.added(name, value)
+        node.body = body + self.constructor()
+        node.body += self.record_fields()
+        node.body = node.body or written("pass", self.place)
+        node.decorator_list = [each for each in node.decorator_list if is_translated(source, each)]
+        bases = [source.name_for(base) for base in code_bases(self.kind)]
+        node.keywords = []
+        node.bases = [written(base, self.place)[0].value for base in bases]
+        hooks = [base for base in self.kind.__mro__[1:] if "__init_subclass__" in vars(base)]
+        for maker in [type(self.kind), *hooks]:
+            if not standard_name(maker):
+                self.is_settled = True
+                self.effects += written(f"{source.name_for(maker)}()", self.place)
+        source.settled.update(self.effects, [node] * self.is_settled)
+
+
+def method_named_by(function: FunctionType, source: Source) -> tuple[str, str] | None:
+    """The class and the method that a function is written as, if it still is one."""
+    for node in source.tree.body:
+        for member in node.body if isinstance(node, ast.ClassDef) else ():
+            is_it = isinstance(member, ast.FunctionDef) and is_made_by(function, member, source)
+            if is_it and all(ast.unparse(d) == "staticmethod" for d in member.decorator_list):  # type: ignore[attr-defined]
+                return node.name, member.name  # type: ignore[attr-defined]
+    return None

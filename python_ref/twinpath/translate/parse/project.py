@@ -1,0 +1,361 @@
+"""The file to translate, the files that it imports, and where each name comes from."""
+
+import ast
+import contextlib
+import functools
+import importlib
+import importlib.util
+import inspect
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from types import FunctionType, MethodType, ModuleType
+from typing import Any
+
+from twinpath.errors import InputError
+from twinpath.harness.subject import python_file
+from twinpath.harness.watchdog import guarded
+from twinpath.translate.parse import packages, standard
+from twinpath.translate.parse.class_bodies import method_named_by
+from twinpath.translate.parse.closures import forwarder, lifted, node_of, value_text
+from twinpath.translate.parse.decorators import is_plainly_made_by
+from twinpath.translate.parse.imported import settle
+from twinpath.translate.parse.names import bound_by, free_names, set_from_inside
+from twinpath.translate.parse.packages import Package, top_name
+from twinpath.translate.parse.simplify import simplify
+from twinpath.translate.parse.source import Imported, Name, Placed, Source, is_for_scripts
+
+NOWHERE = ast.Pass(lineno=1, col_offset=-1)
+ABSENT = object()
+
+
+class Project:
+    def __init__(self, module: ModuleType) -> None:
+        self.file = Path(str(module.__file__))
+        self.root = self.file.parents[len(list(filter(None, str(module.__package__).split("."))))]
+        self.top = top_name(module.__name__)
+        self.is_library = python_file.is_library(module)
+        self.begun: dict[int, Source] = {}
+        """By the id of each one's globals."""
+        self.packages: dict[str, Package | None] = {}
+        self.obstacles: dict[str, str] = {}
+        """For each package that is not followed, why, and the imports that led to it."""
+        self.trail: list[str] = []
+        self.homes: dict[int, Name | None] = {}
+        """By id, the `def` that each function has been found to have, or been given."""
+        self.defined: dict[Source, set[str]] = {}
+        self.offered = module
+        """It has all that is public. A library's is not one of its real modules."""
+        self.main = self.read(sys.modules[module.__name__] if self.is_library else module)
+
+    @property
+    def sources(self) -> list[Source]:
+        return list(self.begun.values())
+
+    def package_of(self, module: ModuleType) -> Package | None:
+        """None for the user's own: the files beside the main one, and the package that it is in."""
+        top = top_name(module.__name__)
+        if top == "twinpath" and module.__name__.startswith(standard.STAND_INS):
+            return packages.OURS
+        if top == self.top and not self.is_library:
+            return None
+        if top in sys.stdlib_module_names:
+            return packages.STANDARD
+        if top not in self.packages:
+            whole = sys.modules.get(top, module)
+            place = packages.place_of(whole) or self.file
+            is_near = place.parent in (self.root, self.file.parent) and not self.is_library
+            is_loose = not (place / "__init__.py").exists()
+            is_own = is_near and is_loose and not packages.installed_as(place)
+            self.packages[top] = None if is_own else packages.package_at(place, whole)
+        return self.packages[top]
+
+    def read(self, module: ModuleType) -> Source:
+        if id(vars(module)) not in self.begun:
+            is_main = not self.begun
+            source = self.begun[id(vars(module))] = Source(module, self.package_of(module))
+            simplify(source.tree, source.namespace)
+            imports = list(imports_in(source.tree))
+            settle(source, is_main or (self.is_library and top_name(module.__name__) == self.top))
+            running = (each for each in source.statements if each not in source.settled)
+            self.defined[source] = {*bound_by(*running), *source.classes.values()}
+            self.defined[source] |= set_from_inside(source.tree)
+            if source.package not in (packages.STANDARD, packages.OURS):
+                self.follow(source, imports)
+        return self.begun[id(vars(module))]
+
+    def may_follow(self, name: str) -> bool:
+        top = top_name(name)
+        if top in sys.stdlib_module_names or top == "twinpath":
+            return name in standard.FOLLOWED or name.startswith(standard.STAND_INS)
+        if top not in self.obstacles and top in sys.modules:
+            reason = packages.obstacle(top)
+            trail = f" ({', and '.join(self.trail)})" if self.trail else ""
+            self.obstacles[top] = f"{top} {reason}{trail}" if reason else ""
+        return not self.obstacles.get(top)
+
+    def module_named(self, name: str) -> Source | None:
+        # It is not loaded yet if only a function imports it.
+        for each in dict.fromkeys([top_name(name), name]):
+            if each not in sys.modules and self.may_follow(name):
+                with contextlib.suppress(Exception), guarded(python_file.IMPORT_SECONDS):
+                    importlib.import_module(each)
+        module = sys.modules.get(name)
+        is_python = str(getattr(module, "__dict__", {}).get("__file__")).endswith(".py")
+        return self.read(module) if module and self.may_follow(name) and is_python else None
+
+    def follow(self, source: Source, imports: list[ast.Import | ast.ImportFrom]) -> None:
+        for node in imports:
+            origin = origin_of(node, source)
+            known = len(self.begun)
+            self.trail.append(f"{source.name}:{node.lineno} imports {origin or node.names[0].name}")
+            found = list(self.imported_from(origin, node) if origin else self.imported_by(node))
+            self.trail.pop()
+            source.imported_before += [(node.lineno, each) for each in self.sources[known:]]
+            for name, imported, value in found:
+                # Of the branches of a shim, the one that ran has left its value.
+                is_local = name not in source.namespace and node not in source.top_imports
+                is_live = source.namespace.get(name, ABSENT) is value is not ABSENT
+                if is_local or (is_live and not is_named_by_value(value)):
+                    source.imports.setdefault(name, imported)
+        for name in self.defined[source] & source.imports.keys():
+            del source.imports[name]
+
+    def imported_by(self, node: ast.Import | ast.ImportFrom) -> Iterator[tuple[str, Imported, Any]]:
+        for each in node.names:
+            name = each.name if each.asname else top_name(each.name)
+            whole = self.module_named(name)
+            self.module_named(each.name)
+            yield each.asname or name, whole or name, sys.modules.get(name, ABSENT)
+
+    def imported_from(
+        self, origin: str, node: ast.Import | ast.ImportFrom
+    ) -> Iterator[tuple[str, Imported, Any]]:
+        near, listed = self.module_named(origin), [(each.name, each.asname) for each in node.names]
+        members = getattr(sys.modules.get(origin), "__dict__", {})
+        if listed[0][0] == "*":
+            listed = [(n, None) for n in members.get("__all__", members) if n[0] != "_"]
+        for name, alias in listed:
+            is_member = not isinstance(members.get(name, sys), ModuleType)
+            inner = None if is_member or not near else self.module_named(f"{origin}.{name}")
+            found = inner or ((near, name) if near else f"{origin}.{name}")
+            yield alias or name, found, members.get(name, ABSENT)
+
+    def source_with(self, names: dict[str, Any]) -> Source | None:
+        """The file that has these globals."""
+        if id(names) in self.begun:
+            return self.begun[id(names)]
+        spec = names.get("__spec__")
+        name = spec.name if spec else str(names.get("__name__"))
+        if name in ("_collections_abc", "collections"):
+            return self.read(sys.modules[name])
+        found = self.module_named(name) if name in sys.modules else None
+        return found if found and vars(found.module) is names else None
+
+    def home_of_class(self, kind: type) -> Name | None:
+        module = "_collections_abc" if kind.__module__ == "collections.abc" else kind.__module__
+        if module in sys.modules and not any(kind in each.classes for each in self.sources):
+            self.source_with(vars(sys.modules[module]))
+        found = ((each, each.classes[kind]) for each in self.sources if kind in each.classes)
+        return next(found, None)
+
+    def add(self, source: Source, node: ast.FunctionDef) -> Name:
+        source.insert(node)
+        self.defined[source].add(node.name)
+        self.defined[source] |= set_from_inside(node)
+        return source, node.name
+
+    def home_of_function(self, function: FunctionType) -> Name | None:
+        source = self.source_with(function.__globals__)
+        node = source and node_of(function, source)
+        if not (source and node):
+            return None
+        is_top = node in source.tree.body and isinstance(node, ast.FunctionDef)
+        if is_top and not node.decorator_list:  # type: ignore[union-attr]
+            return source, node.name  # type: ignore[union-attr]
+        name = source.new_name(function.__name__.strip("<>"), function)
+        if method := method_named_by(function, source):
+            place = ast.Pass(lineno=node.lineno, col_offset=-1)
+            return self.add(source, forwarder(source, name, function, ".".join(method), place))
+        return self.add(source, lifted(function, node, source, name))
+
+    def home_of_wrapper(self, source: Source, value: Any) -> Name | None:
+        """For a bound method, a partial or a cache: a function that does what it does."""
+        for each in self.sources:
+            for node in each.tree.body:
+                if isinstance(node, ast.FunctionDef) and is_plainly_made_by(value, node, each):
+                    if each.namespace.get(node.name) is value:
+                        return each, node.name
+        like, first, decorator = value, "", ""
+        if isinstance(value, MethodType):
+            callee = f"{source.name_for(value.__self__, 'owner')}.{value.__name__}"
+        elif isinstance(value, functools.partial):
+            callee, like = source.name_for(value.func), lambda *args, **kwargs: None
+            first = ", ".join(value_text(source, each) for each in value.args)
+            if value.keywords:
+                named = (f"{n}={value_text(source, each)}" for n, each in value.keywords.items())
+                callee = f"(lambda *a, **k: {callee}(*a, **dict(dict({', '.join(named)}), **k)))"
+        else:
+            like = value.__wrapped__
+            callee, decorator = source.name_for(like), source.name_for(functools.cache)
+        name = source.new_name(getattr(value, "__name__", "partial"), value)
+        node = forwarder(source, name, like, callee, NOWHERE, first=first, decorator=decorator)
+        return self.add(source, node)
+
+    def by_value(self, source: Source, value: object) -> Imported | None:
+        """What a module, class or function is, by whatever name it was reached."""
+        if isinstance(value, ModuleType):
+            return self.module_named(value.__name__) or value.__name__
+        name = standard.standard_name(value)
+        is_base = isinstance(value, type) and id(value) in source.given_names
+        if name and not (self.may_follow(top_name(name)) and "." in name):
+            is_followed = isinstance(value, type) and standard.is_followed_class(value)
+            if not (is_followed and (is_base or not name.startswith("collections.abc."))):
+                return name
+        if id(value) not in self.homes:
+            if isinstance(value, type):
+                self.homes[id(value)] = self.home_of_class(value)
+            elif isinstance(value, FunctionType):
+                self.homes[id(value)] = self.home_of_function(value)
+            else:
+                self.homes[id(value)] = self.home_of_wrapper(source, value)
+        module = getattr(value, "__module__", None)
+        return self.homes[id(value)] or f"{module}.{getattr(value, '__name__', '')}"
+
+    def meaning(self, source: Source, name: str) -> Imported:
+        """A name in the file that makes its value, a file, or a dotted name that is not followed."""
+        seen = set()
+        while (source, name) not in seen:
+            seen.add((source, name))
+            value = source.namespace.get(name)
+            is_open = name not in source.imports and name not in self.defined[source]
+            if is_open and is_named_by_value(value):
+                source.imports[name] = self.by_value(source, value) or name
+            found = source.imports.get(
+                name, name if is_open and name not in source.namespace else None
+            )
+            if isinstance(found, str):
+                return self.stood_in_for(source, found.removeprefix("builtins."))
+            if isinstance(found, Source):
+                return found
+            source, name = found or (source, name)
+        return source, name
+
+    def stood_in_for(self, source: Source, name: str) -> Imported:
+        if name in standard.STOOD_IN_FOR:
+            return self.by_value(source, standard.stand_in(standard.STOOD_IN_FOR[name])) or name
+        return name
+
+    def member(self, source: Source, owner: Source | str, name: str) -> Imported:
+        """What `owner.name` is, where the owner is a module or is not followed."""
+        if isinstance(owner, Source):
+            if name not in owner.namespace and hasattr(owner.module, name):
+                owner.namespace[name] = getattr(owner.module, name)  # it is loaded on demand
+            return self.meaning(owner, name)
+        dotted = f"{owner}.{name}"
+        is_foreign = top_name(owner) in sys.stdlib_module_names or not self.may_follow(owner)
+        if dotted in standard.FOLLOWED_CLASSES or (owner in sys.modules and not is_foreign):
+            value = getattr(sys.modules[owner], name, None)  # as in `six.moves.range`
+            return (is_named_by_value(value) and self.by_value(source, value)) or dotted
+        return self.stood_in_for(source, dotted)
+
+    def static(self, source: Source, node: ast.expr) -> Imported | None:
+        if isinstance(node, ast.Name):
+            return self.meaning(source, node.id)
+        owner = self.static(source, node.value) if isinstance(node, ast.Attribute) else None
+        if isinstance(node, ast.Attribute) and isinstance(owner, Source | str):
+            return self.member(source, owner, node.attr)
+        return None
+
+    def uses(self, source: Source, statement: ast.stmt) -> set[Name]:
+        """The top-level names that a statement refers to, each in the file that defines it."""
+        names = sorted(free_names(statement))
+        found: list[Imported | None] = [self.meaning(source, name) for name in names]
+        for node in ast.walk(statement):
+            if isinstance(node, ast.Attribute) and ast.unparse(node).partition(".")[0] in names:
+                found.append(self.static(source, node))
+        return {each for each in found if isinstance(each, tuple)}
+
+    def origin(self, source: Source, name: str) -> Name:
+        found = self.meaning(source, name)
+        return found if isinstance(found, tuple) else (source, name)
+
+    def export(self, name: str) -> Name:
+        """What the game is given for a name of the main file."""
+        value = getattr(self.offered, name, None)
+        origin = self.offered.__origins__.get(name) if self.is_library else None
+        found = (
+            self.origin(self.read(origin.module), origin.name)
+            if origin
+            else self.origin(self.main, name)
+        )
+        for source in self.sources:
+            for own, made in source.facades.items():
+                if source.namespace[own] is value:
+                    return source, made
+        return found
+
+    def roots(self, name: str | None) -> tuple[list[Name], dict[str, Name]]:
+        """The names to translate, and those of them that are for use from outside."""
+        main = self.main
+        own = [each for each in bound_by(*main.statements) if each in vars(main.module)]
+        own += [*main.facades, *python_file.public(self.offered)]
+        public = vars(self.offered).get("__all__", [n for n in own if not n.startswith("_")])
+        exported = {each: self.export(each) for each in ([top_name(name)] if name else public)}
+        others = [] if name or self.is_library else [self.origin(main, each) for each in own]
+        return [*others, *exported.values()], exported
+
+    def in_order(self) -> list[Placed]:
+        """Every statement, in the order in which Python ran them."""
+        found: list[Placed] = []
+        seen: set[Source] = set()
+
+        def visit(source: Source) -> None:
+            seen.add(source)
+            waiting = sorted(source.imported_before, key=lambda each: each[0])
+            for statement in [*source.statements, None]:
+                # What only a function imports must be there before that function can run.
+                while waiting and (not statement or waiting[0][0] <= (statement.end_lineno or 0)):
+                    if (imported := waiting.pop(0)[1]) not in seen:
+                        visit(imported)
+                found.extend([(source, statement)] if statement else [])
+
+        led_to = {each for source in self.sources for _, each in source.imported_before}
+        later = self.sources[1:]
+        bases = [each for each in later if each.package in (packages.STANDARD, packages.OURS)]
+        for source in [*bases, *([self.main, *later] if self.is_library else [*later, self.main])]:
+            if source not in seen and (source not in led_to or source in bases):
+                visit(source)
+        return found
+
+
+def is_named_by_value(value: object) -> bool:
+    if issubclass(type(value), ModuleType | type):
+        return True
+    is_wrapper = isinstance(value, functools.partial) or hasattr(type(value), "cache_info")
+    is_bound_builtin = inspect.isbuiltin(value) and not standard.standard_name(value)
+    is_code = inspect.isfunction(value) or inspect.ismethod(value) or is_wrapper
+    is_builtin = callable(value) and bool(standard.standard_name(value)) and not is_bound_builtin
+    return is_code or is_builtin
+
+
+def imports_in(tree: ast.Module) -> Iterator[ast.Import | ast.ImportFrom]:
+    for statement in tree.body:
+        nodes = () if is_for_scripts(statement) else ast.walk(statement)
+        yield from (node for node in nodes if isinstance(node, ast.Import | ast.ImportFrom))
+
+
+def origin_of(node: ast.Import | ast.ImportFrom, source: Source) -> str:
+    if isinstance(node, ast.Import):
+        return ""
+    origin = "." * node.level + (node.module or "")
+    with contextlib.suppress(ImportError):
+        origin = importlib.util.resolve_name(origin, source.module.__package__)
+    return origin
+
+
+def read_project(module: ModuleType) -> Project:
+    try:
+        return Project(module)
+    except SyntaxError as error:
+        raise InputError(f"{error.filename}:{error.lineno or 1}: {error.msg}") from error

@@ -1,0 +1,96 @@
+"""The standard library: what its values are called, and which parts of it are translated."""
+
+import builtins
+import importlib
+import sys
+from functools import cache
+from typing import Any
+
+from twinpath.translate.parse.packages import top_name
+
+WITH_RULES = """builtins math random itertools functools operator bisect heapq collections
+    collections.abc copy re string statistics time warnings dataclasses enum abc numbers typing"""
+"""A value that is in one of these is named after it, and not after the C module that made it."""
+FOLLOWED = ("colorsys", "difflib", "fnmatch", "fractions", "graphlib", "textwrap")
+"""Plain Python, which is translated like any library."""
+FOLLOWED_CLASSES = ("collections.ChainMap", "collections.UserDict", "collections.UserList")
+STAND_INS = "twinpath.translate.stand_ins"
+"""The package that has our own Python for parts of the standard library."""
+STOOD_IN_FOR = {
+    "slice": "slices.Slice",
+    "logging.getLogger": "services.get_logger",
+    "threading.Lock": "services.Lock",
+    "threading.RLock": "services.Lock",
+    "queue.PriorityQueue": "queues.PriorityQueue",
+    "queue.Queue": "queues.Queue",
+    "queue.SimpleQueue": "queues.Queue",
+    "queue.LifoQueue": "queues.LifoQueue",
+}
+BASES = {
+    "dict": "mappings.Dict",
+    "collections.OrderedDict": "mappings.Dict",
+    "collections.defaultdict": "mappings.DefaultDict",
+    "list": "sequences.List",
+    "tuple": "sequences.Tuple",
+    "set": "sets.Set",
+    "frozenset": "sets.Set",
+    "collections.deque": "sequences.Deque",
+}
+"""The class that takes a builtin's place, where another is built on it."""
+
+
+@cache
+def known_names() -> dict[int, str]:
+    found: dict[int, str] = {}
+    for module in map(importlib.import_module, WITH_RULES.split()):
+        for name, value in vars(module).items():
+            if callable(value) and not name.startswith("_"):
+                found.setdefault(id(value), f"{module.__name__}.{name}".removeprefix("builtins."))
+    return found | {id(type(None)): "types.NoneType"}
+
+
+def standard_name(value: object) -> str | None:
+    """The dotted name of a function or class of the standard library."""
+    if id(value) in known_names():
+        return known_names()[id(value)]
+    owner = getattr(value, "__objclass__", None) or getattr(value, "__self__", None)
+    name = getattr(value, "__qualname__", None)
+    if not (callable(value) and isinstance(name, str)):
+        return None
+    if isinstance(owner, type) and (owner_name := standard_name(owner)):
+        return f"{owner_name}.{name.rpartition('.')[2]}"
+    module = vars(sys.modules.get(str(getattr(value, "__module__", None)), sys))
+    is_standard = top_name(module["__name__"]) in sys.stdlib_module_names
+    return f"{module['__name__']}.{name}" if is_standard and module.get(name) is value else None
+
+
+def standard_value(name: str) -> object:
+    """What a dotted name stands for, if its module is loaded."""
+    first, *rest = name.split(".")
+    found = (
+        sys.modules.get(first) if first in sys.stdlib_module_names else vars(builtins).get(first)
+    )
+    for part in rest:
+        found = getattr(found, part, None)
+    return found
+
+
+def stand_in(name: str) -> Any:
+    """`name` is a value of `STOOD_IN_FOR` or `BASES`."""
+    module, _, member = name.partition(".")
+    return getattr(importlib.import_module(f"{STAND_INS}.{module}"), member)
+
+
+def base_for(kind: type) -> type:
+    """The class whose code an heir of this one inherits."""
+    name = BASES.get(standard_name(kind) or "")
+    return stand_in(name) if name else kind
+
+
+def is_followed_class(kind: type) -> bool:
+    """Of the standard library's. An abstract base counts if it has methods to give."""
+    name = standard_name(kind) or ""
+    has_mixins = name.startswith("collections.abc.") and name.endswith(
+        ("Mapping", "Sequence", "Set", "View", "Iterator")
+    )
+    return has_mixins or name in FOLLOWED_CLASSES

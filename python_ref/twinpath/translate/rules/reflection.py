@@ -1,0 +1,36 @@
+"""Rules that ask about a value or its class, and those for the world around the program."""
+
+from twinpath.translate.rules.rule import Python, Rule, Special
+
+CLOCKS = ("time", "monotonic", "perf_counter", "process_time")
+LOGGING = ("debug", "info", "warning", "error", "critical", "basicConfig")
+
+RULES = [
+    Rule("type(value)", Special("reflection.type_of")),
+    Rule("class_name(value)", Special("reflection.class_name")),
+    Rule("callable(value)", Special("reflection.is_callable")),
+    Rule("issubclass(kind, wanted: unread)", Special("reflection.is_subclass")),
+    Rule("id(value) -> natural", "identity(value)"),
+    Rule("hash(value: whole)", Python("-2 if value == -1 else value")),
+    Rule("hasattr(value, name: unread)", Special("reflection.has_attribute")),
+    Rule("getattr(value, name: unread, *default)", Special("reflection.get_attribute")),
+    Rule("setattr(value, name: str, new)", Special("reflection.set_attribute", False)),
+    Rule("object.__setattr__(value, name: str, new)", Special("reflection.set_attribute", True)),
+    Rule("any_field(value, name)", Special("reflection.any_field")),
+    Rule("set_any_field(value, name, new)", Special("reflection.set_any_field")),
+    Rule("must_have(found, name)", Special("reflection.must_have")),
+    Rule("or_else(found, default)", Python("default if found is None else found")),
+    Rule("object()", Special("objects.sentinel")),
+    Rule("object.__init__(value, *others)", Python("None")),
+    Rule("object.__new__(kind)", Python("object.built(kind)")),
+    Rule("tuple.__new__(kind, items: iterable)", Special("objects.new_record")),
+    Rule("object.built(kind, /, **fields)", Special("objects.built")),
+    Rule("functools.update_wrapper(wrapper, wrapped)", Python("wrapper")),
+    # A game has no log, and no use for warnings.
+    Rule("warnings.warn(*given: unread, **options: unread)", Python("None")),
+    *(
+        Rule(f"logging.{name}(*given: unread, **options: unread)", Python("None"))
+        for name in LOGGING
+    ),
+    *(Rule(f"time.{name}()", Special("objects.clock")) for name in CLOCKS),
+]
