@@ -140,7 +140,7 @@ local function multiply(a, b)
   if type(a) == "string" then
     return rep(a, as_int(b))
   end
-  return type(a) == "table" and repeated(a, as_int(b)) or as_number(a) * as_number(b)
+  return sort_of(a) == "sequence" and repeated(a, as_int(b)) or as_number(a) * as_number(b)
 end
 
 -- Python's str or repr. A list cannot be told from a tuple here, so only plain values will do.

@@ -51,6 +51,13 @@ local function pass_on_if_not_translated(problem)
   end
 end
 
+local function unless_none(value, complaint)
+  if value == nil then
+    error(complaint, 0)
+  end
+  return value
+end
+
 -- A class with several parents. It is given all its ancestors, in the order in which Python asks.
 local function mixed_class(...)
   local ancestors, mixins = { ... }, {}
@@ -140,6 +147,7 @@ return {
   own_message = own_message,
   raised = raised,
   pass_on_if_not_translated = pass_on_if_not_translated,
+  unless_none = unless_none,
   mixed_class = mixed_class,
   subclass = subclass,
   is_object = is_object,

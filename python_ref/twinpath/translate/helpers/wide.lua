@@ -14,6 +14,7 @@ local inverse_mod = require("integers").inverse_mod
 local natural = require("integers").natural
 local two_to = require("integers").two_to
 local as_int = require("numbers").as_int
+local as_number = require("numbers").as_number
 local float_floordiv = require("numbers").float_floordiv
 local float_mod = require("numbers").float_mod
 local power = require("numbers").power
@@ -127,7 +128,7 @@ end
 -- The nearest float. Half a unit stands for all the lower limbs, so it is rounded only once.
 local function wide_float(n)
   if not is_wide(n) then
-    return n + 0 -- not -0, which a whole number never is
+    return n == 0 and 0 or n -- not -0, which a whole number never is
   end
   local limbs, sign = limbs_of(n)
   local size, rest = #limbs, 0
@@ -459,6 +460,10 @@ local function wide_parse(text, base)
   return value
 end
 
+local function wide_as_number(value)
+  return is_wide(value) and value or as_number(value)
+end
+
 local function wide_as_int(value)
   return is_wide(value) and value or as_int(value)
 end
@@ -517,6 +522,7 @@ return {
   wide_text = wide_text,
   wide_number_text = wide_number_text,
   wide_parse = wide_parse,
+  wide_as_number = wide_as_number,
   wide_as_int = wide_as_int,
   wide_random_bits = wide_random_bits,
 }

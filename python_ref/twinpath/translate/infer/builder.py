@@ -371,6 +371,14 @@ class Builder:
         """Whether this is a library's code, to which a game passes nothing itself."""
         return self.is_in_library and not self.known.project.is_library
 
+    @property
+    def is_lenient(self) -> bool:
+        """Whether a type may be a library's, which the user can neither hint nor narrow.
+
+        Then what only some of its values would spoil is left for the running Lua to look out for.
+        """
+        return self.known.project.has_libraries
+
     def refusal(self, problem: Unsupported) -> Refusal:
         construct, line = without_hidden_names(problem.construct), problem.line or self.line
         return Refusal(self.scope.source.name, line, self.unit, construct, problem.advice)

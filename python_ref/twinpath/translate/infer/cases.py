@@ -190,8 +190,10 @@ def any_container(builder: Builder, kind: str) -> t.Container:
 
 def any_builtin(builder: Builder) -> Type:
     tables = (any_container(builder, kind) for kind in ("list", "dict", "set"))
+    known = builder.known
+    is_ascii = known.target.is_ascii and all(each.text.isascii() for each in known.project.sources)
     number = t.of(t.Number(True), t.Number(False, is_guess=True))
-    return t.union([number, t.BOOL, t.text(builder.known.target.is_ascii), t.of(*tables)])
+    return t.union([number, t.BOOL, t.text(is_ascii), t.of(*tables)])
 
 
 def objects_with(builder: Builder, protocol: tuple[str, ...]) -> Type:

@@ -38,7 +38,7 @@ class Qualifier(ast.NodeTransformer):
     def __init__(self, class_: Class) -> None:
         self.class_name = class_.name
         variables = (s for s in class_.node.body if isinstance(s, ast.Assign | ast.AnnAssign))
-        self.names = set(bound_by(*variables))
+        self.names = {*bound_by(*variables), *class_.variables}
 
     def visit_Name(self, node: ast.Name) -> ast.expr:
         if node.id not in self.names or not isinstance(node.ctx, ast.Load):

@@ -15,7 +15,7 @@ from twinpath.translate.infer.parameters import keep_defaults, open_parameters
 from twinpath.translate.infer.positions import TO_LUA, shifted
 from twinpath.translate.infer.signatures import inner_function, open_to_all
 from twinpath.translate.infer.texts import EXACT_REPR
-from twinpath.translate.infer.value import NONE, Value, helper, load
+from twinpath.translate.infer.value import NONE, Value, constant, helper, load
 from twinpath.translate.infer.variables import receive, variable_for
 from twinpath.translate.ir import tree as ir
 from twinpath.translate.ir import types as t
@@ -23,7 +23,7 @@ from twinpath.translate.ir.program import CACHES, PROPERTIES, Function, Usage
 from twinpath.translate.ir.types import Type
 from twinpath.translate.parse.comments import first_line
 from twinpath.translate.parse.names import MADE
-from twinpath.translate.refusal import Unsupported
+from twinpath.translate.refusal import NOT_TRANSLATED, Unsupported
 
 DECORATORS = CACHES | PROPERTIES | {"staticmethod", "classmethod", "setter"}
 DECORATORS |= {"abc.abstractmethod", "typing.final", "typing.override"}
@@ -210,9 +210,13 @@ def yield_statement(builder: Builder, node: ast.Yield | ast.YieldFrom) -> None:
     function = builder.function
     if builder.tries or not function:
         raise Unsupported(
-            "`yield` inside `try`", "Work the value out in the try, and yield it after"
+            "`yield` inside `try` with `finally`",
+            "Work the value out in the try, and yield it after",
         )
     value = builder.expr(node.value) if node.value else NONE
+    if value.type.may_be_none and value.type.present and builder.is_lenient:
+        complaint = constant(f"{NOT_TRANSLATED}: {builder.place}: yielding None")
+        value = helper("unless_none", value.type.present, value, complaint)
     if value.type.may_be_none:
         advice = "A Lua iterator ends at nil: yield another value, or return a list"
         raise Unsupported("yielding None", advice)

@@ -42,13 +42,13 @@ def with_set_keys(builder: Builder, value: Value) -> Value:
     )
 
 
-def refuse_as_key(of: Type, others: Type) -> None:
+def refuse_as_key(builder: Builder, of: Type, others: Type) -> None:
     advice = "Use a number, text or a tuple, such as tuple(sorted(items))"
     if of == t.NONE:
         raise Unsupported("None as a key or member", advice)
     if of.is_container("list", "deque", "dict"):
         raise Unsupported("a list as a key or member", advice, "TypeError: unhashable type")
-    if of.has(Plain.BOOL) and others.may_be(t.Number):
+    if of.has(Plain.BOOL) and others.may_be(t.Number) and not builder.is_lenient:
         raise Unsupported("keys that are both bools and numbers", "Use int() on the bools")
 
 
@@ -78,7 +78,9 @@ def as_key(builder: Builder, value: Value, others: Type = t.NEVER) -> Value:
     of = value.type
     if holds_set(of) and not is_key(value):
         value = with_set_keys(builder, value)
-    refuse_as_key(of, others)
+    refuse_as_key(builder, of, others)
+    if of.has(Plain.BOOL) and others.may_be(t.Number):
+        builder.caution("True and 1 are one key in Python, and two in Lua.")
     if not of or not is_compared_by_contents(builder, of):
         return value
     refuse_mixed_tuples(Type(of.kinds + others.kinds))

@@ -6,7 +6,7 @@ import enum
 from twinpath.translate.infer import arithmetic, modular
 from twinpath.translate.infer.builder import Builder
 from twinpath.translate.infer.calls import special
-from twinpath.translate.infer.cases import objects_apart
+from twinpath.translate.infer.cases import by_cases, is_mixed, objects_apart
 from twinpath.translate.infer.conditions import as_boolean
 from twinpath.translate.infer.library.choosing import apply
 from twinpath.translate.infer.numbers import as_int, as_number, may_be_number
@@ -189,4 +189,11 @@ def binary(builder: Builder, node: ast.BinOp) -> Value:
             return helper("multiply", t.join(t.ANY, t.join(a.type, b.type).present), a, b)
         if sign != "+" and may_be_number(a.type) and may_be_number(b.type):
             return on_numbers(builder, sign, a, b)
+    if sign != "+" and (is_mixed(a.type) or (is_mixed(b.type) and not a.type.all(t.Text))):
+        a, b = builder.all_reusable([a, b])
+        if is_mixed(a.type):
+            return by_cases(
+                builder, a, lambda it: builder.expr(ast.BinOp(it, node.op, b)), f"__{word}__"
+            )
+        return by_cases(builder, b, lambda it: builder.expr(ast.BinOp(a, node.op, it)))
     return apply(builder, [f"operator {word}"], [a, b], {})

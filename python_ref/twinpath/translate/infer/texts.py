@@ -130,7 +130,7 @@ def number_text(builder: Builder, value: Value) -> Value:
             base, exponent = builder.all_reusable([base, exponent])
             source = "str(a ** b) if b >= 0 else str(float(a) ** b)"
             return builder.python(source, a=base, b=builder.placed(exponent))
-    if builder.is_in_library or all(kind.is_whole or kind.is_guess for kind in of.each(t.Number)):
+    if builder.is_lenient or all(kind.is_whole or kind.is_guess for kind in of.each(t.Number)):
         builder.caution(WHOLE_AS_INT)
         return helper("number_text", t.ASCII, value)
     raise Unsupported(

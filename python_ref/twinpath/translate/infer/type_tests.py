@@ -38,14 +38,19 @@ from twinpath.translate.ir.program import Variable
 from twinpath.translate.ir.types import Plain, Trait, Type
 from twinpath.translate.parse.standard import (
     STAND_INS,
-    STOOD_IN_FOR,
     base_for,
-    stand_in,
     standard_value,
 )
 from twinpath.translate.refusal import Unsupported
 
-STANDS_FOR = {"Slice": [slice], "Dict": [dict], "List": [list], "Tuple": [tuple], "Set": [set]}
+STANDS_FOR = {
+    "ByteArray": [bytearray],
+    "Slice": [slice],
+    "Dict": [dict],
+    "List": [list],
+    "Tuple": [tuple],
+    "Set": [set],
+}
 
 
 def live_value(builder: Builder, node: ast.expr) -> object:
@@ -78,7 +83,7 @@ def named_classes(builder: Builder, node: ast.expr) -> list[type]:
         case ast.Constant(None) | ast.Call(ast.Name("type"), [ast.Constant(None)]):
             return [type(None)]
     if class_ := class_of(builder, node):
-        return [slice if class_.live is stand_in(STOOD_IN_FOR["slice"]) else class_.live]
+        return [class_.live, *stood_for(class_.live)]
     if (found := classes_of(live_value(builder, node))) is None:
         raise NotNamed("a class that is not named here", "Name a builtin class or your own")
     return found
@@ -88,13 +93,13 @@ class NotNamed(Unsupported):
     pass
 
 
+def stood_for(kind: type) -> list[type]:
+    return STANDS_FOR.get(kind.__name__, []) if kind.__module__.startswith(STAND_INS) else []
+
+
 def is_kind_of(kind: type, classes: list[type]) -> bool:
     """A stand-in counts as what it stands for, and a set may be a frozen one."""
-    own = (
-        [kind, *STANDS_FOR.get(kind.__qualname__, ())]
-        if kind.__module__.startswith(STAND_INS)
-        else [kind]
-    )
+    own = [kind, *stood_for(kind)]
     own += [frozenset] * (kind is set) + [FunctionType] * (kind is collections.abc.Callable)  # type: ignore[comparison-overlap]
     own += [GeneratorType] * (kind is collections.abc.Iterator)
     own += [base_for(each) for each in kind.__mro__]
@@ -171,7 +176,7 @@ class TypeTest:
         passing = [kind for kind in (int, float) if issubclass(kind, tuple(self.classes))]
         is_split = len(passing) == 1 and (no.may_be(t.Number) or no.is_unknown)
         is_guess = no.is_unknown or any(kind.is_guess for kind in value.type.each(t.Number))
-        if is_split and not (self.builder.is_guard or is_guess or self.builder.is_in_library):
+        if is_split and not (self.builder.is_guard or is_guess or self.builder.is_lenient):
             raise look_alike(yes, no)
         is_by_fraction = is_split or (passing == [int] and self.builder.is_guard)
         if is_by_fraction or (passing == [float] and not yes.may_be(t.Number)):

@@ -531,6 +531,9 @@ def optional(present: Type) -> Type:
 def tuple_of(parts: Iterable[Type], room: int = DEEPEST_TUPLE) -> Type:
     def cut_short(part: Type) -> Type:
         tuples = part.each(Tuple)
+        for lost in () if room else of(*tuples).nested():
+            for container in lost.containers():
+                container.mutations.add(Mutation.INSPECTED)
         inner = [tuple_of(kind.parts, room - 1) if room else ANY for kind in tuples]
         return union([part.without(Tuple), *inner]) if tuples else part
 

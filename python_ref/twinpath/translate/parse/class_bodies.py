@@ -128,6 +128,8 @@ class ClassBody:
         for node in own_nodes(*self.node.body):
             if isinstance(node, ast.FunctionDef):
                 node.name = private_name(self.kind, node.name)
+                for used in (each for each in ast.walk(node.args) if isinstance(each, ast.Name)):
+                    used.id = private_name(self.kind, used.id)
             elif isinstance(node, ast.Name):
                 node.id = private_name(self.kind, node.id)
 

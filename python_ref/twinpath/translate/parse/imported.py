@@ -170,6 +170,17 @@ class Top:
                 yield statement
 
 
+def add_class(source: Source, kind: type) -> str:
+    """A statement for a class that no statement at the top has made. Returns its name."""
+    name = source.classes[kind] = source.new_name(kind.__name__, kind)
+    last = max((each.end_lineno or each.lineno for each in source.tree.body), default=0)
+    node = written(f"class {name}: pass", ast.Pass(lineno=last + 1, col_offset=-1))[0]
+    ClassBody(source, node, kind, is_public=False).settle()
+    source.settled.add(node)
+    source.tree.body.append(node)
+    return name
+
+
 def settle(source: Source, is_public: bool) -> None:
     nodes = ast.walk(source.tree)
     source.functions = [node for node in nodes if isinstance(node, ast.FunctionDef | ast.Lambda)]

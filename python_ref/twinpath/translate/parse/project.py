@@ -15,11 +15,12 @@ from typing import Any
 from twinpath.errors import InputError
 from twinpath.harness.subject import python_file
 from twinpath.harness.watchdog import guarded
-from twinpath.translate.parse import packages, standard
+from twinpath.translate.parse import class_bodies, packages, standard
 from twinpath.translate.parse.class_bodies import method_named_by
 from twinpath.translate.parse.closures import forwarder, lifted, node_of, value_text
 from twinpath.translate.parse.decorators import is_plainly_made_by
-from twinpath.translate.parse.imported import settle
+from twinpath.translate.parse.imported import add_class, settle
+from twinpath.translate.parse.local_classes import hoist_local_classes
 from twinpath.translate.parse.names import bound_by, free_names, set_from_inside
 from twinpath.translate.parse.packages import Package, top_name
 from twinpath.translate.parse.simplify import simplify
@@ -52,6 +53,10 @@ class Project:
     def sources(self) -> list[Source]:
         return list(self.begun.values())
 
+    @functools.cached_property
+    def has_libraries(self) -> bool:
+        return any(each.package not in (None, packages.OURS) for each in self.sources)
+
     def package_of(self, module: ModuleType) -> Package | None:
         """None for the user's own: the files beside the main one, and the package that it is in."""
         top = top_name(module.__name__)
@@ -74,6 +79,7 @@ class Project:
         if id(vars(module)) not in self.begun:
             is_main = not self.begun
             source = self.begun[id(vars(module))] = Source(module, self.package_of(module))
+            hoist_local_classes(source)
             simplify(source.tree, source.namespace)
             imports = list(imports_in(source.tree))
             settle(source, is_main or (self.is_library and top_name(module.__name__) == self.top))
@@ -154,10 +160,15 @@ class Project:
 
     def home_of_class(self, kind: type) -> Name | None:
         module = "_collections_abc" if kind.__module__ == "collections.abc" else kind.__module__
-        if module in sys.modules and not any(kind in each.classes for each in self.sources):
-            self.source_with(vars(sys.modules[module]))
-        found = ((each, each.classes[kind]) for each in self.sources if kind in each.classes)
-        return next(found, None)
+        home = self.source_with(vars(sys.modules[module])) if module in sys.modules else None
+        for source in self.sources:
+            if kind in source.classes:
+                return source, source.classes[kind]
+        if not (home or class_bodies.is_bare_record(kind)):
+            return None
+        home = home or self.main  # a function has made it, and its methods are closures
+        self.defined[home].add(name := add_class(home, kind))
+        return home, name
 
     def add(self, source: Source, node: ast.FunctionDef) -> Name:
         source.insert(node)

@@ -16,6 +16,7 @@ from twinpath.translate.parse.names import (
     parameters_of,
     uses_of,
 )
+from twinpath.translate.parse.protected_yields import drive_protected_yields
 from twinpath.translate.parse.queues import index_queues
 from twinpath.translate.parse.streams import COMPREHENSIONS, list_streams
 
@@ -73,4 +74,5 @@ def simplify(tree: ast.Module, names: Mapping[str, Any]) -> None:
         if isinstance(node, ast.FunctionDef):
             list_streams(node)
             apply_inner_decorators(node)
+            drive_protected_yields(node)
     hide_inner_names(tree)

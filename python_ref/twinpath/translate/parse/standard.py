@@ -14,10 +14,16 @@ WITH_RULES = """builtins math random itertools functools operator bisect heapq c
 FOLLOWED = ("colorsys", "difflib", "fnmatch", "fractions", "graphlib", "textwrap")
 """Plain Python, which is translated like any library."""
 FOLLOWED_CLASSES = ("collections.ChainMap", "collections.UserDict", "collections.UserList")
+BUILT = "object.built"
+"""The builtin of our own that makes an object from its class and its fields."""
 STAND_INS = "twinpath.translate.stand_ins"
 """The package that has our own Python for parts of the standard library."""
 STOOD_IN_FOR = {
     "slice": "slices.Slice",
+    "bytearray": "binary.ByteArray",
+    "binascii.crc32": "binary.crc32",
+    "zlib.crc32": "binary.crc32",
+    "zlib.adler32": "binary.adler32",
     "logging.getLogger": "services.get_logger",
     "threading.Lock": "services.Lock",
     "threading.RLock": "services.Lock",

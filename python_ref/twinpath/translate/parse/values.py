@@ -19,12 +19,10 @@ from twinpath.translate.parse.closures import value_text
 from twinpath.translate.parse.matching import written
 from twinpath.translate.parse.project import Project, is_named_by_value
 from twinpath.translate.parse.source import Name, Placed, Source
-from twinpath.translate.parse.standard import standard_name
+from twinpath.translate.parse.standard import BUILT, standard_name
 
 MOST_PARTS = 200_000
 """A larger value would pass what some Luas allow in one file."""
-BUILT = "object.built"
-"""The builtin of our own that makes an object from its class and its fields."""
 IMMUTABLE = (type(None), bool, int, float, str, bytes, tuple, frozenset, range, re.Pattern)
 GETTERS = (operator.attrgetter, operator.itemgetter, operator.methodcaller)
 CONTAINERS = (dict, list, set, frozenset, tuple, collections.deque)
@@ -116,7 +114,9 @@ class Writer:
                 return repr(value)
             case tuple():
                 return f"({self.listed(value)})"
-            case list() | bytearray() | array.array():
+            case bytearray():
+                return f"{self.named(bytearray)}({bytes(value)!r})"
+            case list() | array.array():
                 return f"[{self.listed(value)}]"
             case set() | frozenset():
                 return (

@@ -32,7 +32,12 @@ NEED_DIGITS = {
     "pow_mod": "wide_pow_mod",
 }
 """These helpers look at every digit. Each has the one to call instead, if a number is wide."""
-KEEP_SIZE = {"as_int": "wide_as_int", "math.abs": "wide_abs", "power": "wide_pow"}
+KEEP_SIZE = {
+    "as_number": "wide_as_number",
+    "as_int": "wide_as_int",
+    "math.abs": "wide_abs",
+    "power": "wide_pow",
+}
 """These do as well with a float that is near the number."""
 MAKE_LARGE = {
     "arrangements": "wide_arrangements",
@@ -47,6 +52,7 @@ EXTREMES = {"math.min": -1, "math.max": 1, "smaller": -1, "larger": 1}
 FLOATS = {"as float", "fixed", "percentage", "scientific"}
 """These convert it to a float, as do all the other functions of `math`."""
 SIZES = {"type", "is_int", "shown", "get_slice", "slice", "substring", "text_slice", "sparse_at"}
+SIZES |= {"sort_of", "is_object", "is_instance", "is_list", "is_class", "is_bare_object"}
 """These need only to know how large it is."""
 STORES = {
     "table.insert",
@@ -59,7 +65,7 @@ STORES = {
 STORES |= {"put", "setdefault", "set.update", "set slice", "sparse set slice"}
 STORES |= {"heapq.heappush", "heapq.heappushpop", "heapq.heapreplace"}
 """These put it in their first argument."""
-PASS_ON = {"or_none", "unmarked", "must_have", "identity"}
+PASS_ON = {"or_none", "unmarked", "must_have", "unless_none", "identity"}
 PASS_ON |= {"bound", "finite", "nonzero", "truthy", "filled", "advance", "deepcopy", "false after"}
 PASS_ON |= {"in list", "list.count", "list.index", "list.remove", "bisect_left", "bisect_right"}
 """These only give it back, or hand it to a function that compares."""

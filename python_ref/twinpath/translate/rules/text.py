@@ -1,5 +1,7 @@
 """Rules for text and bytes. Where one for ASCII is shorter, it stands first."""
 
+import unicodedata
+
 from twinpath.translate.rules.rule import Python, Rule, Special
 
 CLASSES = {"alpha": "%a", "digit": "%d", "decimal": "%d", "numeric": "%d", "alnum": "%w"}
@@ -28,7 +30,16 @@ TO_BYTES = """
     bytes(digits[::-1] if byteorder == "big" else digits)
 """
 
+ASCII_CATEGORIES = "".join(unicodedata.category(chr(code)) for code in range(128))
+
 RULES = [
+    Rule(
+        "unicodedata.category(character: str)",
+        Python(
+            f"at = 2 * ord(unicodedata.normalize('NFC', character))\n{ASCII_CATEGORIES!r}[at : at + 2]"
+        ),
+    ),
+    Rule("unicodedata.combining(x: str)", Python("0 * ord(unicodedata.normalize('NFC', x))")),
     Rule("str()", Python('""')),
     Rule("str(value)", Special("text.as_text", False)),
     Rule("repr(value)", Special("text.as_text", True)),

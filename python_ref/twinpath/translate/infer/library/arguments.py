@@ -93,11 +93,16 @@ def as_list(builder: Builder, node: ast.expr) -> Value:
     return builder.python("list(items)", items=node)
 
 
+def without_holes(builder: Builder, items: Value) -> Value:
+    complaint = constant(f"{NOT_TRANSLATED}: {builder.place}")
+    return helper("without_holes", items.type, items, complaint).but(has_effects=items.has_effects)
+
+
 def as_dense(builder: Builder, node: ast.expr) -> Value:
     found = as_list(builder, node)
-    if found.type.is_sparse and builder.is_in_library:  # its types may only seem to allow None
+    if found.type.is_sparse and builder.is_lenient:
         of = builder.new("list", found.type.item.present, length=found.type.fewest_items)
-        return helper("without_holes", of, found, constant(f"{NOT_TRANSLATED}: {builder.place}"))
+        return without_holes(builder, found).typed(of)
     if found.type.is_sparse:
         advice = "Filter the None out first, or write a loop"
         raise Unsupported("this for a list that may hold None", advice)

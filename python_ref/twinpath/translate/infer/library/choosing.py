@@ -23,7 +23,7 @@ from twinpath.translate.infer.library import (
     templates,
     text,
 )
-from twinpath.translate.infer.library.arguments import KINDS
+from twinpath.translate.infer.library.arguments import KINDS, without_holes
 from twinpath.translate.infer.library.results import result_type
 from twinpath.translate.infer.ordering import order_function
 from twinpath.translate.infer.streams import stream_name
@@ -302,7 +302,24 @@ def apply(
             return run(builder, rule, given)
     if found := apply_by_cases(builder, names, positional, named):
         return found
+    for rule in candidates if builder.is_lenient else ():
+        if found := run_without_holes(builder, rule, bound(rule, positional, named)):
+            return found
     raise no_fit(names[0], [*positional, *named.values()])
+
+
+def run_without_holes(builder: Builder, rule: Rule, given: dict[str, Any] | None) -> Value | None:
+    """A rule for lists with no None in them, on one that may have some."""
+    pairs = list(with_kinds(rule, given or {}))
+    if not given or not all(
+        KINDS[k.replace("dense", "sequence")].fits(builder, n) for k, n in pairs
+    ):
+        return None
+    dense = [node for kind, node in pairs if kind == "dense"]
+    checked = {
+        name: without_holes(builder, it) if it in dense else it for name, it in given.items()
+    }
+    return run(builder, rule, checked)
 
 
 def apply_by_cases(

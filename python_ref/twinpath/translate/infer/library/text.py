@@ -94,7 +94,7 @@ def join(builder: Builder, separator: Value, items: Value) -> Value:
 
 def any_of(builder: Builder, method: str, text: Value, options: Value) -> Value:
     if not options.parts:
-        source = f"any(text.{method}(each) for each in options)"
+        source = f"any(text.{method}(as_text(each)) for each in options)"
         return builder.python(source, text=text, options=options)
     holes = {f"option{at}": part for at, part in enumerate(options.parts)}
     return builder.python(
