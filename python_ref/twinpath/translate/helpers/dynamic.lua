@@ -6,7 +6,9 @@ local entries = require("dicts").entries
 local has_key = require("dicts").has_key
 local keep_order = require("dicts").keep_order
 local keys_of = require("dicts").keys_of
+local ordered = require("dicts").ordered
 local put = require("dicts").put
+local sorted_keys = require("dicts").sorted_keys
 local sparse_count = require("dicts").sparse_count
 local sparse_lookup = require("dicts").sparse_lookup
 local is_object = require("errors").is_object
@@ -16,6 +18,7 @@ local collect = require("iterators").collect
 local iterate = require("iterators").iterate
 local as_key = require("keys").as_key
 local at = require("lists").at
+local concat = require("lists").concat
 local contains = require("lists").contains
 local repeated = require("lists").repeated
 local spread = require("lists").spread
@@ -172,6 +175,22 @@ local function fields_of(owner)
   return FUNCTION_FIELDS[owner]
 end
 
+-- A copy of Python's object.__dict__. The fields that `names` lists come first.
+local function object_fields(object, names)
+  local fields = ordered()
+  for _, name in ipairs(concat(names, sorted_keys(object))) do
+    if (rawget(object, name) ~= nil or object["_has_" .. name]) and not name:find("^_has_") then
+      put(fields, name, rawget(object, name))
+    end
+  end
+  return tagged(fields, "dict")
+end
+
+-- The number or text in an object whose class is built on int, float or str.
+local function unboxed(value)
+  return is_object(value) and value._boxed or value
+end
+
 local function must_have(value, name)
   if value == nil then
     error("AttributeError: no attribute '" .. name .. "'", 0)
@@ -273,6 +292,8 @@ return {
   identity = identity,
   FUNCTION_FIELDS = FUNCTION_FIELDS,
   fields_of = fields_of,
+  object_fields = object_fields,
+  unboxed = unboxed,
   must_have = must_have,
   bind = bind,
   argument = argument,

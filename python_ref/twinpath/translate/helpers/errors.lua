@@ -135,7 +135,7 @@ local function is_instance(value, class)
 end
 
 local function is_subclass(own, class)
-  return is_instance(setmetatable({}, own), class)
+  return rawequal(own, class) or is_instance(setmetatable({}, own), class)
 end
 
 return {

@@ -2,6 +2,7 @@
 
 import enum
 from dataclasses import replace
+from types import FunctionType
 from typing import NoReturn
 
 from twinpath.translate.infer.boolean_operators import choose
@@ -46,6 +47,7 @@ from twinpath.translate.ir.program import (
     is_public_name,
 )
 from twinpath.translate.ir.types import Plain, Type
+from twinpath.translate.parse.class_bodies import is_plain_enum
 from twinpath.translate.refusal import Unsupported
 from twinpath.types.shapes import Shape
 
@@ -119,7 +121,10 @@ def enum_attribute(builder: Builder, value: Value, name: str) -> Value | None:
     if kind and name in ("name", "_name_"):
         return member_name(builder, kind.of, value)
     owner = kind or value.type.only(t.ClassOf)
-    if owner and issubclass(owner.of, enum.Enum) and name in owner.of.__members__:
+    if owner and issubclass(owner.of, enum.Enum) and name == "__members__":
+        entries = ", ".join(f"{each!r}: kind.{each}" for each in owner.of.__members__)
+        return builder.python(f"{{{entries}}}", kind=value)
+    if owner and is_plain_enum(owner.of) and name in owner.of.__members__:
         return Value(member(builder, owner.of, name))
     return None
 
@@ -191,8 +196,10 @@ def name_of(builder: Builder, value: Value) -> Value:
 
 def builtin_attribute(builder: Builder, value: Value, name: str) -> Value | None:
     of = value.type
-    if name == "__name__" and of.all(t.Named | t.Callee | t.ClassOf):
+    if name in ("__name__", "__qualname__") and of.all(t.Named | t.Callee | t.ClassOf):
         return name_of(builder, value)
+    if name == "__module__" and of.all(t.ClassOf):
+        return constant(of.each(t.ClassOf)[0].of.__module__)
     if of.has(Plain.ERROR) and name == "args":
         return builder.python("(str(error),)", error=value)
     if of.all(t.Number) and name in NUMBER_PARTS:
@@ -235,7 +242,7 @@ def must_be_there(value: Value, name: str) -> Value:
 
 def missing(builder: Builder, name: str) -> NoReturn:
     error = f"AttributeError: no attribute '{name}'"
-    is_ours = name.startswith("__") and name.endswith("__") and name in dir(type)
+    is_ours = name in dir(FunctionType)
     raise Unsupported(
         f"`.{name}`, which nothing sets", "Set it in __init__", "" if is_ours else error
     )
@@ -248,6 +255,8 @@ def is_absence_caught(builder: Builder) -> bool:
 
 def field_value(builder: Builder, value: Value, name: str) -> Value:
     owners = field_owners(builder, value, name)
+    if name.startswith("__") and name in dir(type):
+        raise Unsupported(f"`.{name}`", "Keep what you need of it in a field")
     fallbacks = methods(builder, value.type, "__getattr__") if value.type.all(t.Instance) else []
     of = t.union(field_type(builder, owner, name) for owner in owners)
     if fallbacks and not (builder.function and builder.function.method_name == "__getattr__"):

@@ -148,6 +148,8 @@ def table_test(builder: Builder, value: Value, kind: Kind, others: Type) -> ir.E
         return helper("is_instance", t.BOOL, value, class_table(builder.use(kind.of))).code
     if kind is Plain.OBJECT:
         return helper("is_bare_object", t.BOOL, value).code
+    if isinstance(kind, t.ClassOf) and others.may_be(t.ClassOf):
+        return helper("is_subclass", t.BOOL, value, class_table(builder.use(kind.of))).code
     if sort == "class":
         return helper("is_class", t.BOOL, value).code
     if sort not in TABLE_SORTS:

@@ -18,7 +18,7 @@ from twinpath.translate.infer.variables import class_table, receive
 from twinpath.translate.ir import tree as ir
 from twinpath.translate.ir import types as t
 from twinpath.translate.ir.program import Class, Function, Usage, default_name
-from twinpath.translate.parse.class_bodies import CONSTRUCT, is_dunder
+from twinpath.translate.parse.class_bodies import CONSTRUCT, is_dunder, is_plain_enum
 from twinpath.translate.parse.comments import docstring_of, paragraph
 from twinpath.translate.parse.names import bound_by
 from twinpath.translate.parse.standard import base_for
@@ -89,7 +89,7 @@ def add_method(builder: Builder, class_: Class, node: ast.FunctionDef) -> None:
 
 def refuse_bases(builder: Builder, class_: Class) -> None:
     known = builder.known
-    is_special = class_.is_enum or class_.is_error or class_.is_tuple
+    is_special = issubclass(class_.live, enum.Enum) or class_.is_error or class_.is_tuple
     for base in () if is_special else class_.live.__bases__:
         is_abstract = base.__module__ in ("collections.abc", "numbers", "typing")
         if not (base in BASES or base_for(base) in known.classes or is_abstract):
@@ -97,7 +97,7 @@ def refuse_bases(builder: Builder, class_: Class) -> None:
                 f"a class that is built on {base.__name__}", "Keep one in a field instead"
             )
     maker = type(class_.live)
-    if not class_.is_enum and maker.__call__ is not type.__call__:
+    if not issubclass(class_.live, enum.Enum) and maker.__call__ is not type.__call__:
         raise Unsupported("a class whose metaclass has __call__", "Call a function that makes it")
     for parent in class_.parents:
         if (unit := (parent.scope.source, parent.name)) in known.refused:
@@ -107,8 +107,10 @@ def refuse_bases(builder: Builder, class_: Class) -> None:
 
 def refuse_unsupported(builder: Builder, class_: Class) -> None:
     refuse_bases(builder, class_)
-    refused = REFUSED_METHODS | {"__init__", "__new__"} if class_.is_enum else REFUSED_METHODS
-    refused = refused if class_.scope.source.is_library else refused | REFUSED_FOR_USERS
+    if class_.has_members and builder.known.is_exported(class_.scope.source, class_.name):
+        construct = "a public enum whose values are not numbers, text or tuples"
+        raise Unsupported(construct, "Look them up in a dict, or start its name with _")
+    refused = REFUSED_METHODS | (set() if class_.scope.source.is_library else REFUSED_FOR_USERS)
     if names := sorted(refused & class_.methods.keys()):
         advice = "Give it another name, and call it yourself"
         raise Unsupported(f"a method called {names[0]}", advice)
@@ -117,14 +119,11 @@ def refuse_unsupported(builder: Builder, class_: Class) -> None:
 def member_value(value: object) -> Value:
     if isinstance(value, tuple):
         return packed([member_value(part) for part in value])
-    if not isinstance(value, int | float | str):
-        construct = "an enum's value that is not a number, text or tuple"
-        raise Unsupported(construct, "Look it up in a dict")
     return constant(value)
 
 
 def members_of(class_: Class) -> ir.Record | None:
-    if not issubclass(class_.live, enum.Enum):
+    if not is_plain_enum(class_.live):
         return None
     members = class_.live.__members__
     values = [member_value(each.value).code for each in members.values()]
@@ -150,7 +149,11 @@ def is_wanted(builder: Builder, class_: Class, member: Function | str) -> bool:
 
 def plain_constructor(builder: Builder, class_: Class) -> None:
     builder.watch(builder.known.made)
-    if class_.is_made and CONSTRUCT not in class_.methods and not class_.is_enum:
+    if (
+        class_.is_made
+        and CONSTRUCT not in class_.methods
+        and not issubclass(class_.live, enum.Enum)
+    ):
         builder.emit(ir.Remark(), ir.Constructor(class_))
 
 

@@ -11,9 +11,11 @@ from twinpath.translate.infer.numbers import at_least, no_larger_than
 from twinpath.translate.infer.objects import (
     classes_in,
     helpers_may_call,
+    is_box,
     is_compared_by_contents,
     may_be_flag,
     methods,
+    underlying,
     underlying_type,
 )
 from twinpath.translate.infer.ordering import MIRRORED, ordering
@@ -134,6 +136,8 @@ def truth(builder: Builder, value: Value) -> Test:
     if value.type == t.NONE and builder.is_in_library:
         builder.discard(value)
         return as_test(builder, literal(False))
+    if any(map(is_box, value.type.kinds)):
+        value = underlying(builder, value)
     of = underlying_type(builder, value.type)
     if may_be_flag(of) and not of.may_be_none:
         of = t.INT

@@ -21,6 +21,13 @@ from twinpath.translate.ir.program import Class, Function
 from twinpath.translate.parse.class_bodies import CONSTRUCT
 from twinpath.translate.refusal import Unsupported
 
+FIND_MEMBER = """
+    found = [member for member in kind._members if member is value or member.value == value]
+    if not found:
+        raise ValueError("it is not a member")
+    found[0]
+"""
+
 
 def find_member(builder: Builder, of: type[enum.Enum], table: ir.Expr, given: Arguments) -> Value:
     if len(given.positional) != 1:
@@ -64,6 +71,8 @@ def constructor_of(class_: Class) -> Function | None:
 
 
 def construct_one(builder: Builder, class_: Class, table: Value, given: Arguments) -> Value:
+    if class_.has_members:
+        return builder.python(FIND_MEMBER, kind=table, value=given.positional[0])
     if issubclass(class_.live, enum.Enum):
         return find_member(builder, class_.live, table.code, given)
     of, new = t.of(t.Instance(class_.live)), ir.Field(table.code, "new", type=t.ANY)
@@ -100,7 +109,7 @@ def construct(builder: Builder, classes: list[Class], table: Value, given: Argum
         return construct_one(builder, first, table, given)
     table, given = builder.reusable(table), reusable(builder, given)
     inits = list(dict.fromkeys(map(constructor_of, classes)))
-    if all(inits) and not any(each.is_enum for each in classes):
+    if all(inits) and not any(each.is_enum or each.has_members for each in classes):
         with contextlib.suppress(DifferentCalls):
             new = ir.Field(table.code, "new", type=t.ANY)
             found = call_directly(builder, new, list(filter(None, inits)), given)

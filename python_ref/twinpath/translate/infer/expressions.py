@@ -114,6 +114,8 @@ def subscript(builder: Builder, node: ast.Subscript) -> Value:
         return builder.expr(ast.Call(Library("get_slice"), given, []))
     container, key = builder.operands([node.value, node.slice])
     table = container.type.only(t.ClassOf)
+    if table and builder.known.classes[table.of].has_members:
+        return builder.python("kind._by_name[key]", kind=container, key=key)
     if table and issubclass(table.of, enum.Enum):
         return member_by_name(builder, table.of, container, key)
     return subscripts.item(builder, container, key)

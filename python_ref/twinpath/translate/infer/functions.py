@@ -10,7 +10,12 @@ from twinpath.translate.infer.facts import State
 from twinpath.translate.infer.keys import holds_set, with_set_keys
 from twinpath.translate.infer.macros import is_written_by_user
 from twinpath.translate.infer.numbers import as_large_as, at_least
-from twinpath.translate.infer.objects import helpers_may_call, is_compared_by_contents
+from twinpath.translate.infer.objects import (
+    helpers_may_call,
+    is_box,
+    is_compared_by_contents,
+    underlying,
+)
 from twinpath.translate.infer.parameters import keep_defaults, open_parameters
 from twinpath.translate.infer.positions import TO_LUA, shifted
 from twinpath.translate.infer.signatures import inner_function, open_to_all
@@ -190,10 +195,12 @@ def return_statement(builder: Builder, node: ast.Return) -> None:
         builder.run([ast.If(given.test, [ast.Return(given.body)], []), ast.Return(given.orelse)])
         return
     value = builder.expr(given) if given else NONE
-    if not function.is_generator:
-        function.result.add(value.type)
-    elif not value.is_none_literal:
-        raise Unsupported("a value that a generator returns", "Yield it, or keep it in an object")
+    if function.is_generator:  # only `yield from` could see it
+        builder.discard(value)
+        value, given = NONE, None
+    elif function.hinted.all(t.Number | t.Text) and any(map(is_box, value.type.kinds)):
+        value = underlying(builder, value)
+    function.result.add(t.NEVER if function.is_generator else value.type)
     if function.method_name == "__key__" and holds_set(value.type):
         value = with_set_keys(builder, value)
     if function.method_name == "__len__" and value.type.is_int and not at_least(builder, value, 0):

@@ -12,6 +12,7 @@ from twinpath.translate.ir import types as t
 from twinpath.translate.ir.numbers import EXACT, PRESUMED
 from twinpath.translate.ir.types import Container, Trait, Type
 from twinpath.translate.ir.worklist import Worklist
+from twinpath.translate.parse.class_bodies import is_plain_enum
 from twinpath.types import shapes
 from twinpath.types.hints import UNSAID, Reader
 from twinpath.types.shapes import Shape
@@ -93,7 +94,8 @@ class Typer:
 
     def of_value(self, value: object) -> Type:
         if isinstance(value, enum.Enum):
-            return t.of(t.Member(type(value))) if type(value) in self.classes else t.ANY
+            kind = t.Member if is_plain_enum(type(value)) else t.Instance
+            return t.of(kind(type(value))) if type(value) in self.classes else t.ANY
         if isinstance(value, tuple):
             return t.tuple_of(map(self.of_value, value))
         return t.type_of_constant(value)

@@ -4,8 +4,10 @@ from twinpath.translate.infer.builder import Builder
 from twinpath.translate.infer.objects import (
     classes_in,
     helpers_may_call,
+    is_box,
     is_compared_by_contents,
     refuse_mixed_tuples,
+    underlying,
 )
 from twinpath.translate.infer.value import Value, helper, operation_name, packed
 from twinpath.translate.infer.variables import class_table
@@ -75,6 +77,7 @@ def class_of_bare(builder: Builder, of: Type) -> ir.Expr | None:
 
 def as_key(builder: Builder, value: Value, others: Type = t.NEVER) -> Value:
     """A value in the one form in which it is a key of a table, whose keys are `others`."""
+    value = underlying(builder, value) if any(map(is_box, value.type.kinds)) else value
     of = value.type
     if holds_set(of) and not is_key(value):
         value = with_set_keys(builder, value)

@@ -373,6 +373,10 @@ def walk_iterator(builder: Builder, source: Value, target: ast.expr, body: Body)
 def walkable(builder: Builder, value: Value) -> Value:
     """A value as a list, text, dict, set or iterator."""
     table = value.type.only(t.ClassOf)
+    if table and builder.known.classes[table.of].has_members:
+        return builder.python("kind._members", kind=value)
+    if value.type.all(t.ClassOf) and not table:
+        return by_cases(builder, value, lambda case: walkable(builder, case), key=lambda kind: kind)
     if table and builder.known.classes[table.of].is_enum:
         kind = t.Member(table.of)
         members = [member(builder, kind.of, each.name) for each in kind.of]

@@ -9,7 +9,7 @@ from twinpath.translate.infer.cases import ask_for_tags, by_cases, can_do, is_mi
 from twinpath.translate.infer.conditions import as_boolean, as_test, has_key, narrow, truth
 from twinpath.translate.infer.equality import equality_function
 from twinpath.translate.infer.keys import as_key
-from twinpath.translate.infer.objects import helpers_may_call, may_be_flag, underlying
+from twinpath.translate.infer.objects import helpers_may_call, may_be_flag, methods, underlying
 from twinpath.translate.infer.type_tests import NotNamed, TypeTest, instance_of_value, named_classes
 from twinpath.translate.infer.value import Library, Test, Value, helper, literal
 from twinpath.translate.infer.variables import library_name
@@ -95,7 +95,9 @@ def membership(builder: Builder, left: ast.expr, right: ast.expr) -> Test:
     stream = streams.stream_name(builder, right)
     if not stream:
         wanted, container = builder.operands([left, right])
-        return in_value(builder, underlying(builder, wanted), underlying(builder, container))
+        if not methods(builder, container.type, "__contains__"):
+            container = underlying(builder, container)
+        return in_value(builder, underlying(builder, wanted), container)
     wanted = builder.expr(left)
     match right:
         case ast.Call(ast.Attribute(attr="keys")) if stream == "view":

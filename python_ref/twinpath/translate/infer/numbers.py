@@ -18,6 +18,8 @@ LARGEST_BOUND = 1e300
 def may_be_number(of: Type) -> bool:
     if of.may_be(t.Number) or of.has(Plain.BOOL) or of.is_unknown:
         return True
+    if any(issubclass(kind.of, int | float) for kind in of.each(t.Instance)):
+        return True
     return any(issubclass(kind.of, int | float) for kind in of.each(t.Member))
 
 

@@ -3,7 +3,7 @@
 import enum
 
 from twinpath.translate.infer.builder import Builder
-from twinpath.translate.infer.value import Value, packed
+from twinpath.translate.infer.value import Value, helper, packed
 from twinpath.translate.infer.variables import class_table
 from twinpath.translate.ir import tree as ir
 from twinpath.translate.ir import types as t
@@ -56,7 +56,9 @@ def methods(builder: Builder, of: Type, name: str) -> list[Function]:
 
 
 def has_member(builder: Builder, class_: Class, name: str) -> bool:
-    if class_.method(name) or (class_.is_tuple and hasattr(class_.live, name)):
+    if class_.method(name) or (
+        (class_.is_tuple or is_box(t.Instance(class_.live))) and hasattr(class_.live, name)
+    ):
         return True
     if name.startswith("__") and name.endswith("__"):
         return False
@@ -134,20 +136,31 @@ def may_be_flag(of: Type) -> bool:
     return any(issubclass(kind.of, enum.Flag) for kind in of.each(t.Member))
 
 
+def is_box(kind: Kind) -> bool:
+    """Whether it is an object of a class that is built on int, float or str."""
+    return isinstance(kind, t.Instance) and issubclass(kind.of, int | float | str)
+
+
 def underlying_type(builder: Builder, of: Type) -> Type:
     def underlying_kind(kind: Kind) -> Type:
         if isinstance(kind, t.Member) and issubclass(kind.of, int | float | str):
             return values_of(builder, kind)
+        if isinstance(kind, t.Instance) and is_box(kind):
+            return builder.watch(builder.known.classes[kind.of].field("_boxed")).type
         return t.of(kind)
 
-    return t.union(map(underlying_kind, of.kinds)) if of.may_be(t.Member) else of
+    has_others = of.may_be(t.Member) or any(map(is_box, of.kinds))
+    return t.union(map(underlying_kind, of.kinds)) if has_others else of
 
 
 def underlying(builder: Builder, value: Value) -> Value:
-    """A member of an enum that is also an int or a str, as that. Any other value as it is."""
+    """What is also an int or a str, as that: an enum's member, or a box. Else the value itself."""
     if len({text.is_bytes for text in value.type.each(t.Text)}) > 1:
         advice = "Lua has one kind of string: encode or decode it first"
         raise Unsupported("a value that may be str or bytes", advice)
+    if any(map(is_box, value.type.kinds)):
+        found = helper("unboxed", underlying_type(builder, value.type), value)
+        return builder.expr(found.but(has_effects=value.has_effects))
     if not value.type.may_be(t.Member):
         return value
     code = value.typed(underlying_type(builder, value.type)).code

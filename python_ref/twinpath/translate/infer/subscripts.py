@@ -1,6 +1,7 @@
 """Reading and setting by index and key, with a proof wherever one is sure to be there."""
 
 import ast
+import enum
 
 from twinpath.translate.infer.builder import Builder
 from twinpath.translate.infer.calls import special
@@ -9,7 +10,7 @@ from twinpath.translate.infer.conditions import has_key, narrow
 from twinpath.translate.infer.facts import CHANGES, GROWS, MUTATIONS, SHRINKS, Sum
 from twinpath.translate.infer.keys import as_key
 from twinpath.translate.infer.numbers import as_int, at_least, may_be_number, no_larger_than
-from twinpath.translate.infer.objects import as_tuple, helpers_may_call, underlying
+from twinpath.translate.infer.objects import as_tuple, helpers_may_call, methods, underlying
 from twinpath.translate.infer.value import (
     NONE,
     OMITTED,
@@ -79,8 +80,10 @@ def length(builder: Builder, value: Value) -> Value:
 def length_of_other(builder: Builder, value: Value) -> Value:
     if found := special(builder, value, "__len__"):
         return found
-    if (plain := as_tuple(builder, value)) is not value:
+    if (plain := as_tuple(builder, underlying(builder, value))) is not value:
         return length(builder, plain)
+    if (table := value.type.only(t.ClassOf)) and issubclass(table.of, enum.Enum):
+        return constant(len(table.of))
     if not is_mixed(value.type):
         raise builder.python_error("__len__", value.type)
 
@@ -256,7 +259,9 @@ def store_unknown(builder: Builder, container: Value, key: Value, value: Value) 
 
 
 def item(builder: Builder, container: Value, key: Value) -> Value:
-    container = indexable(builder, underlying(builder, container), key)
+    if not methods(builder, container.type, "__getitem__"):
+        container = underlying(builder, container)
+    container = indexable(builder, container, key)
     if container.type.is_container("dict"):
         return dict_item(builder, container, key)
     if found := special(builder, container, "__getitem__", key):

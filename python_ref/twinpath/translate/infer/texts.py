@@ -7,7 +7,7 @@ from twinpath.translate.infer.builder import Builder
 from twinpath.translate.infer.calls import special
 from twinpath.translate.infer.cases import by_cases, is_mixed, python_class
 from twinpath.translate.infer.knowledge import Feature
-from twinpath.translate.infer.objects import classes_in, methods, underlying
+from twinpath.translate.infer.objects import classes_in, is_box, methods, underlying
 from twinpath.translate.infer.value import Value, constant, helper
 from twinpath.translate.ir import tree as ir
 from twinpath.translate.ir import types as t
@@ -115,7 +115,11 @@ def object_text(builder: Builder, value: Value, is_repr: bool) -> Value | None:
             if isinstance(found.code, ir.MethodCall) and value.type.all(t.Instance):
                 found.code.is_operator = True
             return found
-    return None
+    return (
+        text_of(builder, underlying(builder, value), is_repr)
+        if all(map(is_box, value.type.kinds))
+        else None
+    )
 
 
 def number_text(builder: Builder, value: Value) -> Value:

@@ -2,6 +2,7 @@
 
 import ast
 import builtins
+import enum
 from dataclasses import replace
 from typing import TypeAlias
 
@@ -87,7 +88,9 @@ def resolve(builder: Builder, node: ast.expr) -> Static:
         case ast.Subscript(generic):  # as in `Stack[int]`
             found_generic = resolve(builder, generic)
             class_ = getattr(found_generic, "definition", None)
-            if found_generic in GENERICS or (isinstance(class_, Class) and not class_.is_enum):
+            if found_generic in GENERICS or (
+                isinstance(class_, Class) and not issubclass(class_.live, enum.Enum)
+            ):
                 return found_generic
     return None
 

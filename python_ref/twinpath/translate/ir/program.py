@@ -6,11 +6,12 @@ import enum
 import inspect
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from twinpath.translate.ir import types as t
 from twinpath.translate.ir.types import Plain, Slot, Type
 from twinpath.translate.ir.worklist import Flags, Watched
-from twinpath.translate.parse.class_bodies import CONSTRUCT, class_variables
+from twinpath.translate.parse.class_bodies import CONSTRUCT, class_variables, is_plain_enum
 from twinpath.translate.parse.comments import docstring_of
 from twinpath.translate.parse.names import HIDDEN, MADE, Definition, bindings, own_nodes, uses_of
 from twinpath.translate.parse.source import Source
@@ -278,9 +279,15 @@ class Class:
         """Those that each of its objects is sure to have."""
         return self.record_fields or []
 
-    @property
+    @cached_property
     def is_enum(self) -> bool:
-        return issubclass(self.live, enum.Enum)
+        """Whether it is an enum whose members are just their values."""
+        return is_plain_enum(self.live)
+
+    @property
+    def has_members(self) -> bool:
+        """Whether it is an enum whose members are objects."""
+        return issubclass(self.live, enum.Enum) and not self.is_enum
 
     @property
     def is_error(self) -> bool:
@@ -306,6 +313,18 @@ class Class:
         if dataclasses.is_dataclass(self.live):
             return [each.name for each in dataclasses.fields(self.live)]
         return list(getattr(self.live, "_fields", ())) if self.is_tuple else None
+
+    @property
+    def own_fields(self) -> list[str]:
+        """Its record's, and those that its methods set, in the order in which they are written."""
+        stores = [
+            node
+            for node in ast.walk(self.node)
+            if isinstance(node, ast.Attribute) and isinstance(getattr(node, "ctx", 0), ast.Store)
+            if getattr(node.value, "id", "") == "self"
+        ]
+        stores.sort(key=lambda node: (node.lineno, node.col_offset))
+        return list(dict.fromkeys([*self.all_fields, *(node.attr for node in stores)]))
 
     @property
     def declarations(self) -> dict[str, ast.AnnAssign]:

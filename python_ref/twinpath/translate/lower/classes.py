@@ -1,7 +1,5 @@
 """Classes as tables with metatables, and enums as tables of their values."""
 
-import ast
-
 from twinpath.bridge.helper_lines import WIDE_FIELD
 from twinpath.translate.ir import tree as ir
 from twinpath.translate.ir.program import OPERATOR_WORDS, Class, default_name
@@ -15,16 +13,6 @@ from twinpath.translate.lua import tree as lua
 from twinpath.translate.lua.build import call, field
 from twinpath.translate.lua.tree import Assign, Block, Const, Entry, Expr, Table
 from twinpath.translate.parse.comments import docstring_of
-
-
-def own_fields(class_: Class) -> list[str]:
-    """Its record's, and those that its methods set."""
-    names = list(class_.record_fields or [])
-    for node in ast.walk(class_.node):
-        match node:
-            case ast.Attribute(ast.Name("self"), name, ast.Store()):
-                names.append(name)
-    return list(dict.fromkeys(names))
 
 
 def field_remarks(class_: Class, name: str) -> Block:
@@ -41,8 +29,8 @@ def annotations(context: Context, class_: Class) -> Block:
     lines: Block = [
         tag(f"@class {class_.name} : {parent.name}" if parent else f"@class {class_.name}")
     ]
-    inherited = {name for each in (parent.lineage() if parent else ()) for name in own_fields(each)}
-    for name in own_fields(class_):
+    inherited = {name for each in (parent.lineage() if parent else ()) for name in each.own_fields}
+    for name in class_.own_fields:
         if name not in inherited and class_.has_field(name) and name not in class_.methods:
             text = described(class_.fields[name].type, class_.shapes.get(name))
             if context.decisions.integers.holds_wide(class_.fields[name].type):

@@ -7,7 +7,7 @@ import functools
 import inspect
 from collections.abc import Iterator
 from types import FunctionType, MethodType
-from typing import Any
+from typing import Any, TypeGuard
 
 from twinpath.translate.parse.closures import facade, forwarder, is_made_by, value_text
 from twinpath.translate.parse.decorators import (
@@ -38,6 +38,21 @@ def is_bare_record(kind: type) -> bool:
     return issubclass(kind, tuple) and "_fields" in vars(kind)
 
 
+def is_plain_value(value: object) -> bool:
+    if type(value) is tuple:
+        return all(map(is_plain_value, value))
+    return type(value) in (bool, int, float, str)
+
+
+def is_plain_enum(kind: type) -> TypeGuard[type[enum.Enum]]:
+    """Whether each member is just its value in Lua. Those of any other enum are objects."""
+    if not issubclass(kind, enum.Enum):
+        return False
+    own = (each for each in kind.__mro__ if not standard_name(each))
+    has_code = any({"__init__", "__new_member__"} & vars(each).keys() for each in own)
+    return not has_code and all(is_plain_value(each.value) for each in kind)
+
+
 def code_bases(kind: type) -> list[type]:
     """Its parents that have code to translate."""
     found: list[type] = []
@@ -45,6 +60,8 @@ def code_bases(kind: type) -> list[type]:
         is_named = getattr(inspect.getmodule(base), base.__name__, None) is base
         if is_bare_record(base) and not (is_named and base.__name__ != kind.__name__):
             continue  # as in `class Point(namedtuple(...))`, where the class is the record itself
+        if issubclass(kind, enum.Enum) and not issubclass(base, enum.Enum) and standard_name(base):
+            continue
         if base is tuple and hasattr(kind, "_fields"):
             continue
         if base_for(base) is not base or is_followed_class(base) or not standard_name(base):
@@ -89,7 +106,10 @@ def is_code(value: object) -> bool:
 
 def class_variables(kind: type) -> dict[str, Any]:
     if issubclass(kind, enum.Enum):
-        return {}
+        members = dict(kind.__members__)
+        return (
+            {} if is_plain_enum(kind) else members | {"_by_name": members, "_members": list(kind)}
+        )
     fields = (
         [each.name for each in dataclasses.fields(kind)] if dataclasses.is_dataclass(kind) else []
     )
@@ -117,7 +137,11 @@ class ClassBody:
         self.effects: list[ast.stmt] = applications(source, node)
         """What stands for the code that ran as the class was made."""
         self.inner: list[ast.ClassDef] = []
-        self.is_settled = bool(self.effects)
+        self.is_settled = (
+            bool(self.effects)
+            or "_members" in class_variables(kind)
+            and issubclass(kind, enum.Enum)
+        )
         """Its variables can be known only by their values."""
         self.wrapped: dict[str, ast.FunctionDef] = {}
 
@@ -136,7 +160,9 @@ class ClassBody:
     def method(self, node: ast.FunctionDef) -> Iterator[ast.stmt]:
         self.effects += applications(self.source, node)
         value = self.members.get(node.name)
-        if node.name in AT_IMPORT:
+        if node.name in AT_IMPORT or (
+            issubclass(self.kind, enum.Enum) and node.name in ("__new__", "__init__")
+        ):
             return
         if is_plainly_made_by(value, node, self.source):
             node.decorator_list = [d for d in node.decorator_list if is_translated(self.source, d)]
@@ -218,6 +244,13 @@ class ClassBody:
         if name in AT_IMPORT or inspect.isdatadescriptor(value) and type(value).__module__ in (
             "builtins", "collections", "_collections"
         ) and not isinstance(value, property):  # fmt: skip
+            return True
+        if issubclass(self.kind, enum.Enum) and name in (
+            "__new__",
+            "__new_member__",
+            "__init__",
+            "_new_member_",
+        ):
             return True
         if isinstance(function, FunctionType):
             module = str(function.__globals__.get("__name__"))

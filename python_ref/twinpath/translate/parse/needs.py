@@ -162,6 +162,8 @@ class Planner:
                 continue
             self.seen.add(name)
             writers, binders = self.needs.writers_of(name), self.needs.binders_of(name)
+            if binders and all(source.is_hint(each) for source, each in binders):
+                continue
             is_function = any(isinstance(each, ast.FunctionDef) for _, each in binders)
             has_attributes = is_function and self.needs.can_change(name) and len(writers) == 1
             is_given = any(map(self.is_settled, writers)) or not binders or has_attributes

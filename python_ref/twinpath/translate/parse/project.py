@@ -22,6 +22,7 @@ from twinpath.translate.parse.decorators import is_plainly_made_by
 from twinpath.translate.parse.imported import add_class, settle
 from twinpath.translate.parse.local_classes import hoist_local_classes
 from twinpath.translate.parse.names import bound_by, free_names, set_from_inside
+from twinpath.translate.parse.object_dicts import rewrite_object_dicts
 from twinpath.translate.parse.packages import Package, top_name
 from twinpath.translate.parse.simplify import simplify
 from twinpath.translate.parse.source import Imported, Name, Placed, Source, is_for_scripts
@@ -80,6 +81,7 @@ class Project:
             is_main = not self.begun
             source = self.begun[id(vars(module))] = Source(module, self.package_of(module))
             hoist_local_classes(source)
+            rewrite_object_dicts(source)
             simplify(source.tree, source.namespace)
             imports = list(imports_in(source.tree))
             settle(source, is_main or (self.is_library and top_name(module.__name__) == self.top))

@@ -14,7 +14,7 @@ import types
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from twinpath.translate.parse.class_bodies import attribute_name, class_variables
+from twinpath.translate.parse.class_bodies import attribute_name, class_variables, is_plain_enum
 from twinpath.translate.parse.closures import value_text
 from twinpath.translate.parse.matching import written
 from twinpath.translate.parse.project import Project, is_named_by_value
@@ -34,6 +34,9 @@ class Unwritable(Exception):
 
 def fields_of(value: Any) -> dict[str, Any]:
     kind = type(value)
+    if isinstance(value, enum.Enum):
+        own = {name: each for name, each in vars(value).items() if not name.endswith("_")}
+        return {"name": value.name, "value": value.value, **own}
     found = (
         dict(zip(getattr(kind, "_fields", ()), value, strict=False))
         if hasattr(kind, "_make")
@@ -42,6 +45,8 @@ def fields_of(value: Any) -> dict[str, Any]:
     base = next((each for each in CONTAINERS if isinstance(value, each) and not found), None)
     if base:
         found["_items"] = dict(dict.items(value)) if base is dict else base(base.__iter__(value))  # type: ignore[attr-defined]
+    for box in (each for each in (int, float, str) if isinstance(value, each)):
+        found["_boxed"] = box.__getnewargs__(value)[0]  # type: ignore[arg-type]
     for ancestor in kind.__mro__:
         slots = (n for n, each in vars(ancestor).items() if inspect.ismemberdescriptor(each))
         found |= {name: getattr(value, name) for name in slots if hasattr(value, name)}
@@ -54,7 +59,7 @@ def is_object(value: object) -> bool:
 
 
 def parts_of(value: Any) -> Iterable[Any]:
-    if is_named_by_value(value) or isinstance(value, enum.Enum):
+    if is_named_by_value(value) or is_plain_enum(type(value)):
         return ()
     if is_object(value):
         return fields_of(value).values()
@@ -161,9 +166,9 @@ class Writer:
         return name
 
     def whole(self, value: Any) -> str:
-        if isinstance(value, enum.Enum) and is_object(value):
+        if is_plain_enum(type(value)) and is_object(value):
             return f"{self.class_text(value)}({self.text(value.value)})"
-        if isinstance(value, enum.Enum):
+        if is_plain_enum(type(value)):
             return self.text(value.value)
         if not is_object(value):
             return self.builtin(value)
@@ -216,7 +221,7 @@ class Writer:
             raise Unwritable(f"a value of more than {MOST_PARTS:,} parts")
         if is_named_by_value(value):
             return value_text(self.source, value)
-        is_shared = self.references[id(value)] > 1 and not isinstance(value, enum.Enum)
+        is_shared = self.references[id(value)] > 1 and not is_plain_enum(type(value))
         if id(value) not in self.homes and is_shared and type(value) not in IMMUTABLE:
             self.define(value, self.source.new_name(type(value).__name__.lower(), value))
             self.project.defined[self.source].add(self.homes[id(value)][1])

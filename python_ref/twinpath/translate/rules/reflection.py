@@ -16,6 +16,12 @@ RULES = [
     Rule("getattr(value, name: unread, *default)", Special("reflection.get_attribute")),
     Rule("setattr(value, name: str, new)", Special("reflection.set_attribute", False)),
     Rule("object.__setattr__(value, name: str, new)", Special("reflection.set_attribute", True)),
+    Rule("object.fields(value: object)", Special("reflection.own_fields")),
+    Rule("object.set_field(value: object, name: str, new)", Special("reflection.set_field")),
+    Rule(
+        "object.set_fields(value: object, given: dict)",
+        Python("for name, new in given.items(): object.set_field(value, name, new)\nNone"),
+    ),
     Rule("any_field(value, name)", Special("reflection.any_field")),
     Rule("set_any_field(value, name, new)", Special("reflection.set_any_field")),
     Rule("must_have(found, name)", Special("reflection.must_have")),

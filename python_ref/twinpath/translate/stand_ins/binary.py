@@ -12,6 +12,10 @@ class ByteArray:
         else:
             self.extend(given.encode() if isinstance(given, str) else given)
 
+    @staticmethod
+    def fromhex(digits: str) -> "ByteArray":
+        return ByteArray(bytes.fromhex(digits))
+
     def append(self, byte: int) -> None:
         self._items.append(checked(byte))
 

@@ -50,7 +50,11 @@ def is_anything(builder: Builder, node: ast.expr) -> bool:
 def is_iterable(builder: Builder, node: ast.expr) -> bool:
     if not isinstance(node, Value):
         return True
-    of = underlying_type(builder, node.type)
+    of = (
+        node.type
+        if methods(builder, node.type, "__iter__")
+        else underlying_type(builder, node.type)
+    )
     if of.may_be(t.Container | t.Tuple | t.Text | t.ClassOf) or of.is_unknown:
         return True
     if any(is_named_tuple(kind.of) for kind in of.each(t.Instance)):

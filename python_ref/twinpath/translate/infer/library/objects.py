@@ -8,6 +8,7 @@ from twinpath.translate.infer.calls import special
 from twinpath.translate.infer.cases import by_cases, is_mixed
 from twinpath.translate.infer.knowledge import Feature
 from twinpath.translate.infer.objects import classes_in, classes_named_by
+from twinpath.translate.infer.subscripts import may_be_slice
 from twinpath.translate.infer.value import Value, helper, literal
 from twinpath.translate.infer.variables import class_table
 from twinpath.translate.ir import tree as ir
@@ -33,7 +34,7 @@ def delete(builder: Builder, container: Value, key: Value) -> Value:
     if is_mixed(container.type):
         key = builder.reusable(key)
         return by_cases(builder, container, lambda case: delete(builder, case, key), "__delitem__")
-    if container.type.is_sequence and key.type.may_be(t.Instance):
+    if container.type.is_sequence and may_be_slice(key.type):
         source = "if isinstance(k, slice): del x[k.start:k.stop:k.step]\nelse: del x[k]\nNone"
         return builder.python(source, x=container, k=builder.placed(key))
     return builder.python("container.pop(key)", container=container, key=key)

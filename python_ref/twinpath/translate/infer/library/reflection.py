@@ -20,7 +20,9 @@ from twinpath.translate.infer.cases import (
     sort_of,
     sort_test,
 )
+from twinpath.translate.infer.displays import new_dict
 from twinpath.translate.infer.objects import ANY_FIELD, classes_in, classes_named_by
+from twinpath.translate.infer.passing import names_table
 from twinpath.translate.infer.type_tests import named_classes
 from twinpath.translate.infer.value import (
     NONE,
@@ -201,6 +203,25 @@ def set_attribute(builder: Builder, is_raw: bool, value: Value, name: Value, new
     form, otherwise = "object.__setattr__(value, {0!r}, new)", "set_any_field(value, name, new)"
     holes = {"value": value, "new": new, "otherwise": ast.Constant(otherwise)}
     return by_name(builder, name, list(dict.fromkeys(setters)), form, **holes)
+
+
+def set_field(builder: Builder, value: Value, name: Value, new: Value) -> Value:
+    if name.text is None:
+        return set_any_field(builder, *builder.all_reusable([value, name, new]))
+    return set_attribute(builder, True, value, name, new)
+
+
+def own_fields(builder: Builder, value: Value) -> Value:
+    """A copy of `__dict__`, in the order in which its class first sets each."""
+    classes = classes_in(builder, value.type)
+    of = t.union(builder.watch(slot).type for c in classes for slot in list(c.fields.values()))
+    table = new_dict(builder)
+    table.key.add(t.ASCII)
+    table.item.add(of)
+    lineage = (each for class_ in classes for each in reversed(list(class_.lineage())))
+    names = list(dict.fromkeys(name for each in lineage for name in each.own_fields))
+    builder.known.asked_about.update(names)
+    return helper("object_fields", t.of(table), value, names_table(names))
 
 
 def set_any_field(builder: Builder, value: Value, name: Value, new: Value) -> Value:
