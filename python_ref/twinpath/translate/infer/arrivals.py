@@ -24,12 +24,12 @@ def allow_for_any_caller(builder: Builder, parameter: Parameter) -> None:
     known = builder.known
     is_whole = isinstance(parameter.shape, shapes.Number) and parameter.shape.whole
     loosener = Loosener(
-        known.target.is_ascii, not is_whole, builder.is_in_library and known.is_settled
+        known.target.is_ascii, not is_whole, builder.is_lenient and known.is_settled
     )
     parameter.slot.add(loosener.loosened(parameter.slot.type))
-    if parameter.slot.type == t.NONE or builder.is_in_library:
+    if parameter.slot.type == t.NONE or builder.is_lenient:
         builder.await_types()
-    is_blank = parameter.slot.type == t.NONE or (builder.is_in_library and not parameter.slot.type)
+    is_blank = parameter.slot.type == t.NONE or (builder.is_lenient and not parameter.slot.type)
     if is_blank and known.is_settled:
         parameter.slot.add(t.ANY)
 

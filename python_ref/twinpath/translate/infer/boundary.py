@@ -109,9 +109,13 @@ class Boundary:
                 self.known.features.add(Feature.TAKES_A_GENERATOR)
 
     def reach_field(self, class_: Class, name: str) -> None:
-        slot = class_.fields[name]
+        known, slot = self.known, class_.fields[name]
         if not (name.isupper() or class_.is_enum):  # the game may set it
-            slot.add(Loosener(self.known.target.is_ascii, False).loosened(slot.type))
+            slot.add(
+                Loosener(
+                    known.target.is_ascii, False, known.is_settled and known.project.has_libraries
+                ).loosened(slot.type)
+            )
             self.incoming += containers_in(slot.type)
             if class_.scope.source.is_library and self.known.is_settled and slot.type == t.NONE:
                 slot.add(t.ANY)

@@ -273,7 +273,7 @@ class Builder:
             )
         value = self.refined(value)
         if not value.type and self.known.is_settled:
-            if self.is_in_library:
+            if self.is_in_library or (self.is_lenient and self.function):
                 self.discard(value)
                 raise Unreached
             value = value.typed(t.ANY)

@@ -185,6 +185,8 @@ def call_member(builder: Builder, receiver: Value, name: str, node: ast.Call) ->
 def call_attribute(builder: Builder, node: ast.Call, holder: ast.expr, name: str) -> Value:
     if isinstance(holder, ast.Call) and resolve(builder, holder.func) == "super":
         return call_super(builder, holder, name, node)
+    if name == "__class__":
+        return call_value(builder, builder.expr(ast.Attribute(holder, name)), node)
     if name == "__new__" and (class_ := class_of(builder, holder)) and not class_.method(name):
         return new_by_builtin(builder, class_, node)
     return call_member(builder, builder.expr(holder), name, node)

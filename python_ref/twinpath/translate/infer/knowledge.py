@@ -115,6 +115,12 @@ class Knowledge:
             found.setdefault(origin, []).append(name)
         return found
 
+    @cached_property
+    def texts(self) -> set[object]:
+        """The program's constants."""
+        nodes = (node for _, statement in self.statements for node in ast.walk(statement))
+        return {node.value for node in nodes if isinstance(node, ast.Constant)}
+
     def want(self, class_: Class) -> None:
         self.wanted.update(each.variable for each in class_.lineage())
 

@@ -117,7 +117,7 @@ def object_text(builder: Builder, value: Value, is_repr: bool) -> Value | None:
             return found
     return (
         text_of(builder, underlying(builder, value), is_repr)
-        if all(map(is_box, value.type.kinds))
+        if any(map(is_box, value.type.kinds))
         else None
     )
 

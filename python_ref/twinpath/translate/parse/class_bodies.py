@@ -121,6 +121,10 @@ def class_variables(kind: type) -> dict[str, Any]:
     }
 
 
+def any_method(self: object, *args: object, **kwargs: object) -> None:
+    """Its parameters stand for those of a method that does not tell its own."""
+
+
 def are_alike(*methods: Any) -> bool:
     """Whether they have the same parameters and defaults, after the first."""
     listed = (list(inspect.signature(each).parameters.values())[1:] for each in methods)
@@ -202,11 +206,9 @@ class ClassBody:
             made = facade(self.wrapped[name], name, callee)
             made.decorator_list = [written(decorator, made)[0].value] if decorator else []
             return made
-        try:
-            return forwarder(self.source, name, function, callee, self.place, decorator=decorator)
-        except (ValueError, TypeError):  # a builtin that does not tell its parameters
-            like = lambda self, *args: None  # noqa: E731
-            return forwarder(self.source, name, like, callee, self.place, decorator=decorator)
+        is_python = isinstance(inspect.unwrap(function), FunctionType)
+        like = inspect.unwrap(function, stop=inspect.isfunction) if is_python else any_method
+        return forwarder(self.source, name, like, callee, self.place, decorator=decorator)
 
     @property
     def place(self) -> ast.AST:
@@ -276,7 +278,7 @@ class ClassBody:
         init = init or (dataclasses.is_dataclass(self.kind) and self.kind.__init__)
         like = init if init and takes_anything(new) else new
         if init and not any(map(takes_anything, [new, init])) and not are_alike(new, init):
-            like = lambda _, *args, **kwargs: None  # noqa: E731
+            like = any_method
         name = self.node.name
         callee = f"{name}.__new__"
         made = forwarder(

@@ -208,6 +208,8 @@ class Project:
             if value.keywords:
                 named = (f"{n}={value_text(source, each)}" for n, each in value.keywords.items())
                 callee = f"(lambda *a, **k: {callee}(*a, **dict(dict({', '.join(named)}), **k)))"
+        elif not hasattr(value, "cache_info"):
+            return None
         else:
             like = value.__wrapped__
             callee, decorator = source.name_for(like), source.name_for(functools.cache)
@@ -233,7 +235,7 @@ class Project:
             else:
                 self.homes[id(value)] = self.home_of_wrapper(source, value)
         module = getattr(value, "__module__", None)
-        return self.homes[id(value)] or f"{module}.{getattr(value, '__name__', '')}"
+        return self.homes[id(value)] or name or f"{module}.{getattr(value, '__name__', '')}"
 
     def meaning(self, source: Source, name: str) -> Imported:
         """A name in the file that makes its value, a file, or a dotted name that is not followed."""

@@ -25,6 +25,7 @@ RULES = [
     Rule("any_field(value, name)", Special("reflection.any_field")),
     Rule("set_any_field(value, name, new)", Special("reflection.set_any_field")),
     Rule("must_have(found, name)", Special("reflection.must_have")),
+    Rule("fail(complaint) -> None", "error(complaint, 0)"),
     Rule("or_else(found, default)", Python("default if found is None else found")),
     Rule("object()", Special("objects.sentinel")),
     Rule("object.__init__(value, *others)", Python("None")),

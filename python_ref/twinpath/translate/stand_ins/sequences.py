@@ -25,8 +25,8 @@ class Items:
     def __lt__(self, other: Iterable[Any]) -> bool:
         return self._items < list(other)
 
-    def index(self, item: Any) -> int:
-        return self._items.index(item)
+    def index(self, item: Any, start: int = 0, stop: int = 2**31) -> int:
+        return self._items.index(item, start, stop)
 
     def count(self, item: Any) -> int:
         return self._items.count(item)

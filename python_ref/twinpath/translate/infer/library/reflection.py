@@ -38,7 +38,9 @@ from twinpath.translate.ir import types as t
 from twinpath.translate.ir.program import Class
 from twinpath.translate.ir.types import Kind, Plain
 from twinpath.translate.parse.source import Source
-from twinpath.translate.refusal import Unsupported
+from twinpath.translate.refusal import NOT_TRANSLATED, Unsupported
+
+MOST_NAMES = 16
 
 
 def object_has(builder: Builder, value: Value, name: str) -> Value:
@@ -132,13 +134,22 @@ def member_names(builder: Builder, value: Value, written: ast.expr) -> list[str]
     return [name for name in dict.fromkeys(fitting) if not name.startswith("__")]
 
 
-def by_name(builder: Builder, name: Value, names: list[str], form: str, **holes: ast.expr) -> Value:
-    """`form` has `{0}` for each name in turn, and `otherwise` is for any other."""
-    lines = [f"if name == {each!r}: found = {form.format(each)}" for each in names]
+def likely(builder: Builder, names: list[str]) -> list[str]:
+    """Each name costs a branch. So of many, only those count that the program has as text."""
+    return names if len(names) <= MOST_NAMES else [n for n in names if n in builder.known.texts]
+
+
+def by_name(
+    builder: Builder, name: Value, names: list[str], form: str, otherwise: str, **holes: Value
+) -> Value:
+    """`form` is the Python for each of the names in turn, and `otherwise` for any other."""
+    kept = likely(builder, names)
+    lines = [f"if name == {each!r}: found = {form.format(each)}" for each in kept]
+    if others := " ".join(each for each in names if each not in kept):
+        complaint = f"{NOT_TRANSLATED}: {builder.place}: a member that the program never names"
+        lines.append(f"if name in {others!r}.split(): found = fail({complaint!r})")
     chain = "\nel".join(lines) + "\nelse: " if lines else ""
-    return builder.python(
-        f"{chain}found = {holes.pop('otherwise').value}\nfound", name=name, **holes
-    )  # type: ignore[attr-defined]
+    return builder.python(f"{chain}found = {otherwise}\nfound", name=name, **holes)
 
 
 def any_field(builder: Builder, value: Value, name: Value) -> Value:
@@ -159,7 +170,7 @@ def has_attribute(builder: Builder, value: Value, name: ast.expr) -> Value:
     names = member_names(builder, value, name)
     otherwise = "any_field(value, name) is not None" if value.type.may_be(t.Instance) else "False"
     form = "hasattr(value, {0!r})"
-    return by_name(builder, given, names, form, value=value, otherwise=ast.Constant(otherwise))
+    return by_name(builder, given, names, form, otherwise, value=value)
 
 
 def get_attribute(builder: Builder, value: Value, name: ast.expr, default: list[Value]) -> Value:
@@ -180,12 +191,7 @@ def get_attribute(builder: Builder, value: Value, name: ast.expr, default: list[
     else:
         form, otherwise = "value.{0}", f"must_have({field}, name)"
     names = member_names(builder, value, name)
-    holes = {
-        "value": value,
-        "default": (default or [NONE])[0],
-        "otherwise": ast.Constant(otherwise),
-    }
-    return by_name(builder, given, names, form, **holes)
+    return by_name(builder, given, names, form, otherwise, value=value, default=[*default, NONE][0])
 
 
 def set_attribute(builder: Builder, is_raw: bool, value: Value, name: Value, new: Value) -> Value:
@@ -201,8 +207,9 @@ def set_attribute(builder: Builder, is_raw: bool, value: Value, name: Value, new
     methods = (method for each in classes for own in each.lineage() for method in own.methods)
     setters = [each.removesuffix(".setter") for each in methods if each.endswith(".setter")]
     form, otherwise = "object.__setattr__(value, {0!r}, new)", "set_any_field(value, name, new)"
-    holes = {"value": value, "new": new, "otherwise": ast.Constant(otherwise)}
-    return by_name(builder, name, list(dict.fromkeys(setters)), form, **holes)
+    return by_name(
+        builder, name, list(dict.fromkeys(setters)), form, otherwise, value=value, new=new
+    )
 
 
 def set_field(builder: Builder, value: Value, name: Value, new: Value) -> Value:
