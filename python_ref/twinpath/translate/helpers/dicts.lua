@@ -253,7 +253,7 @@ local function copy_dict(dict)
   return made
 end
 
--- For a table that must be told from another sort: "dict", "set" or "list".
+-- For a table that must be told from another sort: "dict", "set", "list" or "deque".
 local TAGS = setmetatable({}, { __mode = "k" })
 
 -- Python's copy.deepcopy.

@@ -45,7 +45,7 @@ local function sort_of(value)
   if type(value) ~= "table" then
     return type(value)
   elseif TAGS[value] then
-    return TAGS[value] == "list" and "sequence" or TAGS[value]
+    return (TAGS[value] == "list" or TAGS[value] == "deque") and "sequence" or TAGS[value]
   elseif is_object(value) then
     return "object"
   end
@@ -53,8 +53,9 @@ local function sort_of(value)
   return not getmetatable(value) and (is_empty or value[1] ~= nil) and "sequence" or "dict"
 end
 
-local function is_list(value)
-  return TAGS[value] == "list"
+-- "list", "deque" or "tuple", for a sequence.
+local function sequence_kind(value)
+  return sort_of(value) == "sequence" and (TAGS[value] or "tuple")
 end
 
 local OBJECT = {}
@@ -274,7 +275,7 @@ end
 return {
   tagged = tagged,
   sort_of = sort_of,
-  is_list = is_list,
+  sequence_kind = sequence_kind,
   OBJECT = OBJECT,
   bare_object = bare_object,
   is_bare_object = is_bare_object,

@@ -1,7 +1,6 @@
 -- Iterators, which are functions that give the next item, and nil at the end.
 
 local chars = require("characters").chars
-local is_list = require("dynamic").is_list
 local is_object = require("errors").is_object
 local natural = require("integers").natural
 local copy = require("lists").copy

@@ -3,6 +3,7 @@
 local clone = require("dicts").clone
 local sorted_keys = require("dicts").sorted_keys
 local is_object = require("errors").is_object
+local equal = require("order").equal
 local NONE = require("sparse").NONE
 local or_none = require("sparse").or_none
 
@@ -89,6 +90,11 @@ local function plain_tuples(value, is_changed)
   return is_new and made or value
 end
 
+-- Python's ==, where a named tuple may meet a plain one.
+local function equal_as_tuples(a, b)
+  return equal(plain_tuples(a), plain_tuples(b))
+end
+
 -- functools.cache. Results are found by way of each argument in turn.
 local function cached(compute, to_key)
   local results = {}
@@ -133,6 +139,7 @@ return {
   SET_KEYS = SET_KEYS,
   set_key = set_key,
   plain_tuples = plain_tuples,
+  equal_as_tuples = equal_as_tuples,
   cached = cached,
   memoized = memoized,
 }

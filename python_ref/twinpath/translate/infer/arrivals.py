@@ -13,8 +13,6 @@ from twinpath.translate.ir.types import Mutation, Plain, Type
 from twinpath.translate.parse.names import uses_of
 from twinpath.types import shapes
 
-TAGGED = ("dict", "set", "list")
-
 
 def allow_for_any_caller(builder: Builder, parameter: Parameter) -> None:
     """With no full hint, its type comes from samples, its default and the program's own calls."""
@@ -93,7 +91,9 @@ def arrived(builder: Builder, function: Function, parameter: Parameter, value: V
     if isinstance(shape, AnyIterable):
         value = as_list(builder, value)
     if (table := of.only(t.Container)) and Mutation.INSPECTED in table.mutations:
-        value = helper("tagged", of, value, constant(table.kind)) if table.kind in TAGGED else value
+        value = (
+            helper("tagged", of, value, constant(table.kind)) if table.kind in t.TAGGED else value
+        )
     if admits_named_tuple(builder, of):
         is_changed = any(inner.undergoes(Mutation.WRITES) for inner in of.nested())
         value = helper("plain_tuples", of, value, constant(True) if is_changed else None)

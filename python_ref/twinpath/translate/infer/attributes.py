@@ -81,7 +81,7 @@ def is_set(builder: Builder, holder: Value, name: str) -> ir.Expr:
 
 def function_fields(value: Value) -> Value:
     """The table that has a function's attributes."""
-    return helper("fields_of", t.of(Plain.OBJECT), value)
+    return helper("fields_of", t.of(t.Sentinel()), value)
 
 
 def function_slots(of: Type, name: str) -> list[t.Slot]:

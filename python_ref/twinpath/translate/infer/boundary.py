@@ -18,7 +18,15 @@ from twinpath.translate.ir.types import Container, Mutation, Trait, Type
 
 FOR_LUA = ("__eq__", "__lt__", "__le__", "__repr__")
 """What a game's `==`, `<`, `<=` and `tostring` may call, though the Python never does."""
-FOR_PYTHON = ("__new__", "__getattr__", "__setattr__", "__delattr__", "__del__", "__reduce__")
+FOR_PYTHON = (
+    "__new__",
+    "__plain_call__",
+    "__getattr__",
+    "__setattr__",
+    "__delattr__",
+    "__del__",
+    "__reduce__",
+)
 FOR_PYTHON += ("__getstate__", "__setstate__", "__copy__", "__deepcopy__", "__format__")  # type: ignore[assignment]
 """Methods that nothing in a game would call."""
 SHARED = (Mutation.CHANGES, Mutation.GROWS, Mutation.SHRINKS)

@@ -290,7 +290,7 @@ class Builder:
         if made is None or made not in self.fresh[start:]:
             return value
         self.fresh.remove(made)
-        if Mutation.INSPECTED not in made.mutations or made.kind not in ("dict", "set", "list"):
+        if Mutation.INSPECTED not in made.mutations or made.kind not in t.TAGGED:
             return value
         return value.but(code=helper("tagged", value.type, value, constant(made.kind)).code)
 

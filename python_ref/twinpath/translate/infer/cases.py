@@ -3,6 +3,7 @@
 Dicts, sets and lists are all tables, so those that can reach such a question carry a tag.
 """
 
+import array
 import collections
 import collections.abc
 import random
@@ -90,6 +91,8 @@ def sort_of(kind: Kind) -> object:
             return kind if is_named_tuple(kind.of) else "object"
         case t.ClassOf():
             return "class"
+        case t.Sentinel():
+            return "sentinel"
         case t.Regex():
             return "match" if kind.is_match else "pattern"
     return kind
@@ -142,11 +145,11 @@ def table_test(builder: Builder, value: Value, kind: Kind, others: Type) -> ir.E
         return comparison("==", value.code, named_value(kind).code)
     if isinstance(kind, t.Instance):
         if sort == "object" and not (
-            others.may_be(t.Instance | t.ClassOf) or others.is_unknown or others.has(Plain.OBJECT)
+            others.may_be(t.Instance | t.ClassOf) or others.is_unknown or others.may_be(t.Sentinel)
         ):
             return helper("is_object", t.BOOL, value).code
         return helper("is_instance", t.BOOL, value, class_table(builder.use(kind.of))).code
-    if kind is Plain.OBJECT:
+    if isinstance(kind, t.Sentinel):
         return helper("is_bare_object", t.BOOL, value).code
     if isinstance(kind, t.ClassOf) and others.may_be(t.ClassOf):
         return helper("is_subclass", t.BOOL, value, class_table(builder.use(kind.of))).code
@@ -223,6 +226,7 @@ def can_do(builder: Builder, kind: Kind, protocol: tuple[str, ...]) -> bool:
     if isinstance(kind, t.Callee):
         return not {"__call__", "__name__", *kind.function.fields}.isdisjoint(protocol)
     classes_ = [python_class(kind)]
+    classes_ += [array.array] * (sort_of(kind) == "sequence" and "tolist" in protocol)
     classes_ += [collections.Counter, collections.OrderedDict] * (sort_of(kind) == "dict")
     return any(name in dir(each) for each in classes_ for name in protocol)
 

@@ -2,6 +2,7 @@
 
 import abc
 import ast
+import builtins
 import enum
 import typing
 
@@ -38,7 +39,9 @@ class Qualifier(ast.NodeTransformer):
     def __init__(self, class_: Class) -> None:
         self.class_name = class_.name
         variables = (s for s in class_.node.body if isinstance(s, ast.Assign | ast.AnnAssign))
+        methods = (each.name for each in class_.node.body if isinstance(each, ast.FunctionDef))
         self.names = {*bound_by(*variables), *class_.variables}
+        self.names |= set(methods) - class_.scope.source.namespace.keys() - set(dir(builtins))
 
     def visit_Name(self, node: ast.Name) -> ast.expr:
         if node.id not in self.names or not isinstance(node.ctx, ast.Load):
@@ -96,9 +99,6 @@ def refuse_bases(builder: Builder, class_: Class) -> None:
             raise Unsupported(
                 f"a class that is built on {base.__name__}", "Keep one in a field instead"
             )
-    maker = type(class_.live)
-    if not issubclass(class_.live, enum.Enum) and maker.__call__ is not type.__call__:
-        raise Unsupported("a class whose metaclass has __call__", "Call a function that makes it")
     for parent in class_.parents:
         if (unit := (parent.scope.source, parent.name)) in known.refused:
             builder.outcome.needs.add(((builder.scope.source, builder.unit), unit))

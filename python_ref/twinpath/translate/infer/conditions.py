@@ -193,7 +193,10 @@ def test_order(builder: Builder, sign: str, a: Value, b: Value) -> Test:
 
 
 def learn_equality(builder: Builder, test: Test, a: Value, b: Value) -> None:
-    if b.is_none_literal:
+    if len(b.type.kinds) == 1 and (sentinel := b.type.only(t.Sentinel)) and sentinel.site:
+        narrow(test.no, a, a.type.where(lambda kind: kind != sentinel))
+        narrow(test.yes, a, b.type)
+    elif b.is_none_literal:
         narrow(test.no, a, a.type.present)
         narrow(test.yes, a, t.NONE if a.type.may_be_none else a.type)
     elif b.type and not b.type.may_be_none and not b.type.is_unknown:
@@ -211,12 +214,21 @@ def may_have_equality(builder: Builder, of: Type) -> bool:
     return any(class_.method("__eq__") for class_ in classes_in(builder, of))
 
 
+def known_identity(a: Type, b: Type) -> bool | None:
+    """Whether a value is None, or a given sentinel, if its type says. A library's types are whole."""
+    sentinel = b.only(t.Sentinel) if len(b.kinds) == 1 else None
+    if a == b and (b == t.NONE or (sentinel and sentinel.site)):
+        return True
+    is_other = a and not a.is_unknown and not a.may_be(t.Instance) and sentinel not in a.kinds
+    return False if sentinel and is_other else None
+
+
 def test_equal(builder: Builder, a: Value, b: Value, is_identity: bool) -> Test:
     if a.is_none_literal and b.type != t.NONE:
         a, b = b, a
-    if a.type == b.type == t.NONE and builder.is_in_library:
+    if builder.is_in_library and (known := known_identity(a.type, b.type)) is not None:
         builder.discard(a, b)
-        return as_test(builder, literal(True))
+        return as_test(builder, literal(known))
     if a.is_constant and b.is_constant and not is_identity:
         return as_test(builder, literal(a.constant == b.constant))
     # An enum's member is its value, which may be a tuple.

@@ -58,6 +58,7 @@ from twinpath.translate.ir import tree as ir
 from twinpath.translate.ir import types as t
 from twinpath.translate.ir.program import Class, Function, Usage, Variable
 from twinpath.translate.ir.types import Plain
+from twinpath.translate.parse.class_bodies import PLAIN_CALL
 from twinpath.translate.parse.names import parameters_of
 from twinpath.translate.parse.standard import BASES, stand_in
 from twinpath.translate.refusal import Unsupported
@@ -66,6 +67,9 @@ from twinpath.translate.rules.table import RULES
 
 def call_rule(builder: Builder, names: list[str], node: ast.Call, *receiver: Value) -> Value:
     positional, named, spread, table = spelled_out(builder, node)
+    if table and "str.format" in names and not (positional or spread):
+        merged: ast.expr = ast.Dict([*map(ast.Constant, named), None], [*named.values(), table])
+        return apply(builder, ["str.format_map"], [*receiver, merged if named else table], {})
     if table:
         if "dict" not in names and "dict.update" not in names:
             raise Unsupported("`**` in a call of a builtin", "Pass each argument by name")
@@ -110,6 +114,10 @@ def call_library(builder: Builder, name: str, node: ast.Call) -> Value:
     if name in ("range", "zip") and any(isinstance(each, ast.Starred) for each in node.args):
         positional, _, spread, _ = spelled_out(builder, node)
         node = node if spread else ast.Call(node.func, positional, node.keywords)
+    if name == "type.__call__":
+        return call_attribute(
+            builder, ast.Call(node.func, node.args[1:], node.keywords), node.args[0], PLAIN_CALL
+        )
     if name == "slice":
         return builder.expr(ast.Call(Value(class_table(slice_class(builder))), node.args, []))
     stream = streams.stream_name(builder, node)

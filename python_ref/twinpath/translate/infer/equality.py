@@ -9,7 +9,7 @@ from twinpath.translate.infer.objects import (
     helpers_may_call,
     is_compared_by_contents,
     methods,
-    refuse_mixed_tuples,
+    mixed_tuples,
     underlying,
 )
 from twinpath.translate.infer.value import (
@@ -43,6 +43,8 @@ def sort_of(kind: Kind) -> object:
             return "tuple"
         case t.Container():
             return kind.kind
+        case t.Sentinel():
+            return "sentinel"
     return kind
 
 
@@ -192,7 +194,10 @@ def equality_function(builder: Builder, a: Type, b: Type) -> Value:
     if not is_asked and not all(is_compared_by_contents(builder, of) for of in (a, b)):
         is_mixed = mixes_bools_and_numbers(a, b)
         return comparer("same_number" if is_mixed else "==", a, b)
-    refuse_mixed_tuples(Type(a.kinds + b.kinds))
+    if named := mixed_tuples(Type(a.kinds + b.kinds)):
+        for class_ in classes_in(builder, t.of(*map(t.Instance, named))):
+            class_.meets_tuples = True
+        return comparer("equal_as_tuples", a, b)
     if any(of.is_container("dict") and of.is_sparse for of in [*a.nested(), *b.nested()]):
         raise Unsupported("a comparison of dicts that may hold None", "Leave those entries out")
     helpers_may_call(builder, a, "__eq__")

@@ -89,7 +89,7 @@ def left_out(builder: Builder, node: ast.stmt, name: str, target: ir.Expr | None
     source = builder.scope.source
     lines = source.lines[first_line(node) - 1 : node.end_lineno] if node.lineno > 0 else []
     lines = textwrap.dedent("\n".join(lines)).split("\n") if lines else []
-    builder.emit(ir.LeftOut(builder.known.refused[source, name], lines, target))
+    builder.emit(ir.LeftOut(builder.known.refused[source, name], lines, target, source.is_library))
 
 
 def is_stub(builder: Builder, function: Function) -> bool:
@@ -114,7 +114,12 @@ def define(builder: Builder, function: Function, target: ir.Expr) -> None:
         return
     builder.emit(ir.Define(target, body_of(builder, function)))
     if function.decorators & (CACHES | {"functools.cached_property"}):
-        builder.emit(ir.Assign([target], [cached(builder, function, target).code]))
+        try:
+            builder.emit(ir.Assign([target], [cached(builder, function, target).code]))
+        except Unsupported:
+            if not function.scope.source.is_library:
+                raise
+            builder.caution("This cache is left out, so each call works its result out anew.")
 
 
 def cached(builder: Builder, function: Function, target: ir.Expr) -> Value:

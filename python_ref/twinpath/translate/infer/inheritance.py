@@ -15,6 +15,7 @@ from twinpath.translate.infer.variables import class_of, class_table, read
 from twinpath.translate.ir import tree as ir
 from twinpath.translate.ir import types as t
 from twinpath.translate.ir.program import Class, Function, Usage
+from twinpath.translate.parse.class_bodies import PLAIN_CALL
 from twinpath.translate.refusal import Unsupported
 
 OF_OBJECT = {
@@ -109,6 +110,10 @@ def call_builtin_version(
 
 
 def call_super(builder: Builder, call: ast.Call, name: str, node: ast.Call) -> Value:
+    if name == "__call__" and call.args and not class_of(builder, call.args[0]):  # in a metaclass
+        return builder.expr(
+            ast.Call(ast.Attribute(call.args[1], PLAIN_CALL), node.args, node.keywords)
+        )
     class_, receiver = super_of(builder, call)
     versions = list(next_versions(builder, class_, name).items())
 

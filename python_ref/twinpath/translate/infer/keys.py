@@ -2,11 +2,13 @@
 
 from twinpath.translate.infer.builder import Builder
 from twinpath.translate.infer.objects import (
+    as_tuple,
     classes_in,
     helpers_may_call,
     is_box,
     is_compared_by_contents,
-    refuse_mixed_tuples,
+    mixed_tuples,
+    named_tuple,
     underlying,
 )
 from twinpath.translate.infer.value import Value, helper, operation_name, packed
@@ -46,8 +48,6 @@ def with_set_keys(builder: Builder, value: Value) -> Value:
 
 def refuse_as_key(builder: Builder, of: Type, others: Type) -> None:
     advice = "Use a number, text or a tuple, such as tuple(sorted(items))"
-    if of == t.NONE:
-        raise Unsupported("None as a key or member", advice)
     if of.is_container("list", "deque", "dict"):
         raise Unsupported("a list as a key or member", advice, "TypeError: unhashable type")
     if of.has(Plain.BOOL) and others.may_be(t.Number) and not builder.is_lenient:
@@ -75,18 +75,41 @@ def class_of_bare(builder: Builder, of: Type) -> ir.Expr | None:
     return class_table(class_) if class_ and is_public else None
 
 
+def like_other_tuples(builder: Builder, key: Value, others: Type) -> Value:
+    """A named tuple finds what an equal plain one would, and the other way about."""
+    if others.all(t.Tuple) and not key.type.may_be_none:
+        return as_tuple(builder, key)
+    class_, kind = named_tuple(builder, others), key.type.only(t.Tuple)
+    if not (class_ and kind and len(kind.parts) == len(class_.all_fields)):
+        return key
+    return builder.python("tuple.__new__(kind, key)", kind=Value(class_table(class_)), key=key)
+
+
 def as_key(builder: Builder, value: Value, others: Type = t.NEVER) -> Value:
     """A value in the one form in which it is a key of a table, whose keys are `others`."""
+    if value.type.may_be_none and (others.may_be_none or value.type == t.NONE):
+        present = (
+            as_key(builder, value.typed(value.type.present), others.present)
+            if value.type.present
+            else value
+        )
+        return value.but(
+            code=helper("or_none", value.type, present).code, parts=None, place=value.symbol
+        )
     value = underlying(builder, value) if any(map(is_box, value.type.kinds)) else value
+    value = like_other_tuples(builder, value, others)
     of = value.type
-    if holds_set(of) and not is_key(value):
+    # Among other sorts, a library's set is seldom really a key. `as_key` raises an error if it is.
+    is_stray = builder.is_lenient and len(of.present.kinds) > 1
+    if holds_set(of) and not is_key(value) and not is_stray:
         value = with_set_keys(builder, value)
     refuse_as_key(builder, of, others)
     if of.has(Plain.BOOL) and others.may_be(t.Number):
         builder.caution("True and 1 are one key in Python, and two in Lua.")
     if not of or not is_compared_by_contents(builder, of):
         return value
-    refuse_mixed_tuples(Type(of.kinds + others.kinds))
+    if mixed_tuples(Type(of.kinds + others.kinds)):
+        raise Unsupported("keys that are both named tuples and plain ones", "Make them of one kind")
     refuse_objects_without_keys(builder, of)
     helpers_may_call(builder, of, "__key__")
     parts = value.parts or []

@@ -341,6 +341,8 @@ def walk_table(
     with repeating(builder, loop):
         key = add_target(builder, key_target, placeholder(table.type.key), stem)
         value = add_target(builder, value_target, placeholder(table.type.item), "value")
+        if table.type.key.may_be_none:
+            builder.emit(ir.Assign([key.code], [helper("unmarked", key.type, key).code]))
         if table.place and not variables_at_risk(builder, table.place):
             builder.state.know(has_key(table, key))
         unpack(builder, key_target, key)

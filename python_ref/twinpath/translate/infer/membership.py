@@ -11,7 +11,7 @@ from twinpath.translate.infer.equality import equality_function
 from twinpath.translate.infer.keys import as_key
 from twinpath.translate.infer.objects import helpers_may_call, may_be_flag, methods, underlying
 from twinpath.translate.infer.type_tests import NotNamed, TypeTest, instance_of_value, named_classes
-from twinpath.translate.infer.value import Library, Test, Value, helper, literal
+from twinpath.translate.infer.value import Library, Test, Value, helper
 from twinpath.translate.infer.variables import library_name
 from twinpath.translate.ir import types as t
 from twinpath.translate.ir.types import Plain
@@ -24,9 +24,6 @@ NOT_PLAIN = (ast.Starred, ast.Call, ast.Subscript, ast.NamedExpr, ast.Div, ast.F
 
 def in_table(builder: Builder, wanted: Value, container: Value) -> Test:
     of = container.type
-    if wanted.type == t.NONE and not of.key.may_be_none:
-        builder.discard(wanted, container)
-        return as_test(builder, literal(False))
     key = as_key(builder, wanted, of.key)
     if of.is_container("set"):
         name = "in set"
@@ -37,7 +34,8 @@ def in_table(builder: Builder, wanted: Value, container: Value) -> Test:
     table = Value(container.required, has_effects=container.has_effects)
     found = builder.operation(name, t.BOOL, key=key, table=table)
     test = as_test(builder, found.code, is_boolean=name != "in set")
-    narrow(test.yes, wanted, wanted.type.present or wanted.type)
+    if not of.key.may_be_none:
+        narrow(test.yes, wanted, wanted.type.present or wanted.type)
     test.yes.know(has_key(container, key))
     return test
 

@@ -114,12 +114,14 @@ def as_tuple(builder: Builder, value: Value) -> Value:
     return packed([builder.python(f"value.{name}", value=value) for name in names])
 
 
-def refuse_mixed_tuples(of: Type) -> None:
-    for inner in of.nested():
-        is_named = any(is_named_tuple(kind.of) for kind in inner.each(t.Instance))
-        if is_named and inner.may_be(t.Tuple):
-            construct = "a comparison of named tuples with plain ones"
-            raise Unsupported(construct, "Make them all of one kind")
+def mixed_tuples(of: Type) -> list[type]:
+    """The classes of the named tuples in it that stand where plain ones may."""
+    return [
+        kind.of
+        for inner in of.nested()
+        for kind in inner.each(t.Instance)
+        if is_named_tuple(kind.of) and (inner.may_be(t.Tuple) or inner.containers("tuple"))
+    ]
 
 
 def member(builder: Builder, of: type[enum.Enum], name: str) -> ir.Expr:

@@ -267,7 +267,7 @@ def walk_unordered(builder: Builder, node: ast.expr, target: ast.expr, body: Bod
 
 
 def as_generator(builder: Builder, name: str, node: ast.Call) -> ast.expr:
-    holes = dict(zip("abc", node.args, strict=False))
+    holes = dict(zip("abcd", node.args, strict=False))
     if name == "itertools.repeat":
         holes["a"] = builder.snapshot(builder.expr(holes["a"]))
     elif isinstance(holes["a"], ast.Constant) and "filter" in name:

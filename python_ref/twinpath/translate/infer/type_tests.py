@@ -35,7 +35,7 @@ from twinpath.translate.infer.variables import class_of, class_table, resolve
 from twinpath.translate.ir import tree as ir
 from twinpath.translate.ir import types as t
 from twinpath.translate.ir.program import Variable
-from twinpath.translate.ir.types import Plain, Trait, Type
+from twinpath.translate.ir.types import Kind, Plain, Trait, Type
 from twinpath.translate.parse.standard import (
     STAND_INS,
     base_for,
@@ -197,26 +197,23 @@ class TypeTest:
             return comparison("==", helper("getmetatable", t.ANY, value).code, table)
         return helper("is_instance", t.BOOL, value, table).code
 
-    def sequence_test(self, value: Value, yes: Type, no: Type) -> ir.Expr:
-        """Lists have a tag, and tuples have none."""
-        lists, others = (yes, no) if yes.containers("list") else (no, yes)
-        if (
-            lists.has_trait(Trait.GIVEN)
-            or not lists.containers("list")
-            or others.containers("list")
-        ):
-            raise look_alike(yes, no)
-        ask_for_tags(value.type, "list")
-        is_list = helper("is_list", t.BOOL, value).code
-        if lists is yes:
-            return is_list
-        is_sequence = sort_test(
-            self.builder,
-            value,
-            t.of(t.Tuple(())),
-            no.where(lambda kind: sort_of(kind) != "sequence"),
-        )
-        return logical("and", is_sequence, negation(is_list))
+    def sequence_test(self, value: Value, kind: Kind, yes: Type, no: Type) -> ir.Expr:
+        """Lists and deques have a tag, and tuples have none."""
+        given = [
+            each for each in (yes, no) if t.of(*each.containers("list")).has_trait(Trait.GIVEN)
+        ]
+        has_tuples = [
+            each for each in (yes, no) if each.may_be(t.Tuple) or each.containers("tuple")
+        ]
+        if given and has_tuples and given != has_tuples:
+            if not self.builder.is_lenient:
+                raise look_alike(yes, no)
+            self.builder.caution(
+                "Lua cannot tell whether a table from the game is a list or a tuple."
+            )
+        ask_for_tags(value.type, "list", "deque", "dict", "set")
+        name = kind.kind if isinstance(kind, t.Container) else "tuple"
+        return comparison("==", helper("sequence_kind", t.ASCII, value).code, literal(name))
 
     def at_run_time(self, value: Value, yes: Type, no: Type) -> ir.Expr:
         builder, tests = self.builder, []
@@ -234,7 +231,7 @@ class TypeTest:
             elif isinstance(kind, t.Number):
                 tests.append(self.number_test(value, yes, no))
             elif sort_of(kind) == "sequence" and "sequence" in rivals:
-                tests.append(self.sequence_test(value, yes, no))
+                tests.append(self.sequence_test(value, kind, yes, no))
             else:
                 tests.append(sort_test(builder, value, t.of(kind), no))
         known = {lua_type(builder, kind) for kind in value.type.kinds}

@@ -11,7 +11,12 @@ from functools import cached_property
 from twinpath.translate.ir import types as t
 from twinpath.translate.ir.types import Plain, Slot, Type
 from twinpath.translate.ir.worklist import Flags, Watched
-from twinpath.translate.parse.class_bodies import CONSTRUCT, class_variables, is_plain_enum
+from twinpath.translate.parse.class_bodies import (
+    CONSTRUCT,
+    PLAIN_CALL,
+    class_variables,
+    is_plain_enum,
+)
 from twinpath.translate.parse.comments import docstring_of
 from twinpath.translate.parse.names import HIDDEN, MADE, Definition, bindings, own_nodes, uses_of
 from twinpath.translate.parse.source import Source
@@ -185,7 +190,11 @@ class Function(Watched):
 
     @property
     def has_receiver(self) -> bool:
-        is_static = "staticmethod" in self.decorators or self.method_name in ("__new__", CONSTRUCT)
+        is_static = "staticmethod" in self.decorators or self.method_name in (
+            "__new__",
+            CONSTRUCT,
+            PLAIN_CALL,
+        )
         return self.class_ is not None and not is_static
 
     @property
@@ -259,6 +268,8 @@ class Class:
     """The fields that an object may set to None."""
     is_visible: bool = False
     """A game may get hold of its objects."""
+    meets_tuples: bool = False
+    """It is a named tuple that is compared with plain ones."""
     is_made: bool = True
     """It may have objects. A library's class has none until something makes one."""
 

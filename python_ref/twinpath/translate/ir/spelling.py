@@ -24,6 +24,8 @@ def kind_name(kind: Kind) -> str:
             return "a pattern"
         case t.Named(value):
             return str(value.__name__)
+        case t.Sentinel():
+            return "object"
         case t.ClassOf():
             return "a class"
     return "a function"

@@ -416,6 +416,7 @@ class LeftOut(Stmt):
     refusals: list[Refusal]
     lines: list[str]
     target: Expr | None = None
+    is_in_library: bool = False
 
 
 @dataclass(eq=False)

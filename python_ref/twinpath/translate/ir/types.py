@@ -13,6 +13,8 @@ from twinpath.translate.ir.worklist import Flags, Task, Watched, Worklist
 
 DEEPEST_TUPLE = 4
 """A loop such as `path = (step, path)` would otherwise make a deeper type in every run."""
+TAGGED = ("dict", "set", "list", "deque")
+"""The containers that get a tag, if the running Lua must tell them from others."""
 SEQUENCES = ("list", "tuple", "deque")
 K = TypeVar("K")
 
@@ -24,8 +26,6 @@ class Plain(enum.Enum):
     BOOL = "bool"
     ANY = "a value of unknown type"
     RANDOM = "Random"
-    OBJECT = "object"
-    """A bare one, as a program makes to stand for "no value"."""
     ERROR = "an exception"
     TRANSLATION = "a translation table"
 
@@ -66,6 +66,14 @@ class Named:
     value: Any
     meaning: Any = field(default=None, compare=False)
     """A module's file, or the dotted name of what is not followed."""
+
+
+@dataclass(frozen=True)
+class Sentinel:
+    """What `object()` makes."""
+
+    site: int = 0
+    """Where it was made, if that runs only once. Then it is the only value of its kind."""
 
 
 @dataclass(frozen=True)
@@ -218,6 +226,7 @@ Kind: TypeAlias = (
     | Member
     | ClassOf
     | Named
+    | Sentinel
     | Callee
     | Callback
     | Regex

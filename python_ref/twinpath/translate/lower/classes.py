@@ -60,7 +60,7 @@ def class_definition(context: Context, node: ir.DefineClass) -> Block:
         found.append(Assign([table], [call("subclass", ancestors[0])]))
     else:
         found += [Assign([table], [Table([])]), Assign([field(table, "__index")], [table])]
-    if class_.is_tuple and class_.is_visible:
+    if class_.is_tuple and (class_.is_visible or class_.meets_tuples):
         names = Table([Const(name) for name in class_.record_fields or []])
         found.append(Assign([field(table, "__fields")], [names]))
     if class_.is_error:

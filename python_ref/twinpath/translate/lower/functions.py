@@ -15,6 +15,7 @@ from twinpath.translate.lua.build import call, field
 from twinpath.translate.lua.closures import Steady
 from twinpath.translate.lua.generators import make_iterator
 from twinpath.translate.lua.tree import Block
+from twinpath.translate.refusal import NOT_TRANSLATED
 
 
 def is_kind_frozen(kind: Kind) -> bool:
@@ -88,7 +89,8 @@ def left_out(context: Context, node: ir.LeftOut) -> Block:
     found: Block = [lua.Comment(line) for line in reasons + node.lines]
     if node.target:
         first = node.refusals[0]
-        message = f"NotImplementedError: {first.owner} was not translated: {first.construct}"
+        kind = NOT_TRANSLATED if node.is_in_library else "NotImplementedError"
+        message = f"{kind}: {first.owner} was not translated: {first.construct}"
         stub = lua.Function([], [throw(lua.Const(message))])
         found.append(lua.Assign([expression(context, node.target)], [stub]))
     return found

@@ -19,12 +19,16 @@ from twinpath.translate.parse.decorators import (
 from twinpath.translate.parse.matching import written
 from twinpath.translate.parse.names import bound_by, own_nodes
 from twinpath.translate.parse.source import Source
-from twinpath.translate.parse.standard import base_for, is_followed_class, standard_name
+from twinpath.translate.parse.standard import BUILT, base_for, is_followed_class, standard_name
 
 AT_IMPORT = ("__init_subclass__", "__class_getitem__", "__subclasshook__", "__set_name__")
 """Python has already called these."""
+MAKING = ("__new__", "__init__", "__init_subclass__")
+"""Of a metaclass or a parent: what may run as a class is made."""
 CONSTRUCT = "__construct__"
 """A static method of our own, which does what a call of a class with `__new__` does."""
+PLAIN_CALL = "__plain_call__"
+"""The same, for a class whose metaclass has `__call__`: what `type.__call__` does."""
 LUA_FIELDS = "index newindex call len eq lt le add sub mul div mod pow unm concat mode name parent"
 """With two underscores in front, these mean something to Lua or to the helpers."""
 
@@ -110,12 +114,13 @@ def class_variables(kind: type) -> dict[str, Any]:
         return (
             {} if is_plain_enum(kind) else members | {"_by_name": members, "_members": list(kind)}
         )
+    inherited = {} if standard_name(type(kind)) else dict(vars(type(kind)))
     fields = (
         [each.name for each in dataclasses.fields(kind)] if dataclasses.is_dataclass(kind) else []
     )
     return {
         attribute_name(kind, name): value
-        for name, value in vars(kind).items()
+        for name, value in (inherited | dict(vars(kind))).items()
         if not (is_code(value) or is_dunder(name) or name in fields)
         and name not in ("_abc_impl", "_is_protocol", "_is_runtime_protocol", "_field_defaults")
     }
@@ -273,32 +278,36 @@ class ClassBody:
             return next((getattr(each, "__func__", each) for each in own), None)
 
         new, init = written_one("__new__"), written_one("__init__")
-        if not new or issubclass(self.kind, enum.Enum):
+        has_maker = inspect.isfunction(type(self.kind).__call__)
+        if not (new or has_maker) or issubclass(self.kind, enum.Enum):
             return []
+        made = self.new_and_init(new, init)
+        if not has_maker:
+            return [made]
+        made.name, call = PLAIN_CALL, type(self.kind).__call__
+        like = MethodType(init if init and takes_anything(call) else call, self)
+        callee = self.source.name_for(call, "make")
+        return [
+            made,
+            forwarder(self.source, CONSTRUCT, like, callee, self.place, first=self.node.name),
+        ]
+
+    def new_and_init(self, new: Any, init: Any) -> ast.FunctionDef:
         init = init or (dataclasses.is_dataclass(self.kind) and self.kind.__init__)
-        like = init if init and takes_anything(new) else new
-        if init and not any(map(takes_anything, [new, init])) and not are_alike(new, init):
-            like = any_method
-        name = self.node.name
-        callee = f"{name}.__new__"
-        made = forwarder(
-            self.source, CONSTRUCT, MethodType(like, self), callee, self.place, first=name
-        )
+        if not init or not new or takes_anything(new):
+            like = init or new or (lambda _: None)
+        else:
+            like = new if takes_anything(init) or are_alike(new, init) else any_method
+        source, name, like = self.source, self.node.name, MethodType(like, self)
+        made = forwarder(source, CONSTRUCT, like, f"{name}.__new__", self.place, first=name)
+        if not new:
+            made.body = written(f"return {source.name_for_import(BUILT)}({name})", self.place)
         if init:
-            call = made.body[0].value  # type: ignore[attr-defined]
-            text = f"made = new\nif {self.source.name_for(isinstance)}(made, {name}): init\nreturn made"
-            start = ast.Call(
-                ast.Attribute(ast.Name("made", ast.Load()), "__init__", ast.Load()),
-                call.args[1:],
-                call.keywords,
-            )
-            made.body = written(
-                text,
-                self.place,
-                new=call,
-                init=ast.fix_missing_locations(ast.copy_location(start, call)),
-            )
-        return [made]
+            start = forwarder(source, CONSTRUCT, like, "made.__init__", self.place)
+            calls = {"new": made.body[0].value, "start": start.body[0].value}  # type: ignore[attr-defined]
+            text = f"made = new\nif {source.name_for(isinstance)}(made, {name}): start\nreturn made"
+            made.body = written(text, self.place, **calls)
+        return made
 
     def record_fields(self) -> list[ast.stmt]:
         """Those of a named tuple that does not declare them."""
@@ -338,7 +347,9 @@ class ClassBody:
         for maker in [type(self.kind), *hooks]:
             if not standard_name(maker):
                 self.is_settled = True
-                self.effects += written(f"{source.name_for(maker)}()", self.place)
+                hooks_ = (each for n, each in vars(maker).items() if n in MAKING)
+                codes = (source.name_for(getattr(each, "__func__", each)) for each in hooks_)
+                self.effects += written("\n".join(f"{code}()" for code in codes), self.place)
         source.settled.update(self.effects, [node] * self.is_settled)
 
 

@@ -6,6 +6,7 @@ So a decorator leaves one plain function for each that it wrapped.
 
 import ast
 import copy
+import functools
 import inspect
 import math
 from collections.abc import Callable
@@ -70,6 +71,21 @@ def forwarder(
         passed.append(f"{each.name}={each.name}" if is_keyword else star + each.name)
     heading = f"@{decorator}\n" * bool(decorator) + f"def {name}({', '.join(listed)})"
     found: ast.FunctionDef = written(f"{heading}: return {callee}({', '.join(passed)})", place)[0]
+    return found
+
+
+def partial_as_def(
+    source: Source, value: functools.partial[Any], place: ast.AST
+) -> ast.FunctionDef:
+    given = "".join(f"{value_text(source, each)}, " for each in value.args)
+    named = ", ".join(f"{name}={value_text(source, each)}" for name, each in value.keywords.items())
+    call, name = f"{source.name_for(value.func)}({given}*args", source.new_name("partial", value)
+    if isinstance(value.func, FunctionType):
+        defaults = f"{source.name_for(dict)}({named})"
+        text = f"def {name}(*args, **kwargs): return {call}, **{{**{defaults}, **kwargs}})"
+    else:
+        text = f"def {name}(*args): return {call}, {named})"
+    found: ast.FunctionDef = written(text, place)[0]
     return found
 
 

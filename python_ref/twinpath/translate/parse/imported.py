@@ -81,6 +81,8 @@ class Top:
         source = self.source
         if source.is_hint(node):
             yield node
+        elif isinstance(kind, type) and issubclass(kind, type):
+            return  # a metaclass has done its work, but for `__call__`, which each class takes
         elif isinstance(kind, type) and kind.__module__ == source.namespace["__name__"]:
             body = ClassBody(source, node, kind, self.is_public)
             body.settle()

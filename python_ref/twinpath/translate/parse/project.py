@@ -17,7 +17,7 @@ from twinpath.harness.subject import python_file
 from twinpath.harness.watchdog import guarded
 from twinpath.translate.parse import class_bodies, packages, standard
 from twinpath.translate.parse.class_bodies import method_named_by
-from twinpath.translate.parse.closures import forwarder, lifted, node_of, value_text
+from twinpath.translate.parse.closures import forwarder, lifted, node_of, partial_as_def
 from twinpath.translate.parse.decorators import is_plainly_made_by
 from twinpath.translate.parse.imported import add_class, settle
 from twinpath.translate.parse.local_classes import hoist_local_classes
@@ -166,7 +166,7 @@ class Project:
         for source in self.sources:
             if kind in source.classes:
                 return source, source.classes[kind]
-        if not (home or class_bodies.is_bare_record(kind)):
+        if not (home or class_bodies.is_bare_record(kind)) or issubclass(kind, type):
             return None
         home = home or self.main  # a function has made it, and its methods are closures
         self.defined[home].add(name := add_class(home, kind))
@@ -199,22 +199,18 @@ class Project:
                 if isinstance(node, ast.FunctionDef) and is_plainly_made_by(value, node, each):
                     if each.namespace.get(node.name) is value:
                         return each, node.name
-        like, first, decorator = value, "", ""
+        like, decorator = value, ""
         if isinstance(value, MethodType):
             callee = f"{source.name_for(value.__self__, 'owner')}.{value.__name__}"
         elif isinstance(value, functools.partial):
-            callee, like = source.name_for(value.func), lambda *args, **kwargs: None
-            first = ", ".join(value_text(source, each) for each in value.args)
-            if value.keywords:
-                named = (f"{n}={value_text(source, each)}" for n, each in value.keywords.items())
-                callee = f"(lambda *a, **k: {callee}(*a, **dict(dict({', '.join(named)}), **k)))"
+            return self.add(source, partial_as_def(source, value, NOWHERE))
         elif not hasattr(value, "cache_info"):
             return None
         else:
             like = value.__wrapped__
             callee, decorator = source.name_for(like), source.name_for(functools.cache)
         name = source.new_name(getattr(value, "__name__", "partial"), value)
-        node = forwarder(source, name, like, callee, NOWHERE, first=first, decorator=decorator)
+        node = forwarder(source, name, like, callee, NOWHERE, decorator=decorator)
         return self.add(source, node)
 
     def by_value(self, source: Source, value: object) -> Imported | None:

@@ -4,7 +4,7 @@ import ast
 import itertools
 from collections import deque
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, cast
 
 from twinpath.translate.parse.comments import inner_blocks
 from twinpath.translate.parse.matching import as_ifs, written
@@ -63,10 +63,23 @@ def undecorated(statement: ast.stmt) -> list[ast.stmt]:
     return [statement, *wrapping]
 
 
+def as_try(statement: ast.stmt) -> ast.stmt:
+    """`with suppress(...)`."""
+    match statement:
+        case ast.With([ast.withitem(ast.Call(function, kinds, []), None)], body):
+            if ast.unparse(function) in ("suppress", "contextlib.suppress"):
+                caught = ast.copy_location(ast.Tuple(kinds, ast.Load()), function)
+                (made,) = written("try: pass\nexcept kinds: pass", statement, kinds=caught)
+                made.body = body
+                return cast(ast.stmt, made)
+    return statement
+
+
 def simplify(tree: ast.Module, names: Mapping[str, Any]) -> None:
     for node in reversed(list(ast.walk(tree))):
         for part in ("body", "orelse", "finalbody"):
             if isinstance(block := getattr(node, part, None), list):
+                block[:] = [as_try(statement) for statement in block]
                 found = (as_ifs(s, names) if isinstance(s, ast.Match) else [s] for s in block)
                 block[:] = itertools.chain.from_iterable(found)
         if isinstance(node, ast.FunctionDef) and names.get("deque", deque) is deque:

@@ -10,7 +10,7 @@ from twinpath.translate.parse.packages import top_name
 
 WITH_RULES = """builtins math random itertools functools operator bisect heapq collections
     collections.abc copy re string statistics time warnings dataclasses enum abc numbers typing
-    hashlib binascii zlib struct queue threading unicodedata"""
+    hashlib binascii zlib struct queue threading unicodedata inspect"""
 """A value that is in one of these is named after it, and not after the C module that made it."""
 FOLLOWED = ("colorsys", "difflib", "fnmatch", "fractions", "graphlib", "textwrap")
 """Plain Python, which is translated like any library."""

@@ -64,6 +64,17 @@ RULES = [
         "dict.move_to_end(table: dict, key)",
         Python("value = table.pop(key)\ntable[key] = value\nNone"),
     ),
+    Rule(
+        "dict.move_to_end(table: dict, key, last: bool)",
+        Python(
+            """
+            table.move_to_end(key)
+            for other in [] if last else list(table)[:-1]:
+                table.move_to_end(other)
+            None
+            """
+        ),
+    ),
     Rule("dict.clear(table: dict) -> None", "clear_keys(table)", Effect.SHRINKS),
     Rule("dict.copy|copy.copy(table: dict)", Special("dicts.copy_dict")),
     Rule(

@@ -52,7 +52,7 @@ EXTREMES = {"math.min": -1, "math.max": 1, "smaller": -1, "larger": 1}
 FLOATS = {"as float", "fixed", "percentage", "scientific"}
 """These convert it to a float, as do all the other functions of `math`."""
 SIZES = {"type", "is_int", "shown", "get_slice", "slice", "substring", "text_slice", "sparse_at"}
-SIZES |= {"sort_of", "is_object", "is_instance", "is_list", "is_class", "is_bare_object"}
+SIZES |= {"sort_of", "is_object", "is_instance", "sequence_kind", "is_class", "is_bare_object"}
 """These need only to know how large it is."""
 STORES = {
     "table.insert",

@@ -8,6 +8,7 @@ OPERATORS |= {"lt": "<", "le": "<=", "gt": ">", "ge": ">=", "eq": "==", "ne": "!
 AS_GENERATORS = {
     ("map", 2): "(a(item) for item in b)",
     ("map", 3): "(a(x, y) for x, y in zip(b, c))",
+    ("map", 4): "(a(x, y, z) for x, y, z in zip(b, c, d))",
     ("filter", 2): "(item for item in b if a(item))",
     ("itertools.filterfalse", 2): "(item for item in b if not a(item))",
     ("itertools.starmap", 2): "(a(*item) for item in b)",
@@ -240,6 +241,13 @@ RULES = [
             ])
             """
         ),
+    ),
+    Rule(
+        "itertools.zip_longest(a: iterable, b: iterable, c: iterable, *, fillvalue=None)",
+        Python("itertools.zip_longest(*[iter(a), iter(b), iter(c)], fillvalue=fillvalue)"),
+    ),
+    Rule(
+        "itertools.tee(items: listed, n: int = 2)", Python("tuple([iter(items) for _ in range(n)])")
     ),
     Rule("itertools.groupby(items: listed, key: function = None)", Special("iteration.groupby")),
 ]

@@ -18,6 +18,25 @@ IN_PLACE = {
 }
 BOUNDS = "a: bound, b: bound, n: bound"
 
+ZIPPED = """
+    sources = [iter(each) for each in rows]
+    while sources:
+        row = []
+        for source in sources:
+            item = next(source, None)
+            if item is None:
+                return
+            row.append(item)
+        yield tuple(row)
+"""
+ZIPPED_LONGEST = """
+    sources = [iter(each) for each in rows]
+    while True:
+        row = [next(source, None) for source in sources]
+        if all(item is None for item in row):
+            return
+        yield tuple([fillvalue if item is None else item for item in row])
+"""
 ENDS = "a, b, n"
 
 RULES = [
@@ -30,7 +49,14 @@ RULES = [
     Rule("as_list(items: iterable)", Special("lists.listed")),
     Rule("zip(a: iterable, b: iterable)", Python("zip(a, b)")),  # for `zip(*pair)`
     Rule("zip(a: iterable, b: iterable, c: iterable)", Python("zip(a, b, c)")),
-    Rule("zip of a list(rows: dense) -> list[tuple_of[item(item(rows))]]", "columns(rows)"),
+    Rule("zip of a list(rows: rows) -> list[tuple_of[item(item(rows))]]", "columns(rows)"),
+    Rule("zip of a list(rows: sequence)", Python(ZIPPED)),
+    Rule(
+        "itertools.zip_longest of a list(rows: sequence, *, fillvalue=None)",
+        Python(ZIPPED_LONGEST),
+    ),
+    Rule("array.array(code: text, items: iterable = ())", Special("lists.typed_array")),
+    Rule("list.tolist(items: sequence)", Python("list(items)")),
     # Operators
     Rule("operator add(a: sequence, b: sequence)", Special("lists.concatenated")),
     Rule("operator add(a, b)", Special("lists.sum_of_unknown")),

@@ -129,6 +129,13 @@ RULES = [
             """
         ),
     ),
+    Rule("struct.calcsize(form: text)", Special("structs.size_of")),
+    Rule("struct.pack(form: text, *values: int)", Special("structs.pack")),
+    Rule("struct.unpack(form: text, data)", Special("structs.unpack")),
+    Rule(
+        "struct.unpack_from(form: text, data, offset: int = 0)",
+        Python("struct.unpack(form, data[offset : offset + struct.calcsize(form)])"),
+    ),
     Rule("random.Random(x: bound = None) -> rng", "new_random(x)"),
     Rule("random.restored(numbers: dense) -> rng", "restored_random(numbers)"),
     Rule("Random.seed(rng: rng, a: bound = None) -> None", "reseed(rng, a)"),

@@ -2,6 +2,7 @@
 
 from twinpath.translate.rules.rule import Python, Rule, Special
 
+SORTS = ("method", "function", "routine", "class", "generator")
 CLOCKS = ("time", "monotonic", "perf_counter", "process_time")
 LOGGING = ("debug", "info", "warning", "error", "critical", "basicConfig")
 
@@ -9,6 +10,7 @@ RULES = [
     Rule("type(value)", Special("reflection.type_of")),
     Rule("class_name(value)", Special("reflection.class_name")),
     Rule("callable(value)", Special("reflection.is_callable")),
+    *(Rule(f"inspect.is{sort}(value)", Special("reflection.is_sort", sort)) for sort in SORTS),
     Rule("issubclass(kind, wanted: unread)", Special("reflection.is_subclass")),
     Rule("id(value) -> natural", "identity(value)"),
     Rule("hash(value: whole)", Python("-2 if value == -1 else value")),
@@ -16,6 +18,7 @@ RULES = [
     Rule("getattr(value, name: unread, *default)", Special("reflection.get_attribute")),
     Rule("setattr(value, name: str, new)", Special("reflection.set_attribute", False)),
     Rule("object.__setattr__(value, name: str, new)", Special("reflection.set_attribute", True)),
+    Rule("object.__getattribute__(value: object, name: unread)", Python("getattr(value, name)")),
     Rule("object.fields(value: object)", Special("reflection.own_fields")),
     Rule("object.set_field(value: object, name: str, new)", Special("reflection.set_field")),
     Rule(
@@ -33,6 +36,8 @@ RULES = [
     Rule("tuple.__new__(kind, items: iterable)", Special("objects.new_record")),
     Rule("object.built(kind, /, **fields)", Special("objects.built")),
     Rule("functools.update_wrapper(wrapper, wrapped)", Python("wrapper")),
+    Rule("sys.intern(text: str)", Python("text")),
+    Rule("sys.setrecursionlimit(limit)", Python("None")),
     # A game has no log, and no use for warnings.
     Rule("warnings.warn(*given: unread, **options: unread)", Python("None")),
     *(

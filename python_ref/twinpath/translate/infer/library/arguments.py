@@ -184,6 +184,9 @@ KINDS = {
     "sequence": ParameterKind(typed(lambda of: of.is_sequence)),
     "dense": ParameterKind(typed(lambda of: of.is_dense_sequence)),
     "sparse": ParameterKind(typed(lambda of: of.is_sequence and of.is_sparse)),
+    "rows": ParameterKind(
+        typed(lambda of: of.is_dense_sequence and (of.item.is_dense_sequence or not of.item))
+    ),
     "tuple": ParameterKind(typed(lambda of: of.all(t.Tuple))),
     "set": ParameterKind(typed(lambda of: of.is_container("set"))),
     "dict": ParameterKind(typed(lambda of: of.is_container("dict"))),

@@ -20,6 +20,7 @@ from twinpath.translate.infer.library import (
     patterns,
     reflection,
     sorting,
+    structs,
     templates,
     text,
 )
@@ -51,6 +52,7 @@ MODULES = (
     patterns,
     reflection,
     sorting,
+    structs,
     templates,
     text,
 )

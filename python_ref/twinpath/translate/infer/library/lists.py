@@ -39,7 +39,7 @@ def new_list_of(builder: Builder, kind: str, items: ast.expr) -> Value:
         of = items.type
         if of.is_sequence:
             return sequence_copy(builder, kind, items)
-        if of.is_container("dict"):
+        if of.is_container("dict") and not of.key.may_be_none:
             return builder.operation("keys", builder.new("list", of.key), table=items)
         if of.is_container("iterator"):
             loops.advance_iterator(builder)
@@ -56,6 +56,14 @@ def copied(builder: Builder, kind: str, items: ast.expr) -> Value:
     if found.results:
         found = builder.in_temporary(found)
     return Value(found.typed(builder.new(kind, found.type.item)).code, size=found.size)
+
+
+def typed_array(builder: Builder, code: Value, items: ast.expr) -> Value:
+    """It is a list, whose whole numbers are not checked against their size."""
+    if code.text is None or code.text not in "bBhHiIlLqQd":
+        raise Unsupported("an array of this type", "Use a list")
+    source = "[float(item) for item in items]" if code.text == "d" else "list(items)"
+    return builder.python(source, items=items)
 
 
 def append(builder: Builder, items: Value, item: Value) -> Value:

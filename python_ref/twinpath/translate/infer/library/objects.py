@@ -13,7 +13,7 @@ from twinpath.translate.infer.value import Value, helper, literal
 from twinpath.translate.infer.variables import class_table
 from twinpath.translate.ir import tree as ir
 from twinpath.translate.ir import types as t
-from twinpath.translate.ir.types import Plain, Trait
+from twinpath.translate.ir.types import Trait
 from twinpath.translate.refusal import Unsupported
 
 
@@ -86,7 +86,8 @@ def rounded(builder: Builder, x: Value, places: list[Value]) -> Value:
 
 
 def sentinel(builder: Builder) -> Value:
-    return helper("bare_object", t.of(Plain.OBJECT))
+    is_once = not (builder.function or builder.loops)
+    return helper("bare_object", t.of(t.Sentinel(builder.fresh_site() if is_once else 0)))
 
 
 def built(builder: Builder, kind: Value, fields: dict[str, Value]) -> Value:

@@ -250,6 +250,26 @@ def is_callable(builder: Builder, value: Value) -> Value:
     return has_named(builder, value, "__call__")
 
 
+def is_sort(builder: Builder, sort: str, value: Value) -> Value:
+    """`inspect.ismethod` and its kin."""
+
+    def passes(kind: Kind) -> bool:
+        if isinstance(kind, t.Callee | t.Callback):
+            is_method = isinstance(kind, t.Callee) and kind.function.has_receiver
+            return sort in ("routine", "method" if is_method else "function")
+        if isinstance(kind, t.ClassOf | t.Named):
+            return sort == "class" and isinstance(getattr(kind, "value", type), type)
+        return sort == "generator" and sort_of(kind) == "iterator"
+
+    yes, no = value.type.where(passes), value.type.where(lambda kind: not passes(kind))
+    if yes and no:
+        return Value(sort_test(builder, builder.reusable(value), yes, no))
+    if value.type.is_unknown:
+        raise Unsupported(f"`inspect.is{sort}` of a value of unknown type", "Give it a type hint")
+    builder.discard(value)
+    return constant(bool(yes))
+
+
 def is_subclass(builder: Builder, kind: Value, wanted: ast.expr) -> Value:
     classes = named_classes(builder, wanted)
 

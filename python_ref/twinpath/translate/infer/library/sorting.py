@@ -8,7 +8,7 @@ from twinpath.translate.infer.library.arguments import as_dense
 from twinpath.translate.infer.loops import is_resized_since
 from twinpath.translate.infer.ordering import order_function
 from twinpath.translate.infer.value import Value, constant, helper, sizes
-from twinpath.translate.infer.variables import library_name
+from twinpath.translate.infer.variables import definition_of, library_name
 from twinpath.translate.ir import tree as ir
 from twinpath.translate.ir import types as t
 from twinpath.translate.ir.types import Type
@@ -48,6 +48,11 @@ def as_lambda(builder: Builder, node: ast.expr) -> ast.expr:
 
 
 def key_function(builder: Builder, key: ast.expr, item: Type) -> tuple[Value, Type]:
+    if isinstance(key, ast.Name | ast.Attribute | Value) and not library_name(builder, key):
+        with builder.where(block=[], state=builder.state.copy()):
+            may_be_none = not definition_of(builder, key) and builder.expr(key).type.may_be_none
+        if may_be_none:
+            key = builder.expand("lambda item: item if key is None else key(item)", key=key)
     return callback(builder, as_lambda(builder, key), item)
 
 
@@ -100,7 +105,11 @@ def gathered(builder: Builder, items: ast.expr, key: ast.expr | None) -> tuple[V
     may_tie = builder.recalls(note) or (key and not tells_apart(key, items))
     if may_tie or of.all(t.Text):
         return as_dense(builder, items), True
-    if isinstance(items, Value) and of.is_container("set", "dict") and not of.is_sparse:
+    if (
+        isinstance(items, Value)
+        and of.is_container("set", "dict")
+        and not (of.is_sparse or of.key.may_be_none)
+    ):
         found = helper("any_keys", builder.new("list", of.key), items)
     else:
         found = as_dense(
