@@ -20,7 +20,7 @@ from twinpath.translate.lower.module import lower
 from twinpath.translate.lua.finish import finish
 from twinpath.translate.lua.printer import Printer
 from twinpath.translate.parse.names import without_hidden_names
-from twinpath.translate.parse.project import read_project
+from twinpath.translate.parse.project import Project
 from twinpath.translate.refusal import InternalError
 from twinpath.translate.rules import integers
 from twinpath.translate.rules.rule import Special
@@ -35,7 +35,7 @@ def stages(tmp_path, monkeypatch):
     def run(source):
         write(tmp_path, staged_py=textwrap.dedent(source))
         made = SimpleNamespace()
-        project = read_project(python_file.load(tmp_path / "staged.py"))
+        project = Project(python_file.load(tmp_path / "staged.py"))
         made.parse = without_hidden_names(ast.unparse(project.main.tree)) + "\n"
         module = infer(project, None, Target(is_ascii=True), {}).module
         check(module)

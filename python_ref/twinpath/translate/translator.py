@@ -13,7 +13,7 @@ from twinpath.translate.ir.checker import check
 from twinpath.translate.lower.module import lower
 from twinpath.translate.lua.finish import finish
 from twinpath.translate.parse.packages import Package
-from twinpath.translate.parse.project import read_project
+from twinpath.translate.parse.project import Project
 from twinpath.translate.parse.source import Source
 from twinpath.translate.refusal import InternalError, Refusal
 from twinpath.translate.target import Samples, Target
@@ -59,7 +59,7 @@ def translate(
     module: ModuleType, name: str | None, target: Target, samples: Samples
 ) -> Translation:
     with owning_faults():
-        project = read_project(module)
+        project = Project(module)
         inferred = infer(project, name, target, samples)
         check(inferred.module)
         decisions = decide(inferred.module, target)

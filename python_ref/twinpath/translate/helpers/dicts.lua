@@ -253,7 +253,8 @@ local function copy_dict(dict)
   return made
 end
 
--- For a table that must be told from another sort: "dict", "set", "list" or "deque".
+-- For a table that must be told from another sort, "dict", "set", "list" or "deque". For a function
+-- that must be told from others, its name.
 local TAGS = setmetatable({}, { __mode = "k" })
 
 -- Python's copy.deepcopy.

@@ -30,6 +30,7 @@ local or_none = require("sparse").or_none
 local size_of = require("sparse").size_of
 local sparse_at = require("sparse").sparse_at
 local sparse_set = require("sparse").sparse_set
+local without_holes = require("sparse").without_holes
 local rep = require("text").rep
 
 local function tagged(value, tag)
@@ -37,6 +38,10 @@ local function tagged(value, tag)
     TAGS[value] = tag
   end
   return value
+end
+
+local function tag_of(value)
+  return TAGS[value]
 end
 
 -- Lua's `type`, with "object", "dict", "set" or "sequence" for a table. One that the game made has
@@ -49,8 +54,17 @@ local function sort_of(value)
   elseif is_object(value) then
     return "object"
   end
-  local is_empty = next(value) == nil or (type(value.n) == "number" and value[1] == nil and #value > 0)
-  return not getmetatable(value) and (is_empty or value[1] ~= nil) and "sequence" or "dict"
+  if getmetatable(value) then
+    return "dict"
+  elseif value[1] ~= nil then
+    return "sequence"
+  end
+  for key in pairs(value) do
+    if type(value.n) ~= "number" or (key ~= "n" and type(key) ~= "number") then
+      return "dict"
+    end
+  end
+  return "sequence"
 end
 
 -- "list", "deque" or "tuple", for a sequence.
@@ -118,7 +132,7 @@ end
 local function each_of(value)
   local sort = sort_of(value)
   if sort == "sequence" or sort == "function" then
-    return iterate(value)
+    return iterate(without_holes(value, "NotTranslated: a loop over a value of unknown type"))
   elseif sort == "string" then
     return iterate(chars(value))
   end
@@ -274,6 +288,7 @@ end
 
 return {
   tagged = tagged,
+  tag_of = tag_of,
   sort_of = sort_of,
   sequence_kind = sequence_kind,
   OBJECT = OBJECT,

@@ -73,7 +73,7 @@ end
 
 -- For a function that cannot take a list with nil in it.
 local function without_holes(items, complaint)
-  if items.n then
+  if type(items) == "table" and items.n then
     error(complaint .. ": this for a list that holds None", 0)
   end
   return items

@@ -8,7 +8,13 @@ from typing import NoReturn
 from twinpath.translate.infer.boolean_operators import choose
 from twinpath.translate.infer.builder import Builder
 from twinpath.translate.infer.calls import Arguments, call_method, special
-from twinpath.translate.infer.cases import Build, has_lua_type, python_class
+from twinpath.translate.infer.cases import (
+    Build,
+    by_cases,
+    has_lua_type,
+    python_class,
+    with_function_tag,
+)
 from twinpath.translate.infer.conditions import as_test
 from twinpath.translate.infer.facts import Symbol
 from twinpath.translate.infer.knowledge import Feature
@@ -144,11 +150,12 @@ def method_value(builder: Builder, value: Value, functions: list[Function]) -> V
         builder.needs(function)
     value = builder.reusable(value)
     method = ir.Method(value.code, first, type=of)
-    if not first.has_receiver:
-        return Value(method)
-    if first.is_class_method and not value.type.all(t.ClassOf):
+    if first.has_receiver and first.is_class_method and not value.type.all(t.ClassOf):
         value = helper("getmetatable", t.ANY, value)
-    return helper("bind", of, value, method)
+    found = helper("bind", of, value, method) if first.has_receiver else Value(method)
+    if len(functions) > 1 and any(Usage.TOLD_APART in builder.watch(f.usage) for f in functions):
+        raise Unsupported("a method with several versions, among other functions", "Use a lambda")
+    return with_function_tag(builder, found, first)
 
 
 def may_be_field_instead(builder: Builder, value: Value, name: str) -> bool:
@@ -182,7 +189,7 @@ def name_of(builder: Builder, value: Value) -> Value:
             getattr(live, "__name__", getattr(callee.function.node, "name", "<lambda>"))
         )
     if not value.type.all(t.ClassOf):
-        raise Unsupported("`.__name__` of one of several functions", "Keep its name beside it")
+        return by_cases(builder, value, lambda it: name_of(builder, it), key=lambda kind: kind)
     classes = [each for own in classes_named_by(builder, value.type) for each in own.descendants()]
     builder.watch(builder.known.made)
     first, *others = dict.fromkeys(classes)

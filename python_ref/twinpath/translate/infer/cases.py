@@ -30,6 +30,7 @@ from twinpath.translate.infer.value import (
 from twinpath.translate.infer.variables import class_table
 from twinpath.translate.ir import tree as ir
 from twinpath.translate.ir import types as t
+from twinpath.translate.ir.program import Function, Usage
 from twinpath.translate.ir.spelling import in_python
 from twinpath.translate.ir.types import Kind, Mutation, Plain, Trait, Type
 from twinpath.translate.ir.walking import walk
@@ -134,6 +135,12 @@ def ask_for_tags(of: Type, *kinds: str) -> None:
         container.mutations.add(Mutation.INSPECTED)
 
 
+def with_function_tag(builder: Builder, value: Value, function: Function) -> Value:
+    if Usage.TOLD_APART not in builder.watch(function.usage):
+        return value
+    return helper("tagged", value.type, value, literal(function.tag))
+
+
 def look_alike(yes: Type, no: Type) -> Unsupported:
     construct = f"a test that tells {in_python(yes)} from {in_python(no)}"
     return Unsupported(construct, "They look alike in Lua: pass a flag, or use two functions")
@@ -171,7 +178,10 @@ def sort_test(builder: Builder, value: Value, ours: Type, others: Type) -> ir.Ex
     rivals = {lua_type(builder, kind) for kind in others.kinds}
     for kind in ours.kinds:
         name = lua_type(builder, kind)
-        if name == "table" and name in rivals:
+        if isinstance(kind, t.Callee) and name in rivals:
+            kind.function.usage.add(Usage.TOLD_APART)
+            test = comparison("==", helper("tag_of", t.ANY, value).code, literal(kind.function.tag))
+        elif name == "table" and name in rivals:
             test = table_test(builder, value, kind, others)
         elif name in rivals:
             raise look_alike(ours, others)
@@ -273,7 +283,7 @@ def among(
     for at, of in enumerate(types):
         later = t.Type(tuple(kind for each in [*types[at + 1 :], failing] for kind in each.kinds))
         test = sort_test(builder, value, of, later) if later and not of.is_unknown else None
-        site = builder.numbered(builder.site, "case", in_python(of))
+        site = builder.numbered(builder.site, "case", in_python(of), of.only(t.Callee))
         with builder.where(block=[], state=before.copy(), site=site):
             cases.append(case := Case(test, builder.block, None))
             if value.place:

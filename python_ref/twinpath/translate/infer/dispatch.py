@@ -15,7 +15,13 @@ from twinpath.translate.infer.attributes import (
     method_or_field,
 )
 from twinpath.translate.infer.builder import Builder
-from twinpath.translate.infer.calls import call_directly, call_method
+from twinpath.translate.infer.calls import (
+    Arguments,
+    DifferentCalls,
+    call_directly,
+    call_method,
+    reusable,
+)
 from twinpath.translate.infer.cases import by_cases, can_do, is_mixed
 from twinpath.translate.infer.conditions import as_boolean
 from twinpath.translate.infer.construction import construct
@@ -210,6 +216,27 @@ def call_classes(builder: Builder, callee: Value, node: ast.Call) -> Value:
     return construct(builder, list(dict.fromkeys(heirs)), callee, given)
 
 
+def call_one_of(
+    builder: Builder, callee: Value, functions: list[Function], given: Arguments
+) -> Value:
+    if len(functions) > 1 and (
+        given.named or given.table or any(f.takes_options for f in functions)
+    ):
+        callee, given = builder.snapshot(callee), reusable(builder, given)
+    try:
+        return call_directly(builder, callee.code, functions, given)
+    except DifferentCalls:
+        callee, given = builder.reusable(callee), reusable(builder, given)
+
+    def call_case(case: Value) -> Value:
+        return call_directly(
+            builder, case.code, [k.function for k in case.type.each(t.Callee)], given
+        )
+
+    own = callee.typed(t.of(*map(t.Callee, functions)))
+    return by_cases(builder, own, call_case, key=lambda kind: kind)
+
+
 def call_value(builder: Builder, callee: Value, node: ast.Call) -> Value:
     of = callee.type
     if of.only(t.Named):
@@ -232,7 +259,7 @@ def call_value(builder: Builder, callee: Value, node: ast.Call) -> Value:
     if functions := [kind.function for kind in of.each(t.Callee)]:
         for function in functions:
             function.usage.add(Usage.AS_VALUE, Usage.ONE_RESULT)
-        found = call_directly(builder, callee.code, functions, given)
+        found = call_one_of(builder, callee, functions, given)
         return found.typed(t.join(found.type, outside))
     if given.named or given.table:
         raise Unsupported("keywords for a function from outside", "Pass them by position")

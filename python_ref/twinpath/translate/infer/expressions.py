@@ -1,6 +1,7 @@
 """Literals, names, attributes and subscripts: finding what each means, and passing it on."""
 
 import ast
+import builtins
 import enum
 
 from twinpath.translate.infer import subscripts
@@ -66,7 +67,15 @@ def named(builder: Builder, node: ast.expr) -> Value | None:
 def name(builder: Builder, node: ast.Name) -> Value:
     if found := named(builder, node):
         return found
-    raise Unsupported(f"`{node.id}`, which is not defined here", "Define it at the top of the file")
+    is_absent = node.id not in builder.scope.source.namespace and not hasattr(builtins, node.id)
+    is_own = (
+        builder.function
+        and builder.function.class_
+        and hasattr(builder.function.class_.live, node.id)
+    )
+    error = f"NameError: name '{node.id}' is not defined" if is_absent and not is_own else ""
+    advice = "Define it at the top of the file"
+    raise Unsupported(f"`{node.id}`, which is not defined here", advice, error)
 
 
 def dotted(builder: Builder, node: ast.Attribute) -> Value:

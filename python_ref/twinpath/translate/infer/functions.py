@@ -6,6 +6,7 @@ from inspect import Parameter as Passing
 
 from twinpath.translate.infer.assignments import unpacked
 from twinpath.translate.infer.builder import Builder
+from twinpath.translate.infer.cases import with_function_tag
 from twinpath.translate.infer.facts import State
 from twinpath.translate.infer.keys import holds_set, with_set_keys
 from twinpath.translate.infer.macros import is_written_by_user
@@ -147,13 +148,17 @@ def definition(builder: Builder, node: ast.FunctionDef) -> None:
         variable.definition = function
         variable.changed()
     of = t.of(t.Callee(function))
-    define(builder, function, load(receive(builder, node.name, of), of))
+    target = Value(load(receive(builder, node.name, of), of))
+    define(builder, function, target.code)
+    if (found := with_function_tag(builder, target, function)) is not target:
+        builder.emit(ir.Evaluate(found.code))
 
 
 def anonymous(builder: Builder, node: ast.Lambda) -> Value:
     function = inner_function(builder, node, "a lambda", builder.fresh_site())
     function.usage.add(Usage.AS_VALUE, Usage.ONE_RESULT)
-    return Value(ir.Closure(body_of(builder, function), type=t.of(t.Callee(function))))
+    made = Value(ir.Closure(body_of(builder, function), type=t.of(t.Callee(function))))
+    return with_function_tag(builder, made, function)
 
 
 def callback(

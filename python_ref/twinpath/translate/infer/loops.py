@@ -42,6 +42,7 @@ from twinpath.translate.parse.names import (
     set_while_running,
     uses_of,
 )
+from twinpath.translate.refusal import NOT_TRANSLATED
 
 Body = Callable[[], None]
 """Builds what a loop does in each turn."""
@@ -364,6 +365,10 @@ def advance_iterator(builder: Builder) -> None:
 
 
 def walk_iterator(builder: Builder, source: Value, target: ast.expr, body: Body) -> None:
+    if source.type.where(is_not_iterator).is_sparse:
+        source = helper(
+            "without_holes", source.type, source, constant(f"{NOT_TRANSLATED}: {builder.place}")
+        )
     if not source.type.is_container("iterator"):
         source = helper("iterate", source.type, source)
     with repeating(builder, ir.ForIterator(source.code)):

@@ -98,6 +98,8 @@ def compound_text(builder: Builder, value: Value, is_repr: bool) -> Value:
             return builder.python(
                 f"{show}(x) if isinstance(x, list) else {show}(x)", x=builder.placed(value)
             )
+        if of.all(t.Instance | t.Callee | t.Sentinel) and builder.is_in_library:
+            return helper("tostring", t.ASCII, value)  # Python's has an address in it too
         if kind := of.only(t.Member):
             return member_text(builder, value, kind, is_repr)
         return builder.python(container_source(of), value=value)

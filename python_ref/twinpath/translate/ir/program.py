@@ -119,6 +119,8 @@ class Usage(enum.Enum):
     """It must return a tuple as one table."""
     GIVEN_KEYWORDS = enum.auto()
     """Its `**kwargs` may hold something."""
+    TOLD_APART = enum.auto()
+    """The running Lua asks whether a value is this function, so it needs a tag."""
     ANY_NUMBER = enum.auto()
     """The length of its `*args` is not known."""
 
@@ -161,6 +163,10 @@ class Function(Watched):
     @property
     def method_name(self) -> str:
         return self.name.partition(".")[2]
+
+    @property
+    def tag(self) -> str:
+        return f"{self.name} {self.scope.number}"
 
     @property
     def rest(self) -> Parameter | None:

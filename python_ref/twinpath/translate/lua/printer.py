@@ -74,6 +74,7 @@ def comment_lines(comment: lua.Comment, indent: str) -> list[str]:
     text = comment.text.replace("{}", comment.about.name, 1) if comment.about else comment.text
     # It must not become an order to a linter.
     text = re.sub(r"^(\s*(luacheck|stylua)):", r"\1 :", printable(text.expandtabs(4)))
+    text = text.replace("\n", "\\n")
     start, inner = indent + comment.dashes, " " * min(len(text) - len(text.lstrip()), 40)
     if len(start + text) <= WIDTH:
         return [(start + text).rstrip()]

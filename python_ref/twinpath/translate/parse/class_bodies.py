@@ -5,6 +5,7 @@ import dataclasses
 import enum
 import functools
 import inspect
+import keyword
 from collections.abc import Iterator
 from types import FunctionType, MethodType
 from typing import Any, TypeGuard
@@ -31,6 +32,10 @@ PLAIN_CALL = "__plain_call__"
 """The same, for a class whose metaclass has `__call__`: what `type.__call__` does."""
 LUA_FIELDS = "index newindex call len eq lt le add sub mul div mod pow unm concat mode name parent"
 """With two underscores in front, these mean something to Lua or to the helpers."""
+
+
+def is_name(text: object) -> bool:
+    return isinstance(text, str) and text.isidentifier() and not keyword.iskeyword(text)
 
 
 def is_dunder(name: str) -> bool:
@@ -143,6 +148,7 @@ class ClassBody:
         self.kind = kind
         self.is_public = is_public
         self.members = {attribute_name(kind, name): each for name, each in vars(kind).items()}
+        self.members = {name: each for name, each in self.members.items() if is_name(name)}
         self.effects: list[ast.stmt] = applications(source, node)
         """What stands for the code that ran as the class was made."""
         self.inner: list[ast.ClassDef] = []

@@ -12,7 +12,6 @@ from pathlib import Path
 from types import FunctionType, MethodType, ModuleType
 from typing import Any
 
-from twinpath.errors import InputError
 from twinpath.harness.subject import python_file
 from twinpath.harness.watchdog import guarded
 from twinpath.translate.parse import class_bodies, packages, standard
@@ -363,10 +362,3 @@ def origin_of(node: ast.Import | ast.ImportFrom, source: Source) -> str:
     with contextlib.suppress(ImportError):
         origin = importlib.util.resolve_name(origin, source.module.__package__)
     return origin
-
-
-def read_project(module: ModuleType) -> Project:
-    try:
-        return Project(module)
-    except SyntaxError as error:
-        raise InputError(f"{error.filename}:{error.lineno or 1}: {error.msg}") from error

@@ -10,6 +10,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any, TypeAlias
 
+from twinpath.errors import InputError
 from twinpath.files import read_source
 from twinpath.harness.subject.signature import short_path
 from twinpath.translate.parse.comments import (
@@ -31,7 +32,10 @@ class Source:
         self.path = Path(str(module.__file__))
         self.text = importlib.util.decode_source(read_source(self.path))
         self.lines = self.text.split("\n")
-        self.tree = ast.parse(self.text, self.path)
+        try:
+            self.tree = ast.parse(self.text, self.path)
+        except SyntaxError as error:
+            raise InputError(f"{error.filename}:{error.lineno or 1}: {error.msg}") from error
         self.first_lines = {
             node.lineno: first_line(node)
             for node in ast.walk(self.tree)

@@ -10,7 +10,7 @@ from twinpath.translate.parse.packages import top_name
 
 WITH_RULES = """builtins math random itertools functools operator bisect heapq collections
     collections.abc copy re string statistics time warnings dataclasses enum abc numbers typing
-    hashlib binascii zlib struct queue threading unicodedata inspect"""
+    hashlib binascii zlib struct queue threading unicodedata inspect io array"""
 """A value that is in one of these is named after it, and not after the C module that made it."""
 FOLLOWED = ("colorsys", "difflib", "fnmatch", "fractions", "graphlib", "textwrap")
 """Plain Python, which is translated like any library."""
@@ -28,6 +28,7 @@ STOOD_IN_FOR = {
     "hashlib.md5": "hashes.Md5",
     "hashlib.sha1": "hashes.Sha1",
     "hashlib.sha256": "hashes.Sha256",
+    "io.StringIO": "buffers.StringIO",
     "logging.getLogger": "services.get_logger",
     "threading.Lock": "services.Lock",
     "threading.RLock": "services.Lock",

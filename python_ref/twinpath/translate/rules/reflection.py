@@ -25,6 +25,7 @@ RULES = [
         "object.set_fields(value: object, given: dict)",
         Python("for name, new in given.items(): object.set_field(value, name, new)\nNone"),
     ),
+    Rule("delattr|object.__delattr__(value, name: text)", Special("reflection.delete_attribute")),
     Rule("any_field(value, name)", Special("reflection.any_field")),
     Rule("set_any_field(value, name, new)", Special("reflection.set_any_field")),
     Rule("must_have(found, name)", Special("reflection.must_have")),

@@ -7,6 +7,7 @@ from types import FunctionType
 
 from twinpath.translate.infer.attributes import (
     attribute,
+    delete_field,
     field_type,
     function_fields,
     is_set,
@@ -26,6 +27,7 @@ from twinpath.translate.infer.passing import names_table
 from twinpath.translate.infer.type_tests import named_classes
 from twinpath.translate.infer.value import (
     NONE,
+    OMITTED,
     Value,
     constant,
     helper,
@@ -212,6 +214,13 @@ def set_attribute(builder: Builder, is_raw: bool, value: Value, name: Value, new
     )
 
 
+def delete_attribute(builder: Builder, value: Value, name: Value) -> Value:
+    if name.text is None:
+        return set_any_field(builder, *builder.all_reusable([value, name]), OMITTED)
+    delete_field(builder, value, name.text)
+    return NONE
+
+
 def set_field(builder: Builder, value: Value, name: Value, new: Value) -> Value:
     if name.text is None:
         return set_any_field(builder, *builder.all_reusable([value, name, new]))
@@ -234,7 +243,7 @@ def own_fields(builder: Builder, value: Value) -> Value:
 def set_any_field(builder: Builder, value: Value, name: Value, new: Value) -> Value:
     classes: list[Class] = classes_in(builder, value.type)
     for each in classes:
-        each.field(ANY_FIELD).add(new.type)
+        each.field(ANY_FIELD).add(t.NEVER if new is OMITTED else new.type)
     builder.effect(*(f".{field}" for each in classes for field in each.fields))
     builder.emit(ir.Assign([ir.Entry(value.code, name.code, type=new.type)], [new.code]))
     return NONE
