@@ -8,7 +8,7 @@ from twinpath.translate.infer.objects import methods
 from twinpath.translate.infer.passing import Arguments as Arguments
 from twinpath.translate.infer.passing import Matcher
 from twinpath.translate.infer.positions import TO_PYTHON, shifted
-from twinpath.translate.infer.value import Value, assignment, comparison, helper, load
+from twinpath.translate.infer.value import Value, assignment, comparison, constant, helper, load
 from twinpath.translate.infer.variables import class_table
 from twinpath.translate.ir import tree as ir
 from twinpath.translate.ir import types as t
@@ -47,6 +47,13 @@ class DifferentCalls(Unsupported):
     """The functions that a call may reach would each take its arguments in another form."""
 
 
+def is_only_by_position(functions: Sequence[Function], given: Arguments) -> bool:
+    """Whether each of the functions takes the arguments just as they stand."""
+    if given.named or given.table or any(each.takes_options and each.rest for each in functions):
+        return False
+    return not any(parameter.is_given_none for each in functions for parameter in each.parameters)
+
+
 def arguments_for(
     builder: Builder, functions: Sequence[Function], given: Arguments
 ) -> tuple[list[Function], list[ir.Expr]]:
@@ -63,10 +70,11 @@ def arguments_for(
     if not forms or (problems and not builder.is_in_library):
         raise problems[0]
     codes, check = forms[0]
-    is_plain = not (given.named or given.spread or given.table)
-    is_plain &= not any(each.takes_options and each.rest for each in fitting)
-    is_plain &= not any(p.is_given_none for each in fitting for p in each.parameters)
+    is_plain = is_only_by_position(fitting, given) and not given.spread
     if not is_plain and any(form != forms[0] for form in forms):
+        if builder.is_in_library and given.spread and is_only_by_position(fitting, given):
+            rest = helper("spread_from", given.spread.type.item, given.spread, constant(1))
+            return fitting, [value.code for value in [*given.positional, rest]]
         advice = "Give them the same parameters, or pass the arguments by position"
         raise DifferentCalls(f"keywords for {fitting[-1].name}, whose versions differ", advice)
     builder.emit(*[ir.Evaluate(check)] if check else [])

@@ -111,6 +111,8 @@ def key_from_hash(class_: Class) -> ast.FunctionDef | None:
         case _ if (listed := compared_parts(own["__eq__"])) and own["__eq__"] in class_.node.body:
             node, before, key = copy.copy(own["__eq__"]), [], ast.Tuple(listed, ast.Load())
             node.args = ast.arguments([], node.args.args[:1], None, [], [], None, [])
+        case _ if not compared - {"__class__"}:  # all its objects are equal
+            before, key = [], ast.Tuple([], ast.Load())
         case _:
             return None
     node.name, node.returns, node.body = "__key__", None, [*before, ast.Return(key)]
