@@ -36,7 +36,7 @@ local function as_key(value, class_if_plain)
     return value
   end
   local class = getmetatable(value) or class_if_plain
-  if class and not class.__key__ then
+  if (class and not class.__key__) or rawget(value, "__index") or rawget(value, "__name") then
     return value
   elseif not class and #value == 0 and not value.n and next(value) then
     error("TypeError: a record that is a key must be made by its class's new", 0)

@@ -15,7 +15,7 @@ local function equal(a, b)
     return a:__eq__(b)
   elseif is_object(b) and b.__eq__ then
     return b:__eq__(a)
-  elseif type(a) ~= type(b) or is_object(a) or is_object(b) then
+  elseif type(a) ~= type(b) or is_object(a) or is_object(b) or rawget(a, "__index") then
     return false
   end
   for key, value in pairs(a) do

@@ -23,7 +23,7 @@ class Branch:
 def branch(builder: Builder, state: State, build: Callable[[], Value]) -> Branch:
     with builder.where(block=[], state=state):
         value = Value(ir.Omitted(type=t.NEVER))
-        with builder.until_unreached():
+        with builder.one_case():
             value = build()
         return Branch(builder.block, value, builder.state)
 

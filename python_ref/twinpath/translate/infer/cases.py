@@ -222,14 +222,19 @@ def objects_with(builder: Builder, protocol: tuple[str, ...]) -> Type:
     return t.of(*(t.Instance(each.live) for each in firsts))
 
 
+def is_offered(owner: object, name: str) -> bool:
+    """By a class or a module itself. A class's special methods are for its objects."""
+    is_special = name.startswith("__") and name not in ("__name__", "__qualname__", "__members__")
+    return hasattr(type(owner) if is_special else owner, name)
+
+
 def can_do(builder: Builder, kind: Kind, protocol: tuple[str, ...]) -> bool:
-    if not protocol or kind is Plain.ANY or isinstance(kind, t.Named | t.ClassOf):
-        return (
-            not protocol
-            or kind is Plain.ANY
-            or protocol[0] in ("__call__", "__name__", "__iter__")
-            or protocol[0][:2] != "__"
-        )
+    if not protocol or kind is Plain.ANY:
+        return True
+    if isinstance(kind, t.Named):
+        return any(is_offered(kind.value, name) for name in protocol)
+    if isinstance(kind, t.ClassOf):
+        return any(is_offered(kind.of, name) or name[:2] != "__" for name in protocol)
     if isinstance(kind, t.Instance):
         classes = classes_in(builder, t.of(kind))
         return any(has_member(builder, each, name) for each in classes for name in protocol)

@@ -310,7 +310,9 @@ def test_both(builder: Builder, node: ast.BoolOp) -> Test:
         if not onward.is_reached:
             break
         with builder.where(block=[], state=onward):
-            second = builder.test(operand)
+            second = Test(literal(False), unreached(), unreached())
+            with builder.one_case():
+                second = builder.test(operand)
             between = builder.block
         code = both_codes(builder, word, test, second, between)
         is_boolean = test.is_boolean and second.is_boolean

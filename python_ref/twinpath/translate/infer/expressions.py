@@ -94,6 +94,8 @@ def dotted(builder: Builder, node: ast.Attribute) -> Value:
 def attribute_of(builder: Builder, holder: Value, name: str) -> Value:
     of = holder.type
     if of.only(t.Named) and name != "__name__":
+        if not can_do(builder, of.present.kinds[0], (name,)):
+            raise builder.python_error(name, of)
         if found := named(builder, ast.Attribute(holder.typed(of.present), name)):
             return found
     elif is_mixed(of) and (

@@ -175,7 +175,7 @@ def helper(name: str, result: Type, *arguments: Value | ir.Expr | None) -> Value
 def named_value(kind: t.Named) -> Value:
     """One table stands for it, so that it can be compared and be a key."""
     name, of = str(kind.value.__name__), t.of(kind)
-    table = ir.Record(["name"], [literal(name)], type=t.ANY)
+    table = ir.Record(["__name"], [literal(name)], type=t.ANY)
     return Value(ir.Hoisted(f"named {kind.value}", name.upper().replace(".", "_"), table, type=of))
 
 
