@@ -22,6 +22,9 @@ SAMPLE_NAMES = [
     "wide",
     "corners",
     "managers",
+    "class_idioms",
+    "function_idioms",
+    "unknown_types",
 ]
 PROGRAMS = [
     *(SAMPLES / f"{name}.py" for name in SAMPLE_NAMES),
@@ -105,7 +108,7 @@ def test_the_lua_pays_only_for_what_it_needs(body, wanted, unwanted, lua_of):
     [
         ("with open('x') as file: pass", "`open`"),
         ("with n: pass", "`with` for int"),
-        ("return random.random()", "`random.random`"),
+        ("return random.randbytes(n)", "`random.randbytes`"),
         ("return str(n if n else 0.5)", "the text of a number that may be an int or a float"),
         ("yield None", "yielding None"),
         ("return ('é' if n else b'e').ljust(4)", "a value that may be str or bytes"),
@@ -130,7 +133,7 @@ def test_what_has_no_exact_lua_is_refused(body, construct, lua_of):
         ("def __exit__(self, *rest): print(len(rest))", "pass", "uses `rest`"),
         ("def __exit__(self, *rest): return True", "pass", "may swallow an error"),
         ("def __exit__(self, *rest): yield 1", "pass", "may swallow an error"),
-        ("__exit__ = lambda self, *rest: True", "pass", "is set with `=`"),
+        ("__exit__ = lambda self, *rest: True", "pass", "uses `rest`"),
         ("@staticmethod\n    def __exit__(*rest): pass", "pass", "decorated"),
         ("pass", "yield 1", "`yield` inside `with`"),
     ],

@@ -182,27 +182,27 @@ def test_a_refusal_in_a_constructor_is_the_only_one(lua_of):
     assert [refusal.construct for refusal in made.refusals] == ["`open`"]
 
 
-def test_a_constant_from_a_refused_function_costs_only_its_readers(lua_of):
+def test_a_constant_from_a_refused_function_has_the_value_that_it_got(lua_of):
     source = """
-        import random
-        def roll() -> int:
-            return random.randint(1, 6)
-        FIRST = roll()
+        def worked_out() -> int:
+            return eval("2 + 3")
+        FIRST = worked_out()
+        LOG = (line for line in [FIRST] if eval("True"))
         def first() -> int:
             return FIRST + 1
-        def double(n: int) -> int:
-            return n * 2
+        def logged() -> list[int]:
+            return list(LOG)
     """
     made = lua_of(textwrap.dedent(source))[1]
-    assert [refusal.owner for refusal in made.refusals] == ["roll"]
-    assert made.incomplete >= {"roll", "first"}
-    assert result_of(made, "m.double(4), (pcall(m.first))") == (8, False)
+    assert {refusal.owner for refusal in made.refusals} == {"worked_out", "LOG"}
+    assert made.incomplete >= {"worked_out", "logged"}
+    assert result_of(made, "m.first(), (pcall(m.logged))") == (6, False)
 
 
 @pytest.mark.parametrize(
     ("body", "said"),
     [
-        ("return g(0.5, *args)", "a list with `*` over the parameters of g"),
+        ("return g(0.5, 1, 2, 3, *args)", "these arguments for g"),
         ("return sorted(args, key=lambda item: item.size)", "`.size` of int"),
         ("act = lambda item: item(1)\n    return act(args)", "a call of list"),
         ("return max(args, key=lambda item: (lambda k: k)(item, k=2, j=item))", "lambda"),

@@ -60,7 +60,7 @@ def public_fields(value: Any) -> dict[str, Any]:
 
 @cache
 def is_built_on_container(kind: type) -> bool:
-    return issubclass(kind, CONTAINERS) and is_users_class(kind)
+    return issubclass(kind, CONTAINERS) and kind not in CONTAINERS and is_users_class(kind)
 
 
 def contents_of(value: Any) -> Any:

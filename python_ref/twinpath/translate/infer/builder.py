@@ -48,6 +48,13 @@ from twinpath.translate.rules.operations import OPERATIONS
 
 W = TypeVar("W", bound=Watched)
 ONE_LINE = (ir.Assign, ir.Append, ir.Evaluate, ir.Return, ir.Raise)
+ACTIONS = {
+    "__call__": "a call of",
+    "__getitem__": "an index into",
+    "__iter__": "a loop over",
+    "__len__": "len() of",
+    "__setitem__": "setting an item of",
+}
 DEEPEST_EXPRESSION = 25
 """A deeper one is cut into steps, since Lua has few registers and its parser a limit on depth."""
 
@@ -387,7 +394,9 @@ class Builder:
         is_special = member.startswith("__")
         error = "TypeError: unsupported type" if is_special else f"AttributeError: no {member}"
         advice = "Python raises an error here too, so use a value of another type"
-        return Unsupported(f"`{member.strip('_')}` of {in_python(of)}", advice, error)
+        return Unsupported(
+            f"{ACTIONS.get(member, f'`.{member}` of')} {in_python(of)}", advice, error
+        )
 
     def stop(self, error: str) -> None:
         if self.state.is_reached:

@@ -5,6 +5,7 @@ import enum
 import operator
 
 from twinpath.translate.infer.builder import Builder
+from twinpath.translate.infer.calls import special
 from twinpath.translate.infer.equality import equality, has_own_equality
 from twinpath.translate.infer.facts import SHRINKS, State, Sum, claim, either, unreached
 from twinpath.translate.infer.numbers import at_least, no_larger_than
@@ -18,7 +19,7 @@ from twinpath.translate.infer.objects import (
     underlying,
     underlying_type,
 )
-from twinpath.translate.infer.ordering import MIRRORED, ordering
+from twinpath.translate.infer.ordering import METHODS, MIRRORED, ordering
 from twinpath.translate.infer.value import (
     Library,
     Test,
@@ -35,9 +36,11 @@ from twinpath.translate.infer.value import (
 from twinpath.translate.infer.variables import library_name
 from twinpath.translate.ir import tree as ir
 from twinpath.translate.ir import types as t
+from twinpath.translate.ir.program import Function
 from twinpath.translate.ir.types import Kind, Mutation, Plain, Type
 
 ORDERS: dict[type, str] = {ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">="}
+COMPARISONS = {ast.Eq: "__eq__", ast.NotEq: "__ne__"} | {op: METHODS[s] for op, s in ORDERS.items()}
 OPPOSITES = {"<": ">=", ">=": "<", ">": "<=", "<=": ">"}
 ON_CONSTANTS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 
@@ -280,7 +283,25 @@ def test_comparison(builder: Builder, node: ast.Compare) -> Test:
 
 
 def comparison_value(builder: Builder, node: ast.Compare) -> Value:
-    return as_boolean(builder, builder.test(node))
+    name = COMPARISONS.get(type(node.ops[0]), "")
+    if len(node.ops) > 1 or not any(
+        gives_object(builder, each) for each in own_methods(builder, name)
+    ):
+        return as_boolean(builder, builder.test(node))
+    a, b = builder.operands([node.left, node.comparators[0]])
+    if any(gives_object(builder, each) for each in methods(builder, a.type, name)):
+        if found := special(builder, a, name, b):
+            return found
+    return as_boolean(builder, builder.test(ast.Compare(a, node.ops, [b])))
+
+
+def own_methods(builder: Builder, name: str) -> list[Function]:
+    return [each.methods[name] for each in builder.known.classes.values() if name in each.methods]
+
+
+def gives_object(builder: Builder, method: Function) -> bool:
+    """As where `x <= 5` makes a constraint."""
+    return builder.watch(method.result).type.may_be(t.Instance)
 
 
 def both_codes(

@@ -54,9 +54,15 @@ def refuse_as_key(builder: Builder, of: Type, others: Type) -> None:
         raise Unsupported("keys that are both bools and numbers", "Use int() on the bools")
 
 
+def is_own_key(kind: type) -> bool:
+    """Whether its objects are hashed by identity, or else cannot be keys at all."""
+    code = getattr(kind.__hash__, "__code__", None)
+    return code is None or set(code.co_names) <= {"id", "hash", "object", "__hash__"}
+
+
 def refuse_objects_without_keys(builder: Builder, of: Type) -> None:
     for class_ in classes_in(builder, of.without(Plain)):
-        if class_.method("__eq__") and not class_.method("__key__") and class_.live.__hash__:  # type: ignore[truthy-function]
+        if class_.method("__eq__") and not (class_.method("__key__") or is_own_key(class_.live)):
             raise Unsupported(
                 f"a {class_.name} as a key or member",
                 "Make it a frozen dataclass, or have __hash__ hash just what __eq__ compares",

@@ -108,7 +108,8 @@ def order_function(builder: Builder, of: Type) -> Value:
         return comparer("<", of, of)
     if of.all(t.Text):
         return comparer("text_less", of, of)
-    if of.containers("set", "dict") or of.may_be(t.Member):
+    is_stray = builder.is_lenient and not of.is_container("set", "dict")
+    if (of.containers("set", "dict") and not is_stray) or of.may_be(t.Member):
         raise Unsupported(f"an order for {in_python(of)}", "Give a key that is a number or text")
     kind = of.only(t.Tuple)
     if kind and kind.parts and all(kind.parts):

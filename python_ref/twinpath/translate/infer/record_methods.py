@@ -7,6 +7,7 @@ import itertools
 import re
 from collections.abc import Iterator
 
+from twinpath.translate.infer.keys import is_own_key
 from twinpath.translate.infer.macros import Macro
 from twinpath.translate.infer.parameters import Factory
 from twinpath.translate.ir.program import Class
@@ -98,7 +99,7 @@ def key_from_hash(class_: Class) -> ast.FunctionDef | None:
         if isinstance(each, ast.FunctionDef)
     }
     is_new = any(own.get(name) in class_.node.body for name in ("__hash__", "__eq__"))
-    if not ({"__hash__", "__eq__"} <= own.keys() and is_new and class_.live.__hash__):  # type: ignore[truthy-function]
+    if not ({"__hash__", "__eq__"} <= own.keys() and is_new) or is_own_key(class_.live):
         return None
     hashed, compared = (
         {node.attr for node in own_nodes(*own[name].body) if isinstance(node, ast.Attribute)}

@@ -5,6 +5,7 @@ import ast
 import collections
 import enum
 import inspect
+import itertools
 import logging
 import math
 import operator
@@ -143,6 +144,8 @@ class Writer:
         match value:
             case range():
                 return f"{self.named(range)}({value.start}, {value.stop}, {value.step})"
+            case itertools.count():
+                return f"{self.named(itertools.count)}{repr(value).removeprefix('count')}"
             case re.Pattern():
                 return f"{self.named(re.compile)}({value.pattern!r}, {value.flags})"
             case random.Random():
