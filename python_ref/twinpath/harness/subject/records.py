@@ -60,7 +60,8 @@ def public_fields(value: Any) -> dict[str, Any]:
 
 @cache
 def is_built_on_container(kind: type) -> bool:
-    return issubclass(kind, CONTAINERS) and kind not in CONTAINERS and is_users_class(kind)
+    is_our_own = kind.__module__.startswith("twinpath.")  # such as the set that is walked sorted
+    return issubclass(kind, CONTAINERS) and is_users_class(kind) and not is_our_own
 
 
 def contents_of(value: Any) -> Any:

@@ -265,6 +265,10 @@ local function deepcopy(value, copies)
   end
   local class = getmetatable(value)
   local is_dict = class and class.__index ~= class
+  if class and class.__deepcopy__ then
+    copies[value] = value:__deepcopy__({})
+    return copies[value]
+  end
   local made = is_dict and empty_like(value) or setmetatable({}, class)
   copies[value], TAGS[made] = made, TAGS[value]
   for _, key in ipairs(is_dict and keys_of(value) or any_keys(value)) do

@@ -20,7 +20,6 @@ FOR_LUA = ("__eq__", "__lt__", "__le__", "__repr__")
 """What a game's `==`, `<`, `<=` and `tostring` may call, though the Python never does."""
 FOR_PYTHON = (
     "__new__",
-    "__plain_call__",
     "__getattr__",
     "__setattr__",
     "__delattr__",

@@ -355,7 +355,7 @@ class Builder:
         except Unsupported as problem:
             if self.is_in_macro:
                 raise
-            if self.is_in_library:
+            if self.is_in_library or (self.is_lenient and self.function and problem.python_error):
                 self.leave_gap(problem, start)
                 return
             unit = self.scope.source, self.unit

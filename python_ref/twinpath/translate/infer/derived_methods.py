@@ -1,6 +1,7 @@
-"""The methods that follow from a class's own: the rest of an order."""
+"""The methods that follow from a class's own: those for slices, and the rest of an order."""
 
 import ast
+import copy
 from collections.abc import Iterator
 from types import FunctionType
 
@@ -40,6 +41,17 @@ def order_methods(class_: Class, own: dict[str, ast.FunctionDef]) -> Iterator[as
             yield parsed(f"def {name}(self, other): return other.{reflected}(self)")
 
 
+def slice_methods(own: dict[str, ast.FunctionDef]) -> Iterator[ast.FunctionDef]:
+    """A second copy of each takes the slices, so that an index still gives one item's type."""
+    for verb in ("get", "set", "del"):
+        if node := copy.deepcopy(own.get(f"__{verb}item__")):
+            node.name, node.returns = f"__{verb}_slice__", None
+            for parameter in node.args.args:
+                parameter.annotation = None
+            yield node
+
+
 def derived_methods(class_: Class) -> Iterator[ast.FunctionDef]:
     own = {each.name: each for each in class_.node.body if isinstance(each, ast.FunctionDef)}
+    yield from slice_methods(own)
     yield from order_methods(class_, own)

@@ -15,7 +15,7 @@ from twinpath.translate.infer.knowledge import Knowledge
 from twinpath.translate.infer.variables import library_name
 from twinpath.translate.ir import types as t
 from twinpath.translate.ir.program import Class, Function, Parameter, Usage, is_public_name
-from twinpath.translate.parse.class_bodies import CONSTRUCT, PLAIN_CALL
+from twinpath.translate.parse.class_bodies import CONSTRUCT
 from twinpath.translate.parse.decorators import takes_anything
 from twinpath.translate.parse.names import Definition, listed_parameters
 from twinpath.types import shapes
@@ -96,11 +96,7 @@ def seed(known: Knowledge, function: Function, parameter: Parameter, names: list
     if others := [value for value in samples if not fits(shape, value)]:
         unhinted = typer.type_of(inferred(others))
         parameter.slot.add(unhinted.with_numbers(as_guess) if parameter.hinted.is_int else unhinted)
-    if (
-        is_public
-        and is_public_name(function.method_name)
-        and function.method_name not in ("__new__", PLAIN_CALL)
-    ):
+    if is_public and is_public_name(function.method_name) and function.method_name != "__new__":
         parameter.is_open = True
 
 

@@ -161,7 +161,7 @@ def capture(variable: Variable) -> None:
 def is_library_switch(variable: Variable) -> bool:
     """Such as `PY2`. What it switches off is not translated."""
     source = variable.scope.source if variable.scope and variable.is_global else None
-    is_bool = source is not None and isinstance(source.namespace.get(variable.name), bool)
+    is_bool = source is not None and isinstance(source.namespace.get(variable.name, 0), bool | None)
     return bool(source and source.is_library and is_bool and not variable.is_shared)
 
 

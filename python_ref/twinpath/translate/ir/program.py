@@ -391,8 +391,9 @@ def default_name(name: str) -> str:
 
 
 def is_public_name(name: str) -> bool:
-    """Of a field or method. `__key__` is the translator's own."""
-    return not name.startswith("_") or (name.endswith("__") and name != "__key__")
+    """Of a field or method. Some special ones are the translator's own."""
+    is_ours = name in ("__key__", PLAIN_CALL) or name.endswith("_slice__")
+    return not name.startswith("_") or (name.endswith("__") and not is_ours)
 
 
 def counts_from_one(shape: Shape | None, seen: tuple[Shape, ...] = ()) -> bool:

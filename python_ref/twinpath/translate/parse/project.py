@@ -79,6 +79,7 @@ class Project:
         if id(vars(module)) not in self.begun:
             is_main = not self.begun
             source = self.begun[id(vars(module))] = Source(module, self.package_of(module))
+            self.take_fallbacks(source)
             hoist_local_classes(source)
             rewrite_object_dicts(source)
             simplify(source.tree, source.namespace)
@@ -91,14 +92,31 @@ class Project:
                 self.follow(source, imports)
         return self.begun[id(vars(module))]
 
+    def take_fallbacks(self, source: Source) -> None:
+        """Where an optional import cannot be followed, the file is read as it is without that."""
+        for statement in source.tree.body:
+            if not (isinstance(statement, ast.Try) and statement.handlers):
+                continue
+            imports = imports_in(ast.Module(statement.body, []))
+            names = [top_name(origin_of(node, source) or node.names[0].name) for node in imports]
+            if any(not (self.may_follow(n) or n in sys.stdlib_module_names) for n in names):
+                fallback = ast.Module(statement.handlers[0].body, [])
+                with contextlib.suppress(Exception):
+                    found: dict[str, Any] = {}
+                    if not any(isinstance(each, ast.Call) for each in own_nodes(fallback)):
+                        exec(compile(fallback, source.path, "exec"), vars(source.module), found)
+                    source.namespace |= found
+
     def may_follow(self, name: str) -> bool:
         top = top_name(name)
         if top in sys.stdlib_module_names or top == "twinpath":
             return name in standard.FOLLOWED or name.startswith(standard.STAND_INS)
         if top not in self.obstacles and top in sys.modules:
             reason = packages.obstacle(top)
-            trail = f" ({', and '.join(self.trail)})" if self.trail else ""
-            self.obstacles[top] = f"{top} {reason}{trail}" if reason else ""
+            self.obstacles[top] = f"{top} {reason}" if reason else ""
+        if self.obstacles.get(top) and "(" not in self.obstacles[top] and self.trail:
+            ends = dict.fromkeys([self.trail[0], self.trail[-1]])
+            self.obstacles[top] += f" ({', and '.join(ends)})"
         return not self.obstacles.get(top)
 
     def module_named(self, name: str) -> Source | None:

@@ -29,6 +29,8 @@ STOOD_IN_FOR = {
     "hashlib.sha1": "hashes.Sha1",
     "hashlib.sha256": "hashes.Sha256",
     "io.StringIO": "buffers.StringIO",
+    "uuid.uuid4": "ids.uuid4",
+    "uuid.UUID": "ids.UUID",
     "logging.getLogger": "services.get_logger",
     "threading.Lock": "services.Lock",
     "threading.RLock": "services.Lock",

@@ -145,7 +145,7 @@ RULES = [
     Rule("copy.copy(value: object)", Special("objects.shallow_copy")),
     Rule("copy.copy(value: number)", Python("value")),
     Rule("copy.copy(value: text)", Python("value")),
-    Rule("copy.deepcopy(value)", Special("objects.deepcopy")),
+    Rule("copy.deepcopy(value, memo=None)", Special("objects.deepcopy")),
     Rule(
         "dataclasses.replace|object._replace(record: object, /, **changes)",
         Special("objects.replaced"),

@@ -69,11 +69,14 @@ RULES = [
         for name, (method, sign) in IN_PLACE.items()
     ),
     # Slices
-    Rule(f"get_slice(items: subscriptable, {ENDS})", Python("items[slice(a, b, n)]")),
+    Rule(f"get_slice(items: subscriptable, {ENDS})", Python("items.__get_slice__(slice(a, b, n))")),
     Rule(
-        f"set_slice(new, items: subscriptable, {ENDS})", Python("items[slice(a, b, n)] = new\nNone")
+        f"set_slice(new, items: subscriptable, {ENDS})",
+        Python("items.__set_slice__(slice(a, b, n), new)"),
     ),
-    Rule(f"delete_slice(items: subscriptable, {ENDS})", Python("del items[slice(a, b, n)]\nNone")),
+    Rule(
+        f"delete_slice(items: subscriptable, {ENDS})", Python("items.__del_slice__(slice(a, b, n))")
+    ),
     Rule(f"get_slice(items: tuple, {BOUNDS})", Special("lists.tuple_slice")),
     Rule("get_slice(items: dense, a: none, b: none, n: none) -> like(items)", "copy(items)"),
     Rule(

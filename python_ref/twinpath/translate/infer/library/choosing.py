@@ -267,6 +267,9 @@ def no_fit(name: str, arguments: list[ast.expr]) -> Unsupported:
 
 def python_error(name: str, arguments: list[ast.expr]) -> str:
     """What Python raises for arguments of these types, if it does. It is asked, with examples."""
+    objects = [node for node in arguments if isinstance(node, Value) and node.type.all(t.Instance)]
+    if objects and name.startswith("operator "):  # their own methods have been asked
+        return "TypeError: unsupported operand types"
     function = standard_value(name.replace("operator ", "operator.").replace("or.and", "or.and_"))
     kinds = [node.type.kinds[0] for node in arguments if isinstance(node, Value) and node.type]
     is_known = all(python_class(kind) in EXAMPLES for kind in kinds)

@@ -6,6 +6,7 @@ from twinpath.translate.infer.attributes import as_stored, set_mark
 from twinpath.translate.infer.builder import Builder
 from twinpath.translate.infer.calls import special
 from twinpath.translate.infer.cases import by_cases, is_mixed
+from twinpath.translate.infer.displays import new_dict
 from twinpath.translate.infer.knowledge import Feature
 from twinpath.translate.infer.objects import classes_in, classes_named_by
 from twinpath.translate.infer.subscripts import may_be_slice
@@ -40,12 +41,13 @@ def delete(builder: Builder, container: Value, key: Value) -> Value:
     return builder.python("container.pop(key)", container=container, key=key)
 
 
-def deepcopy(builder: Builder, value: Value) -> Value:
+def deepcopy(builder: Builder, value: Value, memo: Value | None) -> Value:
     if any(of.has_trait(Trait.BOUNDED) for of in value.type.nested()):
         raise Unsupported("a copy of a deque with a maxlen", "Make a new one from it")
-    inside = (kind for of in value.type.nested() for kind in of.each(t.Instance))
-    if any(hasattr(kind.of, "__deepcopy__") for kind in inside):
-        raise Unsupported("a copy of an object that has __deepcopy__", "Call that yourself")
+    for class_ in classes_in(builder, t.ANY):
+        if function := class_.method("__deepcopy__"):  # it may be anywhere in the value
+            builder.needs(function)
+            function.parameters[-1].slot.add(t.of(new_dict(builder)))
     return helper("deepcopy", value.type, value)
 
 
