@@ -14,13 +14,25 @@ local mean = require("numbers").mean
 local bisect_right = require("order").bisect_right
 local deviation = require("statistics").deviation
 
+-- A seed in pieces of 32 bits, the lowest first. One beyond 2^53 is text such as "0x1f...n".
+local function seed_words(seed)
+  if type(seed) == "number" then
+    local size = math.abs(seed)
+    return { size % 2 ^ 32, size >= 2 ^ 32 and math.floor(size / 2 ^ 32) or nil }
+  end
+  local digits, key = seed:match("x(%x+)"), {}
+  for last = #digits, 1, -8 do
+    key[#key + 1] = tonumber(digits:sub(math.max(last - 7, 1), last), 16)
+  end
+  return key
+end
+
 -- Python's random.Random(seed). With no seed, it takes one from the host's math.random.
 local function new_random(seed)
   local function stirred(word, factor)
     return mul_mod(bit_xor(word, math.floor(word / 2 ^ 30)), factor, 2 ^ 32)
   end
-  local size = math.abs(seed or math.floor(math.random() * 2 ^ 53))
-  local key = { size % 2 ^ 32, size >= 2 ^ 32 and math.floor(size / 2 ^ 32) or nil }
+  local key = seed_words(seed or math.floor(math.random() * 2 ^ 53))
   local words, i = { 19650218 }, 2
   for place = 2, 624 do
     words[place] = (stirred(words[place - 1], 1812433253) + place - 1) % 2 ^ 32
@@ -193,6 +205,7 @@ local function sample(rng, items, k)
 end
 
 return {
+  seed_words = seed_words,
   new_random = new_random,
   reseed = reseed,
   RANDOM_CLASS = RANDOM_CLASS,

@@ -29,8 +29,8 @@ from twinpath.types.hints import annotations_of, field_shapes
 BASES = (object, abc.ABC, typing.Generic, typing.Protocol)
 REFUSED_METHODS = {"__getattribute__", "__delattr__", "_missing_"}
 """Python would call these where the Lua does not."""
-REFUSED_FOR_USERS = {"__del__", "__format__"}
-"""A library seldom means these to change a result."""
+REFUSED_FOR_USERS = {"__del__"}
+"""A library seldom means this to change a result."""
 
 
 class Qualifier(ast.NodeTransformer):

@@ -5,6 +5,8 @@ import re
 from dataclasses import dataclass
 
 from twinpath.translate.infer.builder import Builder
+from twinpath.translate.infer.calls import special
+from twinpath.translate.infer.cases import by_cases, is_mixed
 from twinpath.translate.infer.numbers import as_int, as_number
 from twinpath.translate.infer.objects import underlying
 from twinpath.translate.infer.texts import joined, text_of
@@ -114,8 +116,13 @@ def padded(text: Value, width: Value, spec: Spec, is_text: bool) -> Value:
 
 
 def formatted(builder: Builder, value: Value, written: str, inner: list[Value]) -> Value:
+    if not inner and (found := special(builder, value, "__format__", constant(written))):
+        return found
     if not written:
         return text_of(builder, value)
+    if is_mixed(value.type) and not value.type.is_unknown:
+        value, *inner = builder.all_reusable([value, *inner])
+        return by_cases(builder, value, lambda case: formatted(builder, case, written, inner))
     spec, value = parsed_spec(builder, written, inner), underlying(builder, value)
     is_text = value.type.all(t.Text) and spec.kind in ("", "s")
     if is_text:

@@ -10,7 +10,13 @@ from collections.abc import Iterator
 from types import FunctionType, MethodType
 from typing import Any, TypeGuard
 
-from twinpath.translate.parse.closures import facade, forwarder, is_made_by, value_text
+from twinpath.translate.parse.closures import (
+    facade,
+    forwarder,
+    is_made_by,
+    settle_defaults,
+    value_text,
+)
 from twinpath.translate.parse.decorators import (
     applications,
     is_plainly_made_by,
@@ -184,6 +190,7 @@ class ClassBody:
             is_wrapped = isinstance(value, staticmethod | classmethod | property)
             if is_wrapped and not node.decorator_list and node.name != "__new__":
                 return  # as in `f = staticmethod(f)`
+            settle_defaults(self.source, node, value)
             yield node
         elif node.decorator_list:
             self.wrapped[node.name] = node
@@ -281,7 +288,8 @@ class ClassBody:
         def written_one(name: str) -> Any:
             found = (vars(each).get(name) for each in code_lineage(self.kind))
             own = (each for each in found if each and not self.is_written_by_python(name, each))
-            return next((getattr(each, "__func__", each) for each in own), None)
+            found_one = next((getattr(each, "__func__", each) for each in own), None)
+            return any_method if found_one and not inspect.isfunction(found_one) else found_one
 
         new, init = written_one("__new__"), written_one("__init__")
         has_maker = inspect.isfunction(type(self.kind).__call__)

@@ -102,6 +102,15 @@ def facade(node: ast.FunctionDef, name: str, callee: str) -> ast.FunctionDef:
     return made
 
 
+def settle_defaults(source: Source, node: ast.FunctionDef, value: object) -> None:
+    """A library's default that a call made is given the value that it has."""
+    function = getattr(value, "__func__", value)
+    if source.is_library and isinstance(function, FunctionType):
+        for at, made in enumerate((function.__defaults__ or ())[: len(node.args.defaults)]):
+            if isinstance(node.args.defaults[at], ast.Call):
+                node.args.defaults[at] = written(value_text(source, made, "default"), node)[0].value
+
+
 def rename_free(node: ast.AST, names: dict[str, str]) -> None:
     if isinstance(node, FUNCTIONS):
         own = {name.partition(HIDDEN)[0] for name in bindings(node)[0]}

@@ -10,7 +10,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from twinpath.translate.parse.class_bodies import ClassBody, is_bare_record
-from twinpath.translate.parse.closures import facade
+from twinpath.translate.parse.closures import facade, settle_defaults
 from twinpath.translate.parse.decorators import (
     applications,
     is_plainly_made_by,
@@ -22,6 +22,7 @@ from twinpath.translate.parse.matching import written
 from twinpath.translate.parse.names import bound_by, own_nodes, set_from_inside
 from twinpath.translate.parse.source import Source, is_scaffolding
 from twinpath.translate.parse.standard import standard_name
+from twinpath.translate.parse.versions import copy_for_each_call
 
 CHOICES = (ast.Import, ast.ImportFrom, ast.FunctionDef, ast.ClassDef)
 PURE = ("collections", "functools.reduce", "itertools", "math", "operator", "re", "str", "string")
@@ -69,7 +70,10 @@ class Top:
         source, value = self.source, self.source.namespace.get(node.name)
         effects = applications(source, node)
         is_replaced = self.bindings[node.name] > 1 and not source.is_library and not effects
-        if is_plainly_made_by(value, node, source) or is_replaced:
+        if inspect.isbuiltin(value) and not effects:  # a compiled twin has taken its place
+            yield node
+        elif is_plainly_made_by(value, node, source) or is_replaced:
+            settle_defaults(source, node, value)
             node.decorator_list = [d for d in node.decorator_list if is_translated(source, d)]
             yield node
         elif effects and self.is_public and takes_anything(value):
@@ -188,3 +192,5 @@ def settle(source: Source, is_public: bool) -> None:
     source.functions = [node for node in nodes if isinstance(node, ast.FunctionDef | ast.Lambda)]
     top = Top(source, is_public)
     source.tree.body = [each for statement in source.tree.body for each in top.settled(statement)]
+    if source.is_library:
+        copy_for_each_call(source)

@@ -20,7 +20,7 @@ from twinpath.translate.parse.closures import forwarder, lifted, node_of, partia
 from twinpath.translate.parse.decorators import is_plainly_made_by
 from twinpath.translate.parse.imported import add_class, settle
 from twinpath.translate.parse.local_classes import hoist_local_classes
-from twinpath.translate.parse.names import bound_by, free_names, set_from_inside
+from twinpath.translate.parse.names import bound_by, free_names, own_nodes, set_from_inside
 from twinpath.translate.parse.object_dicts import rewrite_object_dicts
 from twinpath.translate.parse.packages import Package, top_name
 from twinpath.translate.parse.simplify import simplify
@@ -172,7 +172,7 @@ class Project:
             return self.begun[id(names)]
         spec = names.get("__spec__")
         name = spec.name if spec else str(names.get("__name__"))
-        if name in ("_collections_abc", "collections"):
+        if name in ("_collections_abc", *map(top_name, standard.FOLLOWED_NAMES)):
             return self.read(sys.modules[name])
         found = self.module_named(name) if name in sys.modules else None
         return found if found and vars(found.module) is names else None
@@ -238,6 +238,7 @@ class Project:
         is_base = isinstance(value, type) and id(value) in source.given_names
         if name and not (self.may_follow(top_name(name)) and "." in name):
             is_followed = isinstance(value, type) and standard.is_followed_class(value)
+            is_followed |= name in standard.FOLLOWED_NAMES
             if not (is_followed and (is_base or not name.startswith("collections.abc."))):
                 return name
         if id(value) not in self.homes:
@@ -282,7 +283,7 @@ class Project:
             return self.meaning(owner, name)
         dotted = f"{owner}.{name}"
         is_foreign = top_name(owner) in sys.stdlib_module_names or not self.may_follow(owner)
-        if dotted in standard.FOLLOWED_CLASSES or (owner in sys.modules and not is_foreign):
+        if dotted in standard.FOLLOWED_NAMES or (owner in sys.modules and not is_foreign):
             value = getattr(sys.modules[owner], name, None)  # as in `six.moves.range`
             return (is_named_by_value(value) and self.by_value(source, value)) or dotted
         return self.stood_in_for(source, dotted)

@@ -12,9 +12,14 @@ WITH_RULES = """builtins math random itertools functools operator bisect heapq c
     collections.abc copy re string statistics time warnings dataclasses enum abc numbers typing
     hashlib binascii zlib struct queue threading unicodedata inspect io array"""
 """A value that is in one of these is named after it, and not after the C module that made it."""
-FOLLOWED = ("colorsys", "difflib", "fnmatch", "fractions", "graphlib", "textwrap")
+FOLLOWED = ("colorsys", "difflib", "fnmatch", "fractions", "gettext", "graphlib", "textwrap")
 """Plain Python, which is translated like any library."""
-FOLLOWED_CLASSES = ("collections.ChainMap", "collections.UserDict", "collections.UserList")
+FOLLOWED_NAMES = [
+    *(f"collections.{name}" for name in ("ChainMap", "UserDict", "UserList")),
+    *(f"statistics.{name}" for name in ("NormalDist", "median_high", "median_low", "multimode")),
+    "string.capwords",
+]
+"""The same, in modules that have rules for the rest."""
 BUILT = "object.built"
 """The builtin of our own that makes an object from its class and its fields."""
 STAND_INS = "twinpath.translate.stand_ins"
@@ -32,6 +37,7 @@ STOOD_IN_FOR = {
     "uuid.uuid4": "ids.uuid4",
     "uuid.UUID": "ids.UUID",
     "logging.getLogger": "services.get_logger",
+    "threading.local": "services.Local",
     "threading.Lock": "services.Lock",
     "threading.RLock": "services.Lock",
     "queue.PriorityQueue": "queues.PriorityQueue",
@@ -110,4 +116,4 @@ def is_followed_class(kind: type) -> bool:
     has_mixins = name.startswith("collections.abc.") and name.endswith(
         ("Mapping", "Sequence", "Set", "View", "Iterator")
     )
-    return has_mixins or name in FOLLOWED_CLASSES
+    return has_mixins or name in FOLLOWED_NAMES or top_name(name) in FOLLOWED

@@ -11,6 +11,7 @@ import math
 import operator
 import random
 import re
+import threading
 import types
 from collections.abc import Iterable, Mapping
 from typing import Any
@@ -20,7 +21,7 @@ from twinpath.translate.parse.closures import value_text
 from twinpath.translate.parse.matching import written
 from twinpath.translate.parse.project import Project, is_named_by_value
 from twinpath.translate.parse.source import Name, Placed, Source
-from twinpath.translate.parse.standard import BUILT, standard_name
+from twinpath.translate.parse.standard import BUILT, FOLLOWED, FOLLOWED_NAMES, standard_name
 
 MOST_PARTS = 200_000
 """A larger value would pass what some Luas allow in one file."""
@@ -56,7 +57,11 @@ def fields_of(value: Any) -> dict[str, Any]:
 
 
 def is_object(value: object) -> bool:
-    return not (standard_name(type(value)) or type(value).__module__ in ("builtins", "_thread"))
+    """Of a class that is translated, or that may be."""
+    name = standard_name(type(value))
+    if name is None:
+        return type(value).__module__ not in ("builtins", "_thread")
+    return name in FOLLOWED_NAMES or name.partition(".")[0] in FOLLOWED
 
 
 def parts_of(value: Any) -> Iterable[Any]:
@@ -158,6 +163,10 @@ class Writer:
             return f"{self.named(type(value))}({self.listed(recipe[1])})"
         if type(value) is object:
             return f"{self.named(object)}()"
+        if type(value) is threading.local:
+            owner = self.source.name_for_import("threading.local")
+            listed = "".join(f", {name}={self.text(each)}" for name, each in vars(value).items())
+            return f"{self.source.name_for_import(BUILT)}({owner}{listed})"
         if type(value).__name__ in ("lock", "RLock"):
             return f"{self.source.name_for_import('threading.Lock')}()"
         raise Unwritable(f"a value of the type {type(value).__name__}")

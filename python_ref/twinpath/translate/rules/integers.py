@@ -82,7 +82,8 @@ KEYED = {
 KEYED |= {"dict.pop", "set.remove"}
 """These take it as a key if it is their second argument, and else pass it on."""
 KEY_TESTS = {"in set", "in dict", "in dict with default", "in sparse dict", "pair_key", "as_key"}
-"""These take any argument as a key."""
+KEY_TESTS |= {"Random.seed", "random.Random"}
+"""These take any argument as a key, or need its digits as much."""
 NUMBER_LISTS = {"sum", "careful_sum", "hypot", "math.fsum", "statistics.mean", "add", "bytes"}
 NUMBER_LISTS |= {"math.hypot of a list", "Random.choices"}
 NUMBER_LISTS |= {f"statistics.{name}" for name in ("variance", "pvariance", "stdev", "pstdev")}

@@ -17,6 +17,10 @@ class Lock:
         pass
 
 
+class Local:
+    """Any attribute may be set on it."""
+
+
 class Logger:
     def log(self, *arguments: Any, **options: Any) -> None:
         pass

@@ -149,7 +149,7 @@ def by_name(
     lines = [f"if name == {each!r}: found = {form.format(each)}" for each in kept]
     if others := " ".join(each for each in names if each not in kept):
         complaint = f"{NOT_TRANSLATED}: {builder.place}: a member that the program never names"
-        lines.append(f"if name in {others!r}.split(): found = fail({complaint!r})")
+        lines.append(f"if f' {{name}} ' in {f' {others} '!r}: found = fail({complaint!r})")
     chain = "\nel".join(lines) + "\nelse: " if lines else ""
     return builder.python(f"{chain}found = {otherwise}\nfound", name=name, **holes)
 
