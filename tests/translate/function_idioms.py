@@ -8,12 +8,12 @@ import random
 import sys
 import warnings
 
-try:
+try:  # noqa: SIM105
     from itertools import izip as zip
 except ImportError:
     pass
 
-if sys.version_info[0] >= 3:
+if sys.version_info[0] >= 3:  # noqa: UP036
     _text_type = str
 
     def _half(n):

@@ -26,7 +26,7 @@ def translated_name(signature: Signature) -> str:
 
 
 def samples_of(module: ModuleType, name: str | None, calls: Path | None = None) -> Samples:
-    """In the user's own file, objects and functions are left out: its own calls show their types."""
+    """In the user's own file, objects and functions are left out: its calls show their types."""
     signatures, recording = all_samples(module, name, calls)
     names = {each.name: translated_name(each) for each in signatures}
     found: dict[str, dict[str, list[Any]]] = defaultdict(lambda: defaultdict(list))

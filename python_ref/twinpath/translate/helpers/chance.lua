@@ -10,9 +10,7 @@ local range_size = require("integers").range_size
 local at = require("lists").at
 local copy = require("lists").copy
 local slice = require("lists").slice
-local mean = require("numbers").mean
 local bisect_right = require("order").bisect_right
-local deviation = require("statistics").deviation
 
 -- A seed in pieces of 32 bits, the lowest first. One beyond 2^53 is text such as "0x1f...n".
 local function seed_words(seed)
@@ -145,7 +143,7 @@ local function uniform(rng, low, high)
 end
 
 -- The Box-Muller method gives two numbers at once, and Python keeps the second for the next call.
-local function gauss(rng, mean, deviation)
+local function gauss(rng, mu, sigma)
   local normal = rng.spare
   rng.spare = nil
   if not normal then
@@ -153,7 +151,7 @@ local function gauss(rng, mean, deviation)
     local radius = math.sqrt(-2.0 * math.log(1.0 - random(rng)))
     normal, rng.spare = math.cos(angle) * radius, math.sin(angle) * radius
   end
-  return mean + normal * deviation
+  return mu + normal * sigma
 end
 
 local function choice(rng, items)

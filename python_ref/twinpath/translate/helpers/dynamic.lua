@@ -25,7 +25,6 @@ local spread = require("lists").spread
 local as_int = require("numbers").as_int
 local as_number = require("numbers").as_number
 local equal = require("order").equal
-local sort = require("order").sort
 local or_none = require("sparse").or_none
 local size_of = require("sparse").size_of
 local sparse_at = require("sparse").sparse_at
@@ -94,23 +93,24 @@ end
 
 -- Python's len.
 local function length(value)
-  local sort = sort_of(value)
-  if sort == "string" then
+  local shape = sort_of(value)
+  if shape == "string" then
     return #chars(value)
-  elseif sort == "sequence" then
+  elseif shape == "sequence" then
     return size_of(value)
   end
-  return (sort == "dict" or sort == "set") and sparse_count(value) or unsupported("measure", value)
+  return (shape == "dict" or shape == "set") and sparse_count(value)
+    or unsupported("measure", value)
 end
 
 -- Python's container[key].
 local function item_of(container, key)
-  local sort = sort_of(container)
-  if sort == "sequence" then
+  local shape = sort_of(container)
+  if shape == "sequence" then
     return sparse_at(container, as_int(key))
-  elseif sort == "string" then
+  elseif shape == "string" then
     return at(chars(container), as_int(key))
-  elseif sort ~= "dict" then
+  elseif shape ~= "dict" then
     unsupported("index", container)
   end
   return sparse_lookup(container, as_key(key))
@@ -118,10 +118,10 @@ end
 
 -- Python's container[key] = value.
 local function set_item(container, key, value)
-  local sort = sort_of(container)
-  if sort == "sequence" and (type(key) == "number" or next(container)) then
+  local shape = sort_of(container)
+  if shape == "sequence" and (type(key) == "number" or next(container)) then
     sparse_set(container, as_int(key), value)
-  elseif sort == "dict" or sort == "sequence" then
+  elseif shape == "dict" or shape == "sequence" then
     put(keep_order(container), as_key(key), value)
   else
     unsupported("set an item of", container)
@@ -130,21 +130,27 @@ end
 
 -- What a Python loop would walk, as an iterator.
 local function each_of(value)
-  local sort = sort_of(value)
-  if sort == "sequence" or sort == "function" then
+  local shape = sort_of(value)
+  if shape == "sequence" or shape == "function" then
     return iterate(without_holes(value, "NotTranslated: a loop over a value of unknown type"))
-  elseif sort == "string" then
+  elseif shape == "string" then
     return iterate(chars(value))
   end
-  return iterate((sort == "dict" or sort == "set") and keys_of(value) or unsupported("walk", value))
+  return iterate(
+    (shape == "dict" or shape == "set") and keys_of(value) or unsupported("walk", value)
+  )
 end
 
 -- Python's `wanted in container`.
 local function is_in(wanted, container)
-  local sort = sort_of(container)
-  if sort == "string" then
-    return container:find(type(wanted) == "string" and wanted or unsupported("find", wanted), 1, true) ~= nil
-  elseif sort == "dict" or sort == "set" then
+  local shape = sort_of(container)
+  if shape == "string" then
+    return container:find(
+      type(wanted) == "string" and wanted or unsupported("find", wanted),
+      1,
+      true
+    ) ~= nil
+  elseif shape == "dict" or shape == "set" then
     return wanted ~= nil and has_key(container, as_key(wanted))
   end
   return contains(collect(each_of(container)), wanted, equal)

@@ -1,16 +1,15 @@
 -- Functions that Python takes from the C library and that Lua lacks. Their last digits may differ.
 
-local sum = require("lists").sum
 local exp = require("numbers").exp
 local log = require("numbers").log
 
 -- The rounding of 1 + x cancels out in the quotient (Goldberg, 1991).
 local function log1p(x)
-  local sum = 1 + x
-  if sum == 1 or sum == math.huge then
+  local rounded = 1 + x
+  if rounded == 1 or rounded == math.huge then
     return x + 0.0
   end
-  return log(sum) * (x / (sum - 1))
+  return log(rounded) * (x / (rounded - 1))
 end
 
 local function expm1(x)

@@ -58,7 +58,8 @@ def arguments_for(
     builder: Builder, functions: Sequence[Function], given: Arguments
 ) -> tuple[list[Function], list[ir.Expr]]:
     """Those of the functions that take these arguments, and the arguments as they do."""
-    fitting, forms, problems = [], [], []
+    forms: list[tuple[list[ir.Expr], ir.Expr | None]] = []
+    fitting, problems = [], []
     for function in functions:
         with builder.where(block=[] if forms else builder.block):
             matcher = Matcher(builder, builder.watch(function), given)

@@ -164,9 +164,9 @@ def table_test(builder: Builder, value: Value, kind: Kind, others: Type) -> ir.E
         return helper("is_class", t.BOOL, value).code
     if sort not in TABLE_SORTS:
         marks = {"match": "marks", "pattern": "", Plain.RANDOM: "words"}
-        if not marks.get(sort):  # type: ignore[call-overload]
+        if not marks.get(sort):
             raise look_alike(t.of(kind), others)
-        found = ir.Field(value.code, marks[sort], type=t.ANY)  # type: ignore[index]
+        found = ir.Field(value.code, marks[sort], type=t.ANY)
         return logical("and", has_lua_type(value, "table"), comparison("!=", found, NONE.code))
     ask_for_tags(value.type, "dict", "set")
     return comparison("==", helper("sort_of", t.ASCII, value).code, literal(sort))

@@ -218,7 +218,7 @@ def may_have_equality(builder: Builder, of: Type) -> bool:
 
 
 def known_identity(a: Type, b: Type) -> bool | None:
-    """Whether a value is None, or a given sentinel, if its type says. A library's types are whole."""
+    """Whether a value is None or a given sentinel, if its type says. A library's are whole."""
     sentinel = b.only(t.Sentinel) if len(b.kinds) == 1 else None
     if a == b and (b == t.NONE or (sentinel and sentinel.site)):
         return True
@@ -270,11 +270,10 @@ def test_comparison(builder: Builder, node: ast.Compare) -> Test:
     if type(sign) in ORDERS:
         return test_order(builder, ORDERS[type(sign)], *builder.operands([left, right]))
     is_type = isinstance(left, ast.Call) and library_name(builder, left.func) == "type"
-    if isinstance(left, ast.Call) and is_type and isinstance(sign, ast.In | ast.NotIn):
+    is_in = isinstance(sign, ast.In | ast.NotIn)
+    if isinstance(left, ast.Call) and is_type and (is_in or not isinstance(right, ast.Call)):
         test = builder.test(ast.Call(Library("is_exactly"), [*left.args, right], []))
-    elif isinstance(left, ast.Call) and is_type and not isinstance(right, ast.Call):
-        test = builder.test(ast.Call(Library("is_exactly"), [*left.args, right], []))
-    elif isinstance(sign, ast.In | ast.NotIn):
+    elif is_in:
         test = builder.test(ast.Call(Library("in"), [left, right], []))
     else:
         a, b = builder.operands([left, right])
@@ -289,9 +288,9 @@ def comparison_value(builder: Builder, node: ast.Compare) -> Value:
     ):
         return as_boolean(builder, builder.test(node))
     a, b = builder.operands([node.left, node.comparators[0]])
-    if any(gives_object(builder, each) for each in methods(builder, a.type, name)):
-        if found := special(builder, a, name, b):
-            return found
+    makes_object = any(gives_object(builder, each) for each in methods(builder, a.type, name))
+    if makes_object and (found := special(builder, a, name, b)):
+        return found
     return as_boolean(builder, builder.test(ast.Compare(a, node.ops, [b])))
 
 

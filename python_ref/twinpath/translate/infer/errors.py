@@ -72,7 +72,7 @@ def made_error(builder: Builder, kind: type, nodes: list[ast.expr]) -> Value:
 
 def raise_statement(builder: Builder, node: ast.Raise) -> None:
     if node.exc:
-        is_class = error_class(builder, node.exc) or class_of(builder, node.exc)
+        is_class = bool(error_class(builder, node.exc) or class_of(builder, node.exc))
         with builder.where(is_message=True):
             value = builder.expr(ast.Call(node.exc, [], []) if is_class else node.exc)
             is_class = value.type.all(t.Named | t.ClassOf)

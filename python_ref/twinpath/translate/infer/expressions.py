@@ -99,7 +99,7 @@ def attribute_of(builder: Builder, holder: Value, name: str) -> Value:
         if found := named(builder, ast.Attribute(holder.typed(of.present), name)):
             return found
     elif is_mixed(of) and (
-        of.may_be(t.Named | t.Callee) or of.may_be(t.Number) and name in NUMBER_PARTS
+        of.may_be(t.Named | t.Callee) or (of.may_be(t.Number) and name in NUMBER_PARTS)
     ):
         return by_cases(builder, holder, lambda case: attribute_of(builder, case, name), name)
     if of.all(t.Regex) and name in PATTERN_ATTRIBUTES:

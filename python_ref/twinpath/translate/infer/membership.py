@@ -125,8 +125,7 @@ def attribute_test(builder: Builder, value: Value, name: ast.expr | None) -> Tes
             kind
             for kind in able.kinds
             if kind in is_sure.kinds
-            or name.value == "__call__"
-            and isinstance(kind, t.Callee | t.ClassOf | t.Named)
+            or (name.value == "__call__" and isinstance(kind, t.Callee | t.ClassOf | t.Named))
         ]
         narrow(test.yes, value, able or value.type)
         narrow(test.no, value, value.type.where(lambda kind: kind not in sure) or value.type)

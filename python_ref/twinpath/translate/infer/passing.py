@@ -169,9 +169,9 @@ class Matcher:
             return None
         required = sum(each.default is None for each in self.open[: self.taken])
         lengths = [len(kind.parts) for kind in spread.type.each(t.Tuple)] if spread else []
-        if spread and not table and spread.type.all(t.Tuple):
-            if required <= min(lengths) and (function.rest or max(lengths) <= self.taken):
-                return None
+        is_known = spread and not table and spread.type.all(t.Tuple)
+        if is_known and required <= min(lengths) and (function.rest or max(lengths) <= self.taken):
+            return None
         names = [each.name + ("" if each.default is None else "?") for each in self.open]
         most = None if function.rest else constant(self.taken)
         has_others = constant(True) if function.keywords else None
@@ -184,9 +184,8 @@ class Matcher:
         first = constant(self.taken + 1)
         if options or self.spread.type.is_sparse:
             return [helper("spread_from", self.spread.type.item, self.spread, first, *options).code]
-        return [
-            helper("spread", self.spread.type.item, self.spread, self.taken and first or None).code
-        ]
+        start = first if self.taken else None
+        return [helper("spread", self.spread.type.item, self.spread, start).code]
 
     def codes(self) -> list[ir.Expr]:
         function = self.function

@@ -103,8 +103,10 @@ def progression(builder: Builder, start: Value, stop: Value | None, step: Value)
 
 
 def with_end(builder: Builder, node: ast.expr) -> Indexed:
-    if not stream_name(builder, node) and (node := builder.expr(node)).type.may_be(t.Instance):
-        has_own = node.type.all(t.Instance) and methods(builder, node.type, "__reversed__")
+    if not stream_name(builder, node):
+        node = builder.expr(node)
+    if isinstance(node, Value) and (value := node).type.may_be(t.Instance):
+        has_own = value.type.all(t.Instance) and methods(builder, value.type, "__reversed__")
         node = builder.python("list(x.__reversed__())[::-1]" if has_own else "list(x)", x=node)
     elif isinstance(node, Value) and node.type.is_unknown:
         node = builder.python("list(x)", x=node)

@@ -43,7 +43,12 @@ from twinpath.translate.parse.standard import (
 )
 from twinpath.translate.refusal import Unsupported
 
-STANDS_FOR = {
+MAY_ALSO_BE: dict[object, type] = {
+    set: frozenset,
+    collections.abc.Callable: FunctionType,
+    collections.abc.Iterator: GeneratorType,
+}
+STANDS_FOR: dict[str, list[type]] = {
     "ByteArray": [bytearray],
     "Slice": [slice],
     "Dict": [dict],
@@ -100,8 +105,7 @@ def stood_for(kind: type) -> list[type]:
 def is_kind_of(kind: type, classes: list[type]) -> bool:
     """A stand-in counts as what it stands for, and a set may be a frozen one."""
     own = [kind, *stood_for(kind)]
-    own += [frozenset] * (kind is set) + [FunctionType] * (kind is collections.abc.Callable)  # type: ignore[comparison-overlap]
-    own += [GeneratorType] * (kind is collections.abc.Iterator)
+    own += [MAY_ALSO_BE[kind]] if kind in MAY_ALSO_BE else []
     own += [base_for(each) for each in kind.__mro__]
     return any(issubclass(each, tuple(classes)) for each in own)
 
@@ -164,11 +168,9 @@ class TypeTest:
 
     def guarded_types(self) -> list[str]:
         """What Lua's `type` says of the values that would pass."""
-        kinds = [t.Number(True), t.Number(False), t.Text(), t.Text(is_bytes=True), Plain.NONE]
-        kinds += [Plain.BOOL] if bool in self.classes else []
-        passing = [
-            kind for kind in [*kinds, t.Callback((), t.ANY)] if self.passes(python_class(kind))
-        ]
+        kinds: list[t.Kind] = [t.Number(True), t.Number(False), t.Text(), t.Text(is_bytes=True)]
+        kinds += [Plain.NONE, *[Plain.BOOL] * (bool in self.classes), t.Callback((), t.ANY)]
+        passing = [kind for kind in kinds if self.passes(python_class(kind))]
         has_tables = any(map(self.passes, (list, tuple, dict, set, collections.deque)))
         return [lua_type(self.builder, kind) for kind in passing] + ["table"] * has_tables
 
@@ -218,11 +220,8 @@ class TypeTest:
     def at_run_time(self, value: Value, yes: Type, no: Type) -> ir.Expr:
         builder, tests = self.builder, []
         rivals = {sort_of(kind) for kind in no.kinds}
-        if (
-            "number" in rivals
-            and yes.may_be(t.Member)
-            or no.may_be(t.Member)
-            and yes.may_be(t.Number)
+        if ("number" in rivals and yes.may_be(t.Member)) or (
+            no.may_be(t.Member) and yes.may_be(t.Number)
         ):
             raise look_alike(yes, no)
         for kind in yes.kinds:

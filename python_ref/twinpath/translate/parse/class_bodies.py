@@ -158,10 +158,8 @@ class ClassBody:
         self.effects: list[ast.stmt] = applications(source, node)
         """What stands for the code that ran as the class was made."""
         self.inner: list[ast.ClassDef] = []
-        self.is_settled = (
-            bool(self.effects)
-            or "_members" in class_variables(kind)
-            and issubclass(kind, enum.Enum)
+        self.is_settled = bool(self.effects) or (
+            "_members" in class_variables(kind) and issubclass(kind, enum.Enum)
         )
         """Its variables can be known only by their values."""
         self.wrapped: dict[str, ast.FunctionDef] = {}
@@ -261,9 +259,9 @@ class ClassBody:
         """As for a dataclass, a named tuple, an enum or `total_ordering`."""
         function = value.__func__ if isinstance(value, staticmethod | classmethod) else value
         function = inspect.unwrap(function) if name == "__repr__" else function
-        if name in AT_IMPORT or inspect.isdatadescriptor(value) and type(value).__module__ in (
+        if name in AT_IMPORT or (inspect.isdatadescriptor(value) and type(value).__module__ in (
             "builtins", "collections", "_collections"
-        ) and not isinstance(value, property):  # fmt: skip
+        ) and not isinstance(value, property)):  # fmt: skip
             return True
         if issubclass(self.kind, enum.Enum) and name in (
             "__new__",

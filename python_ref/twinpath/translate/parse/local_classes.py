@@ -31,7 +31,7 @@ def captured_by(node: ast.ClassDef, function: ast.FunctionDef) -> set[str] | Non
     captured = free_names(node) & counts.keys() - {node.name}
     methods = [each for each in node.body if isinstance(each, ast.FunctionDef)]
     for part in [*node.bases, *node.keywords, *node.decorator_list, *node.body]:
-        is_plain_method = part in methods and part.args.args and not part.decorator_list  # type: ignore[attr-defined]
+        is_plain_method = part in methods and part.args.args and not part.decorator_list
         outside = part.args if is_plain_method else part  # type: ignore[attr-defined]
         has_call = part in node.body and any(isinstance(n, ast.Call) for n in own_nodes(outside))
         if captured & free_names(outside) or has_call:

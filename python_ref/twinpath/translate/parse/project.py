@@ -213,9 +213,10 @@ class Project:
         """For a bound method, a partial or a cache: a function that does what it does."""
         for each in self.sources:
             for node in each.tree.body:
-                if isinstance(node, ast.FunctionDef) and is_plainly_made_by(value, node, each):
-                    if each.namespace.get(node.name) is value:
-                        return each, node.name
+                if not isinstance(node, ast.FunctionDef):
+                    continue
+                if each.namespace.get(node.name) is value and is_plainly_made_by(value, node, each):
+                    return each, node.name
         like, decorator = value, ""
         if isinstance(value, MethodType):
             callee = f"{source.name_for(value.__self__, 'owner')}.{value.__name__}"
@@ -252,7 +253,7 @@ class Project:
         return self.homes[id(value)] or name or f"{module}.{getattr(value, '__name__', '')}"
 
     def meaning(self, source: Source, name: str) -> Imported:
-        """A name in the file that makes its value, a file, or a dotted name that is not followed."""
+        """A name in the file that makes its value, a file, or a dotted name not followed."""
         seen = set()
         while (source, name) not in seen:
             seen.add((source, name))

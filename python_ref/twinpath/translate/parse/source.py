@@ -59,7 +59,7 @@ class Source:
         self.classes: dict[type, str] = {}
         """Those that it defines, each with its name."""
         self.facades: dict[str, str] = {}
-        """For a wrapper that takes any arguments, the function with the parameters that it wraps."""
+        """For a wrapper that takes any arguments, a function with the parameters that it wraps."""
         self.given_names: dict[int, str] = {}
 
     @property

@@ -1,5 +1,6 @@
 """The standard library: what its values are called, and which parts of it are translated."""
 
+import array
 import builtins
 import importlib
 import sys
@@ -67,9 +68,10 @@ def known_names() -> dict[int, str]:
     found: dict[int, str] = {}
     for module in map(importlib.import_module, WITH_RULES.split()):
         for name, value in vars(module).items():
-            if callable(value) and not name.startswith("_"):
+            is_followed = getattr(value, "__module__", None) in FOLLOWED  # and only imported here
+            if callable(value) and not name.startswith("_") and not is_followed:
                 found.setdefault(id(value), f"{module.__name__}.{name}".removeprefix("builtins."))
-    return found | {id(type(None)): "types.NoneType"}
+    return found | {id(type(None)): "types.NoneType", id(array.array): "array.array"}
 
 
 def standard_name(value: object) -> str | None:

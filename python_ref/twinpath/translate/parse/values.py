@@ -46,9 +46,9 @@ def fields_of(value: Any) -> dict[str, Any]:
     )
     base = next((each for each in CONTAINERS if isinstance(value, each) and not found), None)
     if base:
-        found["_items"] = dict(dict.items(value)) if base is dict else base(base.__iter__(value))  # type: ignore[attr-defined]
+        found["_items"] = dict(dict.items(value)) if base is dict else base(base.__iter__(value))
     for box in (each for each in (int, float, str) if isinstance(value, each)):
-        found["_boxed"] = box.__getnewargs__(value)[0]  # type: ignore[arg-type]
+        found["_boxed"] = box.__getnewargs__(value)[0]
     for ancestor in kind.__mro__:
         slots = (n for n, each in vars(ancestor).items() if inspect.ismemberdescriptor(each))
         found |= {name: getattr(value, name) for name in slots if hasattr(value, name)}

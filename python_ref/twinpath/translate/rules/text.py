@@ -36,7 +36,8 @@ RULES = [
     Rule(
         "unicodedata.category(character: str)",
         Python(
-            f"at = 2 * ord(unicodedata.normalize('NFC', character))\n{ASCII_CATEGORIES!r}[at : at + 2]"
+            "at = 2 * ord(unicodedata.normalize('NFC', character))\n"
+            f"{ASCII_CATEGORIES!r}[at : at + 2]"
         ),
     ),
     Rule("unicodedata.combining(x: str)", Python("0 * ord(unicodedata.normalize('NFC', x))")),

@@ -1,4 +1,4 @@
-"""`int`, `float` and `str`, as the parent of a class. An operator takes the value out of its box."""
+"""`int`, `float` and `str`, as the parent of a class. An operator takes out the value."""
 
 from typing import Any, Self
 

@@ -15,7 +15,8 @@ FIRST_WORDS = [0x67452301, 0xEFCDAB89, 0x98BADCFE, 0x10325476, 0xC3D2E1F0]
 def rotated(word: int, bits: int) -> int:
     """To the left."""
     kept = 2 ** (32 - bits % 32)
-    return (word % kept * 2 ** (bits % 32) + (word & WORD) // kept) & WORD
+    turned: int = word % kept * 2 ** (bits % 32) + (word & WORD) // kept
+    return turned & WORD
 
 
 class Hash:

@@ -41,7 +41,7 @@ class Dict:
         return iter(self._items)
 
     def __reversed__(self) -> Iterator[Any]:
-        return reversed(self._items)
+        return iter(list(self._items)[::-1])
 
     def __eq__(self, other: object) -> bool:
         return self._items == (other._items if isinstance(other, Dict) else other)

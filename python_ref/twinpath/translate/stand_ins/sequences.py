@@ -66,7 +66,7 @@ class List(Items):
     def __add__(self, other: Iterable[Any]) -> list[Any]:
         return [*self._items, *other]
 
-    def __iadd__(self, other: Iterable[Any]) -> Self:  # type: ignore[misc]
+    def __iadd__(self, other: Iterable[Any]) -> Self:
         self._items.extend(other)
         return self
 

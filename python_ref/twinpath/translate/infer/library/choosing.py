@@ -64,7 +64,8 @@ TAKE_ANY = ("max", "min", "round", "pow", "divmod", "print", "math.hypot", "math
 """As values, these pass on all that they are given."""
 TAKE_TWO = ("math.gcd", "math.lcm")
 """As values, as in `reduce(max, items)`, these are given two arguments."""
-EXAMPLES = {type(each): each for each in (None, True, 1, 1.5, "1", b"1", (), [], {}, set[int]())}
+ONE_OF_EACH: list[object] = [None, True, 1, 1.5, "1", b"1", (), [], {}, set()]
+EXAMPLES = {type(each): each for each in ONE_OF_EACH}
 LONGEST_INLINE = 10
 """A longer constant of text is written once, with a name."""
 

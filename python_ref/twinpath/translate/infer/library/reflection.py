@@ -216,7 +216,8 @@ def set_attribute(builder: Builder, is_raw: bool, value: Value, name: Value, new
 
 def delete_attribute(builder: Builder, value: Value, name: Value) -> Value:
     if name.text is None:
-        return set_any_field(builder, *builder.all_reusable([value, name]), OMITTED)
+        value, name = builder.all_reusable([value, name])
+        return set_any_field(builder, value, name, OMITTED)
     delete_field(builder, value, name.text)
     return NONE
 
@@ -303,13 +304,14 @@ def type_of(builder: Builder, value: Value) -> Value:
         return helper("type", t.ASCII, value)
     if (member := of.only(t.Member)) and not of.may_be_none:
         return Value(class_table(builder.known.classes[member.of]))
-    classes_ = list(dict.fromkeys(map(python_class, of.kinds)))
-    if len(classes_) == 1 and not of.is_unknown:
+    own = list(dict.fromkeys(map(python_class, of.kinds)))
+    if len(own) == 1 and not of.is_unknown:
         builder.discard(value)
-        return named_value(t.Named(classes_[0]))
+        return named_value(t.Named(own[0]))
     if len(set(map(sort_of, of.kinds))) > 1 or of.is_unknown:
         return by_cases(builder, value, lambda case: type_of(builder, case))
-    source = f"type(x) if isinstance(x, {'bool' if bool in classes_ else classes_[0].__name__}) else type(x)"
+    # Each branch knows more of the value than the whole does.
+    source = f"type(x) if isinstance(x, {(bool if bool in own else own[0]).__name__}) else type(x)"
     return builder.python(source, x=builder.placed(value))
 
 
