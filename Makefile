@@ -4,7 +4,7 @@ PYTEST := PYTHONHASHSEED=0 $(BIN)/pytest -q -rs -n auto --dist worksteal
 # Many containers set this. Each of the engines' processes would then compile the package anew.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: check test test-all bundle mutants port-mutants party-mutants port-corpus port-speed bench pictures
+.PHONY: check test test-all bundle mutants port-mutants party-mutants port-corpus port-libraries library-speed port-speed bench pictures
 
 check: .venv/.check
 	$(BIN)/twinpath check
@@ -29,6 +29,12 @@ party-mutants: .venv/.check
 
 port-corpus: .venv/.check
 	$(BIN)/python tests/port_corpus.py "$(LIST)" "$(ALGORITHMS)"
+
+port-libraries: .venv/.check
+	$(BIN)/python tests/port_libraries.py "$(LIBRARIES)"
+
+library-speed: .venv/.check
+	$(BIN)/python benchmarks/library_speed.py "$(LIBRARIES)"
 
 port-speed: .venv/.check
 	$(BIN)/python benchmarks/port_speed.py

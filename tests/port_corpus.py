@@ -9,6 +9,7 @@ import sys
 import tempfile
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
+from itertools import repeat
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -19,10 +20,10 @@ from twinpath.harness.subject import python_file
 JOBS = 2
 
 
-def outcome(target, output):
+def outcome(target, output, *options):
     command = [sys.executable, "-m", "twinpath", "port", target, "-o", output]
     done = subprocess.run(
-        [*command, "--ascii", "--seed", "1", "--json"], capture_output=True, text=True
+        [*command, *options, "--seed", "1", "--json"], capture_output=True, text=True
     )
     if "Traceback (most recent call last)" in done.stderr:
         return "a traceback", done.stderr.splitlines()[-1]
@@ -33,6 +34,8 @@ def outcome(target, output):
         return "not translated", data["untranslated"][0]["construct"]
     if data["inexact"]:
         return "may differ", data["inexact"][0]["construct"]
+    if done.returncode and not data["failures"]:
+        return "cannot be checked", ""
     if done.returncode:
         first = data["failures"][0]
         return "differs", f"{','.join(first['engines'])}: {first['summary']}: {first['input']}"
@@ -43,7 +46,8 @@ def main(listed, algorithms):
     names, counts = Path(listed).read_text("utf-8").split(), Counter()
     with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(JOBS) as jobs, Pool() as pool:
         outputs = [Path(folder, f"{at}.lua") for at in range(len(names))]
-        results = jobs.map(outcome, (f"{algorithms}/{name}" for name in names), outputs)
+        targets = (f"{algorithms}/{name}" for name in names)
+        results = jobs.map(outcome, targets, outputs, repeat("--ascii"))
         for name, output, (kind, detail) in zip(names, outputs, results, strict=True):
             if kind == "passes":
                 # Its doctests again, on the file as written, in the strictest sandbox.

@@ -25,6 +25,8 @@ SAMPLE_NAMES = [
     "class_idioms",
     "function_idioms",
     "unknown_types",
+    "standard_library",
+    "reflection",
 ]
 PROGRAMS = [
     *(SAMPLES / f"{name}.py" for name in SAMPLE_NAMES),

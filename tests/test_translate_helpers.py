@@ -11,6 +11,8 @@ from twinpath.translate.helpers import library
 
 TWINS = SAMPLES / "operations.py"
 VARYING_TEXTS = SAMPLES / "varying_texts.py"
+WITH_OWN_TESTS = {"careful_sum", "pass_on_if_not_translated", "unless_none"}
+"""The first is for Python 3.12 and later, and the others only for a library's lines."""
 
 
 @pytest.mark.parametrize("is_ascii", mostly_slow([False, True], quick=[0]))
@@ -35,7 +37,7 @@ def test_no_helper_goes_unchecked():
     lua = "\n".join(translated(path, None, is_ascii)[1].lua for path, is_ascii in runs)
     declared = " ".join(re.findall(r"^(?:local |  builtins\.).*", lua, re.M))
     used = {name.removeprefix("py_") for name in re.findall(r"\w+", declared)}
-    unused = sorted(library.written().keys() - used - {"careful_sum"})  # for Python 3.12 and later
+    unused = sorted(library.written().keys() - used - WITH_OWN_TESTS)
     assert unused == []
 
 

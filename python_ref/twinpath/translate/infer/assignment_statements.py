@@ -5,6 +5,7 @@ import ast
 from twinpath.translate.infer.assignments import assign
 from twinpath.translate.infer.attributes import delete_field
 from twinpath.translate.infer.builder import Builder
+from twinpath.translate.infer.calls import special
 from twinpath.translate.infer.cases import by_cases, is_mixed
 from twinpath.translate.infer.facts import OTHER
 from twinpath.translate.infer.keys import as_key
@@ -14,6 +15,22 @@ from twinpath.translate.infer.variables import becomes, symbol_of, variable_for
 from twinpath.translate.ir import tree as ir
 from twinpath.translate.ir import types as t
 from twinpath.translate.ir.types import Type
+
+IN_PLACE: dict[type[ast.operator], str] = {
+    ast.Add: "__iadd__",
+    ast.Sub: "__isub__",
+    ast.Mult: "__imul__",
+    ast.MatMult: "__imatmul__",
+    ast.Div: "__itruediv__",
+    ast.FloorDiv: "__ifloordiv__",
+    ast.Mod: "__imod__",
+    ast.Pow: "__ipow__",
+    ast.BitOr: "__ior__",
+    ast.BitAnd: "__iand__",
+    ast.BitXor: "__ixor__",
+    ast.LShift: "__ilshift__",
+    ast.RShift: "__irshift__",
+}
 
 
 def with_hint(builder: Builder, value: Value, annotation: ast.expr) -> Value:
@@ -93,7 +110,11 @@ def augmented_assignment(builder: Builder, node: ast.AugAssign) -> None:
 
 def in_place(builder: Builder, old: Value, node: ast.AugAssign) -> Value:
     """Its result is None where a container has been changed, and else the new value."""
-    if old.type.containers("list", "deque", "set", "dict") or old.type.all(t.Instance):
+    if old.type.all(t.Instance):
+        old, operand = builder.operands([old, node.value])
+        found = special(builder, old, IN_PLACE[type(node.op)], operand)
+        return found or builder.expr(ast.BinOp(old, node.op, operand))
+    if old.type.containers("list", "deque", "set", "dict"):
         name = Library(f"in_place.{type(node.op).__name__}")
         return builder.expr(ast.Call(name, [old, node.value], []))
     return builder.expr(ast.BinOp(old, node.op, node.value))

@@ -68,8 +68,10 @@ def arguments_for(
                 fitting.append(function)
             except Unsupported as problem:
                 problems.append(problem)
-    if not forms or (problems and not builder.is_in_library):
+    if not forms:
         raise problems[0]
+    if problems and not builder.is_in_library:  # Python raises only for some of them
+        raise DifferentCalls(problems[0].construct, problems[0].advice)
     codes, check = forms[0]
     is_plain = is_only_by_position(fitting, given) and not given.spread
     if not is_plain and any(form != forms[0] for form in forms):

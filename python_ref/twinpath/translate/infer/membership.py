@@ -103,8 +103,11 @@ def membership(builder: Builder, left: ast.expr, right: ast.expr) -> Test:
         case ast.Call(args=[_] | [_, _] | [_, _, ast.Constant(1)]) if stream == "range":
             if wanted.type.is_int:
                 start, stop, _ = streams.range_arguments(builder, right)
-                ends = builder.expand("start <= x < stop", x=wanted, start=start, stop=stop)
-                return builder.test(ends)
+                source = "start <= x < stop"
+                if wanted.type.may_be_none:
+                    wanted, start, stop = builder.all_reusable([wanted, start, stop])
+                    wanted, source = builder.placed(wanted), f"x is not None and {source}"
+                return builder.test(builder.expand(source, x=wanted, start=start, stop=stop))
     return in_iterable(builder, wanted, right)
 
 

@@ -2,6 +2,7 @@
 
 from twinpath.translate.infer.builder import Builder
 from twinpath.translate.infer.calls import special
+from twinpath.translate.infer.cases import objects_apart
 from twinpath.translate.infer.equality import comparer, equality, is_plain, may_be_equal, parts_of
 from twinpath.translate.infer.numbers import as_number, may_be_number
 from twinpath.translate.infer.objects import (
@@ -81,12 +82,29 @@ def ordering(builder: Builder, sign: str, a: Value, b: Value) -> ir.Expr:
     if a.type.all(t.Instance) or b.type.all(t.Instance):
         return object_order(builder, sign, a, b)
     if are_numbers(a.type, b.type):
+        if a.type.may_be(t.Instance) or b.type.may_be(t.Instance):
+            return mixed_order(builder, sign, *builder.all_reusable([a, b]))
         return comparison(sign, as_number(builder, a).code, as_number(builder, b).code)
     if a.type.is_container("set") and b.type.is_container("set"):
         return set_order(builder, sign, a, b)
     if are_characters(a.type, b.type):
         return comparison(sign, byte_of(builder, a), byte_of(builder, b))
     return general_order(builder, sign, a, b)
+
+
+def mixed_order(builder: Builder, sign: str, a: Value, b: Value) -> ir.Expr:
+    """One is a number, and the other is a number or an object."""
+    is_first = a.type.may_be(t.Instance)
+
+    def compared(case: Value) -> Value:
+        pair = (case, b) if is_first else (a, case)
+        return Value(ordering(builder, sign, *pair))
+
+    method = METHODS[sign if is_first else MIRRORED[sign]]
+    found = objects_apart(builder, a if is_first else b, compared, method)
+    if found:
+        return found.code
+    return comparison(sign, as_number(builder, a).code, as_number(builder, b).code)
 
 
 def general_order(builder: Builder, sign: str, a: Value, b: Value) -> ir.Expr:

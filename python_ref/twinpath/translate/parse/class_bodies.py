@@ -6,6 +6,7 @@ import enum
 import functools
 import inspect
 import keyword
+import linecache
 from collections.abc import Iterator
 from types import FunctionType, MethodType
 from typing import Any, TypeGuard
@@ -92,25 +93,31 @@ def code_lineage(kind: type) -> list[type]:
 
 
 def private_name(kind: type, name: str) -> str:
-    """`__x` keeps its name, unless an ancestor or Lua has one too."""
+    """`__x` keeps its name, unless an ancestor or Lua has one too, or the file spells it out."""
     if not name.startswith("__") or is_dunder(name):
         return name
-    for ancestor in kind.__mro__[1:]:
-        theirs = f"_{ancestor.__name__.lstrip('_')}{name}"
-        codes = (each.__code__ for each in vars(ancestor).values() if type(each) is FunctionType)
-        if theirs in vars(ancestor) or any(theirs in code.co_names for code in codes if code):
-            break
-    else:
-        if name[2:] not in LUA_FIELDS.split():
-            return name
+    stored = mangled(kind, name)
+    is_taken = name[2:] in LUA_FIELDS.split() or any(
+        is_named_in(ancestor, mangled(ancestor, name)) for ancestor in kind.__mro__[1:]
+    )
+    lines = linecache.getlines(getattr(inspect.getmodule(kind), "__file__", None) or "")
+    return stored if is_taken or any(stored in line for line in lines) else name
+
+
+def mangled(kind: type, name: str) -> str:
     return f"_{kind.__name__.lstrip('_')}{name}"
+
+
+def is_named_in(kind: type, stored: str) -> bool:
+    codes = (each.__code__ for each in vars(kind).values() if type(each) is FunctionType)
+    return stored in vars(kind) or any(stored in code.co_names for code in codes)
 
 
 def attribute_name(kind: type, stored: str) -> str:
     """Our name for an attribute that Python keeps under this one."""
     for each in kind.__mro__:
-        if stored.startswith(f"_{each.__name__.lstrip('_')}__"):
-            return private_name(each, stored.removeprefix(f"_{each.__name__.lstrip('_')}"))
+        if stored.startswith(mangled(each, "__")):
+            return private_name(each, stored.removeprefix(mangled(each, "")))
     return stored
 
 

@@ -81,7 +81,10 @@ def bindings(scope: ast.AST) -> tuple[dict[str, int], set[str]]:
 
 def set_from_inside(root: ast.AST) -> set[str]:
     """The names of the file that the functions in this set, with `global`."""
-    functions = (node for node in ast.walk(root) if isinstance(node, ast.FunctionDef))
+    nodes = list(ast.walk(root))
+    if not any(isinstance(node, ast.Global) for node in nodes):
+        return set()
+    functions = (node for node in nodes if isinstance(node, ast.FunctionDef))
     return {name for each in functions for name in bindings(each)[1] & set(bound_by(*each.body))}
 
 

@@ -172,7 +172,7 @@ class Project:
             return self.begun[id(names)]
         spec = names.get("__spec__")
         name = spec.name if spec else str(names.get("__name__"))
-        if name in ("_collections_abc", *map(top_name, standard.FOLLOWED_NAMES)):
+        if name in ("_collections_abc", "numbers", *map(top_name, standard.FOLLOWED_NAMES)):
             return self.read(sys.modules[name])
         found = self.module_named(name) if name in sys.modules else None
         return found if found and vars(found.module) is names else None
@@ -240,7 +240,7 @@ class Project:
         if name and not (self.may_follow(top_name(name)) and "." in name):
             is_followed = isinstance(value, type) and standard.is_followed_class(value)
             is_followed |= name in standard.FOLLOWED_NAMES
-            if not (is_followed and (is_base or not name.startswith("collections.abc."))):
+            if not (is_followed and (is_base or not name.startswith(standard.ABSTRACT))):
                 return name
         if id(value) not in self.homes:
             if isinstance(value, type):
@@ -342,6 +342,10 @@ class Project:
 
         def visit(source: Source) -> None:
             seen.add(source)
+            parents = {base for kind in source.classes for base in class_bodies.code_bases(kind)}
+            for each in bases:  # no import of these has been followed
+                if each not in seen and parents & each.classes.keys():
+                    visit(each)
             waiting = sorted(source.imported_before, key=lambda each: each[0])
             for statement in [*source.statements, None]:
                 # What only a function imports must be there before that function can run.

@@ -21,6 +21,8 @@ FOLLOWED_NAMES = [
     "string.capwords",
 ]
 """The same, in modules that have rules for the rest."""
+ABSTRACT = ("collections.abc.", "numbers.")
+"""As a parent, such a class gives its methods. Anywhere else it is a test of type."""
 BUILT = "object.built"
 """The builtin of our own that makes an object from its class and its fields."""
 STAND_INS = "twinpath.translate.stand_ins"
@@ -31,6 +33,7 @@ STOOD_IN_FOR = {
     "binascii.crc32": "binary.crc32",
     "zlib.crc32": "binary.crc32",
     "zlib.adler32": "binary.adler32",
+    "hashlib.new": "hashes.new",
     "hashlib.md5": "hashes.Md5",
     "hashlib.sha1": "hashes.Sha1",
     "hashlib.sha256": "hashes.Sha256",
@@ -118,4 +121,5 @@ def is_followed_class(kind: type) -> bool:
     has_mixins = name.startswith("collections.abc.") and name.endswith(
         ("Mapping", "Sequence", "Set", "View", "Iterator")
     )
+    has_mixins |= name == "numbers.Rational"
     return has_mixins or name in FOLLOWED_NAMES or top_name(name) in FOLLOWED

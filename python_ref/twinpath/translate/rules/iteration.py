@@ -50,6 +50,7 @@ RULES = [
         ),
     ),
     Rule("iter(items: iterable)", Special("iteration.iterator")),
+    Rule("iterator.__next__(source: iterator)", Python("next(source)")),
     Rule("next(source: iterator, *default)", Special("iteration.advance")),
     Rule(
         "each_next(source: object)",

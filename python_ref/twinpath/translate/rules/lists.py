@@ -2,20 +2,6 @@
 
 from twinpath.translate.rules.rule import Effect, Python, Rule, Special
 
-IN_PLACE = {
-    "Add": ("__iadd__", "+"),
-    "Sub": ("__isub__", "-"),
-    "Mult": ("__imul__", "*"),
-    "Div": ("__itruediv__", "/"),
-    "FloorDiv": ("__ifloordiv__", "//"),
-    "Mod": ("__imod__", "%"),
-    "BitOr": ("__ior__", "|"),
-    "BitAnd": ("__iand__", "&"),
-    "BitXor": ("__ixor__", "^"),
-    "Pow": ("__ipow__", "**"),
-    "LShift": ("__ilshift__", "<<"),
-    "RShift": ("__irshift__", ">>"),
-}
 BOUNDS = "a: bound, b: bound, n: bound"
 
 ZIPPED = """
@@ -64,10 +50,6 @@ RULES = [
     Rule("operator mul(times: int, items: sequence)", Special("lists.repeated")),
     Rule("in_place.Add(items: sequence, more: iterable)", Python("items.extend(more)")),
     Rule("in_place.Mult(items: sequence, times: int)", Python("items[:] = items * times\nNone")),
-    *(
-        Rule(f"in_place.{name}(a: object, b)", Special("objects.in_place", method, sign))
-        for name, (method, sign) in IN_PLACE.items()
-    ),
     # Slices
     Rule(f"get_slice(items: subscriptable, {ENDS})", Python("items.__get_slice__(slice(a, b, n))")),
     Rule(

@@ -115,3 +115,13 @@ class Sha256(Hash):
             second = (rotated(a, 30) ^ rotated(a, 19) ^ rotated(a, 10)) + ((a & b) | (c & (a | b)))
             a, b, c, d, e, f, g, h = (first + second) & WORD, a, b, c, (d + first) & WORD, e, f, g
         return [a, b, c, d, e, f, g, h]
+
+
+def new(name: str, data: Iterable[int] = b"", usedforsecurity: bool = True) -> Hash:
+    if name.lower() == "md5":
+        return Md5(data)
+    if name.lower() == "sha1":
+        return Sha1(data)
+    if name.lower() == "sha256":
+        return Sha256(data)
+    raise ValueError(f"only md5, sha1 and sha256 are translated, and not {name}")

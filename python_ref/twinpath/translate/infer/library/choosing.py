@@ -84,6 +84,7 @@ def families(of: Type) -> list[str]:
         "float": any(not number.is_whole for number in of.each(t.Number)),
         "Match": any(regex.is_match for regex in of.each(t.Regex)),
         "Pattern": any(not regex.is_match for regex in of.each(t.Regex)),
+        "iterator": of.containers("iterator"),
         "Random": of.has(Plain.RANDOM),
         "object": of.may_be(t.Instance),
     }

@@ -5,6 +5,7 @@ from twinpath.translate.infer.builder import Builder
 from twinpath.translate.infer.calls import special
 from twinpath.translate.infer.cases import objects_apart
 from twinpath.translate.infer.numbers import as_large_as, may_be_number, symbolic
+from twinpath.translate.infer.objects import underlying
 from twinpath.translate.infer.value import Value, constant, helper
 from twinpath.translate.ir import tree as ir
 from twinpath.translate.ir import types as t
@@ -63,6 +64,8 @@ def converted(builder: Builder, name: str, x: Value) -> Value:
         builder, x, lambda case: builder.python(f"{name}(x)", x=case), f"__{name}__"
     ):
         return found
+    if x.type.all(t.Instance) and (plain := underlying(builder, x)).type == x.type:
+        return builder.python(f"{name}(x.__index__())", x=plain)
     if not (x.type.is_unknown or x.type.may_be(t.Text) or may_be_number(x.type)):
         raise builder.python_error(f"__{name}__", x.type)
     source = f"{name}(as_text(x)) if isinstance(x, str) else {name}(+x)"

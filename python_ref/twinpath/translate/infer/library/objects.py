@@ -24,10 +24,6 @@ def by_method(builder: Builder, name: str, x: Value) -> Value:
     raise Unsupported(f"an object with no {name}", "Give its class one")
 
 
-def in_place(builder: Builder, method: str, sign: str, a: Value, b: Value) -> Value:
-    return special(builder, a, method, b) or builder.python(f"a {sign} b", a=a, b=b)
-
-
 def delete(builder: Builder, container: Value, key: Value) -> Value:
     found = special(builder, container, "__delitem__", key)
     if found:

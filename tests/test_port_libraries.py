@@ -1,0 +1,141 @@
+"""`twinpath port` on programs that use libraries, and on packages as a whole."""
+
+import textwrap
+import time
+
+import pytest
+
+from support import run_lua, twinpath, twinpath_json
+from twinpath.translate.parse.packages import MOST_BYTES
+
+pytestmark = pytest.mark.slow
+
+QUICK = ("--cases", "20", "--seed", "1", "--engine", "lua51")
+DICE = {
+    "dicebag-1.2.dist-info/METADATA": "Name: dicebag\nVersion: 1.2\nLicense: Zlib",
+    "dicebag-1.2.dist-info/top_level.txt": "dicebag",
+    "dicebag/__init__.py": "from .rolling import Bag, faces, roll, unused",
+    "dicebag/rolling.py": """
+        import random
+
+        def roll(sides):
+            '''
+            >>> roll(1)
+            1
+            '''
+            return random.randint(1, sides)
+
+        def faces(sides):
+            for face in range(1, sides % 7):
+                yield face if face < 9 else None
+
+        def unused():
+            return "never asked for"
+
+        class Bag:
+            def __init__(self, size):
+                self.size = size
+
+            def worth(self, count):
+                if count == 5:
+                    return len(open(__file__).name) * 0
+                return self.size * count
+    """,
+}
+
+
+def make(folder, files):
+    for name, text in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(textwrap.dedent(text))
+
+
+def ported(folder, program, *options, files=DICE):
+    make(folder, files | {"game.py": program})
+    data = twinpath_json("port", "game.py", *QUICK, *options, cwd=folder)
+    return data, (folder / "game.lua").read_text()
+
+
+def test_only_what_is_reached_is_taken_and_its_package_is_named(tmp_path):
+    program = "from dicebag import faces\ndef total(n: int) -> int: return sum(faces(n))"
+    data, lua = ported(tmp_path, program)
+    assert data["ok"]
+    assert data["packages"] == [{"name": "dicebag", "version": "1.2", "licence": "Zlib"}]
+    assert "-- It holds code from dicebag 1.2 (licence: Zlib)." in lua.splitlines()[:4]
+    assert "never asked for" not in lua
+    assert "random" not in lua
+
+
+def test_a_line_that_is_not_translated_is_listed_and_passes_if_unreached(tmp_path):
+    program = "from dicebag import Bag\ndef worth(n: int) -> int: return Bag(3).worth(n % 5)"
+    data, _ = ported(tmp_path, program)
+    assert data["ok"]
+    assert data["untranslated"] == []
+    lines = [(each["file"], each["line"]) for each in data["library_lines"]]
+    assert lines == [("dicebag/rolling.py", 24)]
+
+
+@pytest.mark.parametrize("handler", ["KeyError", "Exception"])
+def test_reaching_such_a_line_fails_even_if_errors_are_caught(tmp_path, handler):
+    program = f"""
+        from dicebag import Bag
+        def worth(n: int) -> int:
+            try:
+                return Bag(0).worth(n % 6)
+            except {handler}:
+                return 0
+    """
+    data, _ = ported(tmp_path, program)
+    assert "NotTranslated: dicebag/rolling.py:24" in data["failures"][0]["summary"]
+
+
+def test_the_same_line_in_the_users_own_file_is_refused(tmp_path):
+    data, _ = ported(tmp_path, "def size(n: int) -> int: return len(open('x').name) if n else 0")
+    assert (data["ok"], data["library_lines"]) == (False, [])
+    assert [each["construct"] for each in data["untranslated"]] == ["`open`"]
+
+
+def test_the_shared_generator_gives_pythons_numbers_after_seed(tmp_path):
+    data, lua = ported(tmp_path, "from dicebag import roll\ndef d20() -> int: return roll(20)")
+    assert data["ok"]
+    script = f"local m = (function() {lua} end)() m.seed(42) return {{m.d20(), m.d20(), m.d20()}}"
+    assert run_lua(script) == [4, 1, 9]
+
+
+def test_a_port_that_takes_a_generator_can_make_one(tmp_path):
+    program = "import random\ndef d20(rng: random.Random) -> int: return rng.randint(1, 20)"
+    _, lua = ported(tmp_path, program)
+    assert run_lua(f"local m = (function() {lua} end)() return m.d20(m.Random.new(42))") == 4
+
+
+def test_a_package_ports_by_its_folder_and_by_its_name(tmp_path, monkeypatch):
+    make(tmp_path / "site", DICE)
+    assert twinpath("port", "site/dicebag:roll", *QUICK, cwd=tmp_path).returncode == 0
+    by_folder = (tmp_path / "dicebag.lua").read_text()
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path / "site"))
+    assert twinpath("port", "dicebag:roll", "-o", "b.lua", *QUICK, cwd=tmp_path).returncode == 0
+    assert (tmp_path / "b.lua").read_text() == by_folder
+
+
+def test_port_says_where_a_hint_would_shorten_the_lua(tmp_path):
+    make(tmp_path, {"game.py": "def size(items):\n    '>>> size([1]), size({1: 2})'\n    return len(items)"})
+    assert "A type hint would make" in twinpath("port", "game.py", *QUICK, cwd=tmp_path).stdout
+
+
+def test_a_compiled_package_is_refused_with_the_import_that_led_to_it(tmp_path):
+    files = {"grids/__init__.py": "import lupa.lua51\ndef size(n): return lupa.lua51.lua_type(n)"}
+    program = "import lupa.lua51\ndef kind(n: int) -> bool: return lupa.lua51.lua_type(n) is None"
+    data, _ = ported(tmp_path, program)
+    assert "lupa is compiled (game.py:1 imports lupa.lua51)" in str(data["untranslated"])
+    program = "import grids\ndef kind(n: int) -> bool: return grids.size(n) is None"
+    data, _ = ported(tmp_path, program, "--force", files=files)
+    assert not data["ok"]
+    assert "game.py:1 imports grids, and grids/__init__.py:1 imports" in str(data["library_lines"])
+
+
+def test_a_huge_package_is_refused_without_being_read(tmp_path):
+    files = {"atlas/__init__.py": "def size(n): return n", "atlas/maps.py": "x = 1\n" * MOST_BYTES}
+    began = time.monotonic()
+    data, _ = ported(tmp_path, "import atlas\ndef f(n: int): return atlas.size(n)", files=files)
+    assert "too large to be meant for a game (game.py:1 imports atlas)" in str(data["untranslated"])
+    assert time.monotonic() - began < 30

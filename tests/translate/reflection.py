@@ -1,0 +1,102 @@
+"""Code that asks about its own objects and classes, and values of several types at once."""
+
+import collections
+from dataclasses import dataclass
+
+_MISSING = object()
+_Pair = collections.namedtuple("_Pair", "left right")
+
+
+class _Bits(int):
+    pass
+
+
+class _Node:
+    def __init__(self, name):
+        self.name = name
+
+    def children(self):
+        if not hasattr(self, "_Node__children"):
+            self.__children = []
+        return self.__children
+
+
+class _Leaf(_Node):
+    pass
+
+
+@dataclass
+class _Ratio:
+    top: int
+    bottom: int
+
+    def __lt__(self, other):
+        return self.top < other * self.bottom
+
+    def __gt__(self, other):
+        return self.top > other * self.bottom
+
+
+def private_by_name(n: int) -> int:
+    node = _Node("root")
+    for each in range(n % 4):
+        node.children().append(each)
+    return len(node.children())
+
+
+def in_a_range(cells: list[int | None]) -> list[bool]:
+    return [cell in range(1, 5) for cell in cells]
+
+
+def set_bits(numbers: list[int]) -> int:
+    bits = _Bits(0)
+    for number in numbers:
+        bits |= _Bits(number % 256)
+    return int(bits)
+
+
+def below_one(n: int) -> tuple[bool, bool]:
+    value = _Ratio(n % 5, 3) if n % 2 else n % 3
+    return value < 1, n % 2 < value
+
+
+def fields(n: int) -> list[str]:
+    node = _Node("root")
+    setattr(node, "xy"[n % 2], "far")
+    return sorted(vars(node))
+
+
+def is_pair(a: int, b: int) -> bool:
+    return [(a, 0), (b, 0)] == [_Pair(b, 0), (a, 0)]
+
+
+def sort_of(n: int) -> str:
+    value = [_MISSING, object(), _Node, _Leaf, _Leaf("a"), {1}, {1: 2}, [1], (1,)][n % 9]
+    if value is _MISSING:
+        return "missing"
+    if isinstance(value, type):
+        return "leaves" if issubclass(value, _Leaf) else "nodes"
+    if isinstance(value, set | dict | list | tuple):
+        return type(value).__name__ + str(len(value))
+    return "node" if isinstance(value, _Node) else "bare"
+
+
+def _two(a, b=2):
+    return a + b
+
+
+def _other(b, a=5):
+    return a - b
+
+
+def by_keyword(n: int) -> int:
+    return [_two, _other][n % 2](a=n % 7, b=1)
+
+
+def made_or_shown(n: int) -> str:
+    value = [_Node, _Ratio, [1], object()][n % 4]
+    if isinstance(value, list):
+        return "list"
+    if value is _Node:
+        return value("made").name
+    return "class" if isinstance(value, type) else "bare"
