@@ -1,11 +1,14 @@
 """`twinpath port` on programs that use libraries, and on packages as a whole."""
 
+import shutil
 import textwrap
 import time
+from pathlib import Path
 
 import pytest
+from lupa import lua51
 
-from support import run_lua, twinpath, twinpath_json
+from support import refusal, run_lua, twinpath, twinpath_json
 from twinpath.translate.parse.packages import MOST_BYTES
 
 pytestmark = pytest.mark.slow
@@ -118,7 +121,10 @@ def test_a_package_ports_by_its_folder_and_by_its_name(tmp_path, monkeypatch):
 
 
 def test_port_says_where_a_hint_would_shorten_the_lua(tmp_path):
-    make(tmp_path, {"game.py": "def size(items):\n    '>>> size([1]), size({1: 2})'\n    return len(items)"})
+    make(
+        tmp_path,
+        {"game.py": "def size(items: object):\n    '>>> size([1])'\n    return len(items)"},
+    )
     assert "A type hint would make" in twinpath("port", "game.py", *QUICK, cwd=tmp_path).stdout
 
 
@@ -131,6 +137,13 @@ def test_a_compiled_package_is_refused_with_the_import_that_led_to_it(tmp_path):
     data, _ = ported(tmp_path, program, "--force", files=files)
     assert not data["ok"]
     assert "game.py:1 imports grids, and grids/__init__.py:1 imports" in str(data["library_lines"])
+
+
+def test_a_package_with_a_compiled_part_is_refused_by_name(tmp_path):
+    compiled = Path(lua51.__file__)
+    make(tmp_path, {"quick/__init__.py": "from . import lua51\ndef size(n: int): return n"})
+    shutil.copy(compiled, tmp_path / "quick" / compiled.name)
+    assert "quick: this package is compiled" in refusal("port", "quick", cwd=tmp_path)
 
 
 def test_a_huge_package_is_refused_without_being_read(tmp_path):

@@ -18,6 +18,7 @@ from twinpath.harness.discover import MOST_NAMED, TOGETHER
 from twinpath.harness.subject import python_file
 from twinpath.harness.subject.library_search import is_package, names_a_library
 from twinpath.translate.output import refuse_overwriting, stamped
+from twinpath.translate.parse.packages import obstacle
 from twinpath.translate.refusal import InternalError, Refusal
 from twinpath.translate.samples import samples_of, subjects_of
 from twinpath.translate.target import Target
@@ -92,6 +93,8 @@ def port(
     if not force:
         refuse_overwriting(output, origin)
     module = python_file.load(path)
+    if is_library and "." not in module.__name__ and (reason := obstacle(module.__name__)):
+        raise InputError(f"{path}: this package {reason}, so it cannot be translated")
     if not subjects_of(module, name):
         raise InputError(f"{path}: it defines no public function")
     platform = platform_named(checking.platform)

@@ -55,11 +55,18 @@ local function sort_of(value)
   end
   if getmetatable(value) then
     return "dict"
-  elseif value[1] ~= nil then
+  elseif next(value) == 1 and next(value, #value) == nil then
     return "sequence"
   end
+  local is_sized, count = type(value.n) == "number", 0
   for key in pairs(value) do
-    if type(value.n) ~= "number" or (key ~= "n" and type(key) ~= "number") then
+    if type(key) ~= "number" and not (is_sized and key == "n") then
+      return "dict"
+    end
+    count = count + 1
+  end
+  for place = 1, is_sized and 0 or count do
+    if value[place] == nil then
       return "dict"
     end
   end

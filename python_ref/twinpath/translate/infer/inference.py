@@ -252,7 +252,7 @@ class Inference:
             incomplete,
             cautions + self.given_as_values(),
             list(dict.fromkeys(inexact)),
-            in_order(list({(each.file, each.line): each for each in gaps}.values())),
+            in_order(list({(each.file, each.line, each.owner): each for each in gaps}.values())),
             packages,
             list(dict.fromkeys(each for task in self.tasks for each in task.outcome.choices)),
         )
