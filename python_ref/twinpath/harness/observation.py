@@ -132,6 +132,10 @@ class PythonRun:
     """For each step, the length of the result if it was a tuple."""
     drains: dict[int, int] = field(default_factory=dict)
     """By step: how many items to ask of a Lua iterator."""
+    longest_iterator: int = 0
+    """The most items that were read from one."""
+    shortened: frozenset[str] = frozenset()
+    """As its limits had it, so that the engines are asked for as much as the scout was."""
     objects: dict[int, list[tuple[Held, str]]] = field(default_factory=dict)
     fields: Mapping[str, Sequence[str]] = field(default_factory=dict)
     listeners: Sequence[str] = ()

@@ -185,10 +185,15 @@ class UsersBench(Bench):
         return self.has_gaps and seen.skipped is Skip.RAISES and not seen.problems
 
     def observe(
-        self, given: Script, engines: Sequence[str], excuses: bool = True, recall: int = RECALL
+        self,
+        given: Script,
+        engines: Sequence[str],
+        excuses: bool = True,
+        recall: int = RECALL,
+        shortened: frozenset[str] = frozenset(),
     ) -> Observation:
         """With `excuses`, an error that only shows a guessed type to be wrong is no answer."""
-        limits = self.limits._replace(recall=recall)
+        limits = self.limits._replace(recall=recall, shortened=shortened)
         seen = self.observe_within(limits, given, engines, excuses)
         if not self.may_hide_a_gap(seen):
             return seen

@@ -165,7 +165,10 @@ class UsersFinder(Finder):
         if self.probed.is_hopeless or SPENT.now() > self.deadline:
             self.findings.cut_short = True
             raise Enough
-        seen = self.probed.look(given, excuses, interest=interest)
+        iterators, hidden = self.probed.iterators, self.probed.judge.hidden()
+        shortened = iterators.lines_to_shorten(given, hidden) if excuses else frozenset()
+        seen = self.probed.look(given, excuses, interest=interest, shortened=shortened)
+        iterators.note(seen.python)
         self.spent += seen.work
         if seen.lua:
             self.findings.takers[not seen.problems].update([None, *seen.trace.taken])
@@ -208,13 +211,18 @@ class UsersFinder(Finder):
         )
         return bool(scouted.lua) and is_quick and not (scouted.problems or is_judged_alone)
 
+    def observe_pack(self, pack: Sequence[Observation], engines: Sequence[str]) -> Observation:
+        script = [each.input[0] for each in pack]
+        shortened = frozenset(line for each in pack for line in each.python.shortened)
+        return self.bench.observe(script, engines, recall=1, shortened=shortened)
+
     def send_pack(self) -> None:
         pack, self.pack = self.pack, []
         with self.bench.lanes.using(self.bench):
             if not (pack and self.engines):
                 return
             self.on_input()
-            seen = self.bench.observe([each.input[0] for each in pack], self.engines, recall=1)
+            seen = self.observe_pack(pack, self.engines)
             self.spent += 3 * sum(each.work for each in pack)
             if len(seen.input) == len(pack) and seen.lua and not seen.problems:
                 self.note_host(seen)
@@ -238,7 +246,9 @@ class UsersFinder(Finder):
         if not self.engines:  # another lane has dropped the last
             raise Enough
         self.on_input()
-        seen = self.bench.observe(scouted.script, self.engines, excuses=not is_own)
+        seen = self.bench.observe(
+            scouted.script, self.engines, not is_own, shortened=scouted.python.shortened
+        )
         seen = replace(seen, trace=scouted.trace)
         self.spent += 3 * seen.work
         if seen.size.is_wide and not is_own and self.may_be_slow(scouted):
@@ -313,7 +323,7 @@ class UsersFinder(Finder):
 
     def again(self, inputs: Sequence[Observation], engines: Sequence[str]) -> None:
         if inputs and all(map(self.can_be_packed, inputs)):
-            seen = self.bench.observe([each.input[0] for each in inputs], engines, recall=1)
+            seen = self.observe_pack(inputs, engines)
             self.findings.history += [[line] for line in seen.input]
             if not seen.problems:
                 return
@@ -325,7 +335,8 @@ class UsersFinder(Finder):
 
     def again_in_turn(self, inputs: Sequence[Observation], engines: Sequence[str]) -> None:
         for before in inputs:
-            seen = self.bench.observe(list(before.input), engines)
+            shortened = before.python.shortened
+            seen = self.bench.observe(list(before.input), engines, shortened=shortened)
             self.findings.history.append(seen.input)
             if seen.problems:
                 self.findings.failing.append(replace(seen, trace=before.trace))

@@ -37,6 +37,8 @@ from twinpath.types.shapes import Items
 MOST_VALUES, CHARACTERS_A_VALUE = 100_000, 20
 FIRST_ITEMS = 1100
 """How much of a generator is compared, beyond the size of its arguments. It may have no end."""
+FEW_ITEMS = 5
+"""The same, for a long one that is like others which have been compared."""
 RECALL = 12
 """After each line, the values of this many before it are compared too. After the last, all are.
 To compare all at every line would take time in the square of a script's length."""
@@ -61,6 +63,8 @@ class Limits(NamedTuple):
     controls: Controls = Controls()
     keeps_rejected: bool = False
     """Even under --valid-only, a line on which the Python raises stays in the script."""
+    shortened: frozenset[str] = frozenset()
+    """The text of the lines of whose iterators only a few items are compared."""
 
 
 class NoAnswer(Exception):
@@ -181,6 +185,7 @@ class UsersRunner(Runner):
         self.listener, self.probes = Listener(self.heap), probes
         self.roots: list[list[Watched]] = []
         """For each step, the tables among its result and arguments."""
+        self.run.shortened = limits.shortened
         self.recall = self.run.recall = 0 if limits.is_scouting else limits.recall
 
     def weigh(self, values: Iterable[Value]) -> None:
@@ -190,12 +195,14 @@ class UsersRunner(Runner):
             if count > MOST_VALUES:
                 raise NoAnswer(Skip.LARGE)
 
+    def size_of_arguments(self) -> int:
+        return size_of(*self.player.script[-1].arguments.values()).total
+
     def first_items(self, items: Iterator[Any], signature: Signature) -> Value:
         """Each as it was when yielded. Lua is asked for one more, if there is no more."""
-        most, found = (
-            FIRST_ITEMS + size_of(*self.player.script[-1].arguments.values()).total,
-            list[Value](),
-        )
+        shortened, found = self.limits.shortened, list[Value]()
+        is_shortened = shortened and repr(self.player.script[-1]) in shortened
+        most = (FEW_ITEMS if is_shortened else FIRST_ITEMS) + self.size_of_arguments()
         shape = guide(signature.shapes.get("return"), [])
         for item in itertools.islice(items, most):
             form = Snapshot(self.heap)(item, shape.item if isinstance(shape, Items) else None)
@@ -208,6 +215,7 @@ class UsersRunner(Runner):
                 break
             found.append(form)
         self.run.drains[len(self.run.replies)] = min(most, len(found) + 1)
+        self.run.longest_iterator = max(self.run.longest_iterator, len(found))
         self.listener.is_unordered |= len(found) == most  # a port may have made more than that
         return sequence(found)
 
@@ -405,6 +413,7 @@ def in_brief(run: PythonRun, site: SiteId | None) -> PythonRun:
         unmade=run.unmade, has_assumed=run.has_assumed, weight=run.weight, is_brief=True
     )
     brief.replies, brief.seconds = [Reply()] * len(run.replies), run.seconds
+    brief.longest_iterator = run.longest_iterator
     brief.trace = Trace(run.trace.steps, near=near)
     return brief
 

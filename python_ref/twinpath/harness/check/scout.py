@@ -16,6 +16,7 @@ from twinpath.bridge.pool import SECONDS, Pool
 from twinpath.bridge.trace import Chart, Trace
 from twinpath.harness.apart import Apart
 from twinpath.harness.check.bench import UsersBench, only_gaps
+from twinpath.harness.check.long_iterators import LongIterators
 from twinpath.harness.check.python_side import Limits, run_probed
 from twinpath.harness.inputs.size import Size, size_of_script
 from twinpath.harness.inputs.source import Interest
@@ -82,6 +83,7 @@ class Scout(UsersBench):
             for _ in range(self.lanes.count)
         ]
         self.limits = self.limits._replace(is_scouting=True)
+        self.iterators = LongIterators(pair, self.limits)
         forwards, backwards = scout_names(engines)  # each gets one order of `pairs`
         self.ports = {
             forwards: replace(pair.port, probed=True),
@@ -96,6 +98,10 @@ class Scout(UsersBench):
         """Seconds that the Python has spent where no step counts them: asleep, or in C."""
         self.unloadable: set[str] = set()
         self.restart(list(self.ports))
+
+    def close(self) -> None:
+        super().close()
+        self.iterators.close()
 
     def restart(self, engines: Sequence[str]) -> None:
         for name in engines:
@@ -144,27 +150,29 @@ class Scout(UsersBench):
         excuses: bool = True,
         lua_steps: float = 0,
         interest: Interest | None = None,
+        shortened: frozenset[str] = frozenset(),
     ) -> Observation:
         """With an `interest`, the Lua is run only if the Python's trace shows it to be worth it."""
-        seen = self.look_once(given, excuses, lua_steps, interest, keeps_rejected=False)
+        limits = self.limits._replace(shortened=shortened)
+        seen = self.look_once(limits, given, excuses, lua_steps, interest)
         if not self.may_hide_a_gap(seen):
             return seen
-        return only_gaps(self.look_once(given, False, lua_steps, None, keeps_rejected=True)) or seen
+        whole = self.look_once(limits._replace(keeps_rejected=True), given, False, lua_steps, None)
+        return only_gaps(whole) or seen
 
     def look_once(
         self,
+        limits: Limits,
         given: Script,
         excuses: bool,
         lua_steps: float,
         interest: Interest | None,
-        keeps_rejected: bool,
     ) -> Observation:
         size = size_of_script(given)
-        limits = self.limits._replace(
+        limits = limits._replace(
             seconds=self.patience(),
             steps=self.in_python.steps(size),
             only_news=interest and (interest.site,),
-            keeps_rejected=keeps_rejected,
         )
         if not self.in_python.finished and self.in_python.overruns >= 10:
             limits = limits._replace(steps=math.inf)  # perhaps every call is long: the clock tells
