@@ -91,8 +91,8 @@ def origins_in(module: ModuleType, unimported: list[str]) -> Iterator[Origin]:
         elif not inspect.ismodule(getattr(module, name)):
             own.append(Origin(module, name))
     yield from own
-    if not submodules and not any(is_routine_or_class(each.value) for each in own):
-        submodules = inner
+    if not any(is_routine_or_class(each.value) for each in own):
+        submodules = list(dict.fromkeys(submodules + inner))  # `__all__` often forgets some
     for name in (f"{module.__name__}.{each}" for each in submodules if is_offered(each)):
         try:
             with importing(name):
