@@ -2,6 +2,7 @@
 
 import enum
 import functools
+import sys
 import types
 from collections import Counter
 from collections.abc import Collection, Sequence
@@ -228,21 +229,33 @@ def recordable(subjects: Collection[Subject], functions: Collection[str]) -> lis
     ]
 
 
+RecordingKey = tuple[types.ModuleType, Path | None, frozenset[str]]
+SPARE: dict[RecordingKey, tuple[Recording, list[Script]]] = {}
+"""What `all_samples` recorded of a library, until `discover` takes it. It is slow to make."""
+
+
+def recording_key(
+    library: types.ModuleType, signatures: Sequence[Signature], calls: Path | None
+) -> RecordingKey:
+    return sys.modules[library.__name__], calls, frozenset(each.name for each in signatures)
+
+
 def recording_for(
-    module: types.ModuleType,
-    signatures: Sequence[Signature],
-    calls: Path | None = None,
-    replays_doctests: bool = False,
-) -> Recording:
-    """All that is known of the calls: from `calls`, from doctests and, in a library, by trial."""
+    module: types.ModuleType, signatures: Sequence[Signature], calls: Path | None
+) -> tuple[Recording, list[Script]]:
+    """All that is known of the calls: from `calls`, from doctests and, in a library, by trial.
+
+    The doctests' scripts come apart from it.
+    """
     is_library = python_file.is_library(module)
+    if is_library and (spare := SPARE.pop(recording_key(module, signatures, calls), None)):
+        return spare
     recording = from_file(signatures, calls, is_library) if calls else Recording()
     documented = from_doctests(signatures, module)
     recording.samples += documented.samples
     recording.rejected += documented.rejected
-    recording.scripts += documented.scripts if replays_doctests else []
     recording.samples += by_trial(signatures, recording.samples) if is_library else []
-    return recording
+    return recording, documented.scripts
 
 
 def all_samples(
@@ -257,7 +270,11 @@ def all_samples(
         signatures = recordable(subjects.values(), constructed)
     else:
         signatures = recordable((subjects or public_subjects(module)).values(), ())
-    return signatures, recording_for(module, signatures, calls)
+    SPARE.clear()
+    recording, documented = recording_for(module, signatures, calls)
+    if python_file.is_library(module):
+        SPARE[recording_key(module, signatures, calls)] = recording, documented
+    return signatures, recording
 
 
 def within_reach(scripts: Sequence[Script], subject: Subject) -> list[Script]:
@@ -310,9 +327,9 @@ def discover(
         # One function alone must get the samples that it got among the others, to fail alike.
         recorded = public_subjects(module) | subjects if name else subjects
     signatures = recordable(recorded.values(), loaded.functions)
-    recording = recording_for(module, signatures, calls, replays_doctests)
+    recording, documented = recording_for(module, signatures, calls)
     notes += [f"Left out: {reason}." for reason in recording.unrun]
-    scripts = recording.scripts
+    scripts = recording.scripts + (documented if replays_doctests else [])
     if name and python_file.is_library(module):
         scripts = within_reach(scripts, subjects[name])
     replays = Replays(scripts, recording.left_out, is_ascii, notes)
