@@ -100,7 +100,8 @@ class Heap(Converter):
             return not is_cell(shape, value)
         if hasattr(value, "tolist"):
             return getattr(value, "ndim", 0) > 0 and value.base is None
-        is_iterable = isinstance(value, Iterable) and not self.is_object(value)
+        has_fields = self.is_object(value) or field_names(value.__class__) is not None
+        is_iterable = isinstance(value, Iterable) and not has_fields
         return is_instance(value) and not is_frozen(value.__class__) and not is_iterable
 
     def compound(self, value: Any, shape: Shape | None, depth: int) -> Value:
