@@ -8,7 +8,7 @@ from typing import Any
 
 from twinpath.harness.script.lines import EDIT, SELF, Arguments, Line
 from twinpath.harness.subject.loose_hints import widened
-from twinpath.harness.subject.members import shape_of_class
+from twinpath.harness.subject.members import COMPARISONS, shape_of_class
 from twinpath.harness.subject.records import SCALARS
 from twinpath.harness.subject.sampled import completed
 from twinpath.harness.subject.signature import CONTENTS, Signature, location
@@ -107,7 +107,9 @@ def with_accepted(
                 it = shape_of_class(signature.owner) if is_own else Object(signature.owner)
                 found.fields = {SELF: it} | found.fields
             accepts[name] = found
-            guessed |= {name} if is_guessed(signature, calls) else set()
+            # Nothing says what a library's `==` or `<` is meant to be given.
+            is_open = signature.attribute in COMPARISONS and not subject.trusts_hints
+            guessed |= {name} if is_open or is_guessed(signature, calls) else set()
         elif is_own and not signature.is_optional:
             unchecked[name] = found
     accepts[EDIT] = Record({"target": Object(object)})

@@ -19,6 +19,7 @@ NOT_OPERATORS = {
     *("__repr__", "__hash__", "__annotate_func__"),
 }
 """Special methods that no game calls."""
+COMPARISONS = ("__eq__", "__ne__", "__lt__", "__le__", "__gt__", "__ge__")
 
 
 def own_members(kind: type) -> dict[str, Any]:
@@ -92,8 +93,7 @@ def members_of(kind: type) -> list[Signature]:
     for name, function, role in object_members(kind):
         signature = Signature(f"{name_of(kind)}.{name}", function, role, kind)
         signature.is_optional = not is_required(kind, name, function)
-        is_comparison = name in ("__eq__", "__ne__", "__lt__", "__le__", "__gt__", "__ge__")
-        for other in signature.positional[:1] if is_comparison else ():
+        for other in signature.positional[:1] if name in COMPARISONS else ():
             if signature.shapes.get(other.name, UNSAID) is UNSAID:  # `other: object`
                 signature.shapes[other.name] = shape_of_class(kind)
         found.append(signature)
