@@ -1,6 +1,7 @@
 """Running pairs for a command: their order, the failures and the exit status."""
 
 import json
+import sys
 import time
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -13,6 +14,7 @@ from twinpath.cli.progress import progress
 from twinpath.cli.shell import pasteable
 from twinpath.cli.table import Table
 from twinpath.errors import printable
+from twinpath.harness.indirect import without_excused
 from twinpath.harness.inputs import kept
 from twinpath.harness.observation import Kind
 from twinpath.harness.pair import Pair
@@ -119,8 +121,9 @@ def show(plan: Plan, results: Sequence[Result], seconds: float) -> None:
 def run(plan: Plan, as_json: bool, more_data: Mapping[str, object] | None = None) -> None:
     began = time.monotonic()
     table = None if as_json else Table([row.label for row in plan.rows], plan.engines)
-    results = execute(plan, table)
-    plan.notes += caveats(results)
+    sys.stdout.flush()  # in a pipe, what `port` has said would wait for the first row
+    results, excused = without_excused(execute(plan, table))
+    plan.notes += excused + caveats(results)
     if as_json:
         data = run_data(results, plan.engines, plan.seed, plan.notes)
         command = agreeing_command(plan, results)

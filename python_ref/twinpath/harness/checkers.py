@@ -120,13 +120,13 @@ class Checkers:
             self.working_on[connection] = number
             connection.send(number)
 
-    def result(self, number: int, while_waiting: Callable[[], None]) -> Result:
+    def result(self, number: int, while_waiting: Callable[[int], None]) -> Result:
         while number not in self.finished:
             for connection in cast(list[Connection], wait(list(self.working_on), POLL_SECONDS)):
                 answer = Receiver(connection.recv_bytes(), self.known).load()
                 self.finished[self.working_on.pop(connection)] = answer
                 self.give_work(connection)
-            while_waiting()
+            while_waiting(number + len(self.finished))
         result = self.finished.pop(number)
         if isinstance(result, Exception):
             raise result

@@ -25,11 +25,14 @@ def process_count(pairs: Sequence[Pair]) -> int:
 @contextlib.contextmanager
 def checking(
     pairs: Sequence[Pair], pool: Pool, engines: Sequence[str]
-) -> Iterator[Callable[[int, Callable[[], None]], Result]]:
-    """Gives a function from a pair's number to its result. It calls its second argument often."""
+) -> Iterator[Callable[[int, Callable[[int], None]], Result]]:
+    """Gives a function from a pair's number to its result, to be called in order.
+
+    That often tells its second argument how many pairs are done.
+    """
     count = process_count(pairs)
     if count <= 1:
-        yield lambda number, on_input: checked(pairs[number], pool, engines, on_input)
+        yield lambda number, tell: checked(pairs[number], pool, engines, lambda: tell(number))
         return
     from twinpath.harness.checkers import Checkers  # only a system that can fork needs this
 
