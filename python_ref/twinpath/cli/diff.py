@@ -2,7 +2,7 @@
 
 import functools
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Annotated, Any
 
@@ -15,6 +15,7 @@ from twinpath.cli import options
 from twinpath.cli.running import Plan, Row, flags, flags_for, run
 from twinpath.harness.declare import split_target
 from twinpath.harness.discover import CONSTANTS, TOGETHER, discover
+from twinpath.harness.pair import Pair
 from twinpath.harness.settings import CASES, Settings, Terms
 from twinpath.harness.subject.assumptions import refuse_unused
 
@@ -24,6 +25,16 @@ Reference = Annotated[
         help="reference.py, a package's folder or an installed name. Add :name for one."
     ),
 ]
+
+
+FULLY_SEARCHED, FUNCTIONS_A_CLASS, FEWEST_CASES = 20, 4, 75
+
+
+def cases_for_each(pairs: Sequence[Pair]) -> int:
+    """A large library's rows share the search that twenty functions would get."""
+    subjects = [made.subject for made in pairs if not made.subject.trusts_hints]
+    size = sum(FUNCTIONS_A_CLASS if subject.is_class else 1 for subject in subjects)
+    return max(CASES * FULLY_SEARCHED // max(size, FULLY_SEARCHED), FEWEST_CASES)
 
 
 @dataclass(frozen=True)
@@ -66,10 +77,17 @@ class Checking:
             self.is_ascii,
             replays_doctests,
         )
+        cases = self.cases
+        if not cases and (share := cases_for_each(pairs)) < CASES:
+            cases, settings = str(share), replace(settings, cases=share)
+            left_out.append(
+                f"This library is large, so each row had --cases {share}. "
+                f"Give --cases {CASES} for the usual search."
+            )
         signatures = (each for made in pairs for each in made.subject.signatures.values())
         refuse_unused(settings.assumptions, signatures)
         typed = flags(calls=self.calls, platform=self.platform, prelude=self.prelude)
-        typed += flags(cases=self.cases, seconds=self.seconds != SECONDS and self.seconds)
+        typed += flags(cases=cases, seconds=self.seconds != SECONDS and self.seconds)
         typed += flags(engine=self.engine, keep=self.keep)
         plan = Plan(chosen, settings.seed, [*notes, *left_out], ["diff", reference, port, *typed])
         for made in pairs:

@@ -16,6 +16,8 @@ from twinpath.harness.script.lines import Script
 from twinpath.harness.subject.signature import Signature
 
 COUNTING_SECONDS, MOST_TIMEOUTS = 0.25, 4
+COMPARED_WHOLE = (1, 10, 100, 1000)
+"""Of the iterators with one length, in the order that the search meets them."""
 ENDLESS = math.inf
 Lengths = list[tuple[str, float]]
 """The text of each line that gives an iterator, and how many items that has."""
@@ -56,13 +58,13 @@ class LongIterators:
         self.looks_ahead |= run.longest_iterator > ORDINARY_LENGTH
 
     def can_be_shortened(self, length: float) -> bool:
-        """Of each length, the 1st, 2nd, 4th, 8th and so on cannot. Nor can the usual result."""
+        """A function whose results are all long has no cheaper ones to be checked by."""
         if length <= ORDINARY_LENGTH:
             self.short_ones += 1
             return False
         self.long_ones[length] += 1
         alike = self.long_ones[length]
-        return alike.bit_count() > 1 and (length == ENDLESS or alike < self.short_ones)
+        return alike not in COMPARED_WHOLE and (length == ENDLESS or alike < self.short_ones)
 
     def lines_to_shorten(self, script: Script, hidden: frozenset[str]) -> frozenset[str]:
         if not self.looks_ahead or self.timeouts >= MOST_TIMEOUTS:

@@ -63,6 +63,8 @@ class Limits(NamedTuple):
     controls: Controls = Controls()
     keeps_rejected: bool = False
     """Even under --valid-only, a line on which the Python raises stays in the script."""
+    values: float = MOST_VALUES
+    """How many a line may give or change."""
     shortened: frozenset[str] = frozenset()
     """The text of the lines of whose iterators only a few items are compared."""
 
@@ -192,7 +194,7 @@ class UsersRunner(Runner):
         if self.limits.largest < math.inf:
             count = weight(values, self.limits.largest)
             self.run.weight += count
-            if count > MOST_VALUES:
+            if count > self.limits.values:
                 raise NoAnswer(Skip.LARGE)
 
     def size_of_arguments(self) -> int:

@@ -17,7 +17,7 @@ from twinpath.bridge.trace import Chart, Trace
 from twinpath.harness.apart import Apart
 from twinpath.harness.check.bench import UsersBench, only_gaps
 from twinpath.harness.check.long_iterators import LongIterators
-from twinpath.harness.check.python_side import Limits, run_probed
+from twinpath.harness.check.python_side import MOST_VALUES, Limits, run_probed
 from twinpath.harness.inputs.size import Size, size_of_script
 from twinpath.harness.inputs.source import Interest
 from twinpath.harness.lanes import Lanes
@@ -29,6 +29,8 @@ from twinpath.harness.settings import CASES
 from twinpath.harness.subject.twins import Twins
 
 ORDINARY_STEPS, WIDE_STEPS, FEWEST_STEPS = 1_000_000, 200_000, 20_000
+HEAVY_STEPS, HEAVY_VALUES = 30_000, 3000
+"""In a library, whose sizes no hint bounds, a run beyond these counts as an overrun."""
 SHORTEST_SECONDS, MOST_WAITED = 0.25, 20
 
 
@@ -93,6 +95,7 @@ class Scout(UsersBench):
         scale = self.seconds / SECONDS
         self.effort = max((pair.settings.cases or CASES) / CASES, scale, 1)
         self.in_python, self.in_lua = Allowance(60, scale), Allowance(400, 2 * scale)
+        self.in_values = Allowance(20, MOST_VALUES / ORDINARY_STEPS)
         self.timeouts, self.slowest = 0, 0.0
         self.waited = 0.0
         """Seconds that the Python has spent where no step counts them: asleep, or in C."""
@@ -132,6 +135,11 @@ class Scout(UsersBench):
         elif run.skip in (None, Skip.SLOW):
             self.in_python.note(run.trace.steps, not run.skip)
             self.slowest = max(self.slowest, 0 if run.skip else took)
+        if not self.pair.subject.trusts_hints:
+            if not run.skip:
+                self.in_values.note(run.weight, is_finished=True)
+            self.in_values.overruns += run.weight > HEAVY_VALUES
+            self.in_python.overruns += not run.skip and run.trace.steps > HEAVY_STEPS
         return run
 
     @property
@@ -174,6 +182,8 @@ class Scout(UsersBench):
             steps=self.in_python.steps(size),
             only_news=interest and (interest.site,),
         )
+        if excuses and self.in_values.overruns:
+            limits = limits._replace(values=min(self.in_values.steps(size), MOST_VALUES))
         if not self.in_python.finished and self.in_python.overruns >= 10:
             limits = limits._replace(steps=math.inf)  # perhaps every call is long: the clock tells
         given, run, dropped = self.answered(given, limits, excuses)

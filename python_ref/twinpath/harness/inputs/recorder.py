@@ -286,10 +286,13 @@ class Recorder:
         return kind is signature.owner or (not is_own and is_a(kind, signature.owner))
 
     def wrapped(self, signature: Signature, function: Any) -> Any:
+        has_enough = False
+
         @functools.wraps(function)
         def recording(*arguments: Any, **options: Any) -> Any:
-            is_of_no_use = self.active and self.has_enough(signature.name)
-            if is_of_no_use or not self.is_its_call(signature, arguments):
+            nonlocal has_enough
+            has_enough = has_enough or self.has_enough(signature.name)
+            if (has_enough and self.active) or not self.is_its_call(signature, arguments):
                 return function(*arguments, **options)
             return self.call(signature, function, arguments, options)
 

@@ -1,6 +1,8 @@
 """Inputs made from a subject's types: drawn, then guided by the code, and then wide."""
 
 import itertools
+import math
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -38,6 +40,9 @@ ROUNDS: list[tuple[Palette | None, float]] = [
 ]
 """Each palette's share of the cases. None is for the code's own constants."""
 WORK_A_CASE = 200
+WORK_A_SAMPLED_CASE = 20
+"""For each function of a library. Its tests' calls lead to thousands that it makes to itself."""
+LARGEST_SAMPLE = 200
 SCRIPTS_A_CASE = 0.5
 FEW_CASES, LONG_ON_EVERY_ENGINE = 60, 6
 """A script has tens of calls. Unless they are few, every engine gets one in six that are drawn."""
@@ -57,6 +62,13 @@ def with_picks(script: Script) -> Script:
         return Pick(-1, bool(part.path)) if part.parameter or part.path else Pick(alike)
 
     return [Line(name, with_stand_ins(given, pick)) for name, given in script if name != EDIT]
+
+
+def without_huge(samples: Sequence[Line]) -> list[Line]:
+    """A test of speed is replayed, but every script that was varied from it would be as slow."""
+    small = [line for line in samples if size_of_script([line]).total <= LARGEST_SAMPLE]
+    names = {line.name for line in small}
+    return small + [line for line in samples if line.name not in names]
 
 
 def shape_of_scripts(subject: Subject, settings: Settings) -> Lines:
@@ -80,6 +92,8 @@ class Search:
         drawer = Drawer(settings.seed, self.cases, self.is_ascii)
         self.menu = Menu(self.subject, self.shape, drawer, trials.missing)
         self.samples = [line for line in with_picks(list(typed.samples)) if self.suits([line])]
+        if not self.subject.trusts_hints:
+            self.samples = without_huge(self.samples)
         self.menu.learn(self.samples)
         self.sequencer = Sequencer(drawer, self.corpus, self.menu)
         is_one_call = self.subject.scope is Scope.FUNCTION and not self.menu.asked
@@ -115,9 +129,13 @@ class Search:
                 self.learn(seen)
             elif self.varier is self.sequencer and self.suits(varied := with_picks(script)):
                 self.learn(self.trials.scout(varied))
+        spent = defaultdict[str, float](float)
+        share = math.inf if self.subject.trusts_hints else WORK_A_SAMPLED_CASE * self.cases
         for line in self.samples:
-            if line.name in self.subject.own_names:
+            if line.name in self.subject.own_names and spent[line.name] < share:
+                before = self.trials.spent
                 self.learn(self.trials.check(self.menu.supplied([line], SMALL)))
+                spent[line.name] += self.trials.spent - before
 
     def draw_round(self, palette: Palette | None, wanted: int, work: float) -> Iterator[Task]:
         end, tries = self.trials.spent + work, 3 * wanted  # a small palette repeats itself
