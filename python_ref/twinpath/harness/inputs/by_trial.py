@@ -168,6 +168,14 @@ class Trial:
                 best, fewest = (guess, count) if count < fewest else (best, fewest)
         return best
 
+    def on_a_plain_object(self, signature: Signature) -> Arguments | None:
+        """A test's options, such as a time limit, may be why the method refused every call."""
+        if not (signature.has_object and signature.owner and self.calls[name_of(signature.owner)]):
+            return None
+        self.calls[name_of(signature.owner)] = []
+        self.openings.pop(signature.owner, None)
+        return self.most_telling(signature)
+
     def with_floats(self, signature: Signature, accepted: Arguments) -> Iterator[Arguments]:
         """A single one must pass both small and large, since a count may go unused in one call."""
         names = [n for n, v in accepted.items() if type(v) is int and n not in signature.shapes]
@@ -204,7 +212,9 @@ class Trial:
 
     def samples_for(self, signature: Signature) -> list[Line]:
         with contextlib.suppress(HasEffects), no_effects():
-            if (best := self.most_telling(signature)) is not None:
+            best = self.most_telling(signature)
+            best = self.on_a_plain_object(signature) if best is None else best
+            if best is not None:
                 more = self.variations(signature, best)
                 found = [best, *(each for each in more if self.accepts(signature, each))]
                 lines = distinct(self.as_sample(signature, each) for each in found)
