@@ -1,15 +1,22 @@
 """A package or an installed name as the reference."""
 
+import importlib.metadata
 import sys
 import textwrap
+from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
 
 from support import refusal, twinpath, twinpath_json, write
+from twinpath.cli.progress import progress
 from twinpath.errors import InputError
 from twinpath.harness.discover import all_samples, discover
+from twinpath.harness.indirect import without_excused
+from twinpath.harness.observation import Kind
+from twinpath.harness.report.coverage import Coverage
 from twinpath.harness.run import check_pair
+from twinpath.harness.script.heap import Heap
 from twinpath.harness.subject import python_file
 from twinpath.types.shapes import Callback, Choice, Object
 
@@ -217,3 +224,115 @@ def test_hints_that_lie_give_way_to_the_calls(make, tmp_path, pool, drawn_only):
     result = check_pair(pair.with_settings(cases=10), pool, ["lua51"])
     assert not result.failures
     assert pair.examples[0] in result.findings.history
+
+
+def checked_pairs(name, lua, pool, cases=10):
+    Path("port.lua").write_text(lua)
+    pairs, _ = discover(name, "port.lua", None, None, ["lua51"])
+    return [check_pair(each.with_settings(cases=cases, seed=1), pool, ["lua51"]) for each in pairs]
+
+
+def test_submodules_that_all_forgets_are_taken(make):
+    make({"kit/__init__": "__all__ = ['b']", "kit/a": "def f(): pass", "kit/b": "def g(): pass"})
+    assert python_file.load(Path("kit")).__all__ == ["g", "f"]
+
+
+def test_port_records_the_calls_once(make):
+    runs = "import kit\nkit.double(2)\nopen('runs.txt', 'a').write('x')"
+    make({"kit/__init__": "def double(n): return 2 * n", "calls": runs})
+    Path("port.lua").write_text("return {}")
+    recording("kit", Path("calls.py"))
+    (pair,), _ = discover("kit", "port.lua", None, None, ["lua51"], Path("calls.py"))
+    assert (Path("runs.txt").read_text(), len(pair.examples)) == ("x", 1)
+
+
+PICKY = """
+    def area(side: int) -> int:
+        return {}
+    def squared(box):
+        return box.side_length ** 2
+    def draw(box):
+        raise NotImplementedError("for a subclass")
+    class _Box:
+        def __init__(self, side):
+            self.side_length = side
+"""
+
+
+@pytest.mark.parametrize(
+    ("body", "failing"), [("squared(_Box(side))", []), ("side**2", ["squared"])]
+)
+def test_a_function_with_no_inputs_fails_unless_others_ran_it(make, pool, body, failing):
+    make({"kit/__init__": PICKY.format(body)})
+    lua = "return { area = function(side) return side * side end }"
+    results, notes = without_excused(checked_pairs("kit", lua, pool))
+    assert [each.pair.name for each in results if each.failures] == failing
+    assert notes[-1] == "Not checked, since they only raise NotImplementedError: draw."
+    assert notes[0].endswith("inputs of their own: squared.") == (not failing)
+
+
+def test_a_record_that_can_be_iterated_is_still_shared():
+    @dataclass
+    class Cell:
+        x: int
+
+        def __iter__(self):
+            yield self.x
+
+    heap, cell = Heap(None, 100), Cell(1)
+    node, roots = heap([cell]), heap.take_met()
+    heap.look(roots)
+    cell.x = 2
+    assert heap.look(roots) == {heap.tables[node.number][0].number: {"x": 2}}
+
+
+STEPS = """
+    from collections.abc import Iterator
+    def steps(start: int, step: int) -> Iterator[int]:
+        while start < 5:
+            yield start
+            start += max(step, 0)
+"""
+STEPS_LUA = """
+    return { steps = function(at, step)
+      local count = 0
+      return function()
+        if at >= 5 or count == %d then return nil end
+        count, at = count + 1, at + math.max(step, 0)
+        return at - math.max(step, 0)
+      end
+    end }
+"""
+
+
+@pytest.mark.slow
+def test_few_endless_iterators_are_compared_at_length(make, pool):
+    make({"kit/__init__": STEPS})
+    (right,) = checked_pairs("kit", STEPS_LUA % -1, pool, cases=60)
+    endless = [s for s in right.findings.passing if s.input[0].arguments["step"] <= 0]
+    lengths = [s.python.longest_iterator for s in endless if s.input[0].arguments["start"] < 5]
+    assert not right.failures
+    assert 0 < sum(length > 1000 for length in lengths) < len(lengths) / 2
+    (wrong,) = checked_pairs("kit", STEPS_LUA % 900, pool, cases=60)
+    assert wrong.failures[0].kind is Kind.DIFFERENCE
+
+
+def test_a_used_package_gets_one_line_of_coverage(make, pool):
+    record = "kit/__init__.py,,\n"
+    half = "def half(n):\n    if n is None:\n        return 0\n    return n // 2"
+    make({"kit/__init__": half, "mine": "import kit\ndef f(n: int) -> int: return kit.half(n)"})
+    lua = "return { f = function(n) return math.floor(n / 2) end }"
+    coverage = Coverage(checked_pairs("mine.py", lua, pool))
+    assert "No input reached kit/__init__.py line 3." in coverage.lines()
+    Path("kit-1.dist-info").mkdir()
+    Path("kit-1.dist-info/RECORD").write_text(record)
+    importlib.metadata.MetadataPathFinder().invalidate_caches()
+    (line,) = coverage.lines()
+    assert line.startswith("In the package kit, lines that no input reached: 1;")
+
+
+def test_a_pipe_is_told_of_progress(monkeypatch, capsys):
+    monkeypatch.setattr("twinpath.cli.progress.SILENT_SECONDS", -1)
+    with progress("Grid", 0, 30) as tell:
+        tell(4)
+    assert capsys.readouterr().err == "4 of 30 done; at Grid\n"
