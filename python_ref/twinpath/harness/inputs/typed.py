@@ -64,9 +64,13 @@ def with_picks(script: Script) -> Script:
     return [Line(name, with_stand_ins(given, pick)) for name, given in script if name != EDIT]
 
 
+def is_huge(line: Line) -> bool:
+    return size_of_script([line]).total > LARGEST_SAMPLE
+
+
 def without_huge(samples: Sequence[Line]) -> list[Line]:
     """A test of speed is replayed, but every script that was varied from it would be as slow."""
-    small = [line for line in samples if size_of_script([line]).total <= LARGEST_SAMPLE]
+    small = [line for line in samples if not is_huge(line)]
     names = {line.name for line in small}
     return small + [line for line in samples if line.name not in names]
 
@@ -125,6 +129,8 @@ class Search:
     def replay(self, first: Sequence[Script]) -> None:
         for script in first:
             seen = self.trials.replay(script)
+            if not self.subject.trusts_hints and any(map(is_huge, script)):
+                continue
             if not any(any(refs_in(line.arguments)) for line in script):
                 self.learn(seen)
             elif self.varier is self.sequencer and self.suits(varied := with_picks(script)):

@@ -196,9 +196,12 @@ class Player:
             return picked(part, shape) if isinstance(part, Pick) else part
 
         try:
-            return mapped(self.subject.accepts[line.name].fields[name], literal, change)
+            made = mapped(self.subject.accepts[line.name].fields[name], literal, change)
         except Rejected as error:
             raise Gone from error
+        if any(isinstance(part, Pick) for part in stand_ins(made)):
+            raise Gone  # it is where the shape has no place for an object
+        return made
 
     def root_shape(self, ref: Ref) -> Shape | None:
         """That of the whole argument or result that it leads into."""
