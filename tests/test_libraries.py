@@ -336,3 +336,19 @@ def test_a_pipe_is_told_of_progress(monkeypatch, capsys):
     with progress("Grid", 0, 30) as tell:
         tell(4)
     assert capsys.readouterr().err == "4 of 30 done; at Grid\n"
+
+
+def test_a_record_with_more_than_its_fields_is_not_recorded_as_a_literal(make):
+    node = """
+        from dataclasses import dataclass
+        @dataclass
+        class Node:
+            cost: int = 0
+            def __init__(self, name): self.name = name
+            def rename(self, name): self.name = name
+        def name_of(node): return node.name
+    """
+    calls = "import copy, kit\nkit.name_of(copy.copy(kit.Node('a')))"
+    make({"kit/__init__": node, "calls": calls})
+    found = recording("kit", Path("calls.py"))
+    assert found.left_out == {"name_of": 1}

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from twinpath.harness.script.holdings import Gone, Holdings, can_change, is_instance
+from twinpath.harness.script.holdings import Gone, Holding, Holdings, can_change, is_instance
 from twinpath.harness.script.lines import (
     EDIT,
     MOST_LINES,
@@ -34,6 +34,7 @@ from twinpath.types.shapes import NONE, Callback, NotData, Object
 
 MOST_SAMPLES, MOST_SAMPLED_TABLES = 20_000, 200_000
 """For each function or member, before they are thinned."""
+LOOKED_AT_ALONE = 4
 LATEST_HELD = 30
 """An object that no line gave is looked for inside this many of the latest values."""
 
@@ -91,6 +92,12 @@ def literal_of(value: Any, stand_in: Callable[[Any], Any]) -> Any:
 
 def is_literal_tuple(kind: type) -> bool:
     return issubclass(kind, tuple) and is_literal_record(kind)
+
+
+def is_all_in_its_fields(value: Any) -> bool:
+    """Whether a literal can stand for it. A dataclass's own `__init__` may set more."""
+    fields = fields_of(value)
+    return fields is not None and public_fields(value).keys() <= fields.keys()
 
 
 def is_made_by_new(signature: Signature) -> bool:
@@ -165,15 +172,19 @@ class Recorder:
 
         return {name: repr(literal_of(part, stand_in)) for name, part in parts.items()}
 
+    def inside_latest(self, value: Any) -> Holding | None:
+        """A look takes in only so many parts, so one large value could hide a later one's."""
+        latest = list(self.holdings.tables.values())[-LATEST_HELD:]
+        looks = [latest, *([each] for each in reversed(latest[-LOOKED_AT_ALONE:]))]
+        parts = (part for roots in looks for part in self.holdings.within(roots))
+        return next((part for part in parts if part.value is value), None)
+
     def ref_to(self, value: Any, shares_plain: bool) -> Ref | None:
         """It raises Gone for an object that no line holds or leads to."""
         holding = self.holdings.tables.get(id(value))
         if is_instance(value) and self.is_made_by_lines(value):
-            latest = [] if holding else list(self.holdings.tables.values())[-LATEST_HELD:]
-            holding = holding or next(
-                (h for h in self.holdings.within(latest) if h.value is value), None
-            )
-            if holding is None and fields_of(value) is None:
+            holding = holding or self.inside_latest(value)
+            if holding is None and not is_all_in_its_fields(value):
                 raise Gone
             return holding and holding.ref
         if (
