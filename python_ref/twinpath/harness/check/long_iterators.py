@@ -73,6 +73,8 @@ class LongIterators:
             lengths = self.python(self.limits.seconds, script, self.limits._replace(hidden=hidden))
         except Lost:
             lengths = None
+        if lengths is None and script[1:]:  # too many items to count, and so to compare in time
+            return frozenset(map(repr, script))
         self.timeouts += lengths is None
         verdicts = [(line, self.can_be_shortened(length)) for line, length in lengths or ()]
         whole = {line for line, can_be in verdicts if not can_be}  # a script may repeat a line

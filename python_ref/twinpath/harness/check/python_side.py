@@ -224,6 +224,8 @@ class UsersRunner(Runner):
     def result(self, signature: Signature, arguments: Arguments) -> tuple[Value, int | None]:
         """In Lua's form, and its length if it is a tuple."""
         result = self.player.call(signature, arguments)
+        if type(result) is complex:
+            raise NoAnswer(Skip.INEXACT)
         if signature.role is Role.CONSTRUCTOR:
             self.heap.constructed[id(result)] = result
         elif isinstance(result, Iterator) and not self.heap.is_object(result):
