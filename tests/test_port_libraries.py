@@ -1,5 +1,6 @@
 """`twinpath port` on programs that use libraries, and on packages as a whole."""
 
+import re
 import shutil
 import textwrap
 import time
@@ -8,7 +9,7 @@ from pathlib import Path
 import pytest
 from lupa import lua51
 
-from support import refusal, run_lua, twinpath, twinpath_json
+from support import ROOT, refusal, run_lua, twinpath, twinpath_json
 from twinpath.translate.parse.packages import MOST_BYTES
 
 pytestmark = pytest.mark.slow
@@ -121,11 +122,20 @@ def test_a_package_ports_by_its_folder_and_by_its_name(tmp_path, monkeypatch):
 
 
 def test_port_says_where_a_hint_would_shorten_the_lua(tmp_path):
-    make(
-        tmp_path,
-        {"game.py": "def size(items: object):\n    '>>> size([1])'\n    return len(items)"},
-    )
-    assert "A type hint would make" in twinpath("port", "game.py", *QUICK, cwd=tmp_path).stdout
+    shutil.copy(ROOT / "tests" / "translate" / "unknown_types.py", tmp_path / "game.py")
+    said = twinpath("port", "game.py", *QUICK, cwd=tmp_path).stdout
+    assert re.search(r"A type hint would make the Lua shorter.*game.py:\d+ in \w+", said)
+
+
+def test_a_dict_with_numbers_for_keys_is_not_taken_for_a_list(tmp_path):
+    program = "def size(items: list[int] | dict[int, int]) -> int: return len(items)"
+    assert ported(tmp_path, program, "--engine", "luajit", "--cases", "200")[0]["ok"]
+
+
+def test_the_size_of_a_complex_power_is_real(tmp_path):
+    program = "def ease(n: int, degree: int) -> float: return abs((n % 5 - 3) ** (degree % 9 / 4))"
+    assert ported(tmp_path, program)[0]["inexact"]
+    assert ported(tmp_path, program, "--tolerance", "1e-9")[0]["ok"]
 
 
 def test_a_compiled_package_is_refused_with_the_import_that_led_to_it(tmp_path):

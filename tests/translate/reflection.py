@@ -100,3 +100,19 @@ def made_or_shown(n: int) -> str:
     if value is _Node:
         return value("made").name
     return "class" if isinstance(value, type) else "bare"
+
+
+class _Door:
+    def is_open(self):
+        return True
+
+
+def hidden_by_a_false_field(n: int) -> bool:
+    door = _Door()
+    if n % 2:
+        door.is_open = False
+    return door.is_open is False
+
+
+def local_record(n: int) -> int:
+    return collections.namedtuple("Spot", ["x", "y"])(n, 2).x

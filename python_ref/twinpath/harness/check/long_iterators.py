@@ -1,4 +1,4 @@
-"""Spending little on long or endless iterators, once a few like them have been compared."""
+"""Spending little on a library's long or endless iterators, once a few like them have been compared."""
 
 import itertools
 import math
@@ -49,13 +49,14 @@ class LongIterators:
     def __init__(self, pair: Pair, limits: Limits) -> None:
         self.limits = limits._replace(seconds=min(limits.seconds, COUNTING_SECONDS))
         self.python = Apart(lambda *request: lengths_in(pair, *request))
+        self.is_library = not pair.subject.trusts_hints
         self.looks_ahead = False
         self.long_ones = Counter[float]()
         """By length."""
         self.short_ones = self.timeouts = 0
 
     def note(self, run: PythonRun) -> None:
-        self.looks_ahead |= run.longest_iterator > ORDINARY_LENGTH
+        self.looks_ahead |= self.is_library and run.longest_iterator > ORDINARY_LENGTH
 
     def can_be_shortened(self, length: float) -> bool:
         """A function whose results are all long has no cheaper ones to be checked by."""

@@ -224,7 +224,7 @@ class UsersRunner(Runner):
     def result(self, signature: Signature, arguments: Arguments) -> tuple[Value, int | None]:
         """In Lua's form, and its length if it is a tuple."""
         result = self.player.call(signature, arguments)
-        if type(result) is complex:
+        if type(result) is complex and not self.pair.subject.trusts_hints:
             raise NoAnswer(Skip.INEXACT)
         if signature.role is Role.CONSTRUCTOR:
             self.heap.constructed[id(result)] = result

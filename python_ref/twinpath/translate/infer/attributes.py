@@ -30,7 +30,6 @@ from twinpath.translate.infer.objects import (
 from twinpath.translate.infer.positions import TO_LUA, TO_PYTHON, shifted
 from twinpath.translate.infer.value import (
     NONE,
-    Test,
     Value,
     comparison,
     constant,
@@ -174,8 +173,8 @@ def method_or_field(
     if methods(builder, value.type, name)[0].is_property:
         is_field = negation(has_lua_type(Value(ir.Field(value.code, name, type=t.ANY)), "function"))
     else:
-        is_field = helper("rawget", t.ANY, value, constant(name)).code
-    test = Test(is_field, builder.state.copy(), builder.state.copy(), is_boolean=False)
+        is_field = comparison("!=", helper("rawget", t.ANY, value, constant(name)).code, NONE.code)
+    test = as_test(builder, is_field)
     return choose(builder, test, lambda: field(value), lambda: method(value))
 
 

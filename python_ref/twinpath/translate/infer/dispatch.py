@@ -36,6 +36,7 @@ from twinpath.translate.infer.inheritance import (
 from twinpath.translate.infer.knowledge import Feature
 from twinpath.translate.infer.library.choosing import SPREAD, apply, families
 from twinpath.translate.infer.membership import TEST_CALLS
+from twinpath.translate.infer.numbers import may_be_number
 from twinpath.translate.infer.objects import (
     as_tuple,
     is_named_tuple,
@@ -103,6 +104,19 @@ def call_rule(builder: Builder, names: list[str], node: ast.Call, *receiver: Val
     return builder.expr(chosen)
 
 
+def size_of_power(builder: Builder, node: ast.Call) -> Value | None:
+    """`abs(x ** y)`, in which a root of a negative number is complex only on the way."""
+    match node.args:
+        case [ast.BinOp(left, ast.Pow(), right)]:
+            x, y = builder.operands([left, right])
+            is_real = y.type.is_int or x.type.low >= 0
+            if is_real or not (may_be_number(x.type) and may_be_number(y.type)):
+                return builder.python("abs(power)", power=builder.expr(ast.BinOp(x, ast.Pow(), y)))
+            builder.note_inexact("`abs` of a power that may be complex", "Write abs(x) ** y")
+            return builder.python("abs(x) ** y", x=x, y=y)
+    return None
+
+
 def call_library(builder: Builder, name: str, node: ast.Call) -> Value:
     if name in TEST_CALLS and len(node.args) == 2:
         return as_boolean(builder, builder.test(node))
@@ -124,6 +138,8 @@ def call_library(builder: Builder, name: str, node: ast.Call) -> Value:
         return call_attribute(
             builder, ast.Call(node.func, node.args[1:], node.keywords), node.args[0], PLAIN_CALL
         )
+    if name == "abs" and (found := size_of_power(builder, node)):
+        return found
     if name == "slice":
         return builder.expr(ast.Call(Value(class_table(slice_class(builder))), node.args, []))
     stream = streams.stream_name(builder, node)

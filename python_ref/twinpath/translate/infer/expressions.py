@@ -104,7 +104,8 @@ def attribute_of(builder: Builder, holder: Value, name: str) -> Value:
         return by_cases(builder, holder, lambda case: attribute_of(builder, case, name), name)
     if of.all(t.Regex) and name in PATTERN_ATTRIBUTES:
         return builder.python(f"found.{name}()", found=holder)
-    is_builtin = of.is_container(*t.SEQUENCES, "dict", "set") or of.all(t.Text | t.Regex | t.Tuple)
+    is_builtin = of.is_container(*t.SEQUENCES, "dict", "set", "iterator")
+    is_builtin |= of.all(t.Text | t.Regex | t.Tuple)
     if (is_builtin and can_do(builder, of.present.kinds[0], (name,))) or of.present == RANDOM:
         source = f"lambda *given: value.{name}(*given)"  # as in `key=scores.get`
         return builder.python(source, value=builder.in_temporary(holder.but(parts=None)))

@@ -4,6 +4,8 @@ What its methods use of the function's variables is put in each object as that i
 """
 
 import ast
+import collections
+import contextlib
 import copy
 
 from twinpath.translate.parse.comments import inner_blocks
@@ -79,9 +81,25 @@ def hoisted(source: Source, function: ast.FunctionDef, node: ast.ClassDef) -> as
     return made
 
 
+class Records(ast.NodeTransformer):
+    """Puts a name in place of each call of `namedtuple` that has only literals."""
+
+    def __init__(self, source: Source) -> None:
+        self.source = source
+
+    def visit_Call(self, node: ast.Call) -> ast.AST:
+        if ast.unparse(node.func).rpartition(".")[2] == "namedtuple" and not node.keywords:
+            with contextlib.suppress(ValueError, TypeError):
+                kind = collections.namedtuple(*map(ast.literal_eval, node.args))  # type: ignore[misc]
+                return ast.copy_location(ast.Name(self.source.name_for(kind), ast.Load()), node)
+        return self.generic_visit(node)
+
+
 def hoist_local_classes(source: Source) -> None:
     for top in list(source.tree.body):
         for function in [each for each in ast.walk(top) if isinstance(each, ast.FunctionDef)]:
+            if "namedtuple" in source.words:
+                Records(source).visit(function)
             statements = [function, *own_nodes(*function.body)]
             holders = (s for s in statements if s is function or isinstance(s, ast.If | ast.Try))
             for block in (block for each in holders for block in inner_blocks(each)):
