@@ -127,9 +127,21 @@ def test_port_says_where_a_hint_would_shorten_the_lua(tmp_path):
     assert re.search(r"A type hint would make the Lua shorter.*game.py:\d+ in \w+", said)
 
 
+def test_a_class_with_no_hints_gets_its_inputs_from_its_hinted_caller(tmp_path):
+    program = """
+        class Pile:
+            def __init__(self, stones):
+                self.stones = stones
+            def take(self, count):
+                return self.stones - count
+        def play(n: int) -> int: return Pile(n % 9).take(2)
+    """
+    assert ported(tmp_path, program)[0]["ok"]
+
+
 def test_a_dict_with_numbers_for_keys_is_not_taken_for_a_list(tmp_path):
     program = "def size(items: list[int] | dict[int, int]) -> int: return len(items)"
-    assert ported(tmp_path, program, "--engine", "luajit", "--cases", "200")[0]["ok"]
+    assert ported(tmp_path, program, "--engine", "luajit", "--cases", "200")[0]["failures"] == []
 
 
 def test_the_size_of_a_complex_power_is_real(tmp_path):

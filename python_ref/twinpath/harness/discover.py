@@ -14,6 +14,7 @@ from twinpath.bridge.messages import Outcome, Port
 from twinpath.bridge.pool import SECONDS, Pool
 from twinpath.errors import InputError
 from twinpath.harness.declare import read_port, split_target, typed_pair
+from twinpath.harness.inputs.by_running import by_running
 from twinpath.harness.inputs.by_trial import by_trial
 from twinpath.harness.inputs.look_alikes import as_lua_sees
 from twinpath.harness.inputs.menu import may_be_a_table
@@ -243,7 +244,7 @@ def recording_key(
 def recording_for(
     module: types.ModuleType, signatures: Sequence[Signature], calls: Path | None
 ) -> tuple[Recording, list[Script]]:
-    """All that is known of the calls: from `calls`, from doctests and, in a library, by trial.
+    """All that is known of the calls: from `calls`, from doctests, and by running the code.
 
     The doctests' scripts come apart from it.
     """
@@ -254,7 +255,7 @@ def recording_for(
     documented = from_doctests(signatures, module)
     recording.samples += documented.samples
     recording.rejected += documented.rejected
-    recording.samples += by_trial(signatures, recording.samples) if is_library else []
+    recording.samples += (by_trial if is_library else by_running)(signatures, recording.samples)
     return recording, documented.scripts
 
 

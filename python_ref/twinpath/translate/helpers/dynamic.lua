@@ -43,6 +43,9 @@ local function tag_of(value)
   return TAGS[value]
 end
 
+-- The tables that sort_of has been through, so that it walks a long one only once.
+local LONG_SEQUENCES = setmetatable({}, { __mode = "k" })
+
 -- Lua's `type`, with "object", "dict", "set" or "sequence" for a table. One that the game made has
 -- no tag, and is a sequence unless it has keys but no first item.
 local function sort_of(value)
@@ -55,7 +58,7 @@ local function sort_of(value)
   end
   if getmetatable(value) then
     return "dict"
-  elseif next(value) == 1 and next(value, #value) == nil then
+  elseif LONG_SEQUENCES[value] then
     return "sequence"
   end
   local is_sized, count = type(value.n) == "number", 0
@@ -70,6 +73,7 @@ local function sort_of(value)
       return "dict"
     end
   end
+  LONG_SEQUENCES[value] = count > 8 or nil
   return "sequence"
 end
 
@@ -302,6 +306,7 @@ end
 return {
   tagged = tagged,
   tag_of = tag_of,
+  LONG_SEQUENCES = LONG_SEQUENCES,
   sort_of = sort_of,
   sequence_kind = sequence_kind,
   OBJECT = OBJECT,
