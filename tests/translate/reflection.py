@@ -116,3 +116,11 @@ def hidden_by_a_false_field(n: int) -> bool:
 
 def local_record(n: int) -> int:
     return collections.namedtuple("Spot", ["x", "y"])(n, 2).x
+
+
+def eased(n: int | float) -> float:
+    """
+    >>> eased(3037000500) > 0
+    True
+    """
+    return n * n * (2.5 * n - 1)

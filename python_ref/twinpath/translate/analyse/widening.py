@@ -110,6 +110,12 @@ def is_unguarded_product(node: ir.Expr) -> TypeGuard[ir.Arithmetic]:
     return is_product and not node.type.is_int and may_be_lua_integer(node)
 
 
+def may_wrap_as_ints(node: ir.Arithmetic) -> bool:
+    """For factors that may each be an int or a float."""
+    left, right = node.left.type.integer, node.right.type.integer
+    return bool(left and right and left.reach * right.reach >= WRAPS_AT)
+
+
 def as_float_product(node: ir.Arithmetic) -> ir.Expr:
     left = node.left
     if isinstance(left, ir.Arithmetic) and left.operator == "*":
@@ -162,6 +168,8 @@ class Widener:
             return helper(rules.WIDE_OPERATORS[node.operator], node.type, node.left, node.right)
         if is_unguarded_product(node) and any(map(is_unguarded_product, operands(node))):
             return as_float_product(node)  # three factors of a few millions pass 2^63
+        if is_unguarded_product(node) and may_wrap_as_ints(node):
+            return as_float_product(node)
         if isinstance(form, Remainder):
             return reduced(node, form.modulus) if node.type.may_overflow else node
         return without_wrapping(node) if form is Form.DOUBLE else node
