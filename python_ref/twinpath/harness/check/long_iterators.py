@@ -1,4 +1,4 @@
-"""Spending little on a library's long or endless iterators, once a few like them have been compared."""
+"""Spending little on a library's long iterators, once a few like them have been compared."""
 
 import itertools
 import math

@@ -22,16 +22,15 @@ def by_running(signatures: Sequence[Signature], samples: Sequence[Line]) -> list
         each.name: arguments_shape(each, {}, [s.arguments for s in samples if s.name == each.name])
         for each in signatures
     }
-    lacking = {name for name, shape in shapes.items() if not isinstance(shape, Record)}
-    callers = [
-        each for each in signatures if each.role is Role.FUNCTION and each.name not in lacking
-    ]
+    known = {name: shape for name, shape in shapes.items() if isinstance(shape, Record)}
+    lacking = shapes.keys() - known.keys()
+    callers = [each for each in signatures if each.role is Role.FUNCTION and each.name in known]
 
     def run() -> str:
         drawer = Drawer(0, DRAWS, is_ascii=True)
         for signature in callers * DRAWS:
             with contextlib.suppress(Rejected):
-                drawn = drawer.value(shapes[signature.name], SMALL)
+                drawn = drawer.value(known[signature.name], SMALL)
                 if not any(stand_ins(drawn)):
                     with contextlib.suppress(BaseException), guarded(CALL_SECONDS), seeded(0):
                         signature.call({name: fresh(value) for name, value in drawn.items()})

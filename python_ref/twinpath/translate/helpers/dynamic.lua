@@ -2,7 +2,6 @@
 
 local chars = require("characters").chars
 local TAGS = require("dicts").TAGS
-local entries = require("dicts").entries
 local has_key = require("dicts").has_key
 local keep_order = require("dicts").keep_order
 local keys_of = require("dicts").keys_of
@@ -21,7 +20,6 @@ local at = require("lists").at
 local concat = require("lists").concat
 local contains = require("lists").contains
 local repeated = require("lists").repeated
-local spread = require("lists").spread
 local as_int = require("numbers").as_int
 local as_number = require("numbers").as_number
 local equal = require("order").equal
@@ -230,79 +228,6 @@ local function must_have(value, name)
   return value
 end
 
--- A method with its object, as one function.
-local function bind(object, method)
-  return function(...)
-    return method(object, ...)
-  end
-end
-
--- What *items or **keywords has for one parameter. With `marks_none`, None is not nil.
-local function argument(items, position, keywords, name, marks_none)
-  local value
-  if items and position <= size_of(items) then
-    value = items[position]
-  elseif keywords and has_key(keywords, name) then
-    value = rawget(keywords, name)
-  else
-    return nil
-  end
-  return marks_none and or_none(value) or value
-end
-
--- Raises unless *items and **keywords fill these parameters. A name that ends in ? has a default.
-local function check_arguments(names, items, most, keywords, takes_others)
-  local size, used = items and size_of(items) or 0, 0
-  for position, written in ipairs(names) do
-    local name, mark = written:match("(.-)(%??)$")
-    local is_named = keywords ~= nil and has_key(keywords, name)
-    if is_named == (position <= size) and (is_named or mark == "") then
-      error("TypeError: expected one value for the argument '" .. name .. "'", 0)
-    end
-    used = used + (is_named and 1 or 0)
-  end
-  if size > (most or size) or (keywords and not takes_others and sparse_count(keywords) > used) then
-    error("TypeError: too many arguments", 0)
-  end
-end
-
--- Adds to `own` the keywords that no parameter has taken.
-local function other_keywords(own, keywords, taken)
-  for name, value in entries(keywords) do
-    if not contains(taken, name) then
-      put(own, name, value)
-    end
-  end
-  return own
-end
-
--- The items from a position on, as arguments, and then any table of options.
-local function spread_from(items, first, options)
-  local all, size = {}, 0
-  for i = first, size_of(items) do
-    size = size + 1
-    all[size] = items[i]
-  end
-  all[size + 1] = options
-  return spread(all, 1, options and size + 1 or size)
-end
-
-local CLOCK = {}
-
--- Tells the port how to read the time: `now` gives it in seconds.
-local function set_clock(now)
-  CLOCK.now = now
-end
-
--- Python's time.time() and its kin. Without `set_clock`, it moves in whole seconds.
-local function clock()
-  local now = CLOCK.now or (os and os.time)
-  if not now then
-    error("RuntimeError: this host has no os.time, so call set_clock first", 0)
-  end
-  return now() + 0.0
-end
-
 return {
   tagged = tagged,
   tag_of = tag_of,
@@ -329,12 +254,4 @@ return {
   object_fields = object_fields,
   unboxed = unboxed,
   must_have = must_have,
-  bind = bind,
-  argument = argument,
-  check_arguments = check_arguments,
-  other_keywords = other_keywords,
-  spread_from = spread_from,
-  CLOCK = CLOCK,
-  set_clock = set_clock,
-  clock = clock,
 }

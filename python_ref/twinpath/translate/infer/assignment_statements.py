@@ -3,12 +3,13 @@
 import ast
 
 from twinpath.translate.infer.assignments import assign
-from twinpath.translate.infer.attributes import delete_field
 from twinpath.translate.infer.builder import Builder
 from twinpath.translate.infer.calls import special
-from twinpath.translate.infer.cases import by_cases, is_mixed
+from twinpath.translate.infer.cases import by_cases
 from twinpath.translate.infer.facts import OTHER
+from twinpath.translate.infer.field_stores import delete_field
 from twinpath.translate.infer.keys import as_key
+from twinpath.translate.infer.sorts import is_mixed
 from twinpath.translate.infer.subscripts import slice_bounds
 from twinpath.translate.infer.value import NONE, PENDING, Library, Value
 from twinpath.translate.infer.variables import becomes, symbol_of, variable_for

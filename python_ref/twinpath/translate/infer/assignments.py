@@ -3,10 +3,10 @@
 import ast
 
 from twinpath.translate.infer import subscripts
-from twinpath.translate.infer.attributes import store_field
 from twinpath.translate.infer.builder import Builder
 from twinpath.translate.infer.equality import parts_of
 from twinpath.translate.infer.facts import Sum
+from twinpath.translate.infer.field_stores import store_field
 from twinpath.translate.infer.macros import is_inline
 from twinpath.translate.infer.objects import as_tuple
 from twinpath.translate.infer.value import (

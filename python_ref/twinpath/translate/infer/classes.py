@@ -19,8 +19,9 @@ from twinpath.translate.infer.variables import class_table, receive
 from twinpath.translate.ir import tree as ir
 from twinpath.translate.ir import types as t
 from twinpath.translate.ir.program import Class, Function, Usage, default_name
-from twinpath.translate.parse.class_bodies import CONSTRUCT, is_dunder, is_plain_enum
+from twinpath.translate.parse.class_bodies import CONSTRUCT
 from twinpath.translate.parse.comments import docstring_of, paragraph
+from twinpath.translate.parse.live_classes import is_dunder, is_plain_enum
 from twinpath.translate.parse.names import bound_by
 from twinpath.translate.parse.standard import base_for
 from twinpath.translate.refusal import Unsupported

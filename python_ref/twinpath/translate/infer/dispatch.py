@@ -22,7 +22,7 @@ from twinpath.translate.infer.calls import (
     call_method,
     reusable,
 )
-from twinpath.translate.infer.cases import by_cases, can_do, is_mixed
+from twinpath.translate.infer.cases import by_cases, can_do
 from twinpath.translate.infer.conditions import as_boolean
 from twinpath.translate.infer.construction import construct
 from twinpath.translate.infer.facts import OTHER
@@ -45,6 +45,7 @@ from twinpath.translate.infer.objects import (
     underlying,
 )
 from twinpath.translate.infer.positions import Shifter, shifted
+from twinpath.translate.infer.sorts import is_mixed
 from twinpath.translate.infer.value import (
     Deferred,
     Library,

@@ -7,10 +7,11 @@ import enum
 from twinpath.translate.infer import subscripts
 from twinpath.translate.infer.attributes import NUMBER_PARTS, attribute
 from twinpath.translate.infer.builder import Builder
-from twinpath.translate.infer.cases import by_cases, can_do, is_mixed
+from twinpath.translate.infer.cases import by_cases, can_do
 from twinpath.translate.infer.inheritance import inherited_attribute
 from twinpath.translate.infer.library.choosing import library_value
 from twinpath.translate.infer.objects import member
+from twinpath.translate.infer.sorts import is_mixed
 from twinpath.translate.infer.value import Library, Value, constant, helper, named_value
 from twinpath.translate.infer.variables import read, resolve
 from twinpath.translate.ir import tree as ir

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 
 from twinpath.translate.infer.builder import Builder
 from twinpath.translate.infer.calls import special
-from twinpath.translate.infer.cases import by_cases, is_mixed
+from twinpath.translate.infer.cases import by_cases
 from twinpath.translate.infer.numbers import as_int, as_number
 from twinpath.translate.infer.objects import underlying
+from twinpath.translate.infer.sorts import is_mixed
 from twinpath.translate.infer.texts import joined, text_of
 from twinpath.translate.infer.value import Value, constant, helper, operation_name
 from twinpath.translate.ir import tree as ir

@@ -6,7 +6,6 @@ from inspect import Parameter as Passing
 
 from twinpath.translate.infer.assignments import unpacked
 from twinpath.translate.infer.builder import Builder
-from twinpath.translate.infer.cases import with_function_tag
 from twinpath.translate.infer.facts import State
 from twinpath.translate.infer.keys import holds_set, with_set_keys
 from twinpath.translate.infer.macros import is_written_by_user
@@ -20,6 +19,7 @@ from twinpath.translate.infer.objects import (
 from twinpath.translate.infer.parameters import keep_defaults, open_parameters
 from twinpath.translate.infer.positions import TO_LUA, shifted
 from twinpath.translate.infer.signatures import inner_function, open_to_all
+from twinpath.translate.infer.sorts import with_function_tag
 from twinpath.translate.infer.texts import EXACT_REPR
 from twinpath.translate.infer.value import NONE, Value, constant, helper, load
 from twinpath.translate.infer.variables import receive, variable_for

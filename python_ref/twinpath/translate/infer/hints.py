@@ -12,7 +12,7 @@ from twinpath.translate.ir import types as t
 from twinpath.translate.ir.numbers import EXACT, PRESUMED
 from twinpath.translate.ir.types import Container, Trait, Type
 from twinpath.translate.ir.worklist import Worklist
-from twinpath.translate.parse.class_bodies import is_plain_enum
+from twinpath.translate.parse.live_classes import is_plain_enum
 from twinpath.types import shapes
 from twinpath.types.hints import UNSAID, Reader
 from twinpath.types.shapes import Shape

@@ -14,7 +14,7 @@ from twinpath.translate.infer.syntax import SYNTAX
 from twinpath.translate.infer.tasks import BuildTask, FunctionTask, TopLevelTask
 from twinpath.translate.ir import tree as ir
 from twinpath.translate.ir.program import Class, Variable
-from twinpath.translate.parse.class_bodies import code_bases, code_lineage
+from twinpath.translate.parse.live_classes import code_bases, code_lineage
 from twinpath.translate.parse.names import set_from_inside
 from twinpath.translate.parse.needs import Needs, planned
 from twinpath.translate.parse.packages import OURS, Package

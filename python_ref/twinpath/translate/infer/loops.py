@@ -9,13 +9,14 @@ from twinpath.translate.infer import subscripts
 from twinpath.translate.infer.assignments import assign
 from twinpath.translate.infer.builder import Builder
 from twinpath.translate.infer.calls import special
-from twinpath.translate.infer.cases import ask_for_tags, by_cases, is_mixed
+from twinpath.translate.infer.cases import by_cases
 from twinpath.translate.infer.conditions import has_key
 from twinpath.translate.infer.facts import CHANGES, LoopMemory, Sum, Symbol
 from twinpath.translate.infer.macros import is_inline
 from twinpath.translate.infer.naming import plural, target_name
 from twinpath.translate.infer.numbers import at_least, reach
 from twinpath.translate.infer.objects import as_tuple, member, methods, underlying
+from twinpath.translate.infer.sorts import ask_for_tags, is_mixed
 from twinpath.translate.infer.value import (
     Value,
     comparison,

@@ -5,11 +5,12 @@ import ast
 from twinpath.translate.infer import streams
 from twinpath.translate.infer.builder import Builder
 from twinpath.translate.infer.calls import special
-from twinpath.translate.infer.cases import ask_for_tags, by_cases, can_do, is_mixed
+from twinpath.translate.infer.cases import by_cases, can_do
 from twinpath.translate.infer.conditions import as_boolean, as_test, has_key, narrow, truth
 from twinpath.translate.infer.equality import equality_function
 from twinpath.translate.infer.keys import as_key
 from twinpath.translate.infer.objects import helpers_may_call, may_be_flag, methods, underlying
+from twinpath.translate.infer.sorts import ask_for_tags, is_mixed
 from twinpath.translate.infer.type_tests import NotNamed, TypeTest, instance_of_value, named_classes
 from twinpath.translate.infer.value import Library, Test, Value, helper
 from twinpath.translate.infer.variables import library_name

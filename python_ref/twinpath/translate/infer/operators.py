@@ -6,11 +6,12 @@ import enum
 from twinpath.translate.infer import arithmetic, modular
 from twinpath.translate.infer.builder import Builder
 from twinpath.translate.infer.calls import special
-from twinpath.translate.infer.cases import by_cases, is_mixed, objects_apart
+from twinpath.translate.infer.cases import by_cases, objects_apart
 from twinpath.translate.infer.conditions import as_boolean
 from twinpath.translate.infer.library.choosing import apply
 from twinpath.translate.infer.numbers import as_int, as_number, may_be_number
 from twinpath.translate.infer.objects import methods, underlying
+from twinpath.translate.infer.sorts import is_mixed
 from twinpath.translate.infer.value import Value, helper
 from twinpath.translate.ir import tree as ir
 from twinpath.translate.ir import types as t

@@ -3,7 +3,8 @@
 import ast
 
 from twinpath.translate.infer import loops, streams
-from twinpath.translate.infer.builder import Builder, LoopExits
+from twinpath.translate.infer.builder import Builder
+from twinpath.translate.infer.context import LoopExits
 from twinpath.translate.infer.facts import State, either
 from twinpath.translate.infer.functions import yield_statement
 from twinpath.translate.infer.naming import target_name

@@ -5,12 +5,13 @@ import enum
 
 from twinpath.translate.infer.builder import Builder
 from twinpath.translate.infer.calls import special
-from twinpath.translate.infer.cases import any_container, ask_for_tags, by_cases, is_mixed
+from twinpath.translate.infer.cases import any_container, by_cases
 from twinpath.translate.infer.conditions import has_key, narrow
 from twinpath.translate.infer.facts import CHANGES, GROWS, MUTATIONS, SHRINKS, Sum
 from twinpath.translate.infer.keys import as_key
 from twinpath.translate.infer.numbers import as_int, at_least, may_be_number, no_larger_than
 from twinpath.translate.infer.objects import as_tuple, helpers_may_call, methods, underlying
+from twinpath.translate.infer.sorts import ask_for_tags, is_mixed
 from twinpath.translate.infer.value import (
     NONE,
     OMITTED,

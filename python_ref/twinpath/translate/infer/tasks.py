@@ -5,7 +5,8 @@ import ast
 from functools import cached_property
 
 from twinpath.translate.infer import classes, functions
-from twinpath.translate.infer.builder import Builder, Outcome
+from twinpath.translate.infer.builder import Builder
+from twinpath.translate.infer.context import Outcome
 from twinpath.translate.infer.knowledge import Knowledge, Notes, UnitName
 from twinpath.translate.ir import tree as ir
 from twinpath.translate.ir.program import Class, Function, Scope

@@ -5,9 +5,10 @@ from contextlib import suppress
 
 from twinpath.translate.infer.builder import Builder
 from twinpath.translate.infer.calls import special
-from twinpath.translate.infer.cases import by_cases, is_mixed, python_class
+from twinpath.translate.infer.cases import by_cases
 from twinpath.translate.infer.knowledge import Feature
 from twinpath.translate.infer.objects import classes_in, is_box, methods, underlying
+from twinpath.translate.infer.sorts import is_mixed, python_class
 from twinpath.translate.infer.value import Value, constant, helper
 from twinpath.translate.ir import tree as ir
 from twinpath.translate.ir import types as t

@@ -9,10 +9,11 @@ from types import FunctionType, GeneratorType, UnionType
 from typing import get_args, get_origin
 
 from twinpath.translate.infer.builder import Builder
-from twinpath.translate.infer.cases import (
-    any_builtin,
+from twinpath.translate.infer.cases import any_builtin, by_cases
+from twinpath.translate.infer.conditions import as_boolean, as_test, narrow
+from twinpath.translate.infer.objects import classes_in
+from twinpath.translate.infer.sorts import (
     ask_for_tags,
-    by_cases,
     has_lua_type,
     look_alike,
     lua_type,
@@ -20,8 +21,6 @@ from twinpath.translate.infer.cases import (
     sort_of,
     sort_test,
 )
-from twinpath.translate.infer.conditions import as_boolean, as_test, narrow
-from twinpath.translate.infer.objects import classes_in
 from twinpath.translate.infer.value import (
     Test,
     Value,

@@ -11,13 +11,9 @@ from functools import cached_property
 from twinpath.translate.ir import types as t
 from twinpath.translate.ir.types import Plain, Slot, Type
 from twinpath.translate.ir.worklist import Flags, Watched
-from twinpath.translate.parse.class_bodies import (
-    CONSTRUCT,
-    PLAIN_CALL,
-    class_variables,
-    is_plain_enum,
-)
+from twinpath.translate.parse.class_bodies import CONSTRUCT, PLAIN_CALL
 from twinpath.translate.parse.comments import docstring_of
+from twinpath.translate.parse.live_classes import class_variables, is_plain_enum
 from twinpath.translate.parse.names import HIDDEN, MADE, Definition, bindings, own_nodes, uses_of
 from twinpath.translate.parse.source import Source
 from twinpath.types import shapes

@@ -9,7 +9,7 @@ import inspect
 from collections import Counter
 from collections.abc import Iterator
 
-from twinpath.translate.parse.class_bodies import ClassBody, is_bare_record
+from twinpath.translate.parse.class_bodies import ClassBody
 from twinpath.translate.parse.closures import facade, settle_defaults
 from twinpath.translate.parse.decorators import (
     applications,
@@ -18,6 +18,7 @@ from twinpath.translate.parse.decorators import (
     named_value,
     takes_anything,
 )
+from twinpath.translate.parse.live_classes import is_bare_record
 from twinpath.translate.parse.matching import written
 from twinpath.translate.parse.names import bound_by, own_nodes, set_from_inside
 from twinpath.translate.parse.source import Source, is_scaffolding

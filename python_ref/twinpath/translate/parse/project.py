@@ -14,7 +14,7 @@ from typing import Any
 
 from twinpath.harness.subject import python_file
 from twinpath.harness.watchdog import guarded
-from twinpath.translate.parse import class_bodies, packages, standard
+from twinpath.translate.parse import live_classes, packages, standard
 from twinpath.translate.parse.class_bodies import method_named_by
 from twinpath.translate.parse.closures import forwarder, lifted, node_of, partial_as_def
 from twinpath.translate.parse.decorators import is_plainly_made_by
@@ -183,7 +183,7 @@ class Project:
         for source in self.sources:
             if kind in source.classes:
                 return source, source.classes[kind]
-        if not (home or class_bodies.is_bare_record(kind)) or issubclass(kind, type):
+        if not (home or live_classes.is_bare_record(kind)) or issubclass(kind, type):
             return None
         home = home or self.main  # a function has made it, and its methods are closures
         self.defined[home].add(name := add_class(home, kind))
@@ -342,7 +342,7 @@ class Project:
 
         def visit(source: Source) -> None:
             seen.add(source)
-            parents = {base for kind in source.classes for base in class_bodies.code_bases(kind)}
+            parents = {base for kind in source.classes for base in live_classes.code_bases(kind)}
             for each in bases:  # no import of these has been followed
                 if each not in seen and parents & each.classes.keys():
                     visit(each)

@@ -16,8 +16,8 @@ import types
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from twinpath.translate.parse.class_bodies import attribute_name, class_variables, is_plain_enum
 from twinpath.translate.parse.closures import value_text
+from twinpath.translate.parse.live_classes import attribute_name, class_variables, is_plain_enum
 from twinpath.translate.parse.matching import written
 from twinpath.translate.parse.project import Project, is_named_by_value
 from twinpath.translate.parse.source import Name, Placed, Source

@@ -8,7 +8,7 @@ from types import ModuleType
 from typing import Any
 
 from twinpath.translate.infer.builder import Builder
-from twinpath.translate.infer.cases import by_cases, is_mixed, python_class
+from twinpath.translate.infer.cases import by_cases
 from twinpath.translate.infer.equality import equality_function
 from twinpath.translate.infer.generators import generator
 from twinpath.translate.infer.library import (
@@ -27,6 +27,7 @@ from twinpath.translate.infer.library import (
 from twinpath.translate.infer.library.arguments import KINDS, without_holes
 from twinpath.translate.infer.library.results import result_type
 from twinpath.translate.infer.ordering import order_function
+from twinpath.translate.infer.sorts import is_mixed, python_class
 from twinpath.translate.infer.streams import stream_name
 from twinpath.translate.infer.subscripts import mutate
 from twinpath.translate.infer.value import NONE, OMITTED, Value, constant, named_value, packed

@@ -4,10 +4,11 @@ import ast
 
 from twinpath.translate.infer import subscripts
 from twinpath.translate.infer.builder import Builder
-from twinpath.translate.infer.cases import by_cases, is_mixed
+from twinpath.translate.infer.cases import by_cases
 from twinpath.translate.infer.displays import new_dict
 from twinpath.translate.infer.functions import callback
 from twinpath.translate.infer.objects import is_compared_by_contents
+from twinpath.translate.infer.sorts import is_mixed
 from twinpath.translate.infer.value import NONE, Value, helper, literal
 from twinpath.translate.ir import tree as ir
 from twinpath.translate.ir import types as t

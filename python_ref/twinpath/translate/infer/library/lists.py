@@ -4,10 +4,11 @@ import ast
 
 from twinpath.translate.infer import loops, subscripts
 from twinpath.translate.infer.builder import Builder
-from twinpath.translate.infer.cases import by_cases, is_mixed
+from twinpath.translate.infer.cases import by_cases
 from twinpath.translate.infer.library.arguments import as_list
 from twinpath.translate.infer.library.results import container_kind
 from twinpath.translate.infer.objects import as_tuple, unsupported
+from twinpath.translate.infer.sorts import is_mixed
 from twinpath.translate.infer.value import NONE, Value, constant, helper, length_of, packed, sizes
 from twinpath.translate.ir import tree as ir
 from twinpath.translate.ir import types as t

@@ -2,13 +2,15 @@
 
 import ast
 
-from twinpath.translate.infer.attributes import as_stored, set_mark
+from twinpath.translate.infer.attributes import set_mark
 from twinpath.translate.infer.builder import Builder
 from twinpath.translate.infer.calls import special
-from twinpath.translate.infer.cases import by_cases, is_mixed
+from twinpath.translate.infer.cases import by_cases
 from twinpath.translate.infer.displays import new_dict
+from twinpath.translate.infer.field_stores import as_stored
 from twinpath.translate.infer.knowledge import Feature
 from twinpath.translate.infer.objects import classes_in, classes_named_by
+from twinpath.translate.infer.sorts import is_mixed
 from twinpath.translate.infer.subscripts import may_be_slice
 from twinpath.translate.infer.value import Value, helper, literal
 from twinpath.translate.infer.variables import class_table

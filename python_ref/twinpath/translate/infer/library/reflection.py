@@ -5,25 +5,14 @@ import inspect
 import re
 from types import FunctionType
 
-from twinpath.translate.infer.attributes import (
-    attribute,
-    delete_field,
-    field_type,
-    function_fields,
-    is_set,
-    store_field,
-)
+from twinpath.translate.infer.attributes import attribute, field_type, function_fields, is_set
 from twinpath.translate.infer.builder import Builder
-from twinpath.translate.infer.cases import (
-    any_builtin,
-    by_cases,
-    python_class,
-    sort_of,
-    sort_test,
-)
+from twinpath.translate.infer.cases import any_builtin, by_cases
 from twinpath.translate.infer.displays import new_dict
+from twinpath.translate.infer.field_stores import delete_field, store_field
 from twinpath.translate.infer.objects import ANY_FIELD, classes_in, classes_named_by
 from twinpath.translate.infer.passing import names_table
+from twinpath.translate.infer.sorts import python_class, sort_of, sort_test
 from twinpath.translate.infer.type_tests import named_classes
 from twinpath.translate.infer.value import (
     NONE,
