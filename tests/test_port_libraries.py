@@ -168,6 +168,21 @@ def test_a_package_with_a_compiled_part_is_refused_by_name(tmp_path):
     assert "quick: this package is compiled" in refusal("port", "quick", cwd=tmp_path)
 
 
+def test_a_package_does_without_an_optional_compiled_import(tmp_path):
+    code = """
+        try:
+            import lupa.lua51
+            IS_QUICK = True
+        except ImportError:
+            IS_QUICK = False
+        def half(n: int) -> int:
+            return n // 2 if not IS_QUICK or lupa.lua51 else 0
+    """
+    make(tmp_path, {"quick/__init__.py": code})
+    data = twinpath_json("port", "quick", *QUICK, cwd=tmp_path)
+    assert (data["failures"], data["library_lines"]) == ([], [])
+
+
 def test_a_huge_package_is_refused_without_being_read(tmp_path):
     files = {"atlas/__init__.py": "def size(n): return n", "atlas/maps.py": "x = 1\n" * MOST_BYTES}
     began = time.monotonic()

@@ -45,6 +45,8 @@ class Project:
         self.homes: dict[int, Name | None] = {}
         """By id, the `def` that each function has been found to have, or been given."""
         self.defined: dict[Source, set[str]] = {}
+        self.fallen_back: set[Name] = set()
+        """The constants that are as they would be without an optional import, such as `HAS_NUMPY`."""
         self.offered = module
         """It has all that is public. A library's is not one of its real modules."""
         self.main = self.read(sys.modules[module.__name__] if self.is_library else module)
@@ -106,6 +108,7 @@ class Project:
                     if not any(isinstance(each, ast.Call) for each in own_nodes(fallback)):
                         exec(compile(fallback, source.path, "exec"), vars(source.module), found)
                     source.namespace |= found
+                    self.fallen_back |= {(source, n) for n, v in found.items() if not callable(v)}
 
     def may_follow(self, name: str) -> bool:
         top = top_name(name)
@@ -332,6 +335,7 @@ class Project:
         own += [*main.facades, *python_file.public(self.offered)]
         public = vars(self.offered).get("__all__", [n for n in own if not n.startswith("_")])
         exported = {each: self.export(each) for each in ([top_name(name)] if name else public)}
+        exported = {each: at for each, at in exported.items() if at not in self.fallen_back}
         others = [] if name or self.is_library else [self.origin(main, each) for each in own]
         return [*others, *exported.values()], exported
 
