@@ -27,6 +27,7 @@ def test_a_full_run_meets_every_outcome_on_every_engine(every_engine):
     assert "both raised" not in data["exercised"]
 
 
+@pytest.mark.slow
 def test_the_first_engine_gets_every_input_and_the_others_a_share(every_engine):
     data = twinpath_json("check", "--only", "line", "--only", "get_cell")
     shares = dict.fromkeys(every_engine, 20) | {every_engine[0]: 300}
@@ -117,6 +118,7 @@ def test_a_difference_is_drawn_replayed_and_kept(tmp_path):
     assert twinpath_json("check", *options[2:], "--cases", "1", cwd=tmp_path)["ok"]
 
 
+@pytest.mark.slow
 def test_a_users_maps_and_scenarios(tmp_path):
     for name, text in {"a.txt": TEXT, "a.map": MOVING_AI, "a.scen": SCENARIOS}.items():
         (tmp_path / name).write_text(text)

@@ -205,6 +205,7 @@ def test_a_tolerance_is_for_floats_only(diff):
     assert check(diff, "()", "return 10**12", "return 10^12 + 1", tolerance=1e-9).failures
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("drawn_only")
 def test_a_python_that_varies_with_its_hash_seed_is_blamed(diff):
     lua = "local t = {} for k in pairs(a) do t[#t + 1] = k end table.sort(t) return t"

@@ -56,6 +56,7 @@ def test_all_chooses_the_functions_and_a_colon_chooses_one(tmp_path):
     assert twinpath_json("diff", "ref.py:double", "port.lua:twice", *QUICK, cwd=tmp_path)["ok"]
 
 
+@pytest.mark.slow
 def test_the_report_can_be_pasted_and_replayed(tmp_path):
     lua = "local M = {}\nlocal function inner(n)\n  return n > 4 and n.x or n + n\nend\n"
     write(

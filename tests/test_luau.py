@@ -129,6 +129,7 @@ VECTORS_LUA = """
 """
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("drawn_or_searched")
 def test_vectors_cross_as_records_and_tuples(on_luau, tmp_path):
     assert on_luau(VECTORS, VECTORS_LUA % "flat.X", tolerance=1e-6, cases=50).failures == []

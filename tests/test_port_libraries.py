@@ -12,8 +12,6 @@ from lupa import lua51
 from support import ROOT, refusal, run_lua, twinpath, twinpath_json
 from twinpath.translate.parse.packages import MOST_BYTES
 
-pytestmark = pytest.mark.slow
-
 QUICK = ("--cases", "20", "--seed", "1", "--engine", "lua51")
 DICE = {
     "dicebag-1.2.dist-info/METADATA": "Name: dicebag\nVersion: 1.2\nLicense: Zlib",
@@ -79,6 +77,7 @@ def test_a_line_that_is_not_translated_is_listed_and_passes_if_unreached(tmp_pat
     assert lines == [("dicebag/rolling.py", 24)]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("handler", ["KeyError", "Exception"])
 def test_reaching_such_a_line_fails_even_if_errors_are_caught(tmp_path, handler):
     program = f"""
@@ -93,12 +92,14 @@ def test_reaching_such_a_line_fails_even_if_errors_are_caught(tmp_path, handler)
     assert "NotTranslated: dicebag/rolling.py:24" in data["failures"][0]["summary"]
 
 
+@pytest.mark.slow
 def test_the_same_line_in_the_users_own_file_is_refused(tmp_path):
     data, _ = ported(tmp_path, "def size(n: int) -> int: return len(open('x').name) if n else 0")
     assert (data["ok"], data["library_lines"]) == (False, [])
     assert [each["construct"] for each in data["untranslated"]] == ["`open`"]
 
 
+@pytest.mark.slow
 def test_the_shared_generator_gives_pythons_numbers_after_seed(tmp_path):
     data, lua = ported(tmp_path, "from dicebag import roll\ndef d20() -> int: return roll(20)")
     assert data["ok"]
@@ -106,12 +107,14 @@ def test_the_shared_generator_gives_pythons_numbers_after_seed(tmp_path):
     assert run_lua(script) == [4, 1, 9]
 
 
+@pytest.mark.slow
 def test_a_port_that_takes_a_generator_can_make_one(tmp_path):
     program = "import random\ndef d20(rng: random.Random) -> int: return rng.randint(1, 20)"
     _, lua = ported(tmp_path, program)
     assert run_lua(f"local m = (function() {lua} end)() return m.d20(m.Random.new(42))") == 4
 
 
+@pytest.mark.slow
 def test_a_package_ports_by_its_folder_and_by_its_name(tmp_path, monkeypatch):
     make(tmp_path / "site", DICE)
     assert twinpath("port", "site/dicebag:roll", *QUICK, cwd=tmp_path).returncode == 0
@@ -121,12 +124,14 @@ def test_a_package_ports_by_its_folder_and_by_its_name(tmp_path, monkeypatch):
     assert (tmp_path / "b.lua").read_text() == by_folder
 
 
+@pytest.mark.slow
 def test_port_says_where_a_hint_would_shorten_the_lua(tmp_path):
     shutil.copy(ROOT / "tests" / "translate" / "unknown_types.py", tmp_path / "game.py")
     said = twinpath("port", "game.py", *QUICK, cwd=tmp_path).stdout
     assert re.search(r"A type hint would make the Lua shorter.*game.py:\d+ in \w+", said)
 
 
+@pytest.mark.slow
 def test_a_class_with_no_hints_gets_its_inputs_from_its_hinted_caller(tmp_path):
     program = """
         class Pile:
@@ -139,17 +144,20 @@ def test_a_class_with_no_hints_gets_its_inputs_from_its_hinted_caller(tmp_path):
     assert ported(tmp_path, program)[0]["ok"]
 
 
+@pytest.mark.slow
 def test_a_dict_with_numbers_for_keys_is_not_taken_for_a_list(tmp_path):
     program = "def size(items: list[int] | dict[int, int]) -> int: return len(items)"
     assert ported(tmp_path, program, "--engine", "luajit", "--cases", "200")[0]["failures"] == []
 
 
+@pytest.mark.slow
 def test_the_size_of_a_complex_power_is_real(tmp_path):
     program = "def ease(n: int, degree: int) -> float: return abs((n % 5 - 3) ** (degree % 9 / 4))"
     assert ported(tmp_path, program)[0]["inexact"]
     assert ported(tmp_path, program, "--tolerance", "1e-9")[0]["ok"]
 
 
+@pytest.mark.slow
 def test_a_compiled_package_is_refused_with_the_import_that_led_to_it(tmp_path):
     files = {"grids/__init__.py": "import lupa.lua51\ndef size(n): return lupa.lua51.lua_type(n)"}
     program = "import lupa.lua51\ndef kind(n: int) -> bool: return lupa.lua51.lua_type(n) is None"
@@ -161,6 +169,7 @@ def test_a_compiled_package_is_refused_with_the_import_that_led_to_it(tmp_path):
     assert "game.py:1 imports grids, and grids/__init__.py:1 imports" in str(data["library_lines"])
 
 
+@pytest.mark.slow
 def test_a_package_with_a_compiled_part_is_refused_by_name(tmp_path):
     compiled = Path(lua51.__file__)
     make(tmp_path, {"quick/__init__.py": "from . import lua51\ndef size(n: int): return n"})
@@ -168,6 +177,7 @@ def test_a_package_with_a_compiled_part_is_refused_by_name(tmp_path):
     assert "quick: this package is compiled" in refusal("port", "quick", cwd=tmp_path)
 
 
+@pytest.mark.slow
 def test_a_package_does_without_an_optional_compiled_import(tmp_path):
     code = """
         try:
@@ -183,6 +193,7 @@ def test_a_package_does_without_an_optional_compiled_import(tmp_path):
     assert (data["failures"], data["library_lines"]) == ([], [])
 
 
+@pytest.mark.slow
 def test_a_huge_package_is_refused_without_being_read(tmp_path):
     files = {"atlas/__init__.py": "def size(n): return n", "atlas/maps.py": "x = 1\n" * MOST_BYTES}
     began = time.monotonic()

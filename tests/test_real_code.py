@@ -152,6 +152,7 @@ def test_selftest_carries_the_same_ports(tmp_path, name):
         load_lua(tmp_path / "t.lua", engine="lua51")
 
 
+@pytest.mark.slow
 def test_a_failure_with_a_function_can_be_pasted_and_kept(tmp_path):
     python, lua, change = PAIRS["fold"]
     write(tmp_path, ref_py=TYPES + python, port_lua=lua.replace(*change))

@@ -82,6 +82,7 @@ def checked(tmp_path):
     return run
 
 
+@pytest.mark.slow
 def test_methods_that_only_other_code_calls_get_their_inputs_from_it(checked):
     data = checked("hero.gold == 77086")
     assert data["failures"] == []

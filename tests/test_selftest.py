@@ -15,6 +15,7 @@ def printed_by(path, engine="lua51"):
     return lines, None
 
 
+@pytest.mark.slow
 def test_the_librarys_selftest_needs_only_the_sandbox(library_selftest, pool, every_engine):
     port = Port(Chunk.read(library_selftest), STRICT, sealed=True)
     assert [o.fault for o in pool.load(every_engine, port, 60).values()] == [None] * len(

@@ -52,7 +52,9 @@ def test_a_program_agrees_and_passes_luacheck(path, is_ascii, pool, every_engine
         assert checked.returncode == 0, checked.stdout.decode()
 
 
-@pytest.mark.parametrize("title", PITFALLS)
+@pytest.mark.parametrize(
+    "title", mostly_slow(PITFALLS, quick=[0, 3, 6, 9, 12, 15, 18, 21, 24, 27, 30, 33, 36])
+)
 def test_a_pitfall_comes_out_right(title, lua_of, pool, every_engine):
     module, made = lua_of(halves(title)[0], is_ascii=False)
     assert made.refusals == []

@@ -37,6 +37,7 @@ def test_it_writes_over_only_its_own_unedited_file(folder):
     assert port.read_bytes() == first
 
 
+@pytest.mark.slow
 def test_it_writes_over_no_port_of_anything_else(folder):
     write(folder, ref_py=HALF + HALF.replace("half", "other"), more_py=HALF)
     assert twinpath("port", "ref.py:half", *QUICK).returncode == 0

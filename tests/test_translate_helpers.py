@@ -5,7 +5,7 @@ import re
 import pytest
 
 from quick_port import differences, translated
-from support import ROOT, mostly_slow, run_lua
+from support import ROOT, run_lua
 from test_translate import PROGRAMS, SAMPLES
 from twinpath.translate.helpers import library
 
@@ -15,7 +15,8 @@ WITH_OWN_TESTS = {"careful_sum", "pass_on_if_not_translated", "unless_none"}
 """The first is for Python 3.12 and later, and the others only for a library's lines."""
 
 
-@pytest.mark.parametrize("is_ascii", mostly_slow([False, True], quick=[0]))
+@pytest.mark.slow
+@pytest.mark.parametrize("is_ascii", [False, True])
 def test_each_operation_agrees_with_its_helpers(is_ascii, pool, every_engine):
     module, made = translated(TWINS, None, is_ascii)
     assert made.refusals == []

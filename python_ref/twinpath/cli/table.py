@@ -16,7 +16,9 @@ NARROWEST_COUNT = 5
 
 def cell(result: Result, engine: str) -> Text:
     kinds = {failure.kind for failure in result.failures if engine in failure.engines}
-    if not kinds:
+    # What a library's class could not be asked may yet be run by a later row. The report says.
+    is_open = kinds == {Kind.UNCHECKED} and not result.pair.subject.trusts_hints
+    if not kinds or (is_open and result.findings.tried.get(engine)):
         return Text(str(result.findings.tried[engine]), "green")
     return Text("?", "bold yellow") if kinds == {Kind.UNCHECKED} else Text("FAIL", "bold red")
 
