@@ -45,7 +45,7 @@ end
 local LONG_SEQUENCES = setmetatable({}, { __mode = "k" })
 
 -- Lua's `type`, with "object", "dict", "set" or "sequence" for a table. One that the game made has
--- no tag, and is a sequence unless it has keys but no first item.
+-- no tag, and is a sequence if its keys are 1 to n, or it has numbers for keys and a size `n`.
 local function sort_of(value)
   if type(value) ~= "table" then
     return type(value)

@@ -135,6 +135,8 @@ class Project:
     def follow(self, source: Source, imports: list[ast.Import | ast.ImportFrom]) -> None:
         for node in imports:
             origin = origin_of(node, source)
+            if origin == "typing_extensions":  # it is large, and is read only if it is needed
+                continue
             known = len(self.begun)
             self.trail.append(f"{source.name}:{node.lineno} imports {origin or node.names[0].name}")
             found = list(self.imported_from(origin, node) if origin else self.imported_by(node))

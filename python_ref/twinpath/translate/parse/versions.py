@@ -5,6 +5,7 @@ One copy would have all its callers' types at once, and Lua cannot tell some of 
 
 import ast
 import copy
+from collections import defaultdict
 
 from twinpath.translate.parse.names import parameters_of, uses_of
 from twinpath.translate.parse.source import Source
@@ -30,15 +31,27 @@ def may_be_copied(node: ast.FunctionDef) -> bool:
 
 def copy_for_each_call(source: Source) -> None:
     body = source.tree.body
-    for node in [
-        each for each in body if isinstance(each, ast.FunctionDef) and may_be_copied(each)
-    ]:
-        uses = uses_of(node.name, source.tree)
-        callees = {each.func for each in ast.walk(source.tree) if isinstance(each, ast.Call)}
-        is_shadowed = any(getattr(each, "arg", "") == node.name for each in ast.walk(source.tree))
-        is_shadowed |= any(not isinstance(use.ctx, ast.Load) for use in uses)
-        calls = [use for use in uses if use in callees]
-        for call in calls if 1 < len(calls) <= MOST_CALLS and not is_shadowed else ():
-            made = copy.deepcopy(node)
-            made.name = call.id = source.new_name(node.name)
-            body.insert(body.index(node) + 1, made)
+    uses, callees, parameters = defaultdict[str, list[ast.Name]](list), set(), set()
+
+    def note(root: ast.AST) -> None:
+        for node in ast.walk(root):
+            match node:
+                case ast.Name(name):
+                    uses[name].append(node)
+                case ast.Call(function):
+                    callees.add(function)
+                case ast.arg(name):
+                    parameters.add(name)
+
+    note(source.tree)
+    for node in [each for each in body if isinstance(each, ast.FunctionDef)]:
+        calls = [use for use in uses[node.name] if use in callees]
+        is_shadowed = node.name in parameters or any(
+            not isinstance(use.ctx, ast.Load) for use in uses[node.name]
+        )
+        if 1 < len(calls) <= MOST_CALLS and not is_shadowed and may_be_copied(node):
+            for call in calls:
+                made = copy.deepcopy(node)
+                made.name = call.id = source.new_name(node.name)
+                body.insert(body.index(node) + 1, made)
+                note(made)
