@@ -44,7 +44,7 @@ from twinpath.translate.ir.program import (
     default_name,
 )
 from twinpath.translate.ir.types import Plain, Type
-from twinpath.translate.parse.live_classes import is_plain_enum
+from twinpath.translate.parse.live_classes import class_variables, is_plain_enum
 from twinpath.translate.refusal import Unsupported
 from twinpath.types.shapes import Shape
 
@@ -274,6 +274,8 @@ def field_value(builder: Builder, value: Value, name: str) -> Value:
         return must_be_there(Value(ir.Field(value.code, name, type=t.ANY)), name)
     if not of:
         builder.await_types()
+        if any(name in class_variables(each.live) for own in owners for each in own.lineage()):
+            raise Unsupported(f"`.{name}`, whose value cannot be written", "Pass it as an argument")
         missing(builder, name)
     of = t.join(of, t.ANY) if value.type.is_unknown and not builder.is_in_library else of
     if is_absence_caught(builder) and not value.type.may_be(t.Member | t.ClassOf):

@@ -46,7 +46,7 @@ class Project:
         """By id, the `def` that each function has been found to have, or been given."""
         self.defined: dict[Source, set[str]] = {}
         self.fallen_back: set[Name] = set()
-        """The constants that are as they would be without an optional import, such as `HAS_NUMPY`."""
+        """The constants, such as `HAS_NUMPY`, that are as if an optional import had failed."""
         self.offered = module
         """It has all that is public. A library's is not one of its real modules."""
         self.main = self.read(sys.modules[module.__name__] if self.is_library else module)
