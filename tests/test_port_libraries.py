@@ -194,6 +194,14 @@ def test_a_package_does_without_an_optional_compiled_import(tmp_path):
 
 
 @pytest.mark.slow
+def test_what_a_package_says_of_itself_stays_on_one_line(tmp_path):
+    code = '__version__ = "2\\rerror()"\ndef same(n: int) -> int: return n'
+    make(tmp_path, {"odd/__init__.py": code})
+    data = twinpath_json("port", "odd", *QUICK, cwd=tmp_path)
+    assert data["packages"] == [{"name": "odd", "version": "2", "licence": "not stated"}]
+
+
+@pytest.mark.slow
 def test_a_huge_package_is_refused_without_being_read(tmp_path):
     files = {"atlas/__init__.py": "def size(n): return n", "atlas/maps.py": "x = 1\n" * MOST_BYTES}
     began = time.monotonic()

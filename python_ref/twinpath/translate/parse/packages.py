@@ -10,6 +10,8 @@ from types import ModuleType
 MOST_BYTES = 2_500_000
 """Of Python in one package, which is about 60,000 lines. Nobody wants more than that in a game."""
 UNKNOWN = "not stated"
+LONGEST = 60
+"""Of a version or a licence, in the header."""
 
 
 @dataclass(frozen=True)
@@ -39,17 +41,21 @@ def place_of(module: ModuleType) -> Path | None:
     return Path(found) if found else None
 
 
+def first_line(stated: str) -> str:
+    return (stated.strip() or UNKNOWN).splitlines()[0][:LONGEST].strip()
+
+
 def licence_of(distribution: metadata.Distribution) -> str:
     """The `License` field may hold the whole text, so a classifier comes before a long one."""
     about = distribution.metadata
     stated = (about.get_all("License-Expression") or about.get_all("License") or [""])[0].strip()
     stated = "" if stated == "UNKNOWN" else stated
     classifiers = [each for each in about.get_all("Classifier", []) if each.startswith("License")]
-    if classifiers and (not stated or "\n" in stated or len(stated) > 60):
+    if classifiers and (not stated or "\n" in stated or len(stated) > LONGEST):
         return ", ".join(each.rpartition(":: ")[2] for each in classifiers)
     files = [each for each in distribution.files or [] if re.match("LICEN|COPYING", each.name)]
     stated = stated or (f"see {files[0].name} in the package" if files else UNKNOWN)
-    return stated.splitlines()[0][:60].strip()
+    return first_line(stated)
 
 
 def installed_as(place: Path) -> Package | None:
@@ -63,8 +69,8 @@ def installed_as(place: Path) -> Package | None:
 
 def package_at(place: Path, module: ModuleType) -> Package:
     stated = (vars(module).get(name) for name in ("__version__", "__license__"))
-    version, licence = (each if isinstance(each, str) else UNKNOWN for each in stated)
-    return installed_as(place) or Package(module.__name__, version, licence[:60].partition("\n")[0])
+    version, licence = (first_line(each) if isinstance(each, str) else UNKNOWN for each in stated)
+    return installed_as(place) or Package(module.__name__, version, licence)
 
 
 def obstacle(top: str) -> str | None:
