@@ -124,3 +124,11 @@ def eased(n: int | float) -> float:
     True
     """
     return n * n * (2.5 * n - 1)
+
+
+def _turns(n):
+    return (each for each in range(n % 4)) if n % 3 else None
+
+
+def walked_unless_none(n: int) -> list[int]:
+    return [each + 1 for each in _turns(n)]

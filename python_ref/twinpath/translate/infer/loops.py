@@ -435,7 +435,7 @@ def walk_value(
 ) -> None:
     value = walkable(builder, value)
     of = value.type
-    but_iterators = of.where(lambda kind: kind not in of.containers("iterator"))
+    but_iterators = of.present.where(is_not_iterator)
     if of.all(t.Text) and not of.is_ascii:
         walk_list(builder, subscripts.characters(builder, value), target, body)
     elif of.is_dense_sequence:
