@@ -132,3 +132,12 @@ def _turns(n):
 
 def walked_unless_none(n: int) -> list[int]:
     return [each + 1 for each in _turns(n)]
+
+
+class _Twig(_Node):
+    def __init__(self, name):
+        return super().__init__(name)
+
+
+def started_by_a_return(name: str) -> str:
+    return _Twig(name).name

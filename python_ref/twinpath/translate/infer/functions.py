@@ -205,7 +205,7 @@ def return_statement(builder: Builder, node: ast.Return) -> None:
         builder.run([ast.If(given.test, [ast.Return(given.body)], []), ast.Return(given.orelse)])
         return
     value = builder.expr(given) if given else NONE
-    if function.is_generator:  # only `yield from` could see it
+    if function.is_generator or function.method_name == "__init__":  # nothing takes its result
         builder.discard(value)
         value, given = NONE, None
     elif function.hinted.all(t.Number | t.Text) and any(map(is_box, value.type.kinds)):
