@@ -202,6 +202,19 @@ def test_what_a_package_says_of_itself_stays_on_one_line(tmp_path):
 
 
 @pytest.mark.slow
+def test_a_parent_that_a_function_made_comes_before_its_heir(tmp_path):
+    code = """
+        def with_legs(count):
+            return type("Walker", (), {"legs": lambda self: count, "__module__": __name__})
+        class Spider(with_legs(8)):
+            def steps(self, n):
+                return self.legs() * n
+    """
+    program = "from zoo import Spider\ndef steps(n: int) -> int: return Spider().steps(n % 9)"
+    assert ported(tmp_path, program, files={"zoo/__init__.py": code})[0]["failures"] == []
+
+
+@pytest.mark.slow
 def test_a_huge_package_is_refused_without_being_read(tmp_path):
     files = {"atlas/__init__.py": "def size(n): return n", "atlas/maps.py": "x = 1\n" * MOST_BYTES}
     began = time.monotonic()

@@ -141,3 +141,16 @@ class _Twig(_Node):
 
 def started_by_a_return(name: str) -> str:
     return _Twig(name).name
+
+
+class _Endless:
+    def __lt__(self, other):
+        return False
+
+    def __gt__(self, other):
+        return not isinstance(other, _Endless)
+
+
+def is_within(n: int) -> bool:
+    low, high = ([n % 4, _Endless()][each % 2] for each in (n, n // 2))
+    return low < high

@@ -63,6 +63,10 @@ local function less(a, b)
     return text_less(a, b)
   elseif type(a) == "boolean" or type(b) == "boolean" then
     return as_number(a) < as_number(b)
+  elseif type(a) == "table" and type(b) ~= "table" and a.__lt then
+    return a:__lt(b)
+  elseif type(a) ~= "table" and type(b) == "table" and b.__gt__ then
+    return b:__gt__(a)
   elseif type(a) ~= "table" or type(b) ~= "table" or getmetatable(a) then
     return a < b
   end

@@ -133,6 +133,8 @@ def order_function(builder: Builder, of: Type) -> Value:
     if kind and kind.parts and all(kind.parts):
         return tuple_order(builder, of, len(kind.parts))
     helpers_may_call(builder, of, "__lt__", "__eq__")
+    if any(inner.may_be(t.Instance) and not inner.present.all(t.Instance) for inner in of.nested()):
+        helpers_may_call(builder, of, "__gt__")  # for a number on the left
     return comparer("<" if of.all(t.Instance) else "less", of, of)
 
 

@@ -59,6 +59,12 @@ def still_holds(source: Source, node: ast.expr, value: object) -> bool:
         return False
 
 
+def has_own_methods(kind: type, node: ast.ClassDef, source: Source) -> bool:
+    """Whether this statement made the class. A package may give its `__module__` another value."""
+    methods = (each for each in node.body if isinstance(each, ast.FunctionDef))
+    return any(is_plainly_made_by(vars(kind).get(each.name), each, source) for each in methods)
+
+
 class Top:
     def __init__(self, source: Source, is_public: bool) -> None:
         self.source = source
@@ -88,7 +94,9 @@ class Top:
             yield node
         elif isinstance(kind, type) and issubclass(kind, type):
             return  # a metaclass has done its work, but for `__call__`, which each class takes
-        elif isinstance(kind, type) and kind.__module__ == source.namespace["__name__"]:
+        elif isinstance(kind, type) and (
+            kind.__module__ == source.namespace["__name__"] or has_own_methods(kind, node, source)
+        ):
             body = ClassBody(source, node, kind, self.is_public)
             body.settle()
             for inner in body.inner:
@@ -125,9 +133,7 @@ class Top:
                 self.bindings[node.name] = 1
                 yield from self.function(node)
             elif isinstance(node, ast.ClassDef):
-                members = vars(source.namespace.get(node.name, object))
-                methods = (each for each in node.body if isinstance(each, ast.FunctionDef))
-                is_live = any(is_plainly_made_by(members.get(f.name), f, source) for f in methods)
+                is_live = has_own_methods(source.namespace.get(node.name, object), node, source)
                 if is_live or node.name not in classes:
                     classes[node.name] = node
         for node in classes.values():

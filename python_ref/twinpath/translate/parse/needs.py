@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from functools import cache
 
+from twinpath.translate.parse.live_classes import code_lineage
 from twinpath.translate.parse.names import (
     bound_by,
     root_of,
@@ -213,7 +214,7 @@ class Planner:
             own = {(source, name) for source, each in values for name in bound_by(each)}
             wanted = {name for placed in values for name in self.project.uses(*placed)} - own
             self.waiting += sorted(wanted - self.seen, key=lambda name: name[1])
-        kept = [placed for placed in self.project.in_order() if placed[1] in self.kept]
+        kept = parents_first([each for each in self.project.in_order() if each[1] in self.kept])
         at = self.place_for(values, kept)
         if early := self.using_values(kept[:at]):
             self.forced |= early
@@ -236,6 +237,21 @@ class Planner:
             if any(not names.isdisjoint(self.plan.by_value) for names in reached):
                 found |= self.needs.written_by[source, statement]
         return found - self.forced
+
+
+def parents_first(statements: list[Placed]) -> list[Placed]:
+    """A class that no statement had made was added at the end of its file, after its heirs."""
+    classes = {
+        source.namespace.get(each.name): (source, each)
+        for source, each in statements
+        if isinstance(each, ast.ClassDef)
+    }
+    kinds = {placed: kind for kind, placed in classes.items() if isinstance(kind, type)}
+    found: dict[Placed, None] = {}
+    for placed in statements:
+        ancestors = reversed(code_lineage(kinds[placed])) if placed in kinds else ()
+        found |= dict.fromkeys([*(classes[each] for each in ancestors if each in classes), placed])
+    return list(found)
 
 
 def planned(needs: Needs, roots: Collection[Name], by_value: Collection[Name]) -> Plan:
