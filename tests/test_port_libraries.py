@@ -1,5 +1,6 @@
 """`twinpath port` on programs that use libraries, and on packages as a whole."""
 
+import random
 import re
 import shutil
 import textwrap
@@ -212,6 +213,16 @@ def test_a_parent_that_a_function_made_comes_before_its_heir(tmp_path):
     """
     program = "from zoo import Spider\ndef steps(n: int) -> int: return Spider().steps(n % 9)"
     assert ported(tmp_path, program, files={"zoo/__init__.py": code})[0]["failures"] == []
+
+
+@pytest.mark.slow
+def test_a_librarys_generator_goes_on_from_where_its_import_left_it(tmp_path):
+    code = "import random\nDICE = random.Random(7)\nFIRST = DICE.random()"
+    program = "import deck\ndef d20() -> int: return deck.DICE.randint(1, 20)"
+    _, lua = ported(tmp_path, program, files={"deck/__init__.py": code})
+    dice = random.Random(7)
+    dice.random()
+    assert run_lua(f"local m = (function() {lua} end)() return m.d20()") == dice.randint(1, 20)
 
 
 @pytest.mark.slow

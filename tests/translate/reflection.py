@@ -154,3 +154,12 @@ class _Endless:
 def is_within(n: int) -> bool:
     low, high = ([n % 4, _Endless()][each % 2] for each in (n, n // 2))
     return low < high
+
+
+def is_only_an_object(n: int) -> bool:
+    return type([object(), _Node("a"), [1]][n % 3]) is object
+
+
+def tiny(n: int) -> tuple[float, str]:
+    x = (n % 2 - 0.5) * 10.0 ** -(n % 320)
+    return round(x, 8), f"{x:.3f}"

@@ -13,6 +13,8 @@ end
 local function fixed(x, places)
   if x ~= x or math.abs(x) == math.huge then
     return x ~= x and "nan" or x > 0 and "inf" or "-inf"
+  elseif math.abs(x) < 10 ^ -(places + 2) then
+    x = x * 0.0 -- LuaJIT can give a tiny number wrong digits
   elseif math.abs(x) * 2 ^ (places + 1) % 2 == 1 then
     local shorter = string.format("%." .. int_text(places + 1) .. "f", x):gsub("%.?5$", "")
     if shorter:find("[02468]$") then

@@ -10,7 +10,7 @@ from twinpath.translate.lua.names import give_names
 from twinpath.translate.lua.printer import Printer
 from twinpath.translate.lua.scopes import declare
 from twinpath.translate.lua.tidy import tidy
-from twinpath.translate.lua.tree import Block, Function, Helper, walk
+from twinpath.translate.lua.tree import VARARGS, Block, Function, Helper, walk
 from twinpath.translate.lua.unused import sweep
 
 HELPER_TABLE = "builtins"
@@ -44,6 +44,7 @@ def finish(opening: Block, chunk: Function) -> str:
         resolve_jumps(function)
         sweep(function, is_file=function is chunk)
         shorten_lists(function)
+        function.has_varargs &= any(node is VARARGS for node in walk(*function.body))
     helpers = library.needed(node.name for node in walk(chunk) if isinstance(node, Helper))
     are_crowded = make_room(chunk, sum(len(helper.names) for helper in helpers))
     for function in functions_in(chunk):

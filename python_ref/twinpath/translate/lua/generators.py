@@ -128,7 +128,8 @@ class Machine:
         self.loops[loop] = again, after
         setup, advance, test, first = self.opened(loop)
         body = self.cut(first + loop.body, again)
-        inside = body if test is TRUE else [If(test, body, [self.go(after)])]
+        is_endless = isinstance(test, Const) and test.value is True
+        inside = body if is_endless else [If(test, body, [self.go(after)])]
         self.steps[again - 1] = advance + inside
         return [*setup, self.go(again)]
 

@@ -6,9 +6,10 @@ from twinpath.translate.infer.builder import Builder
 from twinpath.translate.infer.functions import callback
 from twinpath.translate.infer.library.arguments import as_dense
 from twinpath.translate.infer.loops import is_resized_since
+from twinpath.translate.infer.objects import methods
 from twinpath.translate.infer.ordering import order_function
 from twinpath.translate.infer.value import Value, constant, helper, sizes
-from twinpath.translate.infer.variables import definition_of, library_name
+from twinpath.translate.infer.variables import definition_of, library_name, resolve
 from twinpath.translate.ir import tree as ir
 from twinpath.translate.ir import types as t
 from twinpath.translate.ir.types import Type
@@ -47,12 +48,24 @@ def as_lambda(builder: Builder, node: ast.expr) -> ast.expr:
     return builder.expand(f"lambda item: ({', '.join(parts)})", **holes)
 
 
+def may_be_no_key(builder: Builder, key: ast.expr) -> bool:
+    """A method is not looked at, since that would make a function of it that nothing calls."""
+    if not isinstance(key, ast.Name | ast.Attribute | Value):
+        return False
+    if library_name(builder, key) or definition_of(builder, key):
+        return False
+    with builder.where(block=[], state=builder.state.copy()):
+        if isinstance(key, ast.Attribute) and not resolve(builder, key):
+            holder = builder.expr(key.value).type
+            is_method = any(not each.is_property for each in methods(builder, holder, key.attr))
+            if is_method or not holder.may_be(t.Instance | t.ClassOf):
+                return False
+        return builder.expr(key).type.may_be_none
+
+
 def key_function(builder: Builder, key: ast.expr, item: Type) -> tuple[Value, Type]:
-    if isinstance(key, ast.Name | ast.Attribute | Value) and not library_name(builder, key):
-        with builder.where(block=[], state=builder.state.copy()):
-            may_be_none = not definition_of(builder, key) and builder.expr(key).type.may_be_none
-        if may_be_none:
-            key = builder.expand("lambda item: item if key is None else key(item)", key=key)
+    if may_be_no_key(builder, key):
+        key = builder.expand("lambda item: item if key is None else key(item)", key=key)
     return callback(builder, as_lambda(builder, key), item)
 
 
