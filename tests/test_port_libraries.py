@@ -226,6 +226,14 @@ def test_a_librarys_generator_goes_on_from_where_its_import_left_it(tmp_path):
 
 
 @pytest.mark.slow
+def test_a_recorded_deque_that_holds_one_list_twice_is_not_blamed(tmp_path):
+    calls = "import collections, game\nrow = [1]\ngame.size(collections.deque([row, row]))"
+    program = "def size(rows): return len(rows)"
+    data, _ = ported(tmp_path, program, "--calls", "calls.py", files={"calls.py": calls})
+    assert data["failures"] == []
+
+
+@pytest.mark.slow
 def test_a_huge_package_is_refused_without_being_read(tmp_path):
     files = {"atlas/__init__.py": "def size(n): return n", "atlas/maps.py": "x = 1\n" * MOST_BYTES}
     began = time.monotonic()

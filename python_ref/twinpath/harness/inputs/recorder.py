@@ -4,7 +4,7 @@ import contextlib
 import functools
 import inspect
 import sys
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -83,6 +83,8 @@ def literal_of(value: Any, stand_in: Callable[[Any], Any]) -> Any:
         return found
     if type(value) in (list, tuple):
         return type(value)(literal_of(item, stand_in) for item in value)
+    if type(value) is deque:
+        return deque([literal_of(item, stand_in) for item in value], value.maxlen)
     if type(value) is dict:
         return {key: literal_of(item, stand_in) for key, item in value.items()}
     if (fields := fields_of(value)) is not None:

@@ -97,6 +97,8 @@ def fresh(value: Any, real: Callable[[Any], Any] = lambda part: part) -> Any:
         return real(value)
     if kind in (list, tuple, set, frozenset):
         return kind([item if type(item) in SCALARS else fresh(item, real) for item in value])
+    if kind is collections.deque:
+        return kind([fresh(item, real) for item in value], value.maxlen)
     if isinstance(value, dict):
         made = copy.copy(value)
         for key, item in value.items():
