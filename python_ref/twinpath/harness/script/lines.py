@@ -1,6 +1,7 @@
 """The lines of a script. An argument is a literal, or a value that an earlier line held."""
 
 import enum
+from collections import deque
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, TypeAlias
@@ -63,7 +64,7 @@ class Pick(NotData):
 def parts_of(value: Any) -> Collection[Any]:
     if isinstance(value, dict):
         return value.values()
-    if isinstance(value, list | tuple):
+    if isinstance(value, list | tuple | deque):
         return value
     return (fields_of(value) or {}).values()
 
