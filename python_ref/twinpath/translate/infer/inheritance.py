@@ -16,6 +16,7 @@ from twinpath.translate.ir import tree as ir
 from twinpath.translate.ir import types as t
 from twinpath.translate.ir.program import Class, Function, Usage
 from twinpath.translate.parse.class_bodies import PLAIN_CALL
+from twinpath.translate.parse.live_classes import is_bare_record
 from twinpath.translate.refusal import Unsupported
 
 OF_OBJECT = {
@@ -75,10 +76,7 @@ def new_by_builtin(builder: Builder, class_: Class, node: ast.Call) -> Value:
     kind, *others = node.args
     if not class_.is_tuple:
         return builder.python("object.built(kind)", kind=kind)
-    is_bare = not any(
-        base is not tuple and "_fields" in vars(base) for base in class_.live.__mro__[1:]
-    )
-    if is_bare:
+    if not any(map(is_bare_record, class_.live.__mro__[1:])):
         return builder.python("tuple.__new__(kind, items)", kind=kind, items=others[0])
     fields = class_.all_fields
     make = builder.expand(
@@ -141,10 +139,9 @@ def call_super(builder: Builder, call: ast.Call, name: str, node: ast.Call) -> V
 def inherited_attribute(builder: Builder, node: ast.Attribute) -> Value:
     """A property of the parent's, or a method of its as a value."""
     assert isinstance(node.value, ast.Call)
-    class_, _ = super_of(builder, node.value)
+    class_, receiver = super_of(builder, node.value)
     found = next(iter(next_versions(builder, class_, node.attr)))
     if found and found.is_property:
         return builder.expr(ast.Call(node, [], []))
-    holes = {"own": class_table(class_), "object": super_of(builder, node.value)[1].code}
     source = f"lambda *given: super(own, object).{node.attr}(*given)"
-    return builder.python(source, **{name: Value(code) for name, code in holes.items()})
+    return builder.python(source, own=Value(class_table(class_)), object=Value(receiver.code))

@@ -152,8 +152,8 @@ def table_test(builder: Builder, value: Value, kind: Kind, others: Type) -> ir.E
     if sort == "class":
         return helper("is_class", t.BOOL, value).code
     if sort not in TABLE_SORTS:
-        marks = {"match": "marks", "pattern": "", Plain.RANDOM: "words"}
-        if not marks.get(sort):
+        marks = {"match": "marks", Plain.RANDOM: "words"}
+        if sort not in marks:
             raise look_alike(t.of(kind), others)
         found = ir.Field(value.code, marks[sort], type=t.ANY)
         return logical("and", has_lua_type(value, "table"), comparison("!=", found, NONE.code))

@@ -362,11 +362,6 @@ class Type:
         return 0 < count == len(self.present.kinds)
 
     @property
-    def is_text_or_sequence(self) -> bool:
-        """Whether it is sometimes the one and sometimes the other."""
-        return self.may_be(Text) and self.without(Text).is_sequence
-
-    @property
     def is_sparse(self) -> bool:
         """Whether it may hold None, which leaves a hole in a Lua table."""
         parts = [part for kind in self.each(Tuple) for part in kind.parts]
