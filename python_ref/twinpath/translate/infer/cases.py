@@ -11,7 +11,7 @@ from dataclasses import dataclass
 
 from twinpath.translate.infer.builder import Builder
 from twinpath.translate.infer.facts import either
-from twinpath.translate.infer.objects import classes_in, has_member
+from twinpath.translate.infer.objects import classes_in, has_member, topmost
 from twinpath.translate.infer.sorts import (
     python_class,
     sort_of,
@@ -62,8 +62,7 @@ def objects_with(builder: Builder, protocol: tuple[str, ...]) -> Type:
         for each in classes_in(builder, t.ANY)
         if any(has_member(builder, each, name) for name in protocol)
     ]
-    firsts = (each for each in classes if not set(each.ancestors) & set(classes))
-    return t.of(*(t.Instance(each.live) for each in firsts))
+    return t.of(*(t.Instance(each.live) for each in topmost(classes)))
 
 
 def is_offered(owner: object, name: str) -> bool:

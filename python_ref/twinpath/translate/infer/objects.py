@@ -79,6 +79,11 @@ def is_named_tuple(kind: type) -> bool:
     return issubclass(kind, tuple) and hasattr(kind, "_fields")
 
 
+def topmost(classes: list[Class]) -> list[Class]:
+    """Those that are no heir of another of them."""
+    return [each for each in classes if not set(each.ancestors) & set(classes)]
+
+
 def helpers_may_call(builder: Builder, of: Type, *names: str) -> None:
     """A helper may call these methods on any object in a value of this type."""
     for inner in of.nested():

@@ -11,7 +11,7 @@ from typing import get_args, get_origin
 from twinpath.translate.infer.builder import Builder
 from twinpath.translate.infer.cases import any_builtin, by_cases
 from twinpath.translate.infer.conditions import as_boolean, as_test, narrow
-from twinpath.translate.infer.objects import classes_in
+from twinpath.translate.infer.objects import classes_in, topmost
 from twinpath.translate.infer.sorts import (
     ask_for_tags,
     has_lua_type,
@@ -126,9 +126,7 @@ class TypeTest:
     def passing_objects(self, of: Type) -> Type:
         """The first of the classes that pass, among those of which it may be an object."""
         passing = [each for each in classes_in(self.builder, of) if self.passes(each.live)]
-        firsts = (
-            each for each in passing if self.is_exact or not set(each.ancestors) & set(passing)
-        )
+        firsts = passing if self.is_exact else topmost(passing)
         return t.of(*(t.Instance(each.live) for each in firsts))
 
     def split(self, of: Type) -> tuple[Type, Type]:

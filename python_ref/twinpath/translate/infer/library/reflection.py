@@ -10,7 +10,7 @@ from twinpath.translate.infer.builder import Builder
 from twinpath.translate.infer.cases import any_builtin, by_cases
 from twinpath.translate.infer.displays import new_dict
 from twinpath.translate.infer.field_stores import delete_field, store_field
-from twinpath.translate.infer.objects import ANY_FIELD, classes_in, classes_named_by
+from twinpath.translate.infer.objects import ANY_FIELD, classes_in, classes_named_by, topmost
 from twinpath.translate.infer.passing import names_table
 from twinpath.translate.infer.sorts import python_class, sort_of, sort_test
 from twinpath.translate.infer.type_tests import named_classes
@@ -44,7 +44,7 @@ def object_has(builder: Builder, value: Value, name: str) -> Value:
         builder.discard(value)
         return constant(True)
     value = builder.reusable(value)
-    firsts = (each for each in having if not set(each.ancestors) & set(having))
+    firsts = topmost(having)
     tests = [helper("is_instance", t.BOOL, value, class_table(each)).code for each in firsts]
     if any(field_type(builder, each, name) for each in classes):
         tests.append(is_set(builder, value, name))
