@@ -9,7 +9,7 @@ from twinpath.translate.infer.knowledge import Feature
 from twinpath.translate.infer.value import Value, constant, helper, packed, part
 from twinpath.translate.ir import types as t
 from twinpath.translate.ir.program import Function, Parameter
-from twinpath.translate.ir.types import Mutation, Plain, Type
+from twinpath.translate.ir.types import Mutation, Type
 from twinpath.translate.parse.names import uses_of
 from twinpath.types import shapes
 
@@ -37,7 +37,7 @@ def as_list(builder: Builder, value: Value) -> Value:
     of = value.type
     gives_dicts = Feature.GIVES_DICTS in builder.watch(builder.known.features)
     name = "listed with dicts" if gives_dicts else "listed"
-    may_hold_true = of.item.has(Plain.BOOL) or of.item.is_unknown
+    may_hold_true = of.item.may_be_bool or of.item.is_unknown
     return builder.operation(
         name,
         of,

@@ -90,7 +90,7 @@ def short_circuit(builder: Builder, word: str, first: Value, test: Test, rest: a
     """`first and rest` or `first or rest`, where Lua's own operator does the same."""
     if word == "and":
         onward, decided = test.yes, test.no
-        kept = first.type.where(lambda kind: kind in (Plain.NONE, Plain.BOOL))
+        kept = first.type.where(lambda kind: kind in (Plain.NONE, *t.BOOLS))
     else:
         onward, decided = test.no, test.yes
         kept = first.type.present

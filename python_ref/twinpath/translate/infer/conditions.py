@@ -145,8 +145,8 @@ def truth(builder: Builder, value: Value) -> Test:
     if may_be_flag(of) and not of.may_be_none:
         of = t.INT
     if is_true_as_in_lua(builder, of):
-        test = as_test(builder, value.code, is_boolean=of == t.BOOL)
-        if of.may_be_none and not of.has(Plain.BOOL):
+        test = as_test(builder, value.code, is_boolean=of.is_bool)
+        if of.may_be_none and not of.may_be_bool:
             narrow(test.no, value, t.NONE)
     else:
         test = truth_code(builder, value, of)

@@ -55,7 +55,7 @@ def may_be_equal(a: Type, b: Type) -> bool:
 
 
 def mixes_bools_and_numbers(a: Type, b: Type) -> bool:
-    return any(x.has(Plain.BOOL) and y.may_be(t.Number) for x, y in ((a, b), (b, a)))
+    return any(x.may_be_bool and y.may_be(t.Number) for x, y in ((a, b), (b, a)))
 
 
 def parts_of(value: Value) -> list[Value] | None:
@@ -83,7 +83,7 @@ def never_equal(builder: Builder, a: Value, b: Value) -> ir.Expr:
 def bools_and_numbers(builder: Builder, a: Value, b: Value) -> ir.Expr:
     if any(sort_of(kind) != "number" for each in (a, b) for kind in each.type.kinds):
         return helper("same_number", t.BOOL, a, b).code
-    a, b = (as_number(builder, each) if each.type.has(Plain.BOOL) else each for each in (a, b))
+    a, b = (as_number(builder, each) if each.type.may_be_bool else each for each in (a, b))
     return comparison("==", a.code, b.code)
 
 

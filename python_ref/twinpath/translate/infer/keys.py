@@ -50,7 +50,7 @@ def refuse_as_key(builder: Builder, of: Type, others: Type) -> None:
     advice = "Use a number, text or a tuple, such as tuple(sorted(items))"
     if of.is_container("list", "deque", "dict"):
         raise Unsupported("a list as a key or member", advice, "TypeError: unhashable type")
-    if of.has(Plain.BOOL) and others.may_be(t.Number) and not builder.is_lenient:
+    if of.may_be_bool and others.may_be(t.Number) and not builder.is_lenient:
         raise Unsupported("keys that are both bools and numbers", "Use int() on the bools")
 
 
@@ -110,7 +110,7 @@ def as_key(builder: Builder, value: Value, others: Type = t.NEVER) -> Value:
     if holds_set(of) and not is_key(value) and not is_stray:
         value = with_set_keys(builder, value)
     refuse_as_key(builder, of, others)
-    if of.has(Plain.BOOL) and others.may_be(t.Number):
+    if of.may_be_bool and others.may_be(t.Number):
         builder.caution("True and 1 are one key in Python, and two in Lua.")
     if not of or not is_compared_by_contents(builder, of):
         return value

@@ -9,14 +9,14 @@ from twinpath.translate.infer.objects import underlying
 from twinpath.translate.infer.value import Value, constant, helper, with_requirement
 from twinpath.translate.ir import types as t
 from twinpath.translate.ir.numbers import PRESUMED, merged_overflow
-from twinpath.translate.ir.types import INF, Plain, Type
+from twinpath.translate.ir.types import INF, Type
 
 LARGEST_BOUND = 1e300
 """A bound beyond this is dropped, so that working with bounds never overflows."""
 
 
 def may_be_number(of: Type) -> bool:
-    if of.may_be(t.Number) or of.has(Plain.BOOL) or of.is_unknown:
+    if of.may_be(t.Number) or of.may_be_bool or of.is_unknown:
         return True
     if any(issubclass(kind.of, int | float) for kind in of.each(t.Instance)):
         return True
@@ -28,14 +28,14 @@ def as_number(builder: Builder, value: Value) -> Value:
     of = value.type.present
     if of.all(t.Number):
         return value.but(code=value.required).typed(of)
-    if value.type == t.BOOL:
+    if value.type.is_bool:
         if value.is_constant:
             return constant(int(value.constant))
         return builder.operation("bool as int", t.whole(0, 1), x=value)
     numbers = t.of(*of.each(t.Number))
     if of.is_unknown:
         numbers = t.join(numbers, t.NUMBER)
-    elif of.has(Plain.BOOL):
+    elif of.may_be_bool:
         numbers = t.join(numbers, t.whole(0, 1))
     return helper("as_number", numbers, value).but(has_effects=value.has_effects)
 

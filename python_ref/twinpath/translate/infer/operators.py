@@ -9,6 +9,7 @@ from twinpath.translate.infer.calls import special
 from twinpath.translate.infer.cases import by_cases, objects_apart
 from twinpath.translate.infer.conditions import as_boolean
 from twinpath.translate.infer.library.choosing import apply
+from twinpath.translate.infer.number_operators import on_bits, on_numbers
 from twinpath.translate.infer.numbers import as_int, as_number, may_be_number
 from twinpath.translate.infer.objects import methods, underlying
 from twinpath.translate.infer.sorts import is_mixed
@@ -16,7 +17,7 @@ from twinpath.translate.infer.value import Value, helper
 from twinpath.translate.ir import tree as ir
 from twinpath.translate.ir import types as t
 from twinpath.translate.ir.program import OPERATOR_WORDS
-from twinpath.translate.ir.types import Plain, Type
+from twinpath.translate.ir.types import Type
 from twinpath.translate.refusal import Unsupported
 
 BINARY: dict[type, tuple[str, str]] = {
@@ -65,42 +66,13 @@ def unary(builder: Builder, node: ast.UnaryOp) -> Value:
     return as_number(builder, value)
 
 
-def on_bits(builder: Builder, sign: str, a: Value, b: Value) -> Value:
-    a, b = as_int(builder, a), as_int(builder, b)
-    if sign == "<<":
-        return modular.shifted_left(builder, a, b)
-    if sign == ">>":
-        return modular.shifted_right(builder, a, b)
-    return modular.bitwise(builder, sign, a, b)
-
-
-def on_numbers(builder: Builder, sign: str, a: Value, b: Value) -> Value:
-    if sign in (*modular.BITWISE, "<<", ">>"):
-        return on_bits(builder, sign, a, b)
-    a, b = as_number(builder, a), as_number(builder, b)
-    match sign:
-        case "+" | "-":
-            return arithmetic.added(sign, a, b)
-        case "*":
-            return arithmetic.multiplied(a, b)
-        case "/":
-            return arithmetic.divided(builder, a, b)
-        case "//":
-            return arithmetic.floor_divided(builder, a, b)
-        case "%":
-            return modular.remainder(builder, a, b)
-        case "**":
-            return arithmetic.power(builder, a, b)
-    raise Unsupported("`@`", "Write the product of matrices as loops")
-
-
 def unless_declined(builder: Builder, word: str, found: Value, left: Value, right: Value) -> Value:
     """A method that returns NotImplemented leaves the operator to the other operand."""
     objects = right.typed(t.of(*right.type.each(t.Instance)))
     with builder.where(block=[]):
         reflected = special(builder, objects, f"__r{word}__", left)
     of = t.join(found.type, reflected.type) if reflected else found.type
-    found = found.typed(of.where(lambda kind: kind is not Plain.BOOL) or of)
+    found = found.typed(of.where(lambda kind: kind not in t.BOOLS) or of)
     if word in OPERATOR_WORDS:
         return as_operator(found)
     if reflected:
@@ -143,7 +115,7 @@ def on_either(builder: Builder, node: ast.BinOp, left: Value, right: Value) -> V
 
 def is_surely_number(of: Type) -> bool:
     kinds = of.present.kinds
-    return bool(kinds) and all(isinstance(kind, t.Number) or kind is Plain.BOOL for kind in kinds)
+    return bool(kinds) and all(isinstance(kind, t.Number) or kind in t.BOOLS for kind in kinds)
 
 
 def is_arithmetic(sign: str, a: Type, b: Type) -> bool:
@@ -179,7 +151,7 @@ def binary(builder: Builder, node: ast.BinOp) -> Value:
         left, right = (Value(each.typed(t.NATURAL).code) for each in (left, right))
         return Value(on_bits(builder, sign, left, right).typed(t.of(flag)).code)
     a, b = underlying(builder, left), underlying(builder, right)
-    if a.type == b.type == t.BOOL and sign in modular.BITWISE:
+    if a.type.is_bool and b.type.is_bool and sign in modular.BITWISE:
         return builder.operation(f"bool {word}", t.BOOL, a=a, b=b)
     if is_arithmetic(sign, a.type, b.type):
         return on_numbers(builder, sign, a, b)

@@ -59,7 +59,7 @@ def set_order(builder: Builder, sign: str, a: Value, b: Value) -> ir.Expr:
 
 
 def are_numbers(a: Type, b: Type) -> bool:
-    is_one_sure = any(of.all(t.Number) or of == t.BOOL for of in (a, b))
+    is_one_sure = any(of.all(t.Number) or of.is_bool for of in (a, b))
     return is_one_sure and may_be_number(a) and may_be_number(b)
 
 

@@ -12,6 +12,7 @@ from twinpath.translate.infer.numbers import as_int, as_large_as
 from twinpath.translate.infer.objects import methods, unsupported
 from twinpath.translate.infer.value import NONE, Value, comparison, constant, helper, packed
 from twinpath.translate.infer.variables import library_name
+from twinpath.translate.infer.walkable import walkable
 from twinpath.translate.ir import tree as ir
 from twinpath.translate.ir import types as t
 from twinpath.translate.ir.types import Mutation
@@ -143,7 +144,7 @@ def source_of(builder: Builder, node: ast.expr, walk: Walk) -> Indexed | Value:
             given = named_arguments(node, "iterable", "start")
             return counted(builder, given["iterable"], given.get("start", constant(0)))
     value = builder.python("list(items)", items=node) if name == "view" else builder.expr(node)
-    value = loops.walkable(builder, value)
+    value = walkable(builder, value)
     of = value.type
     if of.containers("iterator"):
         return value if of.is_container("iterator") else builder.python("iter(items)", items=value)
@@ -233,7 +234,7 @@ def walk_enumerate(builder: Builder, node: ast.Call, target: ast.expr, body: Bod
     items, start = given["iterable"], given.get("start", ast.Constant(0))
     stream = stream_name(builder, items)
     if not stream:
-        enumerate_value(builder, loops.walkable(builder, builder.expr(items)), start, target, body)
+        enumerate_value(builder, walkable(builder, builder.expr(items)), start, target, body)
     elif stream in ("view", "generator"):
         enumerate_by_hand(builder, items, start, target, body)
     else:

@@ -27,7 +27,7 @@ from twinpath.translate.infer.value import (
 from twinpath.translate.ir import tree as ir
 from twinpath.translate.ir import types as t
 from twinpath.translate.ir.tree import Proof
-from twinpath.translate.ir.types import Kind, Mutation, Plain, Trait, Type
+from twinpath.translate.ir.types import Kind, Mutation, Trait, Type
 from twinpath.translate.ir.walking import is_simple
 from twinpath.translate.parse.standard import STOOD_IN_FOR, stand_in
 from twinpath.translate.rules.operations import OPERATIONS
@@ -230,7 +230,7 @@ def indexable(builder: Builder, container: Value, key: Value) -> Value:
     is_index = not key.type or may_be_number(underlying(builder, key).type)
 
     def takes_key(kind: Kind) -> bool:
-        if isinstance(kind, t.Number) or kind is Plain.BOOL:
+        if isinstance(kind, t.Number) or kind in t.BOOLS:
             return False
         return is_index or not (isinstance(kind, t.Text) or t.of(kind).is_sequence)
 

@@ -169,7 +169,7 @@ def simple_text(builder: Builder, value: Value, is_repr: bool) -> Value | None:
         # In a message, what is not printable beyond ASCII is not worth Unicode's tables.
         name = "quoted ascii" if of.is_ascii or may_be_rough(builder) else "quoted"
         return builder.operation(name, t.text(of.is_ascii), x=value) if is_repr else value
-    if of == t.BOOL:
+    if of.is_bool:
         return builder.operation("bool text", t.ASCII, x=value)
     return number_text(builder, value) if of.all(t.Number) else None
 
@@ -187,7 +187,7 @@ def has_no_exact_text(of: Type) -> bool:
     """Whether `exact_text` would refuse it, or something in it."""
     for inner in of.nested(with_keys=True):
         floats = [kind for kind in inner.each(t.Number) if not kind.is_whole and not kind.is_guess]
-        others = inner.present.without(t.Number | t.Text).where(lambda kind: kind is not Plain.BOOL)
+        others = inner.present.without(t.Number | t.Text).where(lambda kind: kind not in t.BOOLS)
         if inner.is_unknown or (floats and inner.integer) or len(others.kinds) > 1:
             return True
         if inner.may_be_bytes or inner.has_trait(Trait.DEFAULT, Trait.COUNTER):

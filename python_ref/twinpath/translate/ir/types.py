@@ -30,6 +30,9 @@ class Plain(enum.Enum):
     TRANSLATION = "a translation table"
 
 
+BOOLS = (Plain.BOOL,)
+
+
 @dataclass(frozen=True)
 class Text:
     is_ascii: bool = False
@@ -280,9 +283,17 @@ class Type:
         return Plain.ANY in self.kinds
 
     @property
+    def may_be_bool(self) -> bool:
+        return any(kind in BOOLS for kind in self.kinds)
+
+    @property
+    def is_bool(self) -> bool:
+        return bool(self.kinds) and all(kind in BOOLS for kind in self.kinds)
+
+    @property
     def may_be_false(self) -> bool:
         """As Lua sees it, where only nil and false are."""
-        return self.may_be_none or self.has(Plain.BOOL) or self.is_unknown
+        return self.may_be_none or self.may_be_bool or self.is_unknown
 
     @property
     def is_int(self) -> bool:

@@ -3,7 +3,7 @@
 from twinpath.translate.ir import tree as ir
 from twinpath.translate.ir import types as t
 from twinpath.translate.ir.program import Function, Variable
-from twinpath.translate.ir.types import Kind, Mutation, Plain, Trait, Type
+from twinpath.translate.ir.types import Kind, Mutation, Trait, Type
 from twinpath.translate.ir.walking import mentions
 from twinpath.translate.lower import luacats
 from twinpath.translate.lower.context import Context
@@ -20,7 +20,7 @@ from twinpath.translate.refusal import NOT_TRANSLATED
 
 def is_kind_frozen(kind: Kind) -> bool:
     if not isinstance(kind, t.Container):
-        return isinstance(kind, t.Number | t.Text | t.Tuple) or kind is Plain.BOOL
+        return isinstance(kind, t.Number | t.Text | t.Tuple) or kind in t.BOOLS
     is_changed = Mutation.CHANGES in kind.mutations or Trait.DEFAULT in kind.traits
     return kind.kind != "iterator" and not is_changed
 

@@ -167,7 +167,7 @@ KINDS = {
     # What is known to be a number, and of what sort.
     "known_number": ParameterKind(typed(lambda of: is_number(of) and not of.is_unknown), as_number),
     "real": ParameterKind(typed(lambda of: of.all(t.Number)), as_number),
-    "whole": ParameterKind(typed(lambda of: of.is_int or of == t.BOOL), as_number),
+    "whole": ParameterKind(typed(lambda of: of.is_int or of.is_bool), as_number),
     "not_negative": ParameterKind(is_not_negative),
     "minus_one": ParameterKind(typed(lambda of: of.exactly == -1)),
     # What may be text, and what is known to be.

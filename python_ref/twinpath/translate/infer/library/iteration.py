@@ -16,6 +16,7 @@ from twinpath.translate.infer.library.arguments import as_dense
 from twinpath.translate.infer.library.sorting import key_function
 from twinpath.translate.infer.value import Value, constant, helper, literal, placeholder
 from twinpath.translate.infer.variables import definition_of, resolve
+from twinpath.translate.infer.walkable import walkable
 from twinpath.translate.ir import tree as ir
 from twinpath.translate.ir import types as t
 from twinpath.translate.ir.numbers import PRESUMED
@@ -101,7 +102,7 @@ def total(builder: Builder, items: ast.expr, start: Value) -> Value:
 def iterator(builder: Builder, items: ast.expr) -> Value:
     if not isinstance(items, Value):
         return lazily(builder, items)
-    items = loops.walkable(builder, items)
+    items = walkable(builder, items)
     of = items.type
     if of.is_container("iterator"):
         return items

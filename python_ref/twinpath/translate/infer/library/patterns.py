@@ -223,7 +223,7 @@ def known_number(found: Value, group: Value) -> int | None:
 
 
 def as_group(builder: Builder, group: Value) -> Value:
-    return as_int(builder, group) if group.type == t.BOOL else group
+    return as_int(builder, group) if group.type.is_bool else group
 
 
 def group_text(builder: Builder, found: Value, group: Value) -> Value:

@@ -73,9 +73,7 @@ def is_shown_in_ascii(of: Type) -> bool:
     def is_plain(kind: t.Kind) -> bool:
         if isinstance(kind, t.Text):
             return kind.is_ascii
-        return kind in (Plain.NONE, Plain.BOOL) or isinstance(
-            kind, t.Number | t.Tuple | t.Container
-        )
+        return kind in (Plain.NONE, *t.BOOLS) or isinstance(kind, t.Number | t.Tuple | t.Container)
 
     return all(is_plain(kind) for inner in of.nested(with_keys=True) for kind in inner.kinds)
 
