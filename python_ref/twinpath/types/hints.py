@@ -139,19 +139,19 @@ def members(kind: type[enum.Enum]) -> Shape:
     return Choice(tuple(functools.reduce(operator.or_, group, kind(0)) for group in groups))
 
 
-def array_of(scalar: Any, dimensions: int) -> Shape:
+def array_of(scalar: Any, dimensions: int | None) -> Shape:
     np = sys.modules["numpy"]
     scalar = np.int64 if scalar is np.integer else np.float64 if scalar is np.floating else scalar
     if not (isinstance(scalar, type) and issubclass(scalar, np.bool_ | np.integer | np.floating)):
         return Unknown("an array needs a number or bool type, as in NDArray[np.int64]")
     element = BOOL if scalar is np.bool_ else Number(whole=issubclass(scalar, np.integer))
-    return Array(scalar, element, dimensions)
+    return Array(scalar, element, dimensions or 2, says_dimensions=bool(dimensions))
 
 
 def array(hint: Any) -> Shape:
     axes, dtype = get_args(hint) or (None, None)
     lengths, (scalar, *_) = get_args(axes), get_args(dtype) or (sys.modules["numpy"].floating,)
-    return array_of(scalar, len(lengths) if lengths and ... not in lengths else 2)
+    return array_of(scalar, len(lengths) if lengths and ... not in lengths else None)
 
 
 class Reader:

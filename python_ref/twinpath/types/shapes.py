@@ -99,6 +99,8 @@ class Array:
     scalar: type
     element: "Shape"
     dimensions: int
+    says_dimensions: bool = True
+    """Without that, inputs have two."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -212,10 +212,12 @@ def check_results(
     return remaining
 
 
-def widen(module: ir.Module, integers: Integers, uses: Uses) -> dict[Function, str]:
+def widen(
+    module: ir.Module, integers: Integers, uses: Uses, wrapped: set[Function]
+) -> dict[Function, str]:
     """Returns the public functions whose results need a check that their own callers must not get.
 
-    Each has the name of that check.
+    Each has the name of that check. The game calls those in `wrapped` by way of another anyway.
     """
     widener, nodes = Widener(integers, uses), list(walk(module.top))
     for node in nodes:
@@ -226,4 +228,4 @@ def widen(module: ir.Module, integers: Integers, uses: Uses) -> dict[Function, s
         if isinstance(node, ir.ForRange) and node.first.type.may_overflow:
             # Lua 5.3 counts in integers only if it starts from one.
             node.first = helper("math.floor", t.INT, node.first)
-    return check_results(widener, nodes, called_in([module.top]))
+    return check_results(widener, nodes, called_in([module.top]) | wrapped)

@@ -7,6 +7,7 @@ from twinpath.translate.infer.guesses import Loosener
 from twinpath.translate.infer.hints import AnyIterable
 from twinpath.translate.infer.knowledge import Feature
 from twinpath.translate.infer.value import Value, constant, helper, packed, part
+from twinpath.translate.ir import tree as ir
 from twinpath.translate.ir import types as t
 from twinpath.translate.ir.program import Function, Parameter
 from twinpath.translate.ir.types import Mutation, Type
@@ -81,11 +82,30 @@ def own_tuple(value: Value) -> Value:
     return packed([own_tuple(Value(part(value.code, at, of))) for at, of in enumerate(kind.parts)])
 
 
+def check_array(builder: Builder, parameter: Parameter, value: Value) -> None:
+    """The game's nested lists are an array as they stand."""
+    ranks = [kind.rank for kind in value.type.each(t.Array)]
+    if len(set(ranks)) > 1 and value.type.all(t.Array):
+        given = constant(parameter.name), constant(min(ranks)), constant(max(ranks))
+        builder.emit(ir.Evaluate(helper("check_rank", t.NONE, value, *given).code))
+    asked = [
+        kind
+        for inner in [*parameter.hinted.nested(), *value.type.nested()]
+        for kind in inner.each(t.Array)
+        if Mutation.INSPECTED in builder.watch(kind.memory).mutations
+    ]
+    if asked and (value.type.all(t.Array) or value.type.item.all(t.Array)):
+        dtype = next((kind.dtype for kind in asked if kind.dtype != "bool"), "bool")
+        name = "given_dtype" if value.type.all(t.Array) else "given_dtypes"
+        builder.emit(ir.Evaluate(helper(name, t.NONE, value, constant(dtype)).code))
+
+
 def arrived(builder: Builder, function: Function, parameter: Parameter, value: Value) -> Value:
     """The same value, if its form is sure to be right."""
     if not parameter.is_open:
         return value
     shape, of = parameter.shape, value.type
+    check_array(builder, parameter, value)
     if isinstance(shape, shapes.Either) and shape.options[0] is shapes.NONE:
         shape = shape.options[-1]
     if isinstance(shape, AnyIterable):

@@ -2,6 +2,9 @@
 
 import ast
 
+from twinpath.translate.infer.arrays.deferring import defer
+from twinpath.translate.infer.arrays.operators import update
+from twinpath.translate.infer.arrays.writing import update_items
 from twinpath.translate.infer.assignments import assign
 from twinpath.translate.infer.builder import Builder
 from twinpath.translate.infer.calls import special
@@ -51,11 +54,14 @@ def with_hint(builder: Builder, value: Value, annotation: ast.expr) -> Value:
 
 def plain_assignment(builder: Builder, node: ast.Assign) -> None:
     start = len(builder.block)
-    value = builder.expr(node.value)
+    value = builder.lazy(node.value)
     first, *others = node.targets
     if not others:
-        assign(builder, first, value, start)
+        if not (isinstance(first, ast.Name) and defer(builder, first.id, value)):
+            is_item = isinstance(first, ast.Subscript)
+            assign(builder, first, value if is_item else builder.made(value), start)
         return
+    value = builder.made(value)
     if isinstance(first, ast.Name) and not value.is_constant:
         assign(builder, first, value, start)
         value = builder.expr(ast.Name(first.id, ast.Load()))
@@ -96,10 +102,19 @@ def worked_out_once(builder: Builder, target: ast.expr) -> ast.expr:
 
 
 def augmented_assignment(builder: Builder, node: ast.AugAssign) -> None:
-    target = worked_out_once(builder, node.target)
+    target: ast.expr = node.target
+    if isinstance(target, ast.Subscript) and builder.known.project.uses_numpy:
+        container = builder.expr(target.value)
+        if container.type.may_be(t.Array):
+            update_items(builder, container, node)
+            return
+        target = ast.Subscript(container, target.slice)
+    target = worked_out_once(builder, target)
     start = len(builder.block)
     old = builder.expr(target)
-    if not (old.type.containers("list", "deque", "set", "dict") or old.type.may_be(t.Instance)):
+    if not (
+        old.type.containers("list", "deque", "set", "dict") or old.type.may_be(t.Instance | t.Array)
+    ):
         assign(builder, target, builder.expr(ast.BinOp(old, node.op, node.value)), start)
     elif is_mixed(old.type):
         assign(builder, target, by_cases(builder, old, lambda case: updated(builder, case, node)))
@@ -111,6 +126,8 @@ def augmented_assignment(builder: Builder, node: ast.AugAssign) -> None:
 
 def in_place(builder: Builder, old: Value, node: ast.AugAssign) -> Value:
     """Its result is None where a container has been changed, and else the new value."""
+    if old.type.all(t.Array):
+        return update(builder, builder.snapshot(old), node.op, builder.lazy(node.value))
     if old.type.all(t.Instance):
         old, operand = builder.operands([old, node.value])
         found = special(builder, old, IN_PLACE[type(node.op)], operand)

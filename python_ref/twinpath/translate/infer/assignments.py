@@ -3,6 +3,8 @@
 import ast
 
 from twinpath.translate.infer import subscripts
+from twinpath.translate.infer.arrays.kinds import is_linked
+from twinpath.translate.infer.arrays.writing import set_items
 from twinpath.translate.infer.builder import Builder
 from twinpath.translate.infer.equality import parts_of
 from twinpath.translate.infer.facts import Sum
@@ -31,6 +33,8 @@ def as_sequence(builder: Builder, value: Value) -> Value:
     """None is left for Lua to raise an error on."""
     if value.type.is_sequence or value.type == t.NONE:
         return value
+    if value.type.all(t.Array) and not is_linked(value):
+        return builder.python("array_rows(a)", a=value)
     return builder.python("list(value)", value=value)
 
 
@@ -81,6 +85,11 @@ def attribute_store(builder: Builder, target: ast.Attribute, value: Value) -> ir
 
 
 def subscript_store(builder: Builder, target: ast.Subscript, value: Value) -> ir.Stmt:
+    if builder.known.project.uses_numpy:
+        value, container = builder.operands([value, target.value], is_lazy=True)
+        if container.type.may_be(t.Array):
+            return ir.Evaluate(set_items(builder, container, target.slice, value).code)
+        value, target = builder.made(value), ast.Subscript(container, target.slice)
     if isinstance(target.slice, ast.Slice):
         given = [value, target.value, *subscripts.slice_bounds(target.slice)]
         return ir.Evaluate(builder.expr(ast.Call(Library("set_slice"), given, [])).code)

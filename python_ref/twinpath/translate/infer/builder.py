@@ -62,6 +62,10 @@ class Builder(Temporaries):
             self.site, self.line = site, line
 
     def expr(self, node: ast.expr) -> Value:
+        return self.made(self.lazy(node))
+
+    def lazy(self, node: ast.expr) -> Value:
+        """As `expr`, but an array may be yet to be made."""
         effects, fresh = len(self.effects), len(self.fresh)
         if isinstance(node, Value):
             value = node
@@ -87,7 +91,8 @@ class Builder(Temporaries):
         if not value.type:
             self.outcome.unknowns += 1
         self.watch_containers(value.type)
-        if self.depth and self.depth % DEEPEST_EXPRESSION == 0 and not isinstance(node, Value):
+        is_deep = self.depth and self.depth % DEEPEST_EXPRESSION == 0
+        if is_deep and not isinstance(node, Value):
             return self.reusable(value)
         return value
 
@@ -182,18 +187,20 @@ class Builder(Temporaries):
         is_outer = value.place is not None and not value.place.is_local
         return is_outer and isinstance(value.code, ir.Load) and self.may_change(value.code.variable)
 
-    def operands(self, nodes: Sequence[ast.expr]) -> list[Value]:
+    def operands(self, nodes: Sequence[ast.expr], is_lazy: bool = False) -> list[Value]:
         """Values that will be evaluated from left to right, though some need statements."""
         values: list[Value] = []
         for node in nodes:
             start = len(self.block)
-            value = self.expr(node)
+            value = self.lazy(node) if is_lazy else self.expr(node)
             has_statements = len(self.block) > start
             is_overtaken = has_statements and (
                 any(each.has_effects for each in [*values, value])
                 or any(map(self.may_raise_first, values))
             )
-            must_precede = (self.is_shared(each) or may_be_missing(each) for each in values)
+            must_precede = (
+                each.lazy or self.is_shared(each) or may_be_missing(each) for each in values
+            )
             if is_overtaken or (value.has_effects and any(must_precede)):
                 values = self.snapshots_at(start, values)
             elif value.has_effects:

@@ -6,6 +6,7 @@ Dicts, sets and lists are all tables, so those that can reach such a question ca
 import array
 import collections
 import collections.abc
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -84,6 +85,9 @@ def can_do(builder: Builder, kind: Kind, protocol: tuple[str, ...]) -> bool:
     if isinstance(kind, t.Callee):
         return not {"__call__", "__name__", *kind.function.fields}.isdisjoint(protocol)
     classes_ = [python_class(kind)]
+    if t.of(kind).has_numpy_scalar:
+        classes_.append(sys.modules["numpy"].float64)
+        protocol = tuple(name for name in protocol if name != "__getitem__")
     classes_ += [array.array] * (sort_of(kind) == "sequence" and "tolist" in protocol)
     classes_ += [collections.Counter, collections.OrderedDict] * (sort_of(kind) == "dict")
     return any(name in dir(each) for each in classes_ for name in protocol)
@@ -123,6 +127,11 @@ def is_plain(code: ir.Expr) -> bool:
     return all(isinstance(node, ir.Load | ir.Length | ir.Constant) for node in walk(code))
 
 
+def sizes_in(of: Type) -> list[int]:
+    """What tells cases apart that are all arrays of one dtype."""
+    return [kind.rank for kind in of.each(t.Array)][:1]
+
+
 def among(
     builder: Builder, value: Value, types: list[Type], build: Build, failing: Type, error: str
 ) -> Value:
@@ -131,13 +140,15 @@ def among(
     for at, of in enumerate(types):
         later = t.Type(tuple(kind for each in [*types[at + 1 :], failing] for kind in each.kinds))
         test = sort_test(builder, value, of, later) if later and not of.is_unknown else None
-        site = builder.numbered(builder.site, "case", in_python(of), of.only(t.Callee))
+        site = builder.numbered(
+            builder.site, "case", in_python(of), of.only(t.Callee), *sizes_in(of)
+        )
         with builder.where(block=[], state=before.copy(), site=site):
             cases.append(case := Case(test, builder.block, None))
             if value.place:
                 builder.state.types[value.place] = of
             with builder.one_case():
-                case.result = build(narrowed(value, of)).code
+                case.result = builder.made(build(narrowed(value, of))).code
             states.append(builder.state)
     builder.state = either(*states)
     if value.place and value.place in builder.state.types and builder.state.is_reached:
@@ -166,6 +177,7 @@ def by_cases(
 
     `if_unknown` serves for all of Python's own types at once, with a helper.
     """
+    value = builder.made(value)
     of = value.type
     if of.is_unknown and not builder.scope.source.is_library:
         builder.outcome.choices.append(f"{builder.place} in {builder.unit}")
@@ -175,7 +187,7 @@ def by_cases(
             of = t.join(any_builtin(builder), of.where(lambda kind: kind is not Plain.ANY))
     able = of.where(lambda kind: can_do(builder, kind, protocol))
     failing = of.where(lambda kind: kind not in able.kinds)
-    own = able.where(lambda kind: isinstance(kind, t.Instance | t.Named | t.ClassOf))
+    own = able.where(lambda kind: isinstance(kind, t.Instance | t.Named | t.ClassOf | t.Array))
     rest = able.where(lambda kind: kind not in own.kinds)
     cases = sorts_in(own, key) + ([rest] if rest.is_unknown else sorts_in(rest, key))
     cases.sort(key=lambda each: (each.is_unknown, each.may_be(t.Regex), not each.may_be(t.Named)))

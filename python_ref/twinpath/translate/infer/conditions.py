@@ -21,6 +21,7 @@ from twinpath.translate.infer.objects import (
 )
 from twinpath.translate.infer.ordering import METHODS, MIRRORED, ordering
 from twinpath.translate.infer.value import (
+    PENDING,
     Library,
     Test,
     Value,
@@ -38,6 +39,8 @@ from twinpath.translate.ir import tree as ir
 from twinpath.translate.ir import types as t
 from twinpath.translate.ir.program import Function
 from twinpath.translate.ir.types import Kind, Mutation, Plain, Type
+from twinpath.translate.refusal import Unsupported
+from twinpath.translate.rules.ufuncs import OPERATORS
 
 ORDERS: dict[type, str] = {ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">="}
 COMPARISONS = {ast.Eq: "__eq__", ast.NotEq: "__ne__"} | {op: METHODS[s] for op, s in ORDERS.items()}
@@ -81,7 +84,7 @@ def has_key(container: Value, key: Value) -> Sum | None:
 
 def is_kind_true_as_in_lua(kind: Kind) -> bool:
     match kind:
-        case t.Number() | t.Text() | Plain.ANY:
+        case t.Number() | t.Text() | t.Array() | Plain.ANY:
             return False
         case t.Member(of):
             return not issubclass(of, int | str | enum.Flag)
@@ -139,6 +142,9 @@ def truth(builder: Builder, value: Value) -> Test:
     if value.type == t.NONE and builder.is_in_library:
         builder.discard(value)
         return as_test(builder, literal(False))
+    if value.type.may_be(t.Array):
+        source = "bool(only_item(x)) if isinstance(x, numpy.ndarray) else bool(x)"
+        return truth(builder, builder.python(source, x=builder.placed(value)))
     if any(map(is_box, value.type.kinds)):
         value = underlying(builder, value)
     of = underlying_type(builder, value.type)
@@ -232,6 +238,8 @@ def test_equal(builder: Builder, a: Value, b: Value, is_identity: bool) -> Test:
     if builder.is_in_library and (known := known_identity(a.type, b.type)) is not None:
         builder.discard(a, b)
         return as_test(builder, literal(known))
+    if is_identity and a.type.has(Plain.NUMPY_BOOL) and b.type.may_be_bool:
+        raise Unsupported("`is` for one of numpy's bools, which is never True or False", "Use ==")
     if a.is_constant and b.is_constant and not is_identity:
         return as_test(builder, literal(a.constant == b.constant))
     # An enum's member is its value, which may be a tuple.
@@ -263,10 +271,39 @@ def test_chain(builder: Builder, node: ast.Compare) -> Test:
     return builder.test(ast.BoolOp(ast.And(), [first, rest]))
 
 
+def is_numpys(builder: Builder, node: ast.Compare) -> bool:
+    """Whether it is a comparison that numpy may have a say in."""
+    is_type = isinstance(node.left, ast.Call) and library_name(builder, node.left.func) == "type"
+    is_plain = len(node.ops) == 1 and type(node.ops[0]) in COMPARISONS and not is_type
+    return is_plain and builder.known.project.uses_numpy
+
+
+def is_dtype(of: Type) -> bool:
+    return any(str(kind.meaning).startswith("numpy.") for kind in of.each(t.Named))
+
+
+def by_numpy(builder: Builder, sign: ast.cmpop, a: Value, b: Value) -> Value | None:
+    """None if Python's own comparison gives the same."""
+    types = a.type, b.type
+    if any(map(is_dtype, types)):
+        same = builder.python("same_dtype(a, b)", a=a, b=b)
+        return same if isinstance(sign, ast.Eq) else builder.python("not same", same=same)
+    has_single = any(kind.dtypes == {"float32"} for of in types for kind in of.each(t.Number))
+    has_single &= all(of.only(t.Number) for of in types)
+    if not (has_single or any(of.may_be(t.Array) for of in types)) or t.NONE in types:
+        return None
+    return builder.lazy(ast.Call(Library(f"numpy.{OPERATORS[type(sign)]}"), [a, b], []))
+
+
 def test_comparison(builder: Builder, node: ast.Compare) -> Test:
     if len(node.ops) > 1:
         return test_chain(builder, node)
     left, sign, right = node.left, node.ops[0], node.comparators[0]
+    if is_numpys(builder, node):
+        a, b = builder.operands([left, right], is_lazy=True)
+        if found := by_numpy(builder, sign, a, b):
+            return truth(builder, builder.made(found))
+        left, right = a, b
     if type(sign) in ORDERS:
         return test_order(builder, ORDERS[type(sign)], *builder.operands([left, right]))
     is_type = isinstance(left, ast.Call) and library_name(builder, left.func) == "type"
@@ -282,6 +319,21 @@ def test_comparison(builder: Builder, node: ast.Compare) -> Test:
 
 
 def comparison_value(builder: Builder, node: ast.Compare) -> Value:
+    if not is_numpys(builder, node):
+        return plain_comparison(builder, node)
+    a, b = builder.operands([node.left, node.comparators[0]], is_lazy=True)
+    if not (a.type and b.type):  # it may yet be an array
+        return PENDING
+    if found := by_numpy(builder, node.ops[0], a, b):
+        return found
+    found = plain_comparison(builder, ast.Compare(a, node.ops, [b]))
+    if not (found.type.is_bool and (a.type.has_numpy_scalar or b.type.has_numpy_scalar)):
+        return found
+    is_sure = any(each.type.is_numpy_scalar for each in (a, b))
+    return found.typed(t.NUMPY_BOOL if is_sure else t.join(t.BOOL, t.NUMPY_BOOL))
+
+
+def plain_comparison(builder: Builder, node: ast.Compare) -> Value:
     name = COMPARISONS.get(type(node.ops[0]), "")
     if len(node.ops) > 1 or not any(
         gives_object(builder, each) for each in own_methods(builder, name)

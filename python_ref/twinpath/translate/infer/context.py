@@ -146,6 +146,8 @@ class Context:
             if isinstance(kind, t.Tuple):
                 for part in kind.parts:
                     self.watch_containers(part)
+            elif isinstance(kind, t.Array):
+                self.watch(kind.memory)
             elif isinstance(kind, Container) and kind not in self.watched:
                 self.watched.add(self.watch(kind))
                 for slot in [kind.key, *kind.value_slots]:
@@ -218,9 +220,9 @@ class Context:
         """Say what Lua cannot know."""
         self.outcome.cautions.append(f"{self.place}: {text}")
 
-    def note_inexact(self, construct: str, advice: str) -> None:
+    def note_inexact(self, construct: str, advice: str, tolerance: str = "1e-9") -> None:
         if not self.known.target.has_tolerance:
-            advice = f"{advice}, or give --tolerance 1e-9"
+            advice = f"{advice}, or give --tolerance {tolerance}"
             refusal = Refusal(self.scope.source.name, self.line, self.unit, construct, advice)
             self.outcome.inexact.append(refusal)
 

@@ -6,6 +6,7 @@ from functools import partial
 from twinpath.bridge.values import is_name
 from twinpath.translate.infer import errors, streams
 from twinpath.translate.infer.arguments import arguments_after, arguments_of, spelled_out
+from twinpath.translate.infer.arrays.deferring import unrolled_sum
 from twinpath.translate.infer.attributes import (
     attribute,
     field_owners,
@@ -141,6 +142,10 @@ def call_library(builder: Builder, name: str, node: ast.Call) -> Value:
         )
     if name == "abs" and (found := size_of_power(builder, node)):
         return found
+    is_plain_sum = name == "sum" and len(node.args) == 1 and not node.keywords
+    if is_plain_sum and builder.known.project.uses_numpy:
+        if found := unrolled_sum(builder, node.args[0]):
+            return found
     if name == "slice":
         return builder.expr(ast.Call(Value(class_table(slice_class(builder))), node.args, []))
     stream = streams.stream_name(builder, node)
@@ -220,7 +225,7 @@ def call_attribute(builder: Builder, node: ast.Call, holder: ast.expr, name: str
         return call_value(builder, builder.expr(ast.Attribute(holder, name)), node)
     if name == "__new__" and (class_ := class_of(builder, holder)) and not class_.method(name):
         return new_by_builtin(builder, class_, node)
-    return call_member(builder, builder.expr(holder), name, node)
+    return call_member(builder, builder.lazy(holder), name, node)
 
 
 def call_classes(builder: Builder, callee: Value, node: ast.Call) -> Value:

@@ -35,7 +35,7 @@ MOST_PARTS = 4
 def sort_of(kind: Kind) -> object:
     """Values of different sorts are never equal."""
     match kind:
-        case t.Number() | Plain.BOOL:
+        case t.Number() | Plain.BOOL | Plain.NUMPY_BOOL:
             return "number"
         case t.Text():
             return "bytes" if kind.is_bytes else "str"
@@ -163,7 +163,7 @@ def equality(builder: Builder, a: Value, b: Value) -> ir.Expr:
         a, b = as_tuple(builder, a), as_tuple(builder, b)
     if t.NONE in (a.type, b.type):
         return against_none(builder, *((a, b) if b.type == t.NONE else (b, a)))
-    if not may_be_equal(a.type, b.type):
+    if not (may_be_equal(a.type, b.type) or both.may_be(t.Array)):
         return never_equal(builder, a, b)
     if mixes_bools_and_numbers(a.type, b.type):
         return bools_and_numbers(builder, a, b)
@@ -186,6 +186,8 @@ def is_plain(function: Value) -> bool:
 
 def equality_function(builder: Builder, a: Type, b: Type) -> Value:
     """The helper that compares values of these types. It may be Lua's own operator."""
+    if any(inner.may_be(t.Array) for of in (a, b) for inner in of.nested()):
+        raise Unsupported("a comparison of what holds arrays", "Use np.array_equal on each")
     for ours, theirs in ((a, b), (b, a)):
         if has_own_equality(builder, ours):
             for function in methods(builder, ours.without(Plain), "__eq__"):

@@ -5,23 +5,27 @@ import builtins
 import enum
 
 from twinpath.translate.infer import subscripts
+from twinpath.translate.infer.arrays import indexing
+from twinpath.translate.infer.arrays.making import dtype_limit, grid_of
 from twinpath.translate.infer.attributes import NUMBER_PARTS, attribute
 from twinpath.translate.infer.builder import Builder
 from twinpath.translate.infer.cases import by_cases, can_do
 from twinpath.translate.infer.inheritance import inherited_attribute
-from twinpath.translate.infer.library.choosing import library_value
+from twinpath.translate.infer.library.choosing import apply, library_value
 from twinpath.translate.infer.objects import member
 from twinpath.translate.infer.sorts import is_mixed
 from twinpath.translate.infer.value import Library, Value, constant, helper, named_value
-from twinpath.translate.infer.variables import read, resolve
+from twinpath.translate.infer.variables import library_name, read, resolve
 from twinpath.translate.ir import tree as ir
 from twinpath.translate.ir import types as t
 from twinpath.translate.ir.program import Class, Function, Usage
 from twinpath.translate.parse.source import Source
 from twinpath.translate.refusal import Unsupported
+from twinpath.translate.rules.arrays import ATTRIBUTES as ARRAY_ATTRIBUTES
 from twinpath.translate.rules.patterns import ATTRIBUTES as PATTERN_ATTRIBUTES
 
 RANDOM = t.of(t.Plain.RANDOM)
+LIMITS, GRIDS = ("numpy.iinfo", "numpy.finfo"), ("numpy.mgrid", "numpy.ogrid")
 
 
 def hex_spelling(builder: Builder, node: ast.Constant) -> str:
@@ -89,11 +93,20 @@ def dotted(builder: Builder, node: ast.Attribute) -> Value:
             return builder.python("type(value)", value=value)
         case ast.Call(function), _ if resolve(builder, function) == "super":
             return inherited_attribute(builder, node)
-    return attribute_of(builder, builder.expr(node.value), node.attr)
+        case ast.Call(function, [dtype]), _ if (called := resolve(builder, function)) in LIMITS:
+            return dtype_limit(
+                builder, str(called).removeprefix("numpy."), builder.expr(dtype), node.attr
+            )
+    return attribute_of(builder, builder.lazy(node.value), node.attr)
 
 
 def attribute_of(builder: Builder, holder: Value, name: str) -> Value:
     of = holder.type
+    if of.may_be(t.Array) and is_mixed(of):
+        return by_cases(builder, holder, lambda case: attribute_of(builder, case, name), name)
+    if name in ARRAY_ATTRIBUTES and (of.all(t.Array) or of.is_numpy_scalar):
+        return apply(builder, [f"ndarray.{name}"], [holder], {})
+    holder = builder.made(holder)
     if of.only(t.Named) and name != "__name__":
         if not can_do(builder, of.present.kinds[0], (name,)):
             raise builder.python_error(name, of)
@@ -122,6 +135,13 @@ def member_by_name(builder: Builder, of: type[enum.Enum], table: Value, key: Val
 
 
 def subscript(builder: Builder, node: ast.Subscript) -> Value:
+    if builder.known.project.uses_numpy:
+        if (called := library_name(builder, node.value)) in GRIDS:
+            return grid_of(builder, called, node.slice)
+        container = builder.lazy(node.value)
+        if container.type.may_be(t.Array):
+            return indexing.subscript(builder, container, node.slice)
+        node = ast.Subscript(container, node.slice)
     if isinstance(node.slice, ast.Slice):
         given = [node.value, *subscripts.slice_bounds(node.slice)]
         return builder.expr(ast.Call(Library("get_slice"), given, []))

@@ -107,6 +107,12 @@ def store_field(
     if holder.type.may_be(t.ClassOf) and name in builder.watch(owners[0].copied_defaults):
         construct = f"setting `.{name}` of the class, where an object may set its own to None"
         raise Unsupported(construct, "Give the class's variable another name")
+    has_link = any(kind.is_linked for inner in value.type.nested() for kind in inner.each(t.Array))
+    if has_link and is_public_name(name) and not builder.is_in_library:
+        construct = f"a view of an array that is changed, in the public field `.{name}`"
+        raise Unsupported(
+            construct, f"A game could not read it: store a .copy(), or call it _{name}"
+        )
     is_new = is_being_made(builder, holder)
     is_frozen = all(o.is_frozen and not (o.is_tuple and name not in o.all_fields) for o in owners)
     is_frozen &= holder.type.all(t.Instance) and not (is_new or is_raw)

@@ -48,6 +48,10 @@ class Loosener:
                 return t.text(kind.is_ascii and self.is_ascii)
             case t.Tuple(parts):
                 return t.tuple_of(map(self.loosened, parts))
+            case t.Array():
+                kind.memory.traits.add(t.Trait.GIVEN)
+                kind.memory.item.add(t.NATURAL if kind.dtype == "uint64" else t.INT)
+                return t.of(replace(kind, is_column=False))
             case Container() if kind not in self.seen:
                 self.loosen(kind)
         return t.of(kind)

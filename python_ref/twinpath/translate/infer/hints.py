@@ -3,12 +3,14 @@
 import collections
 import enum
 import math
+import sys
 import typing
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, get_args
 
 from twinpath.translate.ir import types as t
+from twinpath.translate.ir.dtypes import DTYPES, MOST_AXES
 from twinpath.translate.ir.numbers import EXACT, PRESUMED
 from twinpath.translate.ir.types import Container, Trait, Type
 from twinpath.translate.ir.worklist import Worklist
@@ -120,6 +122,10 @@ class Typer:
                 return self.unfolded(shape, inner)
             case shapes.Record(make=type() as make) | shapes.Object(make):
                 return t.of(t.Instance(make)) if make in self.classes else t.NEVER
+            case shapes.Array() if self.generic:
+                if shape not in self.made:
+                    self.made[shape] = self.array_type(shape)
+                return self.made[shape]
             case shapes.Rng():
                 return t.of(t.Plain.RANDOM)
             case shapes.Callback(parameters, result):
@@ -129,6 +135,17 @@ class Typer:
                     self.make_container(shape)
                 return self.made[shape]
         return self.generic if shape is GENERIC else t.NEVER
+
+    def array_type(self, shape: shapes.Array) -> Type:
+        """Only a game's arrays need a hint. The program's own calls show what the others are."""
+        dtype = sys.modules["numpy"].dtype(shape.scalar).name
+        if dtype not in DTYPES:
+            return t.NEVER
+        memory = Container(f"array of {dtype}", self.worklist)
+        memory.traits.add(Trait.GIVEN)
+        memory.item.add(t.NATURAL if dtype == "uint64" else t.INT)
+        ranks = [shape.dimensions] if shape.says_dimensions else [1, 2]
+        return t.of(*(t.Array(dtype, rank, memory) for rank in ranks if rank <= MOST_AXES))
 
     def unfolded(self, shape: Shape, inner: Shape) -> Type:
         self.unfoldings[shape] += 1

@@ -48,7 +48,7 @@ def with_set_keys(builder: Builder, value: Value) -> Value:
 
 def refuse_as_key(builder: Builder, of: Type, others: Type) -> None:
     advice = "Use a number, text or a tuple, such as tuple(sorted(items))"
-    if of.is_container("list", "deque", "dict"):
+    if of.is_container("list", "deque", "dict") or of.all(t.Array):
         raise Unsupported("a list as a key or member", advice, "TypeError: unhashable type")
     if of.may_be_bool and others.may_be(t.Number) and not builder.is_lenient:
         raise Unsupported("keys that are both bools and numbers", "Use int() on the bools")

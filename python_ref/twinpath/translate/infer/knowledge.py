@@ -38,6 +38,7 @@ class Feature(enum.Enum):
     """It calls the functions of `random` itself."""
     TAKES_A_GENERATOR = enum.auto()
     READS_THE_CLOCK = enum.auto()
+    WRITES_GIVEN_ARRAYS = enum.auto()
 
 
 @dataclass(frozen=True)

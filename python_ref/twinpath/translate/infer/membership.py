@@ -12,7 +12,7 @@ from twinpath.translate.infer.keys import as_key
 from twinpath.translate.infer.objects import helpers_may_call, may_be_flag, methods, underlying
 from twinpath.translate.infer.sorts import ask_for_tags, is_mixed
 from twinpath.translate.infer.type_tests import NotNamed, TypeTest, instance_of_value, named_classes
-from twinpath.translate.infer.value import Library, Test, Value, helper
+from twinpath.translate.infer.value import Library, Test, Value, helper, literal
 from twinpath.translate.infer.variables import library_name
 from twinpath.translate.ir import types as t
 from twinpath.translate.ir.types import Plain
@@ -62,6 +62,10 @@ def in_value(builder: Builder, wanted: Value, container: Value) -> Test:
         return truth(
             builder, by_cases(builder, container, in_case, *protocol, if_unknown=in_unknown)
         )
+    if of.all(t.Array):
+        return builder.test(builder.expand("(a == x).any()", a=container, x=wanted))
+    if wanted.is_constant and container.is_constant and wanted.text and container.text:
+        return as_test(builder, literal(wanted.text in container.text))
     if of.all(t.Text) and (wanted.type.may_be(t.Text) or wanted.type.is_unknown):
         return truth(builder, builder.operation("in text", t.BOOL, part=wanted, text=container))
     if of.is_dense_sequence:

@@ -23,8 +23,15 @@ def may_be_number(of: Type) -> bool:
     return any(issubclass(kind.of, int | float) for kind in of.each(t.Member))
 
 
+def as_pythons(value: Value) -> Value:
+    """One of numpy's scalars, as Python's own number or bool."""
+    if not value.type.has_numpy_scalar:
+        return value
+    return value.typed(t.as_dtype(value.type, "")).but(place=None)
+
+
 def as_number(builder: Builder, value: Value) -> Value:
-    value = underlying(builder, value)
+    value = as_pythons(underlying(builder, value))
     of = value.type.present
     if of.all(t.Number):
         return value.but(code=value.required).typed(of)

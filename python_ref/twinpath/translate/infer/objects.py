@@ -98,7 +98,7 @@ def helpers_may_call(builder: Builder, of: Type, *names: str) -> None:
 
 def is_compared_by_contents(builder: Builder, of: Type) -> bool:
     """Whether Lua's == may say that two equal values of this type differ."""
-    if not of or of.is_unknown or of.may_be(t.Tuple | t.Container):
+    if not of or of.is_unknown or of.may_be(t.Tuple | t.Container | t.Array):
         return True
     if any(class_.method("__eq__") for class_ in classes_in(builder, of)):
         return True

@@ -4,6 +4,7 @@ import ast
 import enum
 
 from twinpath.translate.infer import arithmetic, modular
+from twinpath.translate.infer.arrays.operators import on_numpy
 from twinpath.translate.infer.builder import Builder
 from twinpath.translate.infer.calls import special
 from twinpath.translate.infer.cases import by_cases, objects_apart
@@ -49,7 +50,9 @@ def as_operator(found: Value) -> Value:
 def unary(builder: Builder, node: ast.UnaryOp) -> Value:
     if isinstance(node.op, ast.Not):
         return as_boolean(builder, builder.test(node))
-    value = builder.expr(node.operand)
+    value = builder.lazy(node.operand)
+    if found := on_numpy(builder, node.op, [value], lambda x: ast.UnaryOp(node.op, x)):
+        return found
     if found := special(builder, value, UNARY[type(node.op)]):
         return as_operator(found)
     method = UNARY[type(node.op)]
@@ -143,7 +146,11 @@ def as_operand(builder: Builder, side: ast.expr) -> ast.expr:
 
 def binary(builder: Builder, node: ast.BinOp) -> Value:
     sign, word = BINARY[type(node.op)]
-    left, right = builder.operands([as_operand(builder, side) for side in (node.left, node.right)])
+    sides = [as_operand(builder, side) for side in (node.left, node.right)]
+    values = builder.operands(sides, is_lazy=True)
+    if found := on_numpy(builder, node.op, values, lambda a, b: ast.BinOp(a, node.op, b)):
+        return found
+    left, right = map(builder.made, values)
     if found := on_objects(builder, word, left, right) or on_either(builder, node, left, right):
         return found
     flag = left.type.only(t.Member)

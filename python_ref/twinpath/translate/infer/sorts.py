@@ -4,6 +4,7 @@ import collections
 import collections.abc
 import random
 import re
+import sys
 from collections.abc import Callable
 from typing import Any
 
@@ -45,6 +46,12 @@ TABLE_SORTS = ("dict", "set", "sequence")
 
 def python_class(kind: Kind) -> Any:
     match kind:
+        case t.Array():
+            return sys.modules["numpy"].ndarray
+        case Plain.NUMPY_BOOL:
+            return sys.modules["numpy"].bool
+        case t.Number() if len(kind.dtypes) == 1 and all(kind.dtypes):
+            return getattr(sys.modules["numpy"], min(kind.dtypes))
         case t.Number():
             return int if kind.is_whole else float
         case t.Text():
@@ -67,8 +74,10 @@ def python_class(kind: Kind) -> Any:
 def sort_of(kind: Kind) -> object:
     """One piece of Lua serves for all the kinds of a sort."""
     match kind:
-        case t.Number() | Plain.BOOL:
+        case t.Number() | Plain.BOOL | Plain.NUMPY_BOOL:
             return "number"
+        case t.Array():
+            return f"array of {kind.dtype}"
         case t.Text():
             return "string"
         case t.Tuple():
@@ -105,7 +114,7 @@ def lua_type(builder: Builder, kind: Kind) -> str:
             return lua_type(builder, values_of(builder, kind).kinds[0])
         case Plain.NONE:
             return "nil"
-        case Plain.BOOL:
+        case Plain.BOOL | Plain.NUMPY_BOOL:
             return "boolean"
         case Plain.ERROR:
             return "string"
@@ -122,6 +131,8 @@ def has_lua_type(value: Value, name: str) -> ir.Expr:
 def ask_for_tags(of: Type, *kinds: str) -> None:
     for container in of.containers(*kinds):
         container.mutations.add(Mutation.INSPECTED)
+    for array in of.each(t.Array):
+        array.memory.mutations.add(Mutation.INSPECTED)
 
 
 def with_function_tag(builder: Builder, value: Value, function: Function) -> Value:
@@ -135,8 +146,23 @@ def look_alike(yes: Type, no: Type) -> Unsupported:
     return Unsupported(construct, "They look alike in Lua: pass a flag, or use two functions")
 
 
+def array_test(builder: Builder, value: Value, kind: t.Array, others: Type) -> ir.Expr:
+    tables = others.where(lambda other: lua_type(builder, other) == "table")
+    tests = []
+    if any(sort_of(other) != sort_of(kind) for other in tables.kinds):
+        ask_for_tags(value.type)
+        tests.append(comparison("==", helper("tag_of", t.ANY, value).code, literal(kind.dtype)))
+    if any(sort_of(other) == sort_of(kind) for other in tables.kinds):
+        tests.append(comparison("==", helper("rank_of", t.INT, value).code, literal(kind.rank)))
+    return logical("and", *tests)
+
+
 def table_test(builder: Builder, value: Value, kind: Kind, others: Type) -> ir.Expr:
     sort = sort_of(kind)
+    if isinstance(kind, t.Array):
+        return array_test(builder, value, kind, others)
+    if isinstance(kind, t.Tuple) and others.all(t.Tuple) and not value.type.is_sparse:
+        return comparison("==", ir.Length(value.code, type=t.LENGTH), literal(len(kind.parts)))
     if isinstance(kind, t.Named):
         return comparison("==", value.code, named_value(kind).code)
     if isinstance(kind, t.Instance):

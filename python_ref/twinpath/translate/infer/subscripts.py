@@ -67,8 +67,10 @@ def length(builder: Builder, value: Value) -> Value:
         return constant(len(value.parts))
     if of.is_container("set", "dict"):
         return helper("sparse_count" if of.is_sparse else "count_keys", t.LENGTH, value)
-    if of.is_ascii or of.is_dense_sequence:
-        code: ir.Expr = ir.Length(value.required, type=t.LENGTH)
+    if any(kind.is_linked and kind.rank == 1 for kind in of.each(t.Array)) and of.all(t.Array):
+        code = builder.operation("axis length", t.LENGTH, array=value, axis=constant(1)).code
+    elif of.is_ascii or of.is_dense_sequence or of.all(t.Array):
+        code = ir.Length(value.required, type=t.LENGTH)
     elif of.all(t.Text):
         code = ir.Length(helper("chars", t.ANY, value).code, type=t.LENGTH)
     elif of.is_sequence:

@@ -25,7 +25,11 @@ class Temporaries(Context):
         self.body.variables[made] = None
         return made
 
+    def made(self, value: Value) -> Value:
+        return value.lazy.made(self, value) if value.lazy else value
+
     def in_temporary(self, value: Value, name: str = "") -> Value:
+        value = self.made(value)
         if value.parts is not None:
             return packed([self.snapshot(part) for part in value.parts])
         variable = self.temporary(name_for(value.code, name))
@@ -59,6 +63,7 @@ class Temporaries(Context):
 
     def snapshot(self, value: Value, name: str = "") -> Value:
         """The value as it is now, in a form that later statements do not change."""
+        value = self.made(value)
         is_steady = isinstance(value.code, ir.Load) and not self.may_change(value.code.variable)
         if value.is_constant or is_steady or isinstance(value.code, ir.Hoisted):
             return value
@@ -66,6 +71,7 @@ class Temporaries(Context):
 
     def reusable(self, value: Value, name: str = "") -> Value:
         """The value, in a form that may be evaluated more than once."""
+        value = self.made(value)
         if value.parts is not None:
             keep = self.snapshot if value.has_effects else self.reusable
             return packed([keep(part) for part in value.parts])
@@ -73,7 +79,7 @@ class Temporaries(Context):
 
     def discard(self, *values: Value) -> None:
         """The result does not depend on these, but Python works them out all the same."""
-        for value in values:
+        for value in map(self.made, values):
             if value.has_effects or may_raise(value.code):
                 self.emit(ir.Evaluate(value.code))
 

@@ -47,6 +47,7 @@ def container_source(of: Type) -> str:
     if of.is_container("dict") and not of.has_trait(Trait.DEFAULT, Trait.COUNTER):
         return '"{" + ", ".join([f"{k!r}: {v!r}" for k, v in value.items()]) + "}"'
     advice = "Word it yourself, with an f-string or a __str__"
+    advice = "Show its .tolist()" if of.all(t.Array) else advice
     raise Unsupported(f"the text of {in_python(of)}", advice)
 
 
@@ -165,6 +166,8 @@ def simple_text(builder: Builder, value: Value, is_repr: bool) -> Value | None:
         return constant("None")
     if of.may_be_none:
         return None
+    if of.has_numpy_scalar and (is_repr or any("float32" in n.dtypes for n in of.each(t.Number))):
+        raise Unsupported("this text of one of numpy's numbers", "Use int() or float() on it first")
     if of.all(t.Text) and not of.may_be_bytes:
         # In a message, what is not printable beyond ASCII is not worth Unicode's tables.
         name = "quoted ascii" if of.is_ascii or may_be_rough(builder) else "quoted"

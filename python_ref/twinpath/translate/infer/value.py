@@ -4,7 +4,7 @@ import ast
 import copy
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any, Protocol, TypeVar
 
 from twinpath.translate.infer.facts import GROWS, MUTATIONS, SHRINKS, State, Sum, Symbol, compound
 from twinpath.translate.ir import tree as ir
@@ -14,6 +14,10 @@ from twinpath.translate.ir.program import Variable
 from twinpath.translate.ir.types import Mutation, Type
 
 Code = TypeVar("Code", bound=ir.Expr)
+
+
+class Unmade(Protocol):
+    def made(self, builder: Any, value: "Value") -> "Value": ...
 
 
 @dataclass(eq=False)
@@ -35,6 +39,8 @@ class Value(ast.expr):
     text: str | None = None
     """What it is in every run, even if it has a name."""
     has_effects: bool = False
+    lazy: Unmade | None = None
+    """For an array that need not be made, if a loop only reads it. See `arrays/lazy.py`."""
 
     @property
     def type(self) -> Type:

@@ -226,7 +226,7 @@ def know_sizes(builder: Builder, place: Symbol, value: Value) -> None:
         if not any(symbol.rests_on >= place.rests_on for symbol in least.factors):
             builder.state.know(length - least)
 
-    if value.type.is_sequence or value.type.all(t.Text):
+    if value.type.is_sequence or value.type.all(t.Text | t.Array):
         for size in sizes(value):
             know_at_least(length_of(place, value.type), size)
         know_at_least(row_length(replace(placeholder(value.type), place=place)), value.row_size)

@@ -15,6 +15,8 @@ from twinpath.translate.ir import types as t
 
 def walkable(builder: Builder, value: Value) -> Value:
     """A value as a list, text, dict, set or iterator."""
+    if value.type.all(t.Array):
+        return builder.python("array_rows(a)", a=value)
     table = value.type.only(t.ClassOf)
     if table and builder.known.classes[table.of].has_members:
         return builder.python("kind._members", kind=value)

@@ -58,6 +58,8 @@ class Number:
     overflow: Overflow | None = None
     is_guess: bool = False
     """A float that is only allowed for: the hint or the samples say that it is whole."""
+    dtypes: frozenset[str] = frozenset([""])
+    """Those of numpy's scalars that it may be, and "" if it may be Python's own."""
 
     @property
     def magnitude(self) -> float:
@@ -89,8 +91,9 @@ def widened(ours: Number, theirs: Number) -> Number:
         low = next(step for step in LOWS if step <= theirs.low)
     if theirs.high > high:
         high = next(step for step in HIGHS if step >= theirs.high)
+    dtypes = ours.dtypes | theirs.dtypes
     if not ours.is_whole:
-        return Number(False, low, high, is_guess=ours.is_guess and theirs.is_guess)
+        return Number(False, low, high, is_guess=ours.is_guess and theirs.is_guess, dtypes=dtypes)
     if (low, high) != (ours.low, ours.high):
         size = ours.reach
         if low == -INF or high == INF:
@@ -98,4 +101,5 @@ def widened(ours: Number, theirs: Number) -> Number:
     if theirs.reach > size:
         size = next(step for step in SIZES if step >= theirs.reach)
     doublings = max(ours.doublings, theirs.doublings)
-    return Number(True, low, high, size, doublings, merged_overflow(ours.overflow, theirs.overflow))
+    overflow = merged_overflow(ours.overflow, theirs.overflow)
+    return Number(True, low, high, size, doublings, overflow, dtypes=dtypes)

@@ -19,6 +19,7 @@ class Operation:
     """The Lua to write instead, where its dict keeps the order of its keys."""
     shows_order: bool = False
     """Its result depends on the order of the dict that it is given."""
+    never_raises: bool = False
 
     @cached_property
     def reads(self) -> list[str]:

@@ -18,6 +18,8 @@ def kind_name(kind: Kind) -> str:
             return owner.__name__
         case Container():
             return kind.kind
+        case t.Array():
+            return f"an array of {kind.dtype}"
         case t.Tuple():
             return "tuple"
         case t.Regex():

@@ -6,8 +6,10 @@ from dataclasses import dataclass, field, replace
 from functools import reduce
 from typing import Any, TypeAlias, TypeVar
 
+from twinpath.translate.ir.dtypes import BITS, Layout, limits
 from twinpath.translate.ir.numbers import INF as INF
-from twinpath.translate.ir.numbers import LONGEST, PRESUMED, Overflow, widened
+from twinpath.translate.ir.numbers import LONGEST as LONGEST
+from twinpath.translate.ir.numbers import PRESUMED, Overflow, widened
 from twinpath.translate.ir.numbers import Number as Number
 from twinpath.translate.ir.worklist import Flags, Task, Watched, Worklist
 
@@ -24,13 +26,14 @@ class Plain(enum.Enum):
 
     NONE = "None"
     BOOL = "bool"
+    NUMPY_BOOL = "numpy.bool"
     ANY = "a value of unknown type"
     RANDOM = "Random"
     ERROR = "an exception"
     TRANSLATION = "a translation table"
 
 
-BOOLS = (Plain.BOOL,)
+BOOLS = (Plain.BOOL, Plain.NUMPY_BOOL)
 
 
 @dataclass(frozen=True)
@@ -116,6 +119,8 @@ class Mutation(enum.Enum):
     SHRINKS = enum.auto()
     INSPECTED = enum.auto()
     """The running Lua asks what sort of table it is, so it needs a tag."""
+    VIEWED = enum.auto()
+    """Another array has some of its items, at other places."""
 
 
 class Trait(enum.Enum):
@@ -154,6 +159,8 @@ class Container(Watched):
         """The keys that every one starts with."""
         self.sources: dict[Container, None] = {}
         """The containers that a name for this one may also stand for."""
+        self.origins = Flags[Container](self)
+        """For the items of arrays, the places where they may have been made."""
 
     def may_start_with(self, length: float) -> "Container":
         if length < self.shortest:
@@ -214,10 +221,36 @@ class Alias(Task):
         name.add_contents(source)
         name.may_start_with(source.shortest).may_have_only(source.certain_keys)
         name.traits.update(source.traits)
+        name.origins.update(source.origins)
         if Mutation.STORES in name.mutations:
             source.add_contents(name)
         source.mutations.update(name.mutations)
         name.mutations.update(each for each in source.mutations if each is not Mutation.STORES)
+
+
+@dataclass(frozen=True)
+class Array:
+    """One of numpy's. In Lua it is nested lists."""
+
+    dtype: str
+    rank: int
+    memory: Container
+    """Stands for its items, which its views share."""
+    layout: Layout = Layout.PACKED
+    is_linked: bool = False
+    """It may be a view whose rows pass each read and write on to another array."""
+    is_column: bool = False
+    """Its last axis is 1 long."""
+
+    @property
+    def item(self) -> "Type":
+        """As Python's own number. Only a 64-bit one has a range that is worth following."""
+        if self.dtype not in BITS:
+            return BOOL if self.dtype == "bool" else FLOAT
+        if BITS[self.dtype] < 64:
+            return whole(*limits(self.dtype))
+        found = self.memory.item.type
+        return found if found and found.exactly is None else join(whole(0, 1), found)
 
 
 Kind: TypeAlias = (
@@ -234,6 +267,7 @@ Kind: TypeAlias = (
     | Callback
     | Regex
     | Container
+    | Array
 )
 
 
@@ -289,6 +323,15 @@ class Type:
     @property
     def is_bool(self) -> bool:
         return bool(self.kinds) and all(kind in BOOLS for kind in self.kinds)
+
+    @property
+    def has_numpy_scalar(self) -> bool:
+        return self.has(Plain.NUMPY_BOOL) or any(any(kind.dtypes) for kind in self.each(Number))
+
+    @property
+    def is_numpy_scalar(self) -> bool:
+        kinds = self.present.where(lambda kind: kind is not Plain.NUMPY_BOOL).kinds
+        return bool(self.present) and all(isinstance(n, Number) and all(n.dtypes) for n in kinds)
 
     @property
     def may_be_false(self) -> bool:
@@ -431,6 +474,8 @@ class Type:
             for kind in inner.kinds:
                 if isinstance(kind, Tuple):
                     waiting += kind.parts
+                elif isinstance(kind, Array):
+                    waiting.append(kind.item)
                 elif isinstance(kind, Container) and kind not in seen:
                     seen.add(kind)
                     waiting += [slot.type for slot in kind.value_slots]
@@ -466,7 +511,15 @@ NEVER, NONE, BOOL, ANY = Type(), of(Plain.NONE), of(Plain.BOOL), of(Plain.ANY)
 INT, NATURAL, LENGTH, BYTE = whole(), whole(0), whole(0, 2**32, LONGEST), whole(0, 255)
 FLOAT, NUMBER = of(Number(False)), of(Number(True), Number(False))
 TEXT, ASCII, BYTES = text(), text(is_ascii=True), of(Text(is_bytes=True))
-ERROR = of(Plain.ERROR)
+ERROR, NUMPY_BOOL = of(Plain.ERROR), of(Plain.NUMPY_BOOL)
+
+
+def as_dtype(numbers: Type, dtype: str) -> Type:
+    """Numbers or bools as numpy's scalars of a dtype or, with "", as Python's own."""
+    found = numbers.with_numbers(lambda number: replace(number, dtypes=frozenset([dtype])))
+    if not numbers.may_be_bool:
+        return found
+    return join(found.where(lambda kind: kind not in BOOLS), NUMPY_BOOL if dtype else BOOL)
 
 
 class Slot(Watched):
@@ -496,6 +549,8 @@ def family(kind: Kind) -> object:
             return Tuple, len(kind.parts)
         case Container():
             return kind.kind
+        case Array():
+            return Array, kind.dtype, kind.rank
         case Regex():
             return replace(kind, is_ascii=False)
     return kind
@@ -514,6 +569,14 @@ def merged(ours: Kind, theirs: Kind) -> Kind:
             return Tuple(tuple(map(join, ours.parts, theirs.parts)))
         case Container(), Container():
             ours.may_be(theirs)
+        case Array(), Array():
+            ours.memory.may_be(theirs.memory)
+            return replace(
+                ours,
+                layout=ours.layout.joined(theirs.layout),
+                is_linked=ours.is_linked or theirs.is_linked,
+                is_column=ours.is_column and theirs.is_column,
+            )
     return ours
 
 

@@ -144,6 +144,8 @@ def raises(node: ir.Node) -> bool:
             return node.proof is not ir.Proof.IN_RANGE
         case ir.Entry():
             return node.is_checked
+        case ir.Primitive(operation) if operation.never_raises:
+            return False
         case ir.Arithmetic(operator, _, bits):  # a divisor is checked by a node of its own
             return operator in ("<<", ">>") and bits.type.low < 0
     return calls(node)

@@ -28,7 +28,8 @@ class File:
 
     @cached_property
     def checked_methods(self) -> set[str]:
-        return {each.method_name for each in self.decisions.checked_results if each.class_}
+        wrapped = [*self.decisions.checked_results, *self.decisions.unlinked_results]
+        return {each.method_name for each in wrapped if each.class_}
 
 
 @dataclass(frozen=True)

@@ -65,11 +65,15 @@ def function_code(outer: Context, body: ir.Body) -> lua.Function:
 
 
 def for_the_game(context: Context, function: Function, inner: lua.Expr) -> lua.Expr:
-    """The function, or one that raises an error if a result of it is beyond 2^53."""
+    """The function, or one that checks its results or makes plain lists of its views."""
     check = context.decisions.checked_results.get(function)
-    if check is None:
+    results = plain = lua.Call(inner, [lua.VARARGS])
+    if function in context.decisions.unlinked_results:
+        results = call("unlinked", results)
+    if check:
+        results = call("checked", lua.Helper(check), results)
+    if results is plain:
         return inner
-    results = call("checked", lua.Helper(check), lua.Call(inner, [lua.VARARGS]))
     return lua.Function([], [lua.Return([results])], has_varargs=True)
 
 

@@ -16,6 +16,7 @@ DEEPEST, LONGEST, LONGEST_OPTIONS = 5, 60, 75
 PLAIN = {
     Plain.NONE: "nil",
     Plain.BOOL: "boolean",
+    Plain.NUMPY_BOOL: "boolean",
     Plain.TRANSLATION: "table<string, string>",
     Plain.RANDOM: "{ words: integer[], used: integer }",
 }
@@ -54,6 +55,8 @@ def kind_in_lua(kind: Kind, depth: int) -> str:
             return f"fun({listed}): {in_lua(result, depth)}"
         case t.Callee():
             return "function"
+        case t.Array():
+            return in_lua(kind.item, depth) + "[]" * kind.rank
         case Container():
             return container_in_lua(kind, depth)
     return "table"

@@ -59,6 +59,11 @@ class Project:
     def has_libraries(self) -> bool:
         return any(each.package not in (None, packages.OURS) for each in self.sources)
 
+    @functools.cached_property
+    def uses_numpy(self) -> bool:
+        """Without it, no value can be an array."""
+        return any("numpy" in each.words for each in self.sources)
+
     def package_of(self, module: ModuleType) -> Package | None:
         """None for the user's own: the files beside the main one, and the package that it is in."""
         top = top_name(module.__name__)
@@ -101,7 +106,8 @@ class Project:
                 continue
             imports = imports_in(ast.Module(statement.body, []))
             names = [top_name(origin_of(node, source) or node.names[0].name) for node in imports]
-            if any(not (self.may_follow(n) or n in sys.stdlib_module_names) for n in names):
+            own = [*sys.stdlib_module_names, *["numpy"] * (not source.is_library)]
+            if any(not (self.may_follow(name) or name in own) for name in names):
                 fallback = ast.Module(statement.handlers[0].body, [])
                 with contextlib.suppress(Exception):
                     found: dict[str, Any] = {}
@@ -288,6 +294,8 @@ class Project:
                 owner.namespace[name] = getattr(owner.module, name)  # it is loaded on demand
             return self.meaning(owner, name)
         dotted = f"{owner}.{name}"
+        if top_name(owner) == "numpy":
+            return standard.standard_name(standard.standard_value(dotted)) or dotted
         is_foreign = top_name(owner) in sys.stdlib_module_names or not self.may_follow(owner)
         if dotted in standard.FOLLOWED_NAMES or (owner in sys.modules and not is_foreign):
             value = getattr(sys.modules[owner], name, None)  # as in `six.moves.range`

@@ -2,6 +2,7 @@
 
 import array
 import builtins
+import ctypes
 import importlib
 import sys
 from functools import cache
@@ -48,6 +49,11 @@ STOOD_IN_FOR = {
     "queue.Queue": "queues.Queue",
     "queue.SimpleQueue": "queues.Queue",
     "queue.LifoQueue": "queues.LifoQueue",
+    **{
+        f"ctypes.{name}": f"c_types.{own}"
+        for own in ("Int32", "Int64", "Uint32", "Uint64")
+        for name in (f"c_{own.lower()}", getattr(ctypes, f"c_{own.lower()}").__name__)
+    },
 }
 BASES = {
     "dict": "mappings.Dict",
@@ -66,9 +72,23 @@ BASES = {
 """The class that takes a builtin's place, where another is built on it."""
 
 
-@cache
 def known_names() -> dict[int, str]:
+    return names_with_rules("numpy" in sys.modules)
+
+
+def numpy_names() -> dict[int, str]:
+    """Where a function has several names, as `abs` and `absolute`, its own counts."""
     found: dict[int, str] = {}
+    for module in map(importlib.import_module, ("numpy", "numpy.linalg")):
+        for name, value in vars(module).items():
+            if callable(value) and name == getattr(value, "__name__", None):
+                found.setdefault(id(value), f"{module.__name__}.{name}")
+    return found
+
+
+@cache
+def names_with_rules(has_numpy: bool) -> dict[int, str]:
+    found = numpy_names() if has_numpy else {}
     for module in map(importlib.import_module, WITH_RULES.split()):
         for name, value in vars(module).items():
             is_followed = getattr(value, "__module__", None) in FOLLOWED  # and only imported here
@@ -95,9 +115,8 @@ def standard_name(value: object) -> str | None:
 def standard_value(name: str) -> object:
     """What a dotted name stands for, if its module is loaded."""
     first, *rest = name.split(".")
-    found = (
-        sys.modules.get(first) if first in sys.stdlib_module_names else vars(builtins).get(first)
-    )
+    is_module = first in sys.stdlib_module_names or first == "numpy"
+    found = sys.modules.get(first) if is_module else vars(builtins).get(first)
     for part in rest:
         found = getattr(found, part, None)
     return found

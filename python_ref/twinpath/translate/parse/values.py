@@ -16,6 +16,7 @@ import types
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from twinpath.translate.ir.dtypes import DTYPES, MOST_AXES
 from twinpath.translate.parse.closures import value_text
 from twinpath.translate.parse.live_classes import attribute_name, class_variables, is_plain_enum
 from twinpath.translate.parse.matching import written
@@ -119,6 +120,8 @@ class Writer:
 
     def builtin(self, value: Any) -> str:
         match value:
+            case _ if type(value).__module__ == "numpy" and hasattr(value, "shape"):
+                return self.of_numpy(value)
             case float() if not math.isfinite(value):
                 return f"{self.named(float)}('{value}')"
             case None | bool() | int() | float() | str() | bytes():
@@ -144,6 +147,12 @@ class Writer:
             case collections.deque():
                 return f"{self.named(type(value))}([{self.listed(value)}], {value.maxlen})"
         return self.made_by_call(value)
+
+    def of_numpy(self, value: Any) -> str:
+        if value.dtype.name not in DTYPES or value.ndim > MOST_AXES:
+            raise Unwritable(f"an array of {value.dtype.name} with {value.ndim} axes")
+        make = self.source.name_for_import("numpy.array" if value.size else "numpy.zeros")
+        return f"{make}({self.text(value.tolist() if value.size else value.shape)}, '{value.dtype.name}')"
 
     def made_by_call(self, value: Any) -> str:
         match value:

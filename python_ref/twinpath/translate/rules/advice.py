@@ -3,7 +3,7 @@
 OUTSIDE = "A game's sandbox has none of this: take what it gives as an argument"
 ADVICE = {
     "time datetime os sys io pathlib open input logging subprocess threading": OUTSIDE,
-    "numpy scipy pandas": "Use lists and loops",
+    "scipy pandas": "Use numpy's slices and sums, or lists and loops",
     "cmath complex": "Keep the real and imaginary parts as two floats",
     "decimal fractions": "Use whole numbers, such as cents, or a numerator and a denominator",
     "bytearray memoryview struct array": "Use a list of ints, and bytes() at the end",
@@ -13,7 +13,39 @@ ADVICE = {
 }
 
 
+FOR_NUMPY = {
+    "random": "Use random.Random(seed), and np.array on a list of its numbers",
+    "convolve correlate lib": "Pad the array, and add up its shifted slices",
+    "einsum tensordot inner vdot kron": "Use np.dot, or broadcast the product and sum along an axis",
+    "linalg": "Only np.linalg.norm is translated: write the formula for your size of matrix",
+    "fft": "Add up np.sin and np.cos terms, or blur with shifted slices",
+    "ma masked_array": "Keep a second array of bools as the mask",
+    "vectorize frompyfunc fromfunction apply_along_axis fromiter": "Use np.array on a list comprehension",
+    "ndindex ndenumerate nditer": "Loop over range(a.shape[0]) and range(a.shape[1])",
+    "select choose piecewise nan_to_num heaviside copyto putmask place": "Use np.where",
+    "take put take_along_axis put_along_axis compress extract delete ix_": "Index it with a mask or with arrays of indexes",
+    "diag diagonal trace fill_diagonal triu tril": "Index it with np.arange, or with a mask made from that",
+    "median percentile quantile partition argpartition lexsort": "Use np.sort, or sorted() on .tolist()",
+    "digitize searchsorted histogram interp": "Compare it with the edges by broadcasting, and sum along that axis",
+    "nanmax nanmin nansum nanmean nanargmax nanargmin": "Replace the NaNs with np.where and np.isnan first",
+    "average": "Use np.mean, or (a * weights).sum() / weights.sum()",
+    "moveaxis rollaxis": "Use transpose",
+    "squeeze resize broadcast_to": "Use reshape or np.tile",
+    "split array_split hsplit vsplit": "Use slices",
+    "insert block r_ c_": "Use np.concatenate",
+    "at reduce accumulate reduceat outer": "Write a loop, or use sum, min, max or cumsum",
+    "view tobytes frombuffer": "Use astype or tolist",
+    "errstate seterr": "Leave it out, since it changes only the warnings",
+    "load loadtxt save savetxt fromfile genfromtxt": OUTSIDE,
+}
+"""By any part of a dotted name."""
+
+
 def advice_for(name: str, otherwise: str = "Write what it does as a function of your own") -> str:
+    first, *parts = name.split(".")
+    if first in ("numpy", "ndarray"):
+        fitting = (advice for names, advice in FOR_NUMPY.items() if {*parts} & {*names.split()})
+        return next(fitting, "Write it with slices, np.where and sums, or as a loop over the items")
     for names, advice in ADVICE.items():
         if {name, name.partition(".")[0]} & {*names.split()}:
             return advice

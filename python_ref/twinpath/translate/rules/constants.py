@@ -11,6 +11,8 @@ DIGITS = ("digits", "hexdigits", "octdigits")
 
 CONSTANTS: dict[str, object] = {
     **{f"math.{name}": getattr(math, name) for name in ("e", "inf", "nan", "pi", "tau")},
+    **{f"numpy.{name}": getattr(math, name) for name in ("e", "inf", "nan", "pi")},
+    "numpy.newaxis": None,
     **{f"re.{name}": int(flag) for name, flag in re.RegexFlag.__members__.items()},
     **{f"string.{name}": getattr(string, name) for name in (*ALPHABETS, *DIGITS, "whitespace")},
     **{
@@ -24,5 +26,5 @@ CONSTANTS: dict[str, object] = {
     **{f"logging.{name}": getattr(logging, name) for name in ("DEBUG", "INFO", "WARNING", "ERROR")},
     "NotImplemented": False,
 }
-SPELLINGS = {"math.pi": "math.pi", "math.tau": "2 * math.pi"}
+SPELLINGS = {"math.pi": "math.pi", "numpy.pi": "math.pi", "math.tau": "2 * math.pi"}
 """The Lua for those that read better as an expression."""

@@ -41,6 +41,7 @@ LISTED = [
         "sparse set slice(new, items, a, b, n)",
         "to_sparse(set_slice(to_dense(items), to_dense(new), a, b, n), items)",
     ),
+    Operation("axis length", ("array", "axis"), "length_along(array, axis)", never_raises=True),
     # Dicts and sets.
     operation("key function()", "as_key"),
     operation("has entries(table)", "next(table) ~= nil"),

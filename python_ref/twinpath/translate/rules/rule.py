@@ -86,6 +86,9 @@ class Rule:
         kinds = [parameter.annotation for parameter in self.parameters.parameters.values()]
         return kinds[:1] == ["any"]
 
+    def takes_keyword(self, name: str) -> bool:
+        return name in self.parameters.parameters or self.definition.args.kwarg is not None
+
     def operation(self, is_sparse: bool) -> Operation:
         lua = self.sparse if is_sparse and self.sparse else self.body
         assert isinstance(lua, str)

@@ -1,6 +1,7 @@
 """All the rules, by name. Of those for one name, the first whose parameters fit is taken."""
 
 from twinpath.translate.rules import (
+    arrays,
     dicts,
     iteration,
     lists,
@@ -10,10 +11,23 @@ from twinpath.translate.rules import (
     reflection,
     sets,
     text,
+    ufuncs,
 )
 from twinpath.translate.rules.rule import Rule
 
-TABLES = (dicts, sets, iteration, lists, numbers, ordering, patterns, reflection, text)
+TABLES = (
+    arrays,
+    ufuncs,
+    dicts,
+    sets,
+    iteration,
+    lists,
+    numbers,
+    ordering,
+    patterns,
+    reflection,
+    text,
+)
 
 
 def by_name() -> dict[str, list[Rule]]:

@@ -5,10 +5,19 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+from twinpath.translate.infer.arrays.conversion import as_array, is_scalar
 from twinpath.translate.infer.builder import Builder
 from twinpath.translate.infer.keys import as_key
 from twinpath.translate.infer.numbers import as_finite, as_int, as_number, at_least, may_be_number
-from twinpath.translate.infer.objects import is_named_tuple, methods, underlying, underlying_type
+from twinpath.translate.infer.objects import (
+    as_tuple,
+    is_named_tuple,
+    methods,
+    underlying,
+    underlying_type,
+)
+from twinpath.translate.infer.sorts import is_mixed
+from twinpath.translate.infer.streams import stream_name
 from twinpath.translate.infer.subscripts import note_stored
 from twinpath.translate.infer.value import Value, constant, helper
 from twinpath.translate.ir import types as t
@@ -25,6 +34,8 @@ class ParameterKind:
     convert: Callable[..., Any] = underlying
     needs_container: bool = False
     """`convert` is also given the call's first argument."""
+    is_lazy: bool = False
+    """It takes an array that is yet to be made."""
 
 
 def typed(test: Callable[[Type], object]) -> Fits:
@@ -40,7 +51,9 @@ def is_text(of: Type) -> bool:
 
 
 def is_number(of: Type) -> bool:
-    return may_be_number(of) and not of.may_be(t.Text | t.Container | t.Tuple | t.Instance)
+    return may_be_number(of) and not of.may_be(
+        t.Text | t.Container | t.Tuple | t.Instance | t.Array
+    )
 
 
 def is_anything(builder: Builder, node: ast.expr) -> bool:
@@ -55,7 +68,7 @@ def is_iterable(builder: Builder, node: ast.expr) -> bool:
         if methods(builder, node.type, "__iter__")
         else underlying_type(builder, node.type)
     )
-    if of.may_be(t.Container | t.Tuple | t.Text | t.ClassOf) or of.is_unknown:
+    if of.may_be(t.Container | t.Tuple | t.Text | t.ClassOf | t.Array) or of.is_unknown:
         return True
     if any(is_named_tuple(kind.of) for kind in of.each(t.Instance)):
         return True
@@ -148,6 +161,34 @@ def key_of(builder: Builder, node: ast.expr, container: Value) -> Value:
     return as_key(builder, builder.expr(node), container.type.key)
 
 
+def is_array_like(of: Type) -> bool:
+    is_record = of.all(t.Instance) and all(is_named_tuple(kind.of) for kind in of.each(t.Instance))
+    return not is_mixed(of) and (of.all(t.Array) or of.is_sequence or is_record)
+
+
+def is_operand(of: Type) -> bool:
+    return is_scalar(of) or is_array_like(of)
+
+
+def is_numpy(of: Type) -> bool:
+    return of.is_numpy_scalar or (of.all(t.Array) and not is_mixed(of))
+
+
+def is_array_source(builder: Builder, node: ast.expr) -> bool:
+    return stream_name(builder, node) == "range" or typed(is_operand)(builder, node)
+
+
+def is_dtype(builder: Builder, node: ast.expr) -> bool:
+    return isinstance(node, Value) and bool(node.type.only(t.Named) or node.text)
+
+
+def as_parts(builder: Builder, node: ast.expr) -> Value:
+    value = builder.expr(node)
+    return (
+        builder.python("list(a)", a=value) if value.type.all(t.Array) else as_tuple(builder, value)
+    )
+
+
 KINDS = {
     # Anything.
     "any": ParameterKind(is_anything, Builder.expr),
@@ -166,7 +207,7 @@ KINDS = {
     "bound": ParameterKind(typed(lambda of: of == t.NONE or is_number(of)), as_bound),
     # What is known to be a number, and of what sort.
     "known_number": ParameterKind(typed(lambda of: is_number(of) and not of.is_unknown), as_number),
-    "real": ParameterKind(typed(lambda of: of.all(t.Number)), as_number),
+    "real": ParameterKind(typed(lambda of: of.all(t.Number))),
     "whole": ParameterKind(typed(lambda of: of.is_int or of.is_bool), as_number),
     "not_negative": ParameterKind(is_not_negative),
     "minus_one": ParameterKind(typed(lambda of: of.exactly == -1)),
@@ -194,6 +235,24 @@ KINDS = {
         typed(lambda of: of.is_container("dict") and of.has_trait(Trait.COUNTER))
     ),
     "iterator": ParameterKind(typed(lambda of: of.is_container("iterator"))),
+    # For numpy. An `array` may be given as nested lists, and an `operand` may also be a number.
+    "ndarray": ParameterKind(
+        typed(lambda of: of.all(t.Array) and not is_mixed(of)), unchanged, is_lazy=True
+    ),
+    "array": ParameterKind(typed(is_array_like), as_array, is_lazy=True),
+    "operand": ParameterKind(typed(is_operand), is_lazy=True),
+    "given": ParameterKind(is_array_source, Builder.lazy, is_lazy=True),
+    "scalar": ParameterKind(typed(is_scalar)),
+    "numpy": ParameterKind(typed(is_numpy), unchanged, is_lazy=True),
+    "numpy_scalar": ParameterKind(typed(lambda of: of.is_numpy_scalar)),
+    "parts": ParameterKind(typed(is_array_like), as_parts),
+    "dtype": ParameterKind(is_dtype),
+    "any_given": ParameterKind(is_anything, Builder.expr),
+    # One item of an array.
+    "boolean": ParameterKind(typed(lambda of: of.is_bool)),
+    "float": ParameterKind(typed(lambda of: of.all(t.Number) and not of.integer)),
+    "positive": ParameterKind(typed(lambda of: of.is_int and of.low > 0)),
+    "small_count": ParameterKind(typed(lambda of: of.is_int and of.low >= 0 and of.high <= 64)),
     # Objects.
     "object": ParameterKind(typed(lambda of: of.all(t.Instance))),
     "mapping": ParameterKind(has_method("keys")),

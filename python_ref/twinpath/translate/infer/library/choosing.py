@@ -7,6 +7,15 @@ from inspect import Parameter
 from types import ModuleType
 from typing import Any
 
+from twinpath.translate.infer.arrays import (
+    conversion,
+    elementwise,
+    indexing,
+    making,
+    reductions,
+    reshaping,
+)
+from twinpath.translate.infer.arrays.conversion import is_scalar
 from twinpath.translate.infer.builder import Builder
 from twinpath.translate.infer.cases import by_cases
 from twinpath.translate.infer.equality import equality_function
@@ -38,13 +47,19 @@ from twinpath.translate.ir.operation import Operation
 from twinpath.translate.ir.spelling import in_python
 from twinpath.translate.ir.types import Plain, Trait, Type
 from twinpath.translate.parse.standard import standard_value
-from twinpath.translate.refusal import Unsupported
+from twinpath.translate.refusal import NOT_TRANSLATED, Unsupported
 from twinpath.translate.rules.advice import advice_for
 from twinpath.translate.rules.constants import CONSTANTS, SPELLINGS
 from twinpath.translate.rules.rule import Python, Rule, Special
 from twinpath.translate.rules.table import RULES
 
 MODULES = (
+    conversion,
+    elementwise,
+    indexing,
+    making,
+    reductions,
+    reshaping,
     dicts,
     iteration,
     lists,
@@ -74,6 +89,7 @@ LONGEST_INLINE = 10
 def families(of: Type) -> list[str]:
     """The classes whose methods a value may have."""
     found = {
+        "ndarray": of.may_be(t.Array) or of.has_numpy_scalar,
         "bytes": of.may_be_bytes,
         "str": of.may_be(t.Text) or of.is_unknown,
         "Counter": of.has_trait(Trait.COUNTER),
@@ -176,7 +192,7 @@ def evaluated(
         is_key = isinstance(node, ast.Call) and library_name(builder, node.func) in KEY_MAKERS
         if is_key or stream_name(builder, node):
             unread.add(node)
-    values = iter(builder.operands([node for node in nodes if node not in unread]))
+    values = iter(builder.operands([node for node in nodes if node not in unread], is_lazy=True))
     nodes = [node if node in unread else next(values) for node in nodes]
     return nodes[: len(positional)], dict(zip(named, nodes[len(positional) :], strict=True))
 
@@ -187,6 +203,8 @@ def converted(builder: Builder, rule: Rule, given: dict[str, Any]) -> dict[str, 
     def convert(parameter: Parameter, node: ast.expr) -> Any:
         kind, start = KINDS[parameter.annotation], len(builder.block)
         first = [next(iter(arguments.values()))] if kind.needs_container else []
+        if isinstance(node, Value) and not kind.is_lazy:
+            node = builder.made(node)
         found = kind.convert(builder, node, *first)
         if len(builder.block) > start:  # it needed statements, which must not overtake the others
             early = {n: v for n, v in arguments.items() if isinstance(v, Value) and v.has_effects}
@@ -240,14 +258,15 @@ def run(builder: Builder, rule: Rule, given: dict[str, Any]) -> Value:
     holes = {name: value or NONE for name, value in arguments.items()}
     if "yield" in body.source:
         return generator(builder, body.source, **holes)
-    return builder.python(body.source, **holes)
+    return builder.lazy(builder.expand(body.source, **holes))
 
 
 def no_rule(builder: Builder, name: str, positional: list[ast.expr]) -> Unsupported:
     shown = name.removesuffix(SPREAD).removeprefix("operator ")
     if name.endswith(SPREAD) and shown in RULES:
         return Unsupported(f"`{shown}` with `*`", "Pass the items one by one")
-    if obstacle := builder.known.project.obstacles.get(shown.partition(".")[0]):
+    obstacle = builder.known.project.obstacles.get(shown.partition(".")[0])
+    if obstacle and not shown.startswith("numpy."):
         return Unsupported(f"`{shown}`, since {obstacle}", advice_for(shown))
     if shown.startswith(".") and isinstance(positional[0], Value):
         return Unsupported(f"`{shown}` of {in_python(positional[0].type)}", advice_for(shown))
@@ -273,6 +292,10 @@ def python_error(name: str, arguments: list[ast.expr]) -> str:
     objects = [node for node in arguments if isinstance(node, Value) and node.type.all(t.Instance)]
     if objects and name.startswith("operator "):  # their own methods have been asked
         return "TypeError: unsupported operand types"
+    if name.startswith(("numpy.", "ndarray.")):  # a number may stand where an array is meant
+        first = arguments[0] if arguments else None
+        is_number = isinstance(first, Value) and is_scalar(first.type)
+        return f"{NOT_TRANSLATED}: {name} of a number" if is_number else ""
     function = standard_value(name.replace("operator ", "operator.").replace("or.and", "or.and_"))
     kinds = [node.type.kinds[0] for node in arguments if isinstance(node, Value) and node.type]
     is_known = all(python_class(kind) in EXAMPLES for kind in kinds)
@@ -313,6 +336,11 @@ def apply(
     for rule in candidates if builder.is_lenient else ():
         if found := run_without_holes(builder, rule, bound(rule, positional, named)):
             return found
+    for keyword in named:
+        if not any(rule.takes_keyword(keyword) for rule in candidates) and "." in names[0]:
+            raise Unsupported(
+                f"`{names[0]}` with `{keyword}=`", advice_for(f"{keyword}=", "Leave it out")
+            )
     raise no_fit(names[0], [*positional, *named.values()])
 
 

@@ -78,7 +78,7 @@ def is_int_or_float(of: Type) -> bool:
 def is_plain_number(of: Type) -> bool:
     """Whether Lua's own + does for a running total of them."""
     is_huge = of.integer is not None and of.integer.reach > PRESUMED and of.magnitude < t.INF
-    return of.all(t.Number) and not of.overflow and not is_huge
+    return of.all(t.Number) and not (of.overflow or is_huge or of.has_numpy_scalar)
 
 
 def total(builder: Builder, items: ast.expr, start: Value) -> Value:

@@ -136,7 +136,7 @@ def kind_of_sum(kind: Kind) -> Kind:
             return t.Number(is_whole)
         case t.Text(is_ascii, _, is_bytes):
             return t.Text(is_ascii, is_bytes=is_bytes)
-        case Plain.BOOL:
+        case Plain.BOOL | Plain.NUMPY_BOOL:
             return t.Number(True)
     return kind
 

@@ -1,10 +1,12 @@
 """The special rules for numbers."""
 
+from dataclasses import replace
+
 from twinpath.translate.infer.arithmetic import multiplied
 from twinpath.translate.infer.builder import Builder
 from twinpath.translate.infer.calls import special
 from twinpath.translate.infer.cases import objects_apart
-from twinpath.translate.infer.numbers import as_large_as, may_be_number, symbolic
+from twinpath.translate.infer.numbers import as_large_as, as_number, may_be_number, symbolic
 from twinpath.translate.infer.objects import underlying
 from twinpath.translate.infer.value import Value, constant, helper
 from twinpath.translate.ir import tree as ir
@@ -103,8 +105,14 @@ def extreme_type(name: str, types: list[t.Type]) -> t.Type:
 
 def extreme(builder: Builder, name: str, a: Value, b: Value, more: list[Value]) -> Value:
     """min or max of some numbers."""
-    values = [a, b, *more]
+    dtypes = t.union(
+        t.of(*(t.Number(n.is_whole, dtypes=n.dtypes) for n in each.type.each(t.Number)))
+        for each in [a, b, *more]
+    )
+    a, b, *more = values = [as_number(builder, each) for each in [a, b, *more]]
     of = extreme_type(name, [value.type for value in values])
+    own = {number.is_whole: number.dtypes for number in dtypes.each(t.Number)}
+    of = of.with_numbers(lambda number: replace(number, dtypes=own[number.is_whole]))
     if not all(kind.is_whole for kind in of.each(t.Number)):
         # Lua's own differ from Python's over NaN, and over which of 0.0 and -0.0 they give.
         found = a

@@ -15,6 +15,7 @@ PLAIN = {
     "int": t.INT,
     "natural": t.NATURAL,
     "length": t.LENGTH,
+    "bit_count": t.whole(0, 64),
     "large": t.whole(0, size=t.INF),
     "position": t.whole(-1),
     "float": t.FLOAT,

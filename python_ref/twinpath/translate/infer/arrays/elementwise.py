@@ -1,0 +1,290 @@
+"""Ufuncs, `where` and `clip`, on arrays and on scalars."""
+
+import itertools
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
+
+from twinpath.translate.infer.arrays import items
+from twinpath.translate.infer.arrays.conversion import (
+    as_array,
+    by_wholeness,
+    cast_input,
+    is_only_guessed_float,
+    is_scalar,
+)
+from twinpath.translate.infer.arrays.exactness import note_last_digits
+from twinpath.translate.infer.arrays.fusion import Computed, Sweep, computed
+from twinpath.translate.infer.arrays.items import Item
+from twinpath.translate.infer.arrays.kinds import (
+    dtype_of,
+    is_column,
+    layout_of,
+    may_overlap,
+    new_type,
+    ranks_of,
+    undergoes,
+)
+from twinpath.translate.infer.arrays.lazy import Input, Operand, Term, input_for, parts_in
+from twinpath.translate.infer.arrays.promotion import (
+    check_in_place,
+    common_dtype,
+    dtypes_in,
+    signature_for,
+)
+from twinpath.translate.infer.builder import Builder
+from twinpath.translate.infer.cases import by_cases
+from twinpath.translate.infer.modular import fits
+from twinpath.translate.infer.sorts import is_mixed
+from twinpath.translate.infer.value import Value, constant
+from twinpath.translate.ir import types as t
+from twinpath.translate.ir.dtypes import BITS, FLOATS, Layout, limits
+from twinpath.translate.ir.types import Mutation, Type
+from twinpath.translate.refusal import Unsupported
+from twinpath.translate.rules.ufuncs import COMPARISONS
+
+Signature = tuple[str, ...]
+SHORT_CUTS = {2: "square", 0.5: "sqrt", -1: "reciprocal"}
+"""What numpy works out for an array of floats to these powers."""
+
+
+@dataclass(frozen=True)
+class Function:
+    """Something that works on one item of each operand."""
+
+    signature: Callable[[tuple[str, ...]], Signature]
+    apply: Callable[[list[Item], Signature], Item]
+    prepare: Callable[[Item, str], Item]
+    """What can be done to a scalar operand before the loop."""
+
+
+def result_layout(arrays: list[Value]) -> Layout:
+    """numpy follows the operands that have all the axes, and takes rows where they disagree."""
+    rank = max(rank for each in arrays for rank in ranks_of(each))
+    full = {layout_of(each) for each in arrays if rank in ranks_of(each) and not is_column(each)}
+    if full == {Layout.COLUMNS}:
+        return Layout.COLUMNS
+    is_known = Layout.UNKNOWN not in full and (
+        rank < 3 or all(layout_of(a).is_by_rows for a in arrays)
+    )
+    return Layout.PACKED if is_known else Layout.UNKNOWN
+
+
+def result_type(builder: Builder, dtype: str, arrays: list[Value]) -> Type:
+    ranks = map(max, itertools.product(*map(ranks_of, arrays)))
+    is_thin = all(map(is_column, arrays))
+    return new_type(builder, dtype, ranks, layout=result_layout(arrays), is_column=is_thin)
+
+
+def before_the_loop(builder: Builder, item: Item) -> Item:
+    number = builder.snapshot(items.wrapped(builder, item))
+    if not number.type.is_int or fits(number):
+        return Item(number, item.dtype)
+    return Item(number, item.dtype, builder.snapshot(builder.python("float(n)", n=number)).code)
+
+
+def with_signature(
+    builder: Builder, function: Function, values: list[Value], signature: Signature
+) -> Value:
+    arrays = [each for each in values if each.type.all(t.Array)]
+    if not arrays:
+        return items.as_scalar(builder, function.apply([*map(items.item_of, values)], signature))
+    inputs = [
+        input_for(builder, value)
+        if value.type.all(t.Array)
+        else before_the_loop(builder, function.prepare(items.item_of(value), dtype))
+        for value, dtype in zip(values, signature, strict=False)
+    ]
+    term = Term(inputs, lambda given: function.apply(given, signature))
+    return computed(term, result_type(builder, signature[-1], arrays))
+
+
+def signatures(function: Function, values: list[Value]) -> set[Signature]:
+    """One for each way in which the dtypes may fall, less those for which numpy raises an error."""
+    found, problems = set(), []
+    for dtypes in itertools.product(*(dtypes_in(each.type) for each in values)):
+        try:
+            found.add(function.signature(dtypes))
+        except Unsupported as problem:
+            problems.append(problem)
+    if problems and not (found and all(each.python_error for each in problems)):
+        raise problems[0]
+    return found
+
+
+def applied_to(builder: Builder, function: Function, values: list[Value]) -> Value:
+    values = [each if is_scalar(each.type) else as_array(builder, each) for each in values]
+
+    def with_case(at: int, case: Value) -> Value:
+        return applied_to(builder, function, [*values[:at], case, *values[at + 1 :]])
+
+    for place, value in enumerate(values):
+        if is_mixed(value.type):
+            values = builder.all_reusable(values)
+            return by_cases(builder, values[place], partial(with_case, place))
+    found = signatures(function, values)
+    if len(found) == 1:
+        return with_signature(builder, function, values, found.pop())
+    at = next(
+        (at for at, each in enumerate(values) if each.type.integer and not each.type.is_int), None
+    )
+    if at is None:
+        raise Unsupported(
+            "arithmetic on a number that may or may not be numpy's, where that decides a dtype",
+            "Use int() or float() on it first",
+        )
+    if not is_only_guessed_float(values[at].type):
+        return with_case(at, builder.python("float(x)", x=values[at]))
+    values = builder.all_reusable(values)
+    return by_wholeness(builder, values[at], partial(with_case, at))
+
+
+def ufunc_function(builder: Builder, name: str, rule: str = "") -> Function:
+    def signature(dtypes: tuple[str, ...]) -> Signature:
+        found = signature_for(name, dtypes)
+        note_last_digits(builder, name, dtypes, found[-1])
+        return found
+
+    def apply(given: list[Item], found: Signature) -> Item:
+        return items.applied(builder, rule if rule and found[-1] in FLOATS else name, given, found)
+
+    def prepare(item: Item, dtype: str) -> Item:
+        return item if name in COMPARISONS and dtype in BITS else items.cast(builder, item, dtype)
+
+    return Function(signature, apply, prepare)
+
+
+def power(builder: Builder, base: Value, exponent: Value) -> Value:
+    if not is_scalar(exponent.type):
+        return applied_to(builder, ufunc_function(builder, "power"), [base, exponent])
+    base = base if is_scalar(base.type) else as_array(builder, base)
+    short_cut = SHORT_CUTS.get(exponent.constant)
+    general = ufunc_function(builder, "power", "power_for_all")
+    if not short_cut or (short_cut == "reciprocal" and dtypes_in(base.type)[0] not in FLOATS):
+        return applied_to(builder, general, [base, exponent])
+
+    def apply(given: list[Item], found: Signature) -> Item:
+        return items.applied(builder, short_cut, given[:1], found[1:])
+
+    quick = replace(general, signature=lambda dtypes: signature_for("power", dtypes), apply=apply)
+    return applied_to(builder, quick, [base, exponent])
+
+
+def operated(builder: Builder, name: str, values: list[Value]) -> Value:
+    if name == "power":
+        return power(builder, *values)
+    return applied_to(builder, ufunc_function(builder, name), values)
+
+
+def is_at_risk(target: Operand, source: Input) -> bool:
+    """Whether a loop might read an item that it has already set."""
+    for part in parts_in(source):
+        if isinstance(part, Term) and may_overlap(target.reads, part.looks_up):
+            return True
+        if not isinstance(part, Operand) or part.array.code == target.array.code:
+            continue
+        is_in_step = not any(undergoes(each.reads, Mutation.VIEWED) for each in (target, part))
+        is_in_step &= part.reads.all(t.Array) and not (part.is_window or target.is_window)
+        if may_overlap(target.reads, part.reads) and not is_in_step:
+            return True
+    return False
+
+
+def safe_input(builder: Builder, target: Operand, array: Value) -> Input:
+    """numpy works the right side out first, wherever it overlaps the left."""
+    source = input_for(builder, array)
+    if not is_at_risk(target, source):
+        return source
+    of = new_type(builder, dtype_of(array), ranks_of(array))
+    copy = Value(
+        Computed(cast_input(builder, source, dtype_of(array))).array(builder, array.typed(of))
+    )
+    return replace(input_for(builder, copy), reads=t.NEVER)  # type: ignore[type-var]
+
+
+def write_result(
+    builder: Builder, target: Operand, found: Value, mask: Input | None = None
+) -> None:
+    """For `+=` and `out=`, whose result must be of the target's sort."""
+    check_in_place(dtypes_in(found.type)[0], target.dtype)
+    if is_scalar(found.type):
+        source: Input = before_the_loop(builder, items.item_of(found))
+    else:
+        source = safe_input(builder, target, found)
+    Sweep(builder, cast_input(builder, source, target.dtype), mask).into(target)
+
+
+def ufunc(
+    builder: Builder, name: str, out: Value | None, where: Value | None, **given: Value
+) -> Value:
+    found = operated(builder, name, list(given.values()))
+    if out is None:
+        if where:
+            raise Unsupported(f"`numpy.{name}` with `where=` and no `out=`", "Use np.where")
+        return found
+    out = builder.snapshot(out)
+    target = input_for(builder, out)
+    assert isinstance(target, Operand)
+    if where:
+        found = choose_items(builder, where, found, out)
+    write_result(builder, target, found)
+    return out
+
+
+def choose_items(builder: Builder, condition: Value, x: Value, y: Value) -> Value:
+    """`numpy.where`."""
+
+    def signature(dtypes: tuple[str, ...]) -> Signature:
+        return "bool", *[common_dtype(*dtypes[1:])] * 3
+
+    def prepare(item: Item, dtype: str) -> Item:  # here Python's own ints wrap round too
+        is_wrapped = item.dtype == "int" and dtype in BITS
+        return Item(item.number, dtype) if is_wrapped else items.cast(builder, item, dtype)
+
+    def apply(given: list[Item], found: Signature) -> Item:
+        pairs = zip(given, found, strict=False)
+        values = [items.finished(builder, prepare(*pair)) for pair in pairs]
+        return Item(items.by_rule(builder, "where", values), found[-1])
+
+    return applied_to(builder, Function(signature, apply, prepare), [condition, x, y])
+
+
+def clip(
+    builder: Builder, a: Value, a_min: Value | None, a_max: Value | None, out: Value | None
+) -> Value:
+    """A bound of Python's that the array's type cannot reach is left out."""
+    a = a if is_scalar(a.type) else as_array(builder, a)
+    dtype = dtypes_in(a.type)[0]
+    if is_scalar(a.type) and dtype in ("int", "float"):
+        a = operated(builder, "positive", [a])
+    for name, bound, end in (("maximum", a_min, 0), ("minimum", a_max, 1)):
+        if bound and BITS.get(dtype, 64) < 64 and dtypes_in(bound.type) == ["int"]:
+            limit = constant(limits(dtype)[end])
+            if not items.is_within(bound, dtype):
+                bound = builder.python(f"{name[:3]}(a, b)", a=bound, b=limit)
+        if bound:
+            a = operated(builder, name, [a, bound])
+    if out is None:
+        return a
+    return ufunc(builder, "positive", out, None, x=a)
+
+
+def rounded(builder: Builder, a: Value, decimals: Value) -> Value:
+    """`numpy.round`, which scales, rounds and scales back."""
+    a = a if is_scalar(a.type) else as_array(builder, a)
+    if decimals.exactly is None or decimals.exactly < 0:
+        if decimals.type.low < 0 and not all(
+            each in (*FLOATS, "float") for each in dtypes_in(a.type)
+        ):
+            raise Unsupported("`numpy.round` of whole numbers to tens", "Use (a + 5) // 10 * 10")
+        source = (
+            "numpy.rint(a * 10.0**n) / 10.0**n if n >= 0 else numpy.rint(a / 10.0**-n) * 10.0**-n"
+        )
+        return builder.python(source, a=a, n=decimals)
+    if all(each in (*BITS, "int") for each in dtypes_in(a.type)):
+        return operated(builder, "positive", [a])
+    if decimals.exactly == 0:
+        return operated(builder, "rint", [a])
+    scale = constant(10.0**decimals.exactly)
+    whole = operated(builder, "rint", [operated(builder, "multiply", [a, scale])])
+    return operated(builder, "divide", [whole, scale])

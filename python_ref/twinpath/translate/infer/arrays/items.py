@@ -1,0 +1,231 @@
+"""One item of an array: casting it, wrapping it round, and a ufunc's work on it."""
+
+import ast
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from twinpath.translate.infer.arrays.promotion import dtypes_in
+from twinpath.translate.infer.builder import Builder
+from twinpath.translate.infer.modular import fits
+from twinpath.translate.infer.numbers import as_large_as, as_number, as_pythons, reach
+from twinpath.translate.infer.value import (
+    Library,
+    Value,
+    assignment,
+    comparison,
+    constant,
+    helper,
+    literal,
+    load,
+    logical,
+    negation,
+)
+from twinpath.translate.ir import tree as ir
+from twinpath.translate.ir import types as t
+from twinpath.translate.ir.dtypes import BITS, FLOATS, limits
+from twinpath.translate.rules.ufuncs import COMPARISONS, KEEP_LOW_BITS, NEVER_ROUND
+
+SURELY_EXACT = 2**52
+"""A sum of products that comes out below this in floats has lost nothing on the way."""
+SIGNS = {"add": "+", "subtract": "-", "multiply": "*"}
+CLIP_FIRST = "numpy does not define what a float outside {} becomes. Use np.clip first."
+
+
+@dataclass(frozen=True)
+class Item:
+    number: Value
+    """A number or bool of Python's. A whole one may be yet to wrap round."""
+    dtype: str
+    """Or one of Python's own, if it is yet to be cast."""
+    near: ir.Expr | None = None
+    """A whole number that may pass 2^53, worked out in floats, which is much quicker."""
+
+
+def item_of(value: Value) -> Item:
+    """A value that may be of several dtypes is cast as Python's own would be."""
+    dtypes = dtypes_in(value.type)
+    either = "boolean" if value.type.is_bool else "int" if value.type.is_int else "float"
+    return Item(as_pythons(value), dtypes[0] if len(dtypes) == 1 else either)
+
+
+def is_within(number: Value, dtype: str) -> bool:
+    low, high = limits(dtype)
+    return (
+        max(number.type.low, -reach(number)) >= low and min(number.type.high, reach(number)) <= high
+    )
+
+
+def wrapped(builder: Builder, item: Item) -> Value:
+    """Its value, as Python's own number or bool."""
+    number, dtype = item.number, item.dtype
+    if dtype not in BITS or is_within(number, dtype):
+        return number
+    low, high = limits(dtype)
+    if dtype == "int64":
+        number = builder.with_overflow(number)
+        return helper("wide_int64", as_large_as(number.type, low=low, high=high), number)
+    source = f"(n + {-low}) % {high - low + 1} - {-low}" if low else f"n % {high + 1}"
+    return builder.python(source, n=number).but(origin=None)
+
+
+def as_scalar(builder: Builder, item: Item) -> Value:
+    """As one of numpy's scalars."""
+    found = wrapped(builder, item)
+    return found.typed(t.as_dtype(found.type, item.dtype)).but(place=None, origin=None)
+
+
+def near_of(item: Item) -> ir.Expr | None:
+    return item.number.code if fits(item.number) else item.near
+
+
+def by_size(
+    builder: Builder,
+    items: list[Item],
+    quick: Callable[[list[Value]], Value],
+    exact: Callable[[], Value],
+) -> Value:
+    """What `quick` makes of the items in floats, wherever those are exact."""
+    nears = [code for item in items if (code := near_of(item))]
+    if len(nears) < len(items) or not any(item.near and item.dtype in BITS for item in items):
+        return exact()
+    floats, tests = [], []
+    for item, near in zip(items, nears, strict=True):
+        floats.append(builder.reusable(Value(near), "near") if item.near else Value(near))
+        if item.near and item.dtype in BITS:
+            tests.append(comparison("<", floats[-1].code, literal(SURELY_EXACT)))
+            if item.number.type.low < 0:
+                tests.append(comparison(">", floats[-1].code, literal(-SURELY_EXACT)))
+    result, usual = builder.temporary("item"), quick(floats)
+    with builder.where(block=[]):
+        found = exact()
+        slow = [*builder.block, assignment(result, found.code)]
+    builder.emit(assignment(result, usual.code), ir.If(negation(logical("and", *tests)), slow))
+    return Value(load(result, found.type))
+
+
+def finished(builder: Builder, item: Item) -> Value:
+    """Its value, to be stored."""
+    return by_size(
+        builder,
+        [item],
+        lambda floats: helper("math.floor", t.INT, floats[0]),
+        lambda: wrapped(builder, item),
+    )
+
+
+def as_float(builder: Builder, item: Item) -> Value:
+    if item.dtype in FLOATS:
+        return item.number
+
+    def quick(floats: list[Value]) -> Value:
+        has_sign = item.number.type.low < 0  # a product of floats may be -0.0
+        return builder.operation("as float", t.FLOAT, x=floats[0]) if has_sign else floats[0]
+
+    return by_size(
+        builder, [item], quick, lambda: builder.python("float(n)", n=wrapped(builder, item))
+    )
+
+
+def as_single(number: Value) -> Value:
+    if number.is_constant and abs(number.constant) < 2**24 and number.constant * 4 % 1 == 0:
+        return number
+    return helper("single", t.FLOAT, number)
+
+
+def held(builder: Builder, number: Value, dtype: str) -> Value:
+    """Python's own number does not wrap round: it must fit."""
+    if is_within(number, dtype):
+        return number
+    low, high = limits(dtype)
+    if BITS[dtype] < 64:
+        return helper("held", t.whole(low, high), number, constant(low), constant(high))
+    check = f"if not {low} <= n <= {high}: raise OverflowError('out of bounds for {dtype}')"
+    found = builder.python(f"{check}\nn", n=number)
+    return Value(found.typed(as_large_as(found.type, low=max(low, found.type.low), high=high)).code)
+
+
+def whole_cast(builder: Builder, item: Item, dtype: str, must_fit: bool) -> Item:
+    number = item.number
+    if must_fit or item.dtype in ("int", "float"):
+        return Item(held(builder, builder.python("int(x)", x=wrapped(builder, item)), dtype), dtype)
+    if item.dtype in FLOATS:
+        if dtype != "int64" and not is_within(
+            Value(number.typed(t.whole(number.type.low, number.type.high, t.INF)).code), dtype
+        ):
+            builder.caution(CLIP_FIRST.format(dtype))
+        return Item(helper("whole_part", t.INT, number), dtype)
+    keeps_low_bits = BITS.get(item.dtype, 0) >= BITS[dtype]
+    return Item(as_number(builder, number if keeps_low_bits else wrapped(builder, item)), dtype)
+
+
+def cast(builder: Builder, item: Item, dtype: str, must_fit: bool = False) -> Item:
+    if item.dtype == dtype:
+        return item
+    if dtype == "bool":
+        return Item(builder.python("bool(x)", x=wrapped(builder, item)), dtype)
+    if dtype in BITS:
+        return whole_cast(builder, item, dtype, must_fit)
+    number = as_float(builder, item)
+    is_exact = dtype == "float64" or item.number.type.is_bool or BITS.get(item.dtype, 64) <= 16
+    return Item(number if is_exact else as_single(number), dtype)
+
+
+def assigned(builder: Builder, item: Item, dtype: str) -> Item:
+    """For `array[i] = x`, where a signed type takes one of numpy's scalars only if it fits."""
+    return cast(builder, item, dtype, must_fit=dtype.startswith("int"))
+
+
+def near_result(name: str, items: list[Item]) -> ir.Expr | None:
+    """None if the high digits of two large numbers may cancel."""
+    a, b = items if len(items) == 2 else items * 2
+    left, right, sign = near_of(a), near_of(b), SIGNS.get(name)
+    if not (left and right and sign):
+        return None
+    if sign == "*":
+        start = left if a.near else ir.Arithmetic("*", literal(1.0), left, type=t.FLOAT)
+        return ir.Arithmetic("*", start, right, type=t.FLOAT)
+    are_alike = sign == "+" and min(a.number.type.low, b.number.type.low) >= 0
+    is_one_small = min(reach(a.number), reach(b.number)) < SURELY_EXACT
+    return ir.Arithmetic(sign, left, right, type=t.FLOAT) if are_alike or is_one_small else None
+
+
+def by_rule(builder: Builder, name: str, values: list[Value]) -> Value:
+    return builder.expr(ast.Call(Library(f"item.{name}"), [*values], []))
+
+
+def compared(builder: Builder, name: str, items: list[Item], signature: tuple[str, ...]) -> Value:
+    if any(each not in BITS for each in signature[:-1]):  # whole numbers are compared as they are
+        items = [cast(builder, *pair) for pair in zip(items, signature, strict=False)]
+    return by_size(
+        builder,
+        items,
+        lambda floats: by_rule(builder, name, floats),
+        lambda: by_rule(builder, name, [wrapped(builder, item) for item in items]),
+    )
+
+
+def reusable(builder: Builder, item: Item, name: str = "") -> Item:
+    if item.near:  # its exact value is seldom wanted, so that is left to be worked out then
+        return replace(item, near=builder.reusable(Value(item.near), name or "near").code)
+    return replace(item, number=builder.reusable(item.number, name))
+
+
+def applied(builder: Builder, name: str, items: list[Item], signature: tuple[str, ...]) -> Item:
+    dtype = signature[-1]
+    if name in COMPARISONS:
+        return Item(compared(builder, name, items, signature), dtype)
+    items = [cast(builder, *pair) for pair in zip(items, signature, strict=False)]
+    if name == "square":
+        name, items = "multiply", [reusable(builder, items[0], "base")] * 2
+    if name in KEEP_LOW_BITS:
+        values = [item.number for item in items]
+    else:
+        values = [finished(builder, item) for item in items]
+    found = by_rule(builder, name, values)
+    if dtype == "float32" and name not in NEVER_ROUND:
+        return Item(as_single(found), dtype)
+    if dtype not in BITS or fits(found):
+        return Item(found, dtype)
+    if BITS[dtype] < 64:
+        return Item(wrapped(builder, Item(found, dtype)), dtype)
+    return Item(found, dtype, near_result(name, items) if dtype == "int64" else None)

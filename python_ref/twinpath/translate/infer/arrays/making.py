@@ -1,0 +1,228 @@
+"""Arrays that are made from a shape or from numbers, and what an array says of itself."""
+
+import ast
+from typing import Any
+
+from twinpath.translate.infer.arrays import items
+from twinpath.translate.infer.arrays.conversion import (
+    by_wholeness,
+    copy_as,
+    is_only_guessed_float,
+    is_scalar,
+)
+from twinpath.translate.infer.arrays.kinds import dtype_of, layout_of, new_type, ranks_of
+from twinpath.translate.infer.arrays.lazy import Window, new, windowed
+from twinpath.translate.infer.arrays.promotion import by_default, dtype_named, dtypes_in, numpy
+from twinpath.translate.infer.builder import Builder
+from twinpath.translate.infer.cases import by_cases
+from twinpath.translate.infer.loops import counter_type
+from twinpath.translate.infer.numbers import as_int, at_least
+from twinpath.translate.infer.objects import as_tuple, underlying
+from twinpath.translate.infer.subscripts import length
+from twinpath.translate.infer.value import (
+    Value,
+    constant,
+    helper,
+    length_of,
+    named_value,
+    packed,
+    row_length,
+)
+from twinpath.translate.ir import tree as ir
+from twinpath.translate.ir import types as t
+from twinpath.translate.ir.dtypes import BITS, Layout
+from twinpath.translate.ir.spelling import in_python
+from twinpath.translate.refusal import Unsupported
+
+
+def as_shape(builder: Builder, given: Value) -> tuple[Value, list[int]]:
+    """A list of lengths, and the numbers of them that it may have."""
+    given = as_tuple(builder, given)
+    if isinstance(given.code, ir.Sequence) and given.parts is None:
+        given = packed([Value(each) for each in given.code.items])
+    if is_scalar(given.type) or given.type.is_unknown:
+        given = packed([given])
+    if given.parts is not None:
+        given = packed([as_int(builder, each) for each in given.parts])
+    lengths = [len(kind.parts) for kind in given.type.each(t.Tuple)]
+    if not given.type.all(t.Tuple) or 0 in lengths:
+        advice = "Write it as a tuple, such as (height, width)"
+        raise Unsupported(f"{in_python(given.type)} as a shape", advice)
+    return given, lengths
+
+
+def filled(
+    builder: Builder, shape: Value, ranks: list[int], fill: Value, dtype: str, layout: Layout
+) -> Value:
+    if not is_scalar(fill.type):
+        empty = filled(builder, shape, ranks, constant(0), dtype, layout)
+        return builder.python("result = empty\nresult[...] = fill\nresult", empty=empty, fill=fill)
+    item = items.item_of(fill)
+    item = items.Item(item.number, "float64") if item.dtype == "float" else item
+    found = items.wrapped(builder, items.cast(builder, item, dtype))
+    sizes = [each.sum for each in shape.parts or []] + [None, None]
+    is_thin = bool(shape.parts) and (shape.parts or [])[-1].exactly == 1
+    of = new_type(builder, dtype, ranks, found.type, layout, is_thin)
+    return new(helper("new_array", of, shape, found)).but(size=sizes[0], row_size=sizes[1])
+
+
+def full(builder: Builder, shape: Value, fill_value: Value, dtype: Value | None) -> Value:
+    fill = underlying(builder, fill_value)
+    if dtype is None and is_only_guessed_float(fill.type):
+        shape = builder.reusable(shape)
+        return by_wholeness(builder, fill, lambda case: full(builder, shape, case, None))
+    if dtype is None and not is_scalar(fill.type):
+        fill = builder.python("numpy.asarray(x)", x=fill)
+    own = dtype_named(dtype) if dtype else by_default(items.item_of(fill).dtype)
+    lengths, ranks = as_shape(builder, shape)
+    return filled(builder, lengths, ranks, fill, own, Layout.PACKED)
+
+
+def full_like(builder: Builder, a: Value, fill_value: Value, dtype: Value | None) -> Value:
+    source, _ = windowed(builder, a)
+    shape, own = helper("shape_of", t.ANY, source), dtype_named(dtype) if dtype else dtype_of(a)
+    fill = underlying(builder, fill_value)
+    found = filled(builder, shape, ranks_of(a), fill, own, layout_of(a))
+    if not source.place:
+        return found
+    return found.but(size=length_of(source.place, source.type), row_size=row_length(source))
+
+
+def as_dtype(builder: Builder, made: Value, dtype: Value | None) -> Value:
+    wanted = dtype_named(dtype) if dtype else dtype_of(made)
+    return made if wanted == dtype_of(made) else copy_as(builder, made, wanted)
+
+
+def arange(builder: Builder, start: Value, stop: Value, step: Value, dtype: Value | None) -> Value:
+    given = [start, stop, step]
+    if all(each.type.is_int or is_only_guessed_float(each.type) for each in given):
+        start, stop, step = (as_int(builder, each) for each in given)
+        direction = 1 if at_least(builder, step, 1) else -1 if step.type.high < 0 else 0
+        of = new_type(
+            builder, "int64", [1], counter_type(start.type, stop.type, step.type, direction)
+        )
+        return as_dtype(builder, new(helper("arange", of, start, stop, step)), dtype)
+    if dtype and dtype_named(dtype) != "float64":
+        raise Unsupported("`numpy.arange` of floats with a dtype", "Use .astype on its result")
+    floats = [builder.python("float(x)", x=each) for each in given]
+    return new(helper("float_arange", new_type(builder, "float64", [1]), *floats))
+
+
+def linspace(
+    builder: Builder, start: Value, stop: Value, num: Value, endpoint: Value, dtype: Value | None
+) -> Value:
+    if any("float32" in kind.dtypes for each in (start, stop) for kind in each.type.each(t.Number)):
+        raise Unsupported("`numpy.linspace` from a float32", "Use float() on it")
+    ends = [builder.python("float(x)", x=each) for each in (start, stop)]
+    made = new(helper("linspace", new_type(builder, "float64", [1]), *ends, num, endpoint))
+    if dtype and dtype_named(dtype) in BITS:
+        made = builder.lazy(builder.expand("numpy.floor(made)", made=made))
+    return as_dtype(builder, made, dtype)
+
+
+def grid_of(builder: Builder, name: str, node: ast.expr) -> Value:
+    """`numpy.mgrid[...]` and `ogrid`."""
+    cuts = node.elts if isinstance(node, ast.Tuple) else [node]
+    axes = {}
+    for at, cut in enumerate(cuts):
+        if not (isinstance(cut, ast.Slice) and cut.upper):
+            raise Unsupported(
+                f"`{name}` with this index", "Give it slices, as in [0:height, 0:width]"
+            )
+        bounds = cut.lower or ast.Constant(0), cut.upper, cut.step or ast.Constant(1)
+        ends = dict(zip(("a", "b", "n"), builder.operands(bounds), strict=True))
+        if not all(each.type.integer for each in ends.values()):
+            raise Unsupported(f"`{name}` with floats", "Use np.meshgrid with np.linspace")
+        axes[f"axis{at}"] = builder.python("numpy.arange(a, b, n)", **ends)
+    if not isinstance(node, ast.Tuple):
+        return axes["axis0"]
+    grids = f"numpy.meshgrid({', '.join(axes)}, indexing='ij', sparse={name == 'numpy.ogrid'})"
+    return builder.python(grids if name == "numpy.ogrid" else f"numpy.array({grids})", **axes)
+
+
+def meshgrid(builder: Builder, axes: list[Value], indexing: Value, sparse: Value) -> Value:
+    if indexing.text not in ("xy", "ij") or not sparse.is_constant:
+        raise Unsupported("`numpy.meshgrid` with options that vary", "Write them as constants")
+    order = list(range(len(axes)))
+    if indexing.text == "xy" and len(axes) > 1:
+        order[:2] = 1, 0
+    held = {f"axis{at}": builder.snapshot(each) for at, each in enumerate(axes)}
+    shape = "".join(f"axis{at}.size, " for at in order)
+    grids = []
+    for at, name in enumerate(held):
+        thin = f"{name}.reshape({', '.join('-1' if each == at else '1' for each in order)})"
+        grid = f"{thin}.copy()" if sparse.constant else f"broadcast_to({thin}, ({shape}))"
+        grids.append(builder.in_temporary(builder.python(grid, **held), "grid"))
+    return packed(grids)
+
+
+def broadcast_to(builder: Builder, a: Value, shape: Value) -> Value:
+    """As a copy."""
+    lengths, ranks = as_shape(builder, shape)
+    of = new_type(builder, dtype_of(a), ranks, t.union(kind.item for kind in a.type.each(t.Array)))
+    return new(helper("broadcast_copy", of, windowed(builder, a)[0], lengths))
+
+
+def indices(builder: Builder, dimensions: Value) -> Value:
+    lengths, ranks = as_shape(builder, dimensions)
+    if len(ranks) > 1:
+        return by_cases(builder, lengths, lambda case: indices(builder, case), key=t.family)
+    axes = ", ".join(f"numpy.arange(lengths[{at}])" for at in range(ranks[0]))
+    grids = f"numpy.array(numpy.meshgrid({axes}, indexing='ij'))"
+    return builder.python(grids, lengths=builder.reusable(lengths))
+
+
+def shape(builder: Builder, a: Value) -> Value:
+    source, _ = windowed(builder, a)
+    if len(ranks := ranks_of(a)) > 1:
+        return helper("shape_of", t.union(t.tuple_of([t.LENGTH] * rank) for rank in ranks), source)
+    is_array = not isinstance(a.lazy, Window)
+    source = builder.reusable(source)
+    parts = [
+        builder.operation("axis length", t.LENGTH, array=source, axis=constant(axis))
+        for axis in range(1, ranks[0] + 1)
+    ]
+    if is_array:
+        parts[0] = length(builder, source)
+        if len(parts) > 1 and source.place:
+            parts[1].sum = row_length(source)
+    return packed(parts)
+
+
+def size(builder: Builder, a: Value) -> Value:
+    return helper("item_count", t.LENGTH, helper("shape_of", t.ANY, windowed(builder, a)[0]))
+
+
+def ndim(builder: Builder, a: Value) -> Value:
+    source, ranks = windowed(builder, a)[0], ranks_of(a)
+    if len(ranks) > 1:
+        return helper("rank_of", t.whole(ranks[0], ranks[-1]), source)
+    builder.discard(source)
+    return constant(ranks[0])
+
+
+def named_dtype(dtype: str) -> Value:
+    return named_value(t.Named(numpy().dtype(dtype).type, f"numpy.{dtype}"))
+
+
+def dtype(builder: Builder, a: Value) -> Value:
+    builder.discard(a)
+    return named_dtype(dtypes_in(a.type)[0])
+
+
+def same_dtype(builder: Builder, a: Value, b: Value) -> Value:
+    return constant(dtype_named(a) == dtype_named(b))
+
+
+def dtype_limit(builder: Builder, name: str, dtype: Value, attribute: str) -> Value:
+    """`numpy.iinfo(dtype).max` and the like."""
+    found: Any = getattr(getattr(numpy(), name)(dtype_named(dtype)), attribute, None)
+    if not isinstance(found, int | numpy().floating):
+        raise Unsupported(f"`numpy.{name}(...).{attribute}`", "Write the number")
+    if isinstance(found, int):
+        return constant(found)
+    return items.as_scalar(builder, items.Item(constant(float(found)), dtype_named(dtype)))
+
+
+def as_named(builder: Builder, dtype: Value) -> Value:
+    return named_dtype(dtype_named(dtype))

@@ -1,0 +1,64 @@
+"""Python's operators, as numpy's ufuncs."""
+
+import ast
+from collections.abc import Callable
+
+from twinpath.translate.infer.arrays.conversion import is_scalar
+from twinpath.translate.infer.arrays.elementwise import write_result
+from twinpath.translate.infer.arrays.kinds import dtype_of
+from twinpath.translate.infer.arrays.lazy import Input, Operand, input_for
+from twinpath.translate.infer.arrays.scalars import on_scalars
+from twinpath.translate.infer.builder import Builder
+from twinpath.translate.infer.cases import by_cases
+from twinpath.translate.infer.objects import as_tuple, underlying
+from twinpath.translate.infer.sorts import is_mixed
+from twinpath.translate.infer.value import NONE, Library, Value
+from twinpath.translate.ir import types as t
+from twinpath.translate.rules.ufuncs import OPERATORS
+
+
+def on_numpy(
+    builder: Builder, operator: ast.AST, values: list[Value], written: Callable[..., ast.expr]
+) -> Value | None:
+    """None if no operand is numpy's. `written` gives the same operator on other operands."""
+    name = OPERATORS[type(operator)]
+    has_array = any(each.type.may_be(t.Array) for each in values)
+    if not (has_array or any(each.type.has_numpy_scalar for each in values)):
+        return None
+    for at, value in enumerate(values):
+        if is_mixed(value.type):
+            values = builder.all_reusable(values)
+            return by_cases(
+                builder,
+                values[at],
+                lambda case: builder.expr(written(*values[:at], case, *values[at + 1 :])),  # noqa: B023
+            )
+    if has_array and not any(
+        each.type.all(t.Instance) and not as_tuple(builder, each).parts for each in values
+    ):
+        if name == "power" and values[1].constant == 2 and values[0].type.all(t.Array):
+            if dtype_of(values[0]) == "bool":
+                name, values = "square", values[:1]
+        return builder.lazy(ast.Call(Library(f"numpy.{name}"), [*values], []))
+    values = [underlying(builder, each) for each in values]
+    are_scalars = all(is_scalar(each.type) for each in values)
+    return on_scalars(builder, name, values, written) if are_scalars else None
+
+
+def update(
+    builder: Builder,
+    array: Value,
+    operator: ast.operator,
+    operand: Value,
+    mask: Input | None = None,
+) -> Value:
+    """`array += operand`. The array must be one that can be read more than once."""
+    if is_mixed(operand.type):
+        return by_cases(builder, operand, lambda it: update(builder, array, operator, it, mask))
+    target = input_for(builder, array)
+    assert isinstance(target, Operand)
+    found = builder.lazy(ast.BinOp(array, operator, operand))
+    if is_mixed(found.type):
+        return by_cases(builder, found, lambda it: write_result(builder, target, it, mask) or NONE)
+    write_result(builder, target, found, mask)
+    return NONE
