@@ -10,10 +10,9 @@ from twinpath.bridge.messages import Chunk, Port
 from twinpath.harness.check.bench import Bench
 from twinpath.harness.check.python_side import Limits, run_python
 from twinpath.harness.declare import typed_pair
-from twinpath.harness.discover import Replays, recordable
+from twinpath.harness.discover import Replays, recordable, recording_for
 from twinpath.harness.explain.loading import lacking_twin
 from twinpath.harness.inputs.draw import SMALL, TINY, WHOLE
-from twinpath.harness.inputs.recorded import from_doctests
 from twinpath.harness.inputs.typed import Search
 from twinpath.harness.observation import resolved_script
 from twinpath.harness.report.pasteable import python_lines
@@ -43,8 +42,8 @@ def differences(
     if faults := [outcome.fault for outcome in loads.values() if outcome.fault]:
         return {"loading": faults[0].message}
     found, loaded = {}, loads[engines[0]]
-    docs = from_doctests(recordable(subjects.values(), loaded.functions), module)
-    replays = Replays(docs.scripts, Counter(), is_ascii, [])
+    docs, scripts = recording_for(module, recordable(subjects.values(), loaded.functions), None)
+    replays = Replays(scripts, Counter(), is_ascii, [])
     for own, subject in subjects.items():
         if own.partition(".")[0] in made.incomplete:
             continue

@@ -66,6 +66,12 @@ SCALARS = [
     "(k + 4)",
     "1000003",
 ]
+REJECTIONS = (ArithmeticError, LookupError, TypeError, ValueError)
+
+
+def is_translated(value):
+    has_axes = isinstance(value, np.generic) or np.ndim(value) in (1, 2, 3)
+    return has_axes and value.dtype != "float16" and value.size < 400
 
 
 class Maker:
@@ -105,6 +111,8 @@ class Maker:
         if has_arrays and self.rng.random() < 0.12:
             return f"{array} {self.pick('>', '<=', '!=')} {self.pick(0, 1, 'k')}"
         parts = []
+        if not self.value(array).ndim:
+            raise IndexError
         for side in self.value(array).shape[: self.pick(1, 2, 3, 3)]:
             index = self.rng.randrange(-side, side) if side else 0
             options = [self.cut()] * 6 + [":", index, index, "k", f"None, {self.cut()}"]
@@ -171,54 +179,52 @@ class Maker:
             try:
                 source = self.candidate(depth)
                 found = self.value(source)
-            except (ArithmeticError, LookupError, TypeError, ValueError, AttributeError):
+            except REJECTIONS:
                 continue
-            is_plain = isinstance(found, np.generic) or found.ndim in (1, 2, 3)
-            if is_plain and found.dtype != "float16" and found.size < 400:
+            if is_translated(found):
                 return source
         return self.rng.choice(self.names)
 
     def statement(self):
+        """Its target, its sign and its value."""
         name, new = self.rng.choice(self.names), f"v{len(self.names)}"
-        target = f"{name}[{self.key(name)}]" if self.value(name).ndim else name
-        overlapping = self.view(name) if self.value(name).ndim else name
+        if not self.value(name).ndim:
+            return new, "=", self.expression(2)
+        overlapping = self.view(name)
         value = self.pick(self.expression(2), overlapping, overlapping, self.rng.choice(SCALARS))
         return self.pick(
-            *[f"{new} = {self.expression(2)}"] * 3,
-            *[f"{new} = {overlapping}"] * 2,
-            *[f"{target} {self.rng.choice(IN_PLACE)} {value}"] * 4,
-            f"{name} {self.rng.choice(IN_PLACE[3:])} {value}",
+            *[(new, "=", self.expression(2))] * 3,
+            *[(new, "=", overlapping)] * 2,
+            *[(f"{name}[{self.key(name)}]", self.rng.choice(IN_PLACE), value)] * 4,
+            (name, self.rng.choice(IN_PLACE[3:]), value),
         )
 
-    def add(self, line):
-        before = {name: np.array(self.values[name]) for name in self.names}
-        try:
-            tried = {**self.values, **{name: each.copy()[()] for name, each in before.items()}}
-            exec(line, tried)
-        except (ArithmeticError, LookupError, TypeError, ValueError, AttributeError):
-            return
-        results = [tried[name] for name in tried if name[0] == "v"]
-        if all(
-            isinstance(each, np.generic) or getattr(each, "ndim", 0) in (1, 2, 3)
-            for each in results
-        ):
-            if not self.casts_a_float(line):
-                exec(line, self.values)
-                self.lines.append(line)
+    def is_defined(self, target, sign, value):
+        """numpy does not say what a float outside an integer type becomes."""
+        given = self.value(value)
+        if "[" not in target:
+            return is_translated(given) or sign != "="
+        into, given = self.value(target), np.asarray(given)
+        is_cast = into.dtype.kind in "iu" and given.dtype.kind == "f"
+        return is_translated(into) and given.ndim <= into.ndim and not is_cast
 
-    def casts_a_float(self, line):
-        """numpy does not define what a float outside an integer type becomes."""
-        target, _, value = line.partition(" = ")
-        if "[" not in target or not value:
-            return False
-        into, given = self.value(target.partition("[")[0]), np.asarray(self.value(value))
-        return into.dtype.kind in "iu" and given.dtype.kind == "f"
+    def add(self, target, sign, value):
+        line = f"{target} {sign} {value}"
+        copies = {name: self.values[name].copy() for name in self.names}
+        try:
+            if not self.is_defined(target, sign, value):
+                return
+            exec(line, self.values | copies)
+        except REJECTIONS:
+            return
+        exec(line, self.values)
+        self.lines.append(line)
 
     def function(self, name):
         for count in range(3):
-            self.add(f"v{count} = {self.literal()}")
+            self.add(f"v{count}", "=", self.literal())
         while len(self.lines) < 8:
-            self.add(self.statement())
+            self.add(*self.statement())
         results = []
         for each in self.names:
             if len(results) < 3 or self.rng.random() < 0.7:

@@ -150,8 +150,13 @@ def array_of(scalar: Any, dimensions: int | None) -> Shape:
 
 def array(hint: Any) -> Shape:
     axes, dtype = get_args(hint) or (None, None)
-    lengths, (scalar, *_) = get_args(axes), get_args(dtype) or (sys.modules["numpy"].floating,)
-    return array_of(scalar, len(lengths) if lengths and ... not in lengths else None)
+    lengths, (scalar, *_) = get_args(axes), get_args(dtype) or (Any,)
+    dimensions = len(lengths) if lengths and ... not in lengths else None
+    if isinstance(scalar, type) and scalar is not Any:
+        return array_of(scalar, dimensions)
+    floats = array_of(sys.modules["numpy"].float64, dimensions)
+    assert isinstance(floats, Array)
+    return dataclasses.replace(floats, says_scalar=False)
 
 
 class Reader:

@@ -100,7 +100,9 @@ class Array:
     element: "Shape"
     dimensions: int
     says_dimensions: bool = True
-    """Without that, inputs have two."""
+    """Unless samples say, there are then two."""
+    says_scalar: bool = True
+    """Unless samples say, it is then of floats."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -198,6 +200,11 @@ def walk(shape: Shape, into_drawn: bool = True) -> Iterator[Shape]:
             if child not in seen:
                 seen.add(child)
                 waiting.append(child)
+
+
+def has_vague_array(shape: Shape) -> bool:
+    arrays = (node for node in walk(shape, into_drawn=False) if isinstance(node, Array))
+    return any(not (each.says_dimensions and each.says_scalar) for each in arrays)
 
 
 def unknown_in(shape: Shape) -> Unknown | None:

@@ -27,6 +27,8 @@ from twinpath.harness.subject.twins import Twins
 
 WIDE_PATIENCE = 3
 """A long input may take this many times as long."""
+SLOWEST_LUA = 100
+"""How many times as long as the Python a right port may take, where Python has C to do the work."""
 
 
 def lacking_step(seen: Observation) -> int | None:
@@ -201,6 +203,11 @@ class UsersBench(Bench):
         self.restart(engines)  # a call that the Python rejects may leave the two out of step
         return only_gaps(whole) or seen
 
+    def seconds_for(self, script: Script, size: Size, run: PythonRun) -> float:
+        """Each call may take `seconds`. To wait for them all would be slow to show an endless loop."""
+        usual = self.seconds * (WIDE_PATIENCE if size.is_wide else 1)
+        return max(usual, min(self.seconds * len(script), run.seconds * SLOWEST_LUA))
+
     def observe_within(
         self, limits: Limits, given: Script, engines: Sequence[str], excuses: bool
     ) -> Observation:
@@ -210,7 +217,7 @@ class UsersBench(Bench):
             return Observation(given, size, None, run, {}, {}, run.skip)
         calls = self.lua_calls(resolved_script(given, run), run)
         self.revive(engines)
-        self.pool.send(engines, calls, self.seconds * (WIDE_PATIENCE if size.is_wide else 1))
+        self.pool.send(engines, calls, self.seconds_for(given, size, run))
         self.lanes.hand_on()
         seen = self.judged(given, size, calls, run, self.pool.receive(engines), dropped)
         if (step := lacking_step(seen)) is None:

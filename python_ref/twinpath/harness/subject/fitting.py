@@ -10,6 +10,7 @@ from typing import Any
 from twinpath.harness.script.lines import Pick, Ref
 from twinpath.harness.subject.callbacks import Pure
 from twinpath.types.shapes import (
+    BOOL,
     Alias,
     Array,
     Callback,
@@ -115,8 +116,15 @@ def fits(shape: Shape, value: Any) -> bool:
     return True
 
 
+def is_like(shape: Shape, array: Any) -> bool:
+    is_of_bools = isinstance(shape, Array) and (shape.element is BOOL) == (array.dtype.kind == "b")
+    return is_of_bools and getattr(shape, "dimensions", 0) == array.ndim
+
+
 def option_for(either: Either, value: Any) -> Shape | None:
     held = [option for option in either.options if holds(option, value)]
+    if len(held) > 1 and all(isinstance(option, Array) for option in held):
+        return next((option for option in held if is_like(option, value)), held[0])
     if len(held) > 1:
         return next((option for option in held if fits(option, value)), held[0])
     return held[0] if held else None

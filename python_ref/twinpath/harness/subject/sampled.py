@@ -19,8 +19,11 @@ from twinpath.types.hints import (
 )
 from twinpath.types.shapes import (
     NONE,
+    Alias,
+    Array,
     Callback,
     Choice,
+    Drawn,
     Either,
     Fixed,
     Items,
@@ -30,6 +33,7 @@ from twinpath.types.shapes import (
     Table,
     Tested,
     Unknown,
+    has_vague_array,
     unknown_in,
 )
 
@@ -56,6 +60,23 @@ def of_dicts(values: Sequence[Mapping[Any, Any]], depth: int) -> Shape:
     return Table(inferred(keys, depth), inferred(items, depth))
 
 
+def of_arrays(arrays: Sequence[Any], hint: Array | None = None) -> Shape:
+    """Lua cannot tell one type of number from another, so the widest stands for them all."""
+    dtypes = {each.dtype for each in arrays}
+    numbers = sorted(
+        (each for each in dtypes if each.kind != "b"),
+        key=lambda n: (n.kind == "f", n.itemsize, n.name),
+    )
+    scalars = [each.type for each in numbers[-1:] + [n for n in dtypes if n.kind == "b"]]
+    ranks = sorted({each.ndim for each in arrays})
+    options = tuple(
+        array_of(scalar, rank)
+        for scalar in ([hint.scalar] if hint and hint.says_scalar else scalars)
+        for rank in ([hint.dimensions] if hint and hint.says_dimensions else ranks)
+    )
+    return Either(options) if options[1:] else options[0]
+
+
 def of_one_type(kind: type, values: Sequence[Any], depth: int) -> Shape:
     if any(isinstance(value, Object) for value in values):
         return Object(kind)
@@ -78,7 +99,7 @@ def of_one_type(kind: type, values: Sequence[Any], depth: int) -> Shape:
     if kind in (list, tuple, set, frozenset, collections.deque):
         return Items(inferred([item for value in values for item in value], depth), kind)
     if kind.__name__ == "ndarray":
-        return array_of(values[0].dtype.type, values[0].ndim)
+        return of_arrays(values)
     return Unknown(f"{kind.__name__} is not a supported type")
 
 
@@ -92,12 +113,17 @@ def inferred(values: Sequence[Any], depth: int = 0) -> Shape:
 
 def completed(shape: Shape, values: Sequence[Any], depth: int = 0) -> Shape:
     """The shape, with what it leaves unknown taken from these values."""
-    if not values or not unknown_in(shape):
+    if not values or not (unknown_in(shape) or has_vague_array(shape)):
         return shape
     if isinstance(shape, Unknown) or depth > DEEPEST:
         return inferred(values, depth)
     held, depth = [value for value in values if holds(shape, value)], depth + 1
     match shape:
+        case Array():
+            arrays = [each for each in held if each.ndim]
+            return of_arrays(arrays, shape) if arrays else shape
+        case Alias() | Drawn() if not unknown_in(shape):
+            return shape
         case Items(item, container) if item is UNSAID and container is tuple:
             return inferred(held)
         case Table(key, item) if item is UNSAID and held:

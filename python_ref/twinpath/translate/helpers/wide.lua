@@ -268,6 +268,17 @@ local function wide_mod(a, b)
     return float_mod(wide_float(a), wide_float(b))
   elseif type(a) == "number" and type(b) == "number" and math.abs(a) + math.abs(b) < 2 ^ 53 then
     return a % b
+  elseif type(b) == "number" and b > 0 and b < 2 ^ 28 then
+    local limbs, rest = limbs_of(a), 0
+    for i = #limbs, 1, -1 do
+      rest = (rest * LIMB + limbs[i]) % b
+    end
+    return rest
+  elseif b == "0x10000000000000000n" then -- 2^64, by which most wide numbers are divided
+    local limbs = limbs_of(a)
+    local low = { limbs[1] or 0, limbs[2] or 0, limbs[3] or 0 }
+    carry_through(low)
+    return from_limbs({ low[1], low[2], low[3] % 65536 })
   end
   return (select(2, wide_divmod(a, b)))
 end

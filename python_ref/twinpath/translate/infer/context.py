@@ -31,6 +31,8 @@ from twinpath.translate.refusal import (
 W = TypeVar("W", bound=Watched)
 ACTIONS = {
     "__call__": "a call of",
+    "__float__": "float() of",
+    "__int__": "int() of",
     "__getitem__": "an index into",
     "__iter__": "a loop over",
     "__len__": "len() of",

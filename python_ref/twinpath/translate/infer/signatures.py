@@ -3,6 +3,7 @@
 import ast
 import inspect
 from collections.abc import Hashable
+from dataclasses import replace
 from inspect import Parameter as Passing
 from typing import Any
 
@@ -86,11 +87,35 @@ def samples_for(known: Knowledge, names: list[str], parameter: Parameter) -> lis
     return samples
 
 
+def axes_used(function: Definition, name: str) -> int:
+    """How many axes a function's code shows that an array has at least."""
+    most = 0
+    for node in ast.walk(function):
+        match node:
+            case ast.Subscript(ast.Name(own), ast.Tuple(parts)) if own == name:
+                most = max(
+                    most, sum(isinstance(each, ast.Slice | ast.Name | ast.BinOp) for each in parts)
+                )
+            case ast.Subscript(ast.Subscript(ast.Name(own), index)) if own == name:
+                most = max(most, 1 if isinstance(index, ast.Slice) else 2)
+            case ast.Assign([ast.Tuple(parts)], ast.Attribute(ast.Name(own), "shape")) if (
+                own == name
+            ):
+                most = max(most, len(parts))
+    return most
+
+
+def with_axes(shape: Shape, axes: int) -> Shape:
+    """An array whose hint does not say may have one axis or two, unless its use tells."""
+    is_open = isinstance(shape, shapes.Array) and not shape.says_dimensions
+    return replace(shape, dimensions=axes, says_dimensions=True) if is_open and axes > 1 else shape  # type: ignore[call-arg,type-var]
+
+
 def seed(known: Knowledge, function: Function, parameter: Parameter, names: list[str]) -> None:
     samples, is_public = samples_for(known, names, parameter), bool(names)
     typer = known.typer(is_public)
     shape = completed(parameter.shape or shapes.Unknown("no hint"), samples)
-    parameter.hinted = typer.type_of(shape)
+    parameter.hinted = typer.type_of(with_axes(shape, axes_used(function.node, parameter.name)))
     is_private_int = not (is_public or function.class_) and parameter.hinted == t.INT
     parameter.slot.add(PRIVATE_INT if is_private_int else parameter.hinted)
     if others := [value for value in samples if not fits(shape, value)]:

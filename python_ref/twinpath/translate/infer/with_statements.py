@@ -6,6 +6,7 @@ from twinpath.translate.infer.attributes import has_field
 from twinpath.translate.infer.builder import Builder
 from twinpath.translate.infer.objects import classes_in
 from twinpath.translate.infer.value import Value
+from twinpath.translate.infer.variables import library_name
 from twinpath.translate.ir import types as t
 from twinpath.translate.ir.program import Class, Function
 from twinpath.translate.ir.spelling import in_python
@@ -56,6 +57,14 @@ def refuse_inexact(builder: Builder, manager: Value) -> None:
 
 
 def with_statement(builder: Builder, node: ast.With) -> None:
+    match node.items:
+        case [ast.withitem(ast.Call(function, [], modes), None)] if (
+            library_name(builder, function) == "numpy.errstate"
+        ):
+            if any(getattr(each.value, "value", "") not in ("ignore", "warn") for each in modes):
+                raise Unsupported("`numpy.errstate` that raises", "Test with np.isfinite")
+            builder.run(node.body)
+            return
     first, *others = node.items
     body: list[ast.stmt] = [ast.With(others, node.body)] if others else node.body
     if any(isinstance(each, ast.Yield | ast.YieldFrom) for each in own_nodes(*body)):

@@ -24,7 +24,7 @@ FOR_NUMPY = {
     "ndindex ndenumerate nditer": "Loop over range(a.shape[0]) and range(a.shape[1])",
     "select choose piecewise nan_to_num heaviside copyto putmask place": "Use np.where",
     "take put take_along_axis put_along_axis compress extract delete ix_": "Index it with a mask or with arrays of indexes",
-    "diag diagonal trace fill_diagonal triu tril": "Index it with np.arange, or with a mask made from that",
+    "diag diagonal trace": "Index it with np.arange, or with a mask made from that",
     "median percentile quantile partition argpartition lexsort": "Use np.sort, or sorted() on .tolist()",
     "digitize searchsorted histogram interp": "Compare it with the edges by broadcasting, and sum along that axis",
     "nanmax nanmin nansum nanmean nanargmax nanargmin": "Replace the NaNs with np.where and np.isnan first",
@@ -35,7 +35,12 @@ FOR_NUMPY = {
     "insert block r_ c_": "Use np.concatenate",
     "at reduce accumulate reduceat outer": "Write a loop, or use sum, min, max or cumsum",
     "view tobytes frombuffer": "Use astype or tolist",
-    "errstate seterr": "Leave it out, since it changes only the warnings",
+    "seterr": "Leave it out, since it changes only the warnings",
+    "initial=": "Test for an array with no items first",
+    "where=": "Index it with the mask first",
+    "out=": "Assign the result, as in a[...] = result",
+    "return_counts= return_index= return_inverse=": "Use collections.Counter on .tolist(), or np.bincount",
+    "order= copy= casting= subok= like=": "Leave it out",
     "load loadtxt save savetxt fromfile genfromtxt": OUTSIDE,
 }
 """By any part of a dotted name."""

@@ -49,6 +49,7 @@ MAKING = [
     Rule(f"numpy.asarray(given: given, {DTYPE})", Special("conversion.array", False)),
     Rule(f"numpy.ascontiguousarray(a: array, {DTYPE})", Python("numpy.asarray(a, dtype)")),
     Rule("numpy.copy(a: array)", Python("numpy.array(a)")),
+    Rule("ndarray.copy(x: scalar)", Python("x")),
     Rule("ndarray.copy(a: ndarray)", Special("conversion.packed_copy")),
     Rule("copy.copy|copy.deepcopy(a: ndarray)", Python("numpy.array(a)")),
     Rule("ndarray.astype(a: operand, dtype: dtype)", Python("numpy.array(a, dtype)")),
@@ -62,15 +63,18 @@ MAKING = [
         Rule(f"numpy.{name}(x: operand = 0)", Python(f"numpy.array(x, '{name}')"))
         for name in DTYPES
     ),
-    Rule(f"numpy.full(shape, fill_value: operand, {DTYPE})", Special("making.full")),
+    Rule(
+        f"numpy.full(shape, fill_value: operand, {DTYPE}, order: text = 'C')",
+        Special("making.full"),
+    ),
     Rule(f"numpy.full_like(a: array, fill_value: operand, {DTYPE})", Special("making.full_like")),
     *(
         rule
         for name, fill in FILLS.items()
         for rule in (
             Rule(
-                f"numpy.{name}(shape, dtype: dtype = 'float64')",
-                Python(f"numpy.full(shape, {fill}, dtype)"),
+                f"numpy.{name}(shape, dtype: dtype = 'float64', order: text = 'C')",
+                Python(f"numpy.full(shape, {fill}, dtype, order)"),
             ),
             Rule(
                 f"numpy.{name}_like(a: array, {DTYPE})",
@@ -165,6 +169,19 @@ ARRANGING = [
         "numpy.append(arr: array, values: array, axis: int)",
         Python("numpy.concatenate((arr, values), axis)"),
     ),
+    Rule(
+        "numpy.fill_diagonal(a: ndarray, val: scalar)",
+        Python("for i in range(min(len(a), a.shape[1])): a[i, i] = val\nNone"),
+    ),
+    *(
+        Rule(
+            f"numpy.{name}(m: array, k: int = 0)",
+            Python(
+                f"numpy.where(numpy.arange(m.shape[-1]) - numpy.arange(m.shape[-2])[:, None] {sign} k, m, False)"
+            ),
+        )
+        for name, sign in [("triu", ">="), ("tril", "<=")]
+    ),
     Rule("ndarray.fill(a: ndarray, value: scalar)", Python("a[...] = value\nNone")),
 ]
 CHOOSING = [
@@ -233,6 +250,11 @@ REDUCING = [
     Rule(
         f"{both('argsort')}(a: array, axis: int = -1, kind: text = None)",
         Special("reductions.argsort"),
+    ),
+    Rule("numpy.sort(a: array, axis: none, kind: text = None)", Python("numpy.sort(a.flatten())")),
+    Rule(
+        f"{both('argsort')}(a: array, axis: none, kind: text = None)",
+        Python("a.flatten().argsort(0, kind)"),
     ),
     Rule("numpy.unique(a: array)", Python(UNIQUE)),
     Rule("numpy.bincount(x: array, *, minlength: int = 0)", Python(BINCOUNT)),

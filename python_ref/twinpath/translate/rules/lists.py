@@ -33,6 +33,7 @@ RULES = [
     Rule("tuple(items: iterable)", Special("lists.copied", "tuple")),
     Rule("as_deque(items: iterable)", Special("lists.copied", "deque")),
     Rule("as_list(items: iterable)", Special("lists.listed")),
+    Rule("zip(a: iterable)", Python("zip(a)")),
     Rule("zip(a: iterable, b: iterable)", Python("zip(a, b)")),  # for `zip(*pair)`
     Rule("zip(a: iterable, b: iterable, c: iterable)", Python("zip(a, b, c)")),
     Rule("zip of a list(rows: rows) -> list[tuple_of[item(item(rows))]]", "columns(rows)"),

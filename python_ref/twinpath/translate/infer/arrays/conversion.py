@@ -54,6 +54,12 @@ def is_scalar(of: Type) -> bool:
     return bool(kinds) and all(isinstance(kind, t.Number) or kind in t.BOOLS for kind in kinds)
 
 
+def refuse_unknown(values: list[Value]) -> None:
+    if any(each.type.is_unknown for each in values):
+        advice = "Give it a hint, such as float or NDArray[np.float64], or a doctest"
+        raise Unsupported("a value of unknown type among numpy's", advice)
+
+
 def is_only_guessed_float(of: Type) -> bool:
     floats = [kind for kind in of.each(t.Number) if not kind.is_whole]
     return bool(of.integer and floats) and all(kind.is_guess for kind in floats)
@@ -93,9 +99,10 @@ class Nesting:
             elif is_scalar(own):
                 self.ranks.add(depth)
                 self.leaves = t.join(self.leaves, own)
-            elif own.is_sequence and depth <= MOST_AXES and not own.is_sparse:
-                self.read(builder, own.item, depth + 1)
-                if not own.item:
+            elif own.is_sequence and not own.is_sparse:
+                if depth <= MOST_AXES:
+                    self.read(builder, own.item, depth + 1)
+                if depth > MOST_AXES or (builder.known.is_settled and not own.item):
                     self.ranks.add(depth + 1)
             else:
                 advice = "Give it nested lists of numbers, with a hint such as list[list[int]]"
@@ -119,9 +126,9 @@ def from_lists(builder: Builder, lists: Value, dtype: str | None) -> Value:
     nesting = Nesting()
     nesting.read(builder, lists.type, 0)
     leaves = nesting.leaves
-    if is_pending(lists.code) or not (
-        leaves or is_written_out(lists.code) or builder.known.is_settled
-    ):
+    if written := is_written_out(lists.code):
+        nesting.ranks = {len(written)}
+    if is_pending(lists.code) or not (leaves or written or builder.known.is_settled):
         builder.await_types()
         raise Unsupported("an array of unknown items", "Give it a type hint")
     if dtype is None and is_only_guessed_float(leaves):
@@ -137,7 +144,7 @@ def from_lists(builder: Builder, lists: Value, dtype: str | None) -> Value:
     dtype = dtype or common_dtype(*map(by_default, found))
     numbers = t.as_dtype(leaves or t.whole(0, 0), "")
     of = new_type(builder, dtype, nesting.ranks)
-    is_new = is_written_out(lists.code) is not None
+    is_new = bool(written)
     source = lists.but(parts=None) if is_new else helper("rectangular", lists.type, lists)
     source = Value(source.typed(of).code, has_effects=lists.has_effects)
     if is_ready(numbers, found, dtype):

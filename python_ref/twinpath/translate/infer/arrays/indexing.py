@@ -181,7 +181,7 @@ def with_key(
 
             sort = t.family if value.type.all(t.Tuple) else sort_of
             return by_cases(builder, every[at], with_case, key=sort)
-    key = key_of(builder, node, values)
+    key = key_of(builder, node, values, ranks_of(array)[-1])
     if Mark.ELLIPSIS not in key.parts:
         return build(fitting(array, key), key)
     if len(ranks_of(array)) > 1:

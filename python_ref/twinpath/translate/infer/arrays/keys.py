@@ -15,12 +15,12 @@ from twinpath.translate.infer.numbers import as_int
 from twinpath.translate.infer.objects import as_tuple, underlying
 from twinpath.translate.infer.sorts import is_mixed
 from twinpath.translate.infer.subscripts import may_be_slice
-from twinpath.translate.infer.value import Value, literal, part
+from twinpath.translate.infer.value import Value, constant, literal, part
 from twinpath.translate.ir import tree as ir
 from twinpath.translate.ir import types as t
 from twinpath.translate.ir.dtypes import FLOATS
 from twinpath.translate.ir.spelling import in_python
-from twinpath.translate.refusal import Unsupported
+from twinpath.translate.refusal import NOT_TRANSLATED, Unsupported
 
 BOUNDS = ("start", "stop", "step")
 
@@ -138,14 +138,18 @@ def part_of(builder: Builder, value: Value) -> Part:
     raise Unsupported(f"{in_python(of)} as an index of an array", advice, error)
 
 
-def parts_of(builder: Builder, value: Value) -> list[Value]:
-    """A tuple stands for its items."""
+def parts_of(builder: Builder, value: Value, rank: int) -> list[Value]:
+    """A tuple stands for its items. One of unknown length must have one for each axis."""
     value = as_tuple(builder, value) if value.type.all(t.Instance) else value
     kind = value.type.only(t.Tuple)
+    if value.type.is_container("tuple"):
+        complaint = f"{NOT_TRANSLATED}: {builder.place}: this index has not {rank} parts"
+        check = f"if len(cell) != {rank}: fail(complaint)\ncell"
+        value = builder.python(
+            check, cell=builder.snapshot(value, "cell"), complaint=constant(complaint)
+        )
+        kind = t.Tuple((value.type.item,) * rank)
     if kind is None:
-        if value.type.containers("tuple"):
-            advice = "Unpack it first, as in y, x = cell, and write a[y, x]"
-            raise Unsupported("a tuple of unknown length as an index of an array", advice)
         return [value]
     if value.parts is not None:
         return value.parts
@@ -170,7 +174,7 @@ def nodes_in(node: ast.expr) -> list[ast.expr]:
     return [] if is_ellipsis(node) else [node]
 
 
-def key_of(builder: Builder, node: ast.expr, values: list[Value]) -> Key:
+def key_of(builder: Builder, node: ast.expr, values: list[Value], rank: int) -> Key:
     """`values` are those of `nodes_in(node)`."""
     waiting = iter(values)
 
@@ -184,4 +188,4 @@ def key_of(builder: Builder, node: ast.expr, values: list[Value]) -> Key:
         return Key([read(each) for each in node.elts])
     if isinstance(node, ast.Slice) or is_ellipsis(node):
         return Key([read(node)])
-    return Key([part_of(builder, each) for each in parts_of(builder, values[0])])
+    return Key([part_of(builder, each) for each in parts_of(builder, values[0], rank)])

@@ -44,6 +44,10 @@ def as_shape(builder: Builder, given: Value) -> tuple[Value, list[int]]:
         given = packed([given])
     if given.parts is not None:
         given = packed([as_int(builder, each) for each in given.parts])
+    if given.type.all(t.Array) or (
+        given.type.is_container(*t.SEQUENCES) and given.type.item.is_int
+    ):
+        return builder.python("[int(size) for size in sizes]", sizes=given), [1, 2, 3]
     lengths = [len(kind.parts) for kind in given.type.each(t.Tuple)]
     if not given.type.all(t.Tuple) or 0 in lengths:
         advice = "Write it as a tuple, such as (height, width)"
@@ -66,16 +70,20 @@ def filled(
     return new(helper("new_array", of, shape, found)).but(size=sizes[0], row_size=sizes[1])
 
 
-def full(builder: Builder, shape: Value, fill_value: Value, dtype: Value | None) -> Value:
+def full(
+    builder: Builder, shape: Value, fill_value: Value, dtype: Value | None, order: Value
+) -> Value:
     fill = underlying(builder, fill_value)
     if dtype is None and is_only_guessed_float(fill.type):
         shape = builder.reusable(shape)
-        return by_wholeness(builder, fill, lambda case: full(builder, shape, case, None))
+        return by_wholeness(builder, fill, lambda case: full(builder, shape, case, None, order))
     if dtype is None and not is_scalar(fill.type):
         fill = builder.python("numpy.asarray(x)", x=fill)
     own = dtype_named(dtype) if dtype else by_default(items.item_of(fill).dtype)
     lengths, ranks = as_shape(builder, shape)
-    return filled(builder, lengths, ranks, fill, own, Layout.PACKED)
+    by_columns = Layout.COLUMNS if order.text == "F" and ranks == [2] else Layout.UNKNOWN
+    layout = Layout.PACKED if order.text == "C" else by_columns
+    return filled(builder, lengths, ranks, fill, own, layout)
 
 
 def full_like(builder: Builder, a: Value, fill_value: Value, dtype: Value | None) -> Value:

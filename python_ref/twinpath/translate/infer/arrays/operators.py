@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Callable
 
-from twinpath.translate.infer.arrays.conversion import is_scalar
+from twinpath.translate.infer.arrays.conversion import is_scalar, refuse_unknown
 from twinpath.translate.infer.arrays.elementwise import write_result
 from twinpath.translate.infer.arrays.kinds import dtype_of
 from twinpath.translate.infer.arrays.lazy import Input, Operand, input_for
@@ -24,6 +24,10 @@ def on_numpy(
     name = OPERATORS[type(operator)]
     has_array = any(each.type.may_be(t.Array) for each in values)
     if not (has_array or any(each.type.has_numpy_scalar for each in values)):
+        return None
+    if has_array:
+        refuse_unknown(values)
+    elif any(each.type.is_unknown for each in values):
         return None
     for at, value in enumerate(values):
         if is_mixed(value.type):

@@ -51,12 +51,10 @@ def without_wrapping(builder: Builder, found: Value, dtype: str) -> Value:
         return found
     if BITS[dtype] < 32:
         raise Unsupported(
-            f"arithmetic on a number that may be an int or a {dtype}", MAKE_IT_PYTHONS
+            f"arithmetic on a number that may be Python's int or numpy's {dtype}", MAKE_IT_PYTHONS
         )
     low, high = limits(dtype)
-    complaint = (
-        f"{NOT_TRANSLATED}: {builder.place}: this may be an int or a {dtype} that wraps round"
-    )
+    complaint = f"{NOT_TRANSLATED}: {builder.place}: this would wrap round if it is numpy's {dtype}"
     return helper("held", found.type, found, constant(low), constant(high), constant(complaint))
 
 
@@ -81,7 +79,8 @@ def on_scalars(
     """`written` gives the same operator on other operands."""
     dtypes = result_dtypes(name, values)
     is_square = name == "power" and values[1].constant == 2
-    if len(dtypes) > 1 or (is_square and dtypes == {"float64"}):
+    is_open = "" in dtypes or dtypes.issubset(AS_IN_PYTHON)
+    if (len(dtypes) > 1 and is_open) or (is_square and dtypes == {"float64"}):
         found = builder.expr(written(*map(as_pythons, values)))
         return either_way(builder, name, dtypes, found)
     if name == "power" and not is_square:  # a scalar's power takes no short cuts

@@ -15,7 +15,7 @@ from twinpath.translate.infer.arrays import (
     reductions,
     reshaping,
 )
-from twinpath.translate.infer.arrays.conversion import is_scalar
+from twinpath.translate.infer.arrays.conversion import is_scalar, refuse_unknown
 from twinpath.translate.infer.builder import Builder
 from twinpath.translate.infer.cases import by_cases
 from twinpath.translate.infer.equality import equality_function
@@ -293,9 +293,8 @@ def python_error(name: str, arguments: list[ast.expr]) -> str:
     if objects and name.startswith("operator "):  # their own methods have been asked
         return "TypeError: unsupported operand types"
     if name.startswith(("numpy.", "ndarray.")):  # a number may stand where an array is meant
-        first = arguments[0] if arguments else None
-        is_number = isinstance(first, Value) and is_scalar(first.type)
-        return f"{NOT_TRANSLATED}: {name} of a number" if is_number else ""
+        has_number = any(isinstance(each, Value) and is_scalar(each.type) for each in arguments[:2])
+        return f"{NOT_TRANSLATED}: {name} of a number" if has_number else ""
     function = standard_value(name.replace("operator ", "operator.").replace("or.and", "or.and_"))
     kinds = [node.type.kinds[0] for node in arguments if isinstance(node, Value) and node.type]
     is_known = all(python_class(kind) in EXAMPLES for kind in kinds)
@@ -331,6 +330,8 @@ def apply(
             continue
         if all(KINDS[kind].fits(builder, node) for kind, node in with_kinds(rule, given)):
             return run(builder, rule, given)
+    if names[0].startswith("numpy."):
+        refuse_unknown([each for each in [*positional, *named.values()] if isinstance(each, Value)])
     if found := apply_by_cases(builder, names, positional, named):
         return found
     for rule in candidates if builder.is_lenient else ():
@@ -339,7 +340,10 @@ def apply(
     for keyword in named:
         if not any(rule.takes_keyword(keyword) for rule in candidates) and "." in names[0]:
             raise Unsupported(
-                f"`{names[0]}` with `{keyword}=`", advice_for(f"{keyword}=", "Leave it out")
+                f"`{names[0]}` with `{keyword}=`",
+                advice_for(f"numpy.{keyword}=")
+                if names[0].startswith(("numpy.", "ndarray."))
+                else "Leave it out",
             )
     raise no_fit(names[0], [*positional, *named.values()])
 

@@ -5,6 +5,7 @@ import ast
 from twinpath.translate.infer import loops, subscripts
 from twinpath.translate.infer.builder import Builder
 from twinpath.translate.infer.cases import by_cases
+from twinpath.translate.infer.equality import parts_of
 from twinpath.translate.infer.library.arguments import as_list
 from twinpath.translate.infer.library.results import container_kind
 from twinpath.translate.infer.objects import as_tuple, unsupported
@@ -118,7 +119,18 @@ def repeated(builder: Builder, items: Value, times: Value) -> Value:
     return found.but(size=times.sum if written else None)
 
 
+def is_shape(builder: Builder, value: Value) -> bool:
+    """Whether it may be that of an array whose rank varies, so that its length must stay known."""
+    has_lengths = value.type.all(t.Tuple) and len(value.type.present.kinds) > 1
+    return has_lengths and builder.known.project.uses_numpy
+
+
 def concatenated(builder: Builder, a: Value, b: Value) -> Value:
+    if builder.known.project.uses_numpy and all(each.type.all(t.Tuple) for each in (a, b)):
+        a, b = builder.all_reusable([a, b])
+        if is_shape(builder, a):
+            return by_cases(builder, a, lambda it: concatenated(builder, it, b), key=t.family)
+        a, b = (each.but(parts=parts_of(each)) for each in (a, b))
     if a.parts is not None and b.parts is not None:
         return packed(a.parts + b.parts)
     of = builder.new(container_kind(a.type), a.type.item, b.type.item)
@@ -166,6 +178,8 @@ def sum_of_unknown(builder: Builder, a: Value, b: Value) -> Value:
 
 def tuple_slice(builder: Builder, items: Value, a: Value, b: Value, n: Value) -> Value:
     kind = items.type.only(t.Tuple)
+    if is_shape(builder, items) and all(end.is_constant for end in (a, b, n)):
+        return by_cases(builder, items, lambda it: tuple_slice(builder, it, a, b, n), key=t.family)
     if kind and all(end.is_constant for end in (a, b, n)) and n.constant != 0:
         places = range(len(kind.parts))[a.constant : b.constant : n.constant]
         return builder.python(f"({''.join(f'items[{at}], ' for at in places)})", items=items)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from twinpath.translate.infer.arithmetic import multiplied
 from twinpath.translate.infer.builder import Builder
 from twinpath.translate.infer.calls import special
-from twinpath.translate.infer.cases import objects_apart
+from twinpath.translate.infer.cases import by_cases, objects_apart
 from twinpath.translate.infer.numbers import as_large_as, as_number, may_be_number, symbolic
 from twinpath.translate.infer.objects import underlying
 from twinpath.translate.infer.value import Value, constant, helper
@@ -60,6 +60,10 @@ def parsed_float(builder: Builder, text: Value) -> Value:
 
 def converted(builder: Builder, name: str, x: Value) -> Value:
     """int() or float() of a value that may be text or a number."""
+    if x.type.all(t.Array):
+        raise builder.python_error(f"__{name}__", x.type)
+    if x.type.may_be(t.Array):
+        return by_cases(builder, x, lambda case: builder.python(f"{name}(x)", x=case))
     if found := special(builder, x, f"__{name}__"):
         return found
     if found := objects_apart(
