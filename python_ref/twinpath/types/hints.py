@@ -171,6 +171,8 @@ class Reader:
         origin, parts = get_origin(hint), get_args(hint)
         if isinstance(hint, str | typing.ForwardRef):
             return self.quoted(hint if isinstance(hint, str) else hint.__forward_arg__)
+        if hint is getattr(sys.modules.get("numpy.typing"), "ArrayLike", UNSAID):
+            return array(None)
         if origin is Annotated:
             return checked(marked(self.read(parts[0]), parts[1:]))
         if origin in (typing.Required, typing.NotRequired, typing.Final):

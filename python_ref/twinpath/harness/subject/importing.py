@@ -1,6 +1,7 @@
 """Running the user's modules, with any failure as one message."""
 
 import contextlib
+import os
 from collections.abc import Iterator
 
 from twinpath.errors import InputError, error_text
@@ -12,6 +13,8 @@ IMPORT_SECONDS = 20
 
 @contextlib.contextmanager
 def importing(what: object) -> Iterator[None]:
+    # Compiling changes no result, but its time would count against the first call.
+    os.environ.setdefault("NUMBA_DISABLE_JIT", "1")
     try:
         with guarded(IMPORT_SECONDS):
             yield

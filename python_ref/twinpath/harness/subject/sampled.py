@@ -45,6 +45,8 @@ def type_of(value: Any) -> type:
         return value.kind
     if isinstance(value, Mapping):
         return dict
+    if type(value).__module__ == "numpy" and getattr(value, "ndim", None) == 0:
+        return type(value.item())
     return random.Random if isinstance(value, random.Random) else type(value)
 
 

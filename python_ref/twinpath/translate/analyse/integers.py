@@ -92,6 +92,11 @@ class Integers:
                 self.note(inner, Need.DIGITS)
 
 
+def is_meant_to_be_wide(of: Type) -> bool:
+    """Whether it has 64 bits or more by design, as a hash has, and is not just a product."""
+    return of.is_large and 2**63 <= of.magnitude < t.INF
+
+
 def note_node(integers: Integers, node: ir.Node) -> None:
     """What a node needs of its own result, and of values that are no operands of it."""
     match node:
@@ -101,6 +106,8 @@ def note_node(integers: Integers, node: ir.Node) -> None:
         case ir.Body(function) if function and function.decorators & CACHES:
             for parameter in function.parameters:
                 integers.note(parameter.slot.type, Need.KEY)
+        case ir.Assign([ir.Field()], [value]) if is_meant_to_be_wide(value.type):
+            integers.note(value.type, Need.DIGITS)
         case ir.Arithmetic("|" | "^"):
             integers.note(node.type, Need.BITS)
         case ir.Primitive():  # no helper gives a remainder in place of its result

@@ -7,6 +7,7 @@ local all_rows = require("arrays").all_rows
 local axis_number = require("arrays").axis_number
 local blank_array = require("arrays").blank_array
 local common_shape = require("arrays").common_shape
+local inherit = require("arrays").inherit
 local item_count = require("arrays").item_count
 local rank_of = require("arrays").rank_of
 local rows_of = require("arrays").rows_of
@@ -64,7 +65,7 @@ local function gathered(array, start, axes, is_linked)
     end
     return result
   end
-  return with_shape(part(1, start), shape)
+  return with_shape(part(1, start), inherit(shape, own))
 end
 
 -- numpy.transpose. With no order, the axes are reversed.
@@ -123,7 +124,7 @@ local function reshaped(array, wanted, is_linked)
   if item_count(shape) ~= item_count(own) or shape[open or 1] < 0 then
     shape_error(own, wanted)
   elseif not is_linked then
-    return nested(flattened(array), shape)
+    return nested(flattened(array), inherit(shape, own))
   end
   local axes = {}
   for axis, gap in ipairs(strides_of(shape)) do
@@ -143,8 +144,10 @@ end
 -- The offsets of the true items of a mask, which is for the axes from `axis` on.
 local function mask_offsets(mask, shape, axis)
   local own, offsets = shape_of(mask), {}
-  if table.concat(own, " ") ~= table.concat(slice(shape, axis - 1, axis - 1 + #own), " ") then
-    error("IndexError: the mask does not have the shape of the array", 0)
+  for place, size in ipairs(own) do
+    if not shape[axis - 1 + place] or (size > 0 and size ~= shape[axis - 1 + place]) then
+      error("IndexError: the mask does not have the shape of the array", 0)
+    end
   end
   local gap = strides_of(shape)[axis - 1 + #own]
   for place, is_chosen in ipairs(flattened(mask)) do

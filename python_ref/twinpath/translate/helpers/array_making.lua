@@ -6,7 +6,7 @@ local remapped = require("array_views").remapped
 local window_of = require("array_views").window_of
 local all_rows = require("arrays").all_rows
 local axis_number = require("arrays").axis_number
-local new_array = require("arrays").new_array
+local inherit = require("arrays").inherit
 local rank_of = require("arrays").rank_of
 local rectangular = require("arrays").rectangular
 local shape_error = require("arrays").shape_error
@@ -83,7 +83,7 @@ local function padded_with(array, widths, item)
     end
     return result
   end
-  return with_shape(part(array, 1), shape)
+  return with_shape(part(array, 1), inherit(shape, own))
 end
 
 -- For each mode of numpy.pad, the index that one outside an axis stands for.
@@ -127,6 +127,15 @@ local function join_along(array, more, axis)
   end
 end
 
+-- Nested lists as far as an axis, along which they are empty.
+local function bare_lists(shape, depth, axis)
+  local lists = {}
+  for i = 1, depth < axis and shape[depth] or 0 do
+    lists[i] = bare_lists(shape, depth + 1, axis)
+  end
+  return lists
+end
+
 local function concatenated(arrays, axis)
   if #arrays == 0 then
     error("ValueError: need at least one array to concatenate", 0)
@@ -134,7 +143,7 @@ local function concatenated(arrays, axis)
   local shape = shape_of(arrays[1])
   axis = axis_number(axis, #shape)
   shape[axis] = 0
-  local result = new_array(shape)
+  local result = bare_lists(shape, 1, axis)
   for _, array in ipairs(arrays) do
     local own, size = shape_of(array), shape[axis]
     shape[axis] = own[axis]
@@ -143,8 +152,9 @@ local function concatenated(arrays, axis)
     end
     shape[axis] = size + own[axis]
     join_along(result, copied(array), axis)
+    inherit(shape, own)
   end
-  return result
+  return with_shape(result, shape)
 end
 
 -- numpy.stack, which makes a new axis.
@@ -160,7 +170,7 @@ end
 -- The indexes of the true items of a mask: a list of them for each axis.
 local function true_indexes(mask)
   local shape = shape_of(mask)
-  local lists, count = new_array({ #shape, 1 }), 0
+  local lists, count = bare_lists({ #shape }, 1, 2), 0
   for i, row in ipairs(all_rows(mask, #shape)) do
     for j = 1, #row do
       if row[j] then
@@ -194,6 +204,7 @@ return {
   PAD_MODES = PAD_MODES,
   padded_by = padded_by,
   join_along = join_along,
+  bare_lists = bare_lists,
   concatenated = concatenated,
   stacked = stacked,
   true_indexes = true_indexes,

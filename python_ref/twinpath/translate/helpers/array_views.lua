@@ -2,6 +2,7 @@
 
 local axis_number = require("arrays").axis_number
 local blank_array = require("arrays").blank_array
+local inherit = require("arrays").inherit
 local outer_rows = require("arrays").outer_rows
 local shape_of = require("arrays").shape_of
 local stretched = require("arrays").stretched
@@ -33,7 +34,7 @@ end
 
 -- A window on some places of one axis.
 local function picked(view, axis, picks)
-  local shape = copy(view.shape)
+  local shape = inherit(copy(view.shape), view.shape)
   shape[axis] = #picks
   if axis < #shape then
     return { rows = pick(view.rows, axis, picks), shape = shape, picks = view.picks }

@@ -5,12 +5,19 @@ local concat = require("lists").concat
 local extend = require("lists").extend
 local filled = require("lists").filled
 
+-- numpy makes floats of an empty list, whatever it was meant to hold. A shape says so with
+-- `is_of_floats`, and hands that on to those that are made from it.
+local function inherit(shape, source)
+  shape.is_of_floats = shape.is_of_floats or source.is_of_floats
+  return shape
+end
+
 -- The length of each axis. An array whose lists do not show that has it as `shape`.
 local function shape_of(array)
   local shape = {}
   while type(array) == "table" do
     if array.shape then
-      return concat(shape, array.shape)
+      return inherit(concat(shape, array.shape), array.shape)
     end
     shape[#shape + 1] = #array
     array = array[1]
@@ -28,7 +35,7 @@ end
 -- The length of one axis, which counts from 1.
 local function length_along(array, axis)
   if array.shape then
-    return array.shape[axis] or 0
+    return array.shape[axis] or error("IndexError: the array has no such axis", 0)
   end
   return axis == 1 and #array or length_along(array[1] or array, axis - 1)
 end
@@ -56,7 +63,7 @@ end
 
 -- An array with no items has no rows to measure, so it is told its shape.
 local function with_shape(array, shape)
-  if #shape > 1 and item_count(shape) == 0 then
+  if item_count(shape) == 0 or shape.is_of_floats then
     setmetatable(array, { __index = { shape = shape } })
   end
   return array
@@ -108,6 +115,7 @@ local function common_shape(first, ...)
     if #other > #shape then
       shape, other = other, shape
     end
+    inherit(shape, other)
     for axis, size in ipairs(other) do
       local place = axis + #shape - #other
       if shape[place] == 1 then
@@ -186,7 +194,7 @@ local function rows_of(array, shape)
 end
 
 -- Nested lists that are to be an array must be of one length at each depth.
-local function rectangular(lists)
+local function rectangular(lists, has_no_dtype)
   local shape = shape_of(lists)
   local function check(part, axis)
     if type(part) ~= "table" or length_along(part, 1) ~= shape[axis] then
@@ -197,7 +205,26 @@ local function rectangular(lists)
     end
   end
   check(lists, 1)
-  return lists
+  if item_count(shape) > 0 then
+    return lists
+  end
+  shape.is_of_floats = shape.is_of_floats or has_no_dtype
+  return new_array(shape)
+end
+
+-- For a result whose dtype follows only these arrays'.
+local function take_dtype_from(shape, ...)
+  shape.is_of_floats = nil
+  for _, array in ipairs({ ... }) do
+    inherit(shape, shape_of(array))
+  end
+end
+
+-- For an operator that takes no floats, or for an index.
+local function refuse_floats(array)
+  if shape_of(array).is_of_floats then
+    error("TypeError: an array that is made from an empty list is of floats", 0)
+  end
 end
 
 -- Whether no item has a fraction.
@@ -247,6 +274,7 @@ local function check_rank(array, name, least, most)
 end
 
 return {
+  inherit = inherit,
   shape_of = shape_of,
   rank_of = rank_of,
   length_along = length_along,
@@ -265,6 +293,8 @@ return {
   common_length = common_length,
   rows_of = rows_of,
   rectangular = rectangular,
+  take_dtype_from = take_dtype_from,
+  refuse_floats = refuse_floats,
   is_all_whole = is_all_whole,
   with_dtype = with_dtype,
   given_dtype = given_dtype,

@@ -9,6 +9,7 @@ from twinpath.translate.infer.facts import State, either
 from twinpath.translate.infer.functions import yield_statement
 from twinpath.translate.infer.naming import target_name
 from twinpath.translate.infer.value import assignment, literal, load, negation
+from twinpath.translate.infer.variables import library_name
 from twinpath.translate.ir import tree as ir
 from twinpath.translate.ir import types as t
 from twinpath.translate.parse.comments import paragraph
@@ -26,6 +27,12 @@ def expression_statement(builder: Builder, node: ast.Expr) -> None:
             pass
         case ast.Yield() | ast.YieldFrom() as given:
             yield_statement(builder, given)
+        case ast.Call(ast.Attribute(ast.Call(getter, [function], []), "bind"), given, []) if (
+            library_name(builder, getter) == "inspect.signature"
+        ):
+            builder.python(
+                "bind_count(function, len(given))", function=function, given=ast.List(given)
+            )
         case ast.IfExp(test, first, second):
             builder.run([ast.If(test, [ast.Expr(first)], [ast.Expr(second)])])
         case _:

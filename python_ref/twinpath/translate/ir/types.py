@@ -241,6 +241,8 @@ class Array:
     """It may be a view whose rows pass each read and write on to another array."""
     is_column: bool = False
     """Its last axis is 1 long."""
+    may_be_from_nothing: bool = False
+    """It may come from an empty list. Then numpy gave it fewer axes, or made it of floats."""
 
     @property
     def item(self) -> "Type":
@@ -576,6 +578,7 @@ def merged(ours: Kind, theirs: Kind) -> Kind:
                 layout=ours.layout.joined(theirs.layout),
                 is_linked=ours.is_linked or theirs.is_linked,
                 is_column=ours.is_column and theirs.is_column,
+                may_be_from_nothing=ours.may_be_from_nothing or theirs.may_be_from_nothing,
             )
     return ours
 

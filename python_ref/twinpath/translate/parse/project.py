@@ -25,9 +25,12 @@ from twinpath.translate.parse.object_dicts import rewrite_object_dicts
 from twinpath.translate.parse.packages import Package, top_name
 from twinpath.translate.parse.simplify import simplify
 from twinpath.translate.parse.source import Imported, Name, Placed, Source, is_for_scripts
+from twinpath.translate.parse.unrolling import inline_context_managers, unroll_fields
 
 NOWHERE = ast.Pass(lineno=1, col_offset=-1)
 ABSENT = object()
+REFERENCE = ("twinpath.reference", "twinpath.files")
+"""The parts of twinpath that a game's code may use."""
 
 
 class Project:
@@ -89,6 +92,8 @@ class Project:
             self.take_fallbacks(source)
             hoist_local_classes(source)
             rewrite_object_dicts(source)
+            unroll_fields(source)
+            inline_context_managers(source)
             simplify(source.tree, source.namespace)
             imports = list(imports_in(source.tree))
             settle(source, is_main or (self.is_library and top_name(module.__name__) == self.top))
@@ -119,7 +124,7 @@ class Project:
     def may_follow(self, name: str) -> bool:
         top = top_name(name)
         if top in sys.stdlib_module_names or top == "twinpath":
-            return name in standard.FOLLOWED or name.startswith(standard.STAND_INS)
+            return name in standard.FOLLOWED or name.startswith((standard.STAND_INS, *REFERENCE))
         if top not in self.obstacles and top in sys.modules:
             reason = packages.obstacle(top)
             self.obstacles[top] = f"{top} {reason}" if reason else ""
@@ -283,6 +288,8 @@ class Project:
         return source, name
 
     def stood_in_for(self, source: Source, name: str) -> Imported:
+        if top_name(name) == "numba" and name.endswith(".prange"):
+            return "range"
         if name in standard.STOOD_IN_FOR:
             return self.by_value(source, standard.stand_in(standard.STOOD_IN_FOR[name])) or name
         return name
@@ -297,6 +304,7 @@ class Project:
         if top_name(owner) == "numpy":
             return standard.standard_name(standard.standard_value(dotted)) or dotted
         is_foreign = top_name(owner) in sys.stdlib_module_names or not self.may_follow(owner)
+        is_foreign &= owner != "twinpath"  # its names are the reference's
         if dotted in standard.FOLLOWED_NAMES or (owner in sys.modules and not is_foreign):
             value = getattr(sys.modules[owner], name, None)  # as in `six.moves.range`
             return (is_named_by_value(value) and self.by_value(source, value)) or dotted
@@ -317,7 +325,22 @@ class Project:
         for node in ast.walk(statement):
             if isinstance(node, ast.Attribute) and ast.unparse(node).partition(".")[0] in names:
                 found.append(self.static(source, node))
+        for module in self.modules_as_values(source, statement, names):
+            asked = (name for each in self.sources for name in each.attribute_names)
+            found += [(module, name) for name in self.defined[module].intersection(asked)]
         return {each for each in found if isinstance(each, tuple)}
+
+    def modules_as_values(
+        self, source: Source, statement: ast.stmt, names: list[str]
+    ) -> list[Source]:
+        """Those that it stores or passes on. Any code may then ask them for a member."""
+        modules = {
+            name: each for name in names if isinstance(each := self.meaning(source, name), Source)
+        }
+        inside = list(ast.walk(statement)) if modules else []
+        owners = {node.value for node in inside if isinstance(node, ast.Attribute)}
+        bare = (node.id for node in inside if isinstance(node, ast.Name) and node not in owners)
+        return [modules[name] for name in bare if name in modules]
 
     def origin(self, source: Source, name: str) -> Name:
         found = self.meaning(source, name)

@@ -81,6 +81,10 @@ class Source:
     def words(self) -> set[str]:
         return set(re.findall(r"\w+", self.text))
 
+    @cached_property
+    def attribute_names(self) -> set[str]:
+        return set(re.findall(r"\.(\w+)", self.text))
+
     def unused_name(self, stem: str) -> str:
         stem = stem if stem.isidentifier() and not keyword.iskeyword(stem) else "value"
         names = itertools.chain([stem], (f"{stem}_{n}" for n in itertools.count(2)))

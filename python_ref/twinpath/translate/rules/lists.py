@@ -15,6 +15,11 @@ ZIPPED = """
             row.append(item)
         yield tuple(row)
 """
+ZIPPED_STRICTLY = """
+    if strict and any(len(row) != len(rows[0]) for row in rows):
+        raise ValueError("zip() arguments are not all of one length")
+    zip(*rows)
+"""
 ZIPPED_LONGEST = """
     sources = [iter(each) for each in rows]
     while True:
@@ -37,6 +42,7 @@ RULES = [
     Rule("zip(a: iterable, b: iterable)", Python("zip(a, b)")),  # for `zip(*pair)`
     Rule("zip(a: iterable, b: iterable, c: iterable)", Python("zip(a, b, c)")),
     Rule("zip of a list(rows: rows) -> list[tuple_of[item(item(rows))]]", "columns(rows)"),
+    Rule("zip of a list(rows: rows, *, strict: bool)", Python(ZIPPED_STRICTLY)),
     Rule("zip of a list(rows: sequence)", Python(ZIPPED)),
     Rule(
         "itertools.zip_longest of a list(rows: sequence, *, fillvalue=None)",

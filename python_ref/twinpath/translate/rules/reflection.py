@@ -6,6 +6,19 @@ SORTS = ("method", "function", "routine", "class", "generator")
 CLOCKS = ("time", "monotonic", "perf_counter", "process_time")
 LOGGING = ("debug", "info", "warning", "error", "critical", "basicConfig")
 
+TUPLE_HASH = """
+    mixed = 2870177450012600261
+    for item in value:
+        lane = abs(item) % (2**61 - 1)
+        if item < 0:
+            lane = -2 if lane == 1 else -lane
+        mixed = (mixed + lane * 14029467366897019727) % 2**64
+        mixed = (mixed % 2**33 * 2**31 + mixed // 2**33) * 11400714785074694791 % 2**64
+    mixed = (mixed + (len(value) ^ 2870177450012600261 ^ 3527539)) % 2**64
+    1546275796 if mixed == 2**64 - 1 else (mixed + 2**63) % 2**64 - 2**63
+"""
+"""xxHash's round, as CPython has it on 64 bits. Unlike that of text, it is the same in every run."""
+
 RULES = [
     Rule("type(value)", Special("reflection.type_of")),
     Rule("class_name(value)", Special("reflection.class_name")),
@@ -14,6 +27,9 @@ RULES = [
     Rule("issubclass(kind, wanted: unread)", Special("reflection.is_subclass")),
     Rule("id(value) -> natural", "identity(value)"),
     Rule("hash(value: whole)", Python("-2 if value == -1 else value")),
+    Rule("hash(value: whole_tuple)", Python(TUPLE_HASH)),
+    Rule("reprlib.repr(value)", Special("reflection.short_text")),
+    Rule("bind_count(function, count: int)", Special("reflection.bind_count")),
     Rule("hasattr(value, name: unread)", Special("reflection.has_attribute")),
     Rule("getattr(value, name: unread, *default)", Special("reflection.get_attribute")),
     Rule("setattr(value, name: str, new)", Special("reflection.set_attribute", False)),

@@ -249,9 +249,6 @@ RULES = [
     ),
     Rule(
         "int.from_bytes(data: bytes, byteorder: text = 'big')",
-        Python(
-            "functools.reduce(lambda n, byte: n * 256 + byte, data if byteorder == "
-            '"big" else data[::-1], 0)'
-        ),
+        Special("numbers.from_bytes"),
     ),
 ]

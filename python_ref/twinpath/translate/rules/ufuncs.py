@@ -40,6 +40,7 @@ COMPARISONS = {
     "equal": "==",
     "not_equal": "!=",
 }
+ON_BITS = {"bitwise_and", "bitwise_or", "bitwise_xor", "invert", "left_shift", "right_shift"}
 KEEP_LOW_BITS = {"add", "subtract", "multiply", "negative", "positive", "invert"}
 KEEP_LOW_BITS |= {"bitwise_and", "bitwise_or", "bitwise_xor"}
 """Their operands need not have wrapped round, since the result's low bits come out the same."""

@@ -10,6 +10,8 @@ from twinpath.translate.infer.arrays.kinds import (
     dtype_of,
     items_of,
     layout_of,
+    made_from,
+    may_be_from_nothing,
     new_type,
     note_items,
     ranks_of,
@@ -38,7 +40,7 @@ from twinpath.translate.infer.builder import Builder
 from twinpath.translate.infer.conditions import as_test
 from twinpath.translate.infer.numbers import as_pythons
 from twinpath.translate.infer.objects import as_tuple, underlying, underlying_type
-from twinpath.translate.infer.value import Value, helper
+from twinpath.translate.infer.value import Value, constant, helper
 from twinpath.translate.ir import tree as ir
 from twinpath.translate.ir import types as t
 from twinpath.translate.ir.dtypes import BITS, MOST_AXES, Layout
@@ -88,6 +90,7 @@ class Nesting:
     leaves: Type = t.NEVER
     """Their numbers, and the items of their arrays."""
     in_arrays: set[str] = field(default_factory=set)
+    may_be_empty: bool = False
 
     def read(self, builder: Builder, of: Type, depth: int) -> None:
         for kind in underlying_type(builder, of).present.kinds:
@@ -96,10 +99,12 @@ class Nesting:
                 self.ranks.add(depth + kind.rank)
                 self.leaves = t.join(self.leaves, t.as_dtype(kind.item, kind.dtype))
                 self.in_arrays.add(kind.dtype)
+                self.may_be_empty |= kind.may_be_from_nothing
             elif is_scalar(own):
                 self.ranks.add(depth)
                 self.leaves = t.join(self.leaves, own)
             elif own.is_sequence and not own.is_sparse:
+                self.may_be_empty |= not own.fewest_items
                 if depth <= MOST_AXES:
                     self.read(builder, own.item, depth + 1)
                 if depth > MOST_AXES or (builder.known.is_settled and not own.item):
@@ -122,7 +127,7 @@ def is_pending(code: ir.Expr) -> bool:
     return not code.type or (isinstance(code, ir.Sequence) and any(map(is_pending, code.items)))
 
 
-def from_lists(builder: Builder, lists: Value, dtype: str | None) -> Value:
+def from_lists(builder: Builder, lists: Value, dtype: str | None, is_guess: bool = False) -> Value:
     nesting = Nesting()
     nesting.read(builder, lists.type, 0)
     leaves = nesting.leaves
@@ -137,15 +142,21 @@ def from_lists(builder: Builder, lists: Value, dtype: str | None) -> Value:
         return choose(
             builder,
             as_test(builder, helper("is_all_whole", t.BOOL, lists).code),
-            lambda: builder.made(from_lists(builder, lists, "int64")),
+            lambda: builder.made(from_lists(builder, lists, "int64", is_guess=True)),
             lambda: builder.made(from_lists(builder, lists, "float64")),
         )
     found = dtypes_in(leaves) or ["float"]
+    has_no_dtype = dtype is None or is_guess
     dtype = dtype or common_dtype(*map(by_default, found))
     numbers = t.as_dtype(leaves or t.whole(0, 0), "")
-    of = new_type(builder, dtype, nesting.ranks)
+    may_be_floats = nesting.may_be_empty and has_no_dtype and dtype != "float64"
+    is_odd = may_be_floats or (nesting.may_be_empty and max(nesting.ranks, default=1) > 1)
+    of = made_from(
+        new_type(builder, dtype, nesting.ranks or [1]), is_from_nothing=is_odd and not written
+    )
     is_new = bool(written)
-    source = lists.but(parts=None) if is_new else helper("rectangular", lists.type, lists)
+    flag = constant(True) if may_be_floats else None
+    source = lists.but(parts=None) if is_new else helper("rectangular", lists.type, lists, flag)
     source = Value(source.typed(of).code, has_effects=lists.has_effects)
     if is_ready(numbers, found, dtype):
         note_items(of, numbers)
@@ -179,14 +190,19 @@ def cast_input(builder: Builder, source: Input, dtype: str) -> Term:
     return Term([source], lambda given: items.cast(builder, given[0], dtype))
 
 
-def copy_as(builder: Builder, a: Value, dtype: str, is_packed: bool = False) -> Value:
+def copy_as(
+    builder: Builder, a: Value, dtype: str, is_packed: bool = False, sets_dtype: bool = False
+) -> Value:
     """A new array with the same items."""
     layout = Layout.PACKED if is_packed else layout_of(a)
     lazy = lazy_of(builder, a)
-    if dtype != dtype_of(a) or isinstance(lazy, Computed):
-        of = new_type(builder, dtype, ranks_of(a), layout=layout)
-        return computed(cast_input(builder, input_for(builder, a), dtype), of)
-    of = new_type(builder, dtype, ranks_of(a), items_of(a), layout)
+    sets_dtype = dtype != dtype_of(a) or (sets_dtype and may_be_from_nothing(a))
+    if sets_dtype or isinstance(lazy, Computed):
+        of = made_from(new_type(builder, dtype, ranks_of(a), layout=layout), a)
+        term = cast_input(builder, input_for(builder, a), dtype)
+        term.sets_dtype = sets_dtype
+        return computed(term, of)
+    of = made_from(new_type(builder, dtype, ranks_of(a), items_of(a), layout), a)
     if isinstance(lazy, New):
         return new(a, of)
     source, window = windowed(builder, a)
@@ -201,8 +217,9 @@ def array(builder: Builder, is_copy: bool, given: Value, dtype: Value | None) ->
         return items.as_scalar(builder, items.cast(builder, item, wanted or by_default(item.dtype)))
     if not given.type.all(t.Array):
         return from_lists(builder, as_tuple(builder, given), wanted)
-    wanted = wanted or dtype_of(given)
-    return copy_as(builder, given, wanted) if is_copy or wanted != dtype_of(given) else given
+    if not is_copy and wanted in (None, dtype_of(given)):
+        return given
+    return copy_as(builder, given, wanted or dtype_of(given), sets_dtype=bool(wanted))
 
 
 def packed_copy(builder: Builder, a: Value) -> Value:

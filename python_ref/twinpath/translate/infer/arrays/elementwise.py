@@ -10,6 +10,7 @@ from twinpath.translate.infer.arrays.conversion import (
     as_array,
     by_wholeness,
     cast_input,
+    copy_as,
     is_only_guessed_float,
     is_scalar,
 )
@@ -20,6 +21,8 @@ from twinpath.translate.infer.arrays.kinds import (
     dtype_of,
     is_column,
     layout_of,
+    made_from,
+    may_be_from_nothing,
     may_overlap,
     new_type,
     ranks_of,
@@ -41,7 +44,7 @@ from twinpath.translate.ir import types as t
 from twinpath.translate.ir.dtypes import BITS, FLOATS, Layout, limits
 from twinpath.translate.ir.types import Mutation, Type
 from twinpath.translate.refusal import Unsupported
-from twinpath.translate.rules.ufuncs import COMPARISONS
+from twinpath.translate.rules.ufuncs import COMPARISONS, ON_BITS
 
 Signature = tuple[str, ...]
 SHORT_CUTS = {2: "square", 0.5: "sqrt", -1: "reciprocal"}
@@ -56,6 +59,8 @@ class Function:
     apply: Callable[[list[Item], Signature], Item]
     prepare: Callable[[Item, str], Item]
     """What can be done to a scalar operand before the loop."""
+    gives_bools: bool = False
+    refuses_floats: bool = False
 
 
 def result_layout(arrays: list[Value]) -> Layout:
@@ -73,7 +78,8 @@ def result_layout(arrays: list[Value]) -> Layout:
 def result_type(builder: Builder, dtype: str, arrays: list[Value]) -> Type:
     ranks = map(max, itertools.product(*map(ranks_of, arrays)))
     is_thin = all(map(is_column, arrays))
-    return new_type(builder, dtype, ranks, layout=result_layout(arrays), is_column=is_thin)
+    of = new_type(builder, dtype, ranks, layout=result_layout(arrays), is_column=is_thin)
+    return made_from(of, *arrays)
 
 
 def before_the_loop(builder: Builder, item: Item) -> Item:
@@ -96,6 +102,7 @@ def with_signature(
         for value, dtype in zip(values, signature, strict=False)
     ]
     term = Term(inputs, lambda given: function.apply(given, signature))
+    term.sets_dtype, term.refuses_floats = function.gives_bools, function.refuses_floats
     return computed(term, result_type(builder, signature[-1], arrays))
 
 
@@ -151,7 +158,8 @@ def ufunc_function(builder: Builder, name: str, rule: str = "") -> Function:
     def prepare(item: Item, dtype: str) -> Item:
         return item if name in COMPARISONS and dtype in BITS else items.cast(builder, item, dtype)
 
-    return Function(signature, apply, prepare)
+    gives_bools = name in COMPARISONS or name.startswith(("logical_", "is"))
+    return Function(signature, apply, prepare, gives_bools, name in ON_BITS)
 
 
 def power(builder: Builder, base: Value, exponent: Value) -> Value:
@@ -246,6 +254,8 @@ def choose_items(builder: Builder, condition: Value, x: Value, y: Value) -> Valu
         values = [items.finished(builder, prepare(*pair)) for pair in pairs]
         return Item(items.by_rule(builder, "where", values), found[-1])
 
+    if condition.type.all(t.Array) and may_be_from_nothing(condition):
+        condition = copy_as(builder, condition, "bool", sets_dtype=True)
     return applied_to(builder, Function(signature, apply, prepare), [condition, x, y])
 
 

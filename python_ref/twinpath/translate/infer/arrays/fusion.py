@@ -3,12 +3,19 @@
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from twinpath.translate.infer.arrays import items
 from twinpath.translate.infer.arrays.items import Item
-from twinpath.translate.infer.arrays.kinds import is_column, note_items, note_write, ranks_of
-from twinpath.translate.infer.arrays.lazy import Input, Lazy, Operand, Term, parts_in
+from twinpath.translate.infer.arrays.kinds import (
+    is_column,
+    may_be_from_nothing,
+    note_items,
+    note_write,
+    ranks_of,
+    refuse_floats,
+)
+from twinpath.translate.infer.arrays.lazy import Input, Lazy, Operand, Term, dtype_sources, parts_in
 from twinpath.translate.infer.builder import Builder
 from twinpath.translate.infer.value import Value, helper, literal, load, plus
 from twinpath.translate.ir import tree as ir
@@ -118,6 +125,17 @@ class Sweep:
         name = "outer_rows" if is_column(operand.array) else "rows_of"
         return self.named_results(names[:1], self.call(name, operand, shape))
 
+    def settle_dtype(self, shape: ir.Expr, operands: list[Operand]) -> None:
+        """The floats of an array that was made from an empty list go no further than a cast."""
+        odd = [each for each in operands if may_be_from_nothing(each.array)]
+        sources = [
+            each
+            for each in self.operands(*dtype_sources(self.source))
+            if may_be_from_nothing(each.array)
+        ]
+        if len(sources) < len(odd):
+            self.builder.emit(ir.Evaluate(self.call("take_dtype_from", shape, *sources)))
+
     @contextmanager
     def along_all_rows(self, target: Operand | None, result: ir.Expr | None) -> Iterator[ir.Expr]:
         operands = self.operands(target, self.mask, self.source)
@@ -125,6 +143,7 @@ class Sweep:
         sources = [self.rows(each, shape) for each in operands]
         own = sources[0][0]
         if result:
+            self.settle_dtype(shape, operands)
             own = load(self.builder.temporary("rows"), self.lists)
             self.builder.emit(ir.Assign([result, own], [self.call("blank_array", shape)]))
         width = ir.Item(shape, literal(-1), ir.Proof.IN_RANGE, type=t.LENGTH)
@@ -149,6 +168,20 @@ class Sweep:
         """Returns the type of the items that it sets."""
         operands = self.operands(target, self.source)
         is_one_row = all(ranks_of(each.array) == [1] and not each.is_window for each in operands)
+        is_one_row &= not (result and any(may_be_from_nothing(each.array) for each in operands))
+        terms = [
+            each
+            for each in parts_in(*filter(None, [self.mask, self.source]))
+            if isinstance(each, Term)
+        ]
+        strict = (
+            source
+            for term in terms
+            if term.refuses_floats
+            for source in dtype_sources(replace(term, sets_dtype=False))
+        )
+        for operand in self.operands(*strict):
+            refuse_floats(self.builder, operand.array)
         walk = self.along_one_row if is_one_row and not self.mask else self.along_all_rows
         with walk(target, result) as place:
             return self.set_item(place)

@@ -8,8 +8,14 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 from twinpath.translate.infer.arrays.conversion import from_lists, is_scalar
-from twinpath.translate.infer.arrays.kinds import dtype_of, ranks_of
-from twinpath.translate.infer.arrays.lazy import plain
+from twinpath.translate.infer.arrays.fusion import Computed
+from twinpath.translate.infer.arrays.kinds import (
+    dtype_of,
+    may_be_from_nothing,
+    ranks_of,
+    refuse_floats,
+)
+from twinpath.translate.infer.arrays.lazy import dtype_sources, plain
 from twinpath.translate.infer.builder import Builder
 from twinpath.translate.infer.numbers import as_int
 from twinpath.translate.infer.objects import as_tuple, underlying
@@ -117,6 +123,10 @@ def cut_of(builder: Builder, bounds: dict[str, Value]) -> Cut:
     return Cut({n: it if it.type.may_be_none else as_int(builder, it) for n, it in given.items()})
 
 
+def is_cast(array: Value) -> bool:
+    return isinstance(array.lazy, Computed) and not dtype_sources(array.lazy.term)
+
+
 def part_of(builder: Builder, value: Value) -> Part:
     of = value.type
     if of == t.NONE:
@@ -129,6 +139,9 @@ def part_of(builder: Builder, value: Value) -> Part:
             builder, value, None if of.item.may_be_bool or of.item.is_sequence else "int64"
         )
     if value.type.all(t.Array) and not is_mixed(value.type) and dtype_of(value) not in FLOATS:
+        if may_be_from_nothing(value) and not of.is_sequence and not is_cast(value):
+            value = builder.snapshot(value)
+            refuse_floats(builder, value)
         return value
     number = underlying(builder, value)
     if (is_scalar(number.type) and not number.type.may_be_bool) or of.is_unknown:

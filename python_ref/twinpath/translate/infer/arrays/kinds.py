@@ -8,7 +8,8 @@ from twinpath.translate.infer.builder import Builder
 from twinpath.translate.infer.cases import by_cases
 from twinpath.translate.infer.facts import CHANGES
 from twinpath.translate.infer.knowledge import Feature
-from twinpath.translate.infer.value import Value
+from twinpath.translate.infer.value import Value, helper
+from twinpath.translate.ir import tree as ir
 from twinpath.translate.ir import types as t
 from twinpath.translate.ir.dtypes import MOST_AXES, Layout
 from twinpath.translate.ir.types import Mutation, Trait, Type
@@ -38,6 +39,30 @@ def is_linked(value: Value) -> bool:
 
 def is_column(value: Value) -> bool:
     return all(kind.is_column for kind in value.type.each(t.Array))
+
+
+def may_be_from_nothing(value: Value) -> bool:
+    return any(kind.may_be_from_nothing for kind in value.type.each(t.Array))
+
+
+def possible_ranks(value: Value) -> list[int]:
+    """With those that it has only if it comes from an empty list."""
+    ranks = ranks_of(value)
+    return [*range(1, ranks[-1] + 1)] if may_be_from_nothing(value) else ranks
+
+
+def made_from(of: Type, *sources: Value, is_from_nothing: bool = False) -> Type:
+    """The type of an array that has the axes or the dtype of these."""
+    if not (is_from_nothing or any(map(may_be_from_nothing, sources))):
+        return of
+    arrays = (replace(kind, may_be_from_nothing=True) for kind in of.each(t.Array))
+    return t.of(*of.without(t.Array).kinds, *arrays)
+
+
+def refuse_floats(builder: Builder, array: Value) -> None:
+    """Where numpy takes only whole numbers or bools. The array must be reusable."""
+    if may_be_from_nothing(array):
+        builder.emit(ir.Evaluate(helper("refuse_floats", t.NONE, array).code))
 
 
 def with_ranks(like: t.Array, ranks: Iterable[int]) -> Type:
@@ -74,7 +99,8 @@ def copy_type(
     builder: Builder, like: Value, ranks: Iterable[int] = (), is_packed: bool = False
 ) -> Type:
     layout = Layout.PACKED if is_packed else layout_of(like)
-    return new_type(builder, dtype_of(like), ranks or ranks_of(like), items_of(like), layout)
+    of = new_type(builder, dtype_of(like), ranks or ranks_of(like), items_of(like), layout)
+    return made_from(of, like)
 
 
 def memories(of: Type) -> list[t.Container]:

@@ -42,6 +42,9 @@ class Term:
     looks_up: Type = t.NEVER
     """An array that it reads at other places."""
     deferral: "Deferral | None" = None
+    sets_dtype: bool = False
+    """Its dtype does not follow its inputs', as for a comparison."""
+    refuses_floats: bool = False
 
 
 Input: TypeAlias = Term | Operand | Item
@@ -55,6 +58,13 @@ def parts_in(*inputs: Input) -> Iterator[Input]:
         if isinstance(part, Term) and part not in seen:
             seen.add(part)
             waiting += reversed(part.inputs)
+
+
+def dtype_sources(part: Input) -> list[Operand]:
+    """The operands that would make its items floats, if theirs were."""
+    if isinstance(part, Term):
+        return [] if part.sets_dtype else [n for each in part.inputs for n in dtype_sources(each)]
+    return [part] if isinstance(part, Operand) else []
 
 
 @dataclass(eq=False)

@@ -10,7 +10,15 @@ from twinpath.translate.infer.arrays.conversion import (
     is_only_guessed_float,
     is_scalar,
 )
-from twinpath.translate.infer.arrays.kinds import dtype_of, layout_of, new_type, ranks_of
+from twinpath.translate.infer.arrays.kinds import (
+    dtype_of,
+    layout_of,
+    made_from,
+    may_be_from_nothing,
+    new_type,
+    possible_ranks,
+    ranks_of,
+)
 from twinpath.translate.infer.arrays.lazy import Window, new, windowed
 from twinpath.translate.infer.arrays.promotion import by_default, dtype_named, dtypes_in, numpy
 from twinpath.translate.infer.builder import Builder
@@ -25,6 +33,7 @@ from twinpath.translate.infer.value import (
     helper,
     length_of,
     named_value,
+    operation_name,
     packed,
     row_length,
 )
@@ -38,6 +47,8 @@ from twinpath.translate.refusal import Unsupported
 def as_shape(builder: Builder, given: Value) -> tuple[Value, list[int]]:
     """A list of lengths, and the numbers of them that it may have."""
     given = as_tuple(builder, given)
+    if operation_name(given.code) == "shape_of":
+        return given.but(parts=None), [len(kind.parts) for kind in given.type.each(t.Tuple)]
     if isinstance(given.code, ir.Sequence) and given.parts is None:
         given = packed([Value(each) for each in given.code.items])
     if is_scalar(given.type) or given.type.is_unknown:
@@ -56,7 +67,13 @@ def as_shape(builder: Builder, given: Value) -> tuple[Value, list[int]]:
 
 
 def filled(
-    builder: Builder, shape: Value, ranks: list[int], fill: Value, dtype: str, layout: Layout
+    builder: Builder,
+    shape: Value,
+    ranks: list[int],
+    fill: Value,
+    dtype: str,
+    layout: Layout,
+    inherits_dtype: bool = False,
 ) -> Value:
     if not is_scalar(fill.type):
         empty = filled(builder, shape, ranks, constant(0), dtype, layout)
@@ -67,6 +84,10 @@ def filled(
     sizes = [each.sum for each in shape.parts or []] + [None, None]
     is_thin = bool(shape.parts) and (shape.parts or [])[-1].exactly == 1
     of = new_type(builder, dtype, ranks, found.type, layout, is_thin)
+    if isinstance(shape.code, ir.Primitive) and operation_name(shape.code) == "shape_of":
+        of = made_from(of, source := Value(shape.code.arguments[0]))
+        if may_be_from_nothing(source) and not inherits_dtype:
+            shape = helper("copy", shape.type, shape)
     return new(helper("new_array", of, shape, found)).but(size=sizes[0], row_size=sizes[1])
 
 
@@ -90,7 +111,9 @@ def full_like(builder: Builder, a: Value, fill_value: Value, dtype: Value | None
     source, _ = windowed(builder, a)
     shape, own = helper("shape_of", t.ANY, source), dtype_named(dtype) if dtype else dtype_of(a)
     fill = underlying(builder, fill_value)
-    found = filled(builder, shape, ranks_of(a), fill, own, layout_of(a))
+    found = filled(
+        builder, shape, ranks_of(a), fill, own, layout_of(a), inherits_dtype=dtype is None
+    )
     if not source.place:
         return found
     return found.but(size=length_of(source.place, source.type), row_size=row_length(source))
@@ -194,7 +217,12 @@ def shape(builder: Builder, a: Value) -> Value:
         parts[0] = length(builder, source)
         if len(parts) > 1 and source.place:
             parts[1].sum = row_length(source)
-    return packed(parts)
+    found = packed(parts)
+    return (
+        found.but(code=helper("shape_of", found.type, source).code)
+        if may_be_from_nothing(a)
+        else found
+    )
 
 
 def size(builder: Builder, a: Value) -> Value:
@@ -202,7 +230,7 @@ def size(builder: Builder, a: Value) -> Value:
 
 
 def ndim(builder: Builder, a: Value) -> Value:
-    source, ranks = windowed(builder, a)[0], ranks_of(a)
+    source, ranks = windowed(builder, a)[0], possible_ranks(a)
     if len(ranks) > 1:
         return helper("rank_of", t.whole(ranks[0], ranks[-1]), source)
     builder.discard(source)

@@ -12,6 +12,7 @@ from twinpath.translate.infer.arrays.kinds import (
     items_of,
     layout_of,
     new_type,
+    possible_ranks,
     ranks_of,
 )
 from twinpath.translate.infer.arrays.lazy import new, plain
@@ -95,7 +96,7 @@ def folded(
     first, count = adjacent_axes(builder, a, axis)
     ranks = [rank if keepdims.constant else rank - count for rank in ranks_of(a) if rank >= count]
     if first.exactly is not None:  # Lua raises numpy's error for the others
-        own = [rank for rank in ranks_of(a) if -rank <= first.exactly <= rank - count]
+        own = [rank for rank in possible_ranks(a) if -rank <= first.exactly <= rank - count]
         ranks = [rank if keepdims.constant else rank - count for rank in own] or ranks
     is_thin = bool(keepdims.constant) and all(first.exactly in (-1, rank - count) for rank in ranks)
     layout = Layout.PACKED if layout_of(a).is_by_rows else Layout.UNKNOWN

@@ -12,10 +12,13 @@ from twinpath.translate.infer.arrays.kinds import (
     is_linked,
     items_of,
     layout_of,
+    made_from,
     new_type,
     note_items,
+    possible_ranks,
     ranks_of,
     undergoes,
+    with_ranks,
 )
 from twinpath.translate.infer.arrays.lazy import new, plain, windowed
 from twinpath.translate.infer.arrays.making import as_shape
@@ -24,7 +27,14 @@ from twinpath.translate.infer.arrays.views import base_of, rearranged, window_on
 from twinpath.translate.infer.builder import Builder
 from twinpath.translate.infer.cases import by_cases
 from twinpath.translate.infer.numbers import as_int
-from twinpath.translate.infer.value import Value, constant, helper, packed, placeholder
+from twinpath.translate.infer.value import (
+    Value,
+    constant,
+    helper,
+    operation_name,
+    packed,
+    placeholder,
+)
 from twinpath.translate.ir import tree as ir
 from twinpath.translate.ir import types as t
 from twinpath.translate.ir.dtypes import Layout
@@ -180,7 +190,7 @@ def concatenate(builder: Builder, change: str, arrays: Value, axis: Value) -> Va
     if not part.type.all(t.Array):
         raise Unsupported("`numpy.concatenate` of numbers", "Use np.array, or np.hstack")
     of = new_type(builder, dtype_of(part), ranks_of(part), items_of(part), joined_layout(part))
-    return new(helper("concatenated", of, parts, axis))
+    return new(helper("concatenated", made_from(of, part), parts, axis))
 
 
 def hstack(builder: Builder, tup: Value) -> Value:
@@ -196,7 +206,7 @@ def stack(builder: Builder, arrays: Value, axis: Value) -> Value:
         return builder.python("numpy.array(parts)", parts=parts)
     ranks = [rank + 1 for rank in ranks_of(part)]
     of = new_type(builder, dtype_of(part), ranks, items_of(part), joined_layout(part))
-    return new(helper("stacked", of, parts, axis))
+    return new(helper("stacked", made_from(of, part), parts, axis))
 
 
 def plain_array(builder: Builder, a: Value) -> Value:
@@ -205,6 +215,11 @@ def plain_array(builder: Builder, a: Value) -> Value:
 
 def for_each_rank(builder: Builder, sources: tuple[str, ...], a: Value, **others: Value) -> Value:
     """`sources` has the Python for an array of one axis, of two and of three."""
+    if possible_ranks(a) != ranks_of(a):
+        a = builder.made(a)
+        a = Value(
+            a.typed(t.join(a.type, with_ranks(a.type.each(t.Array)[0], possible_ranks(a)))).code
+        )
     if len(ranks_of(a)) > 1:
         others = {name: builder.snapshot(each) for name, each in others.items()}
 
@@ -219,7 +234,7 @@ def true_indexes(builder: Builder, a: Value) -> Value:
     mask = plain(builder, builder.lazy(builder.expand("numpy.asarray(a, bool)", a=a)))
     indexes = new_type(builder, "int64", [1], t.whole(0, t.LENGTH.high, t.LONGEST))
     found = helper(
-        "true_indexes", t.union(t.tuple_of([indexes] * rank) for rank in ranks_of(a)), mask
+        "true_indexes", t.union(t.tuple_of([indexes] * rank) for rank in possible_ranks(a)), mask
     )
     if undergoes(indexes, Mutation.INSPECTED):
         return helper("with_dtype", found.type, found, constant("int64"))
@@ -232,6 +247,10 @@ def argwhere(builder: Builder, a: Value) -> Value:
 
 
 def unravel_index(builder: Builder, indices: Value, shape: Value) -> Value:
+    if isinstance(shape.code, ir.Primitive) and operation_name(shape.code) == "shape_of":
+        possible = possible_ranks(Value(shape.code.arguments[0]))
+        of = t.union(t.tuple_of([t.LENGTH] * rank) for rank in possible)
+        shape = builder.in_temporary(Value(shape.typed(of).code), "shape")
     lengths, ranks = as_shape(builder, shape)
     if len(ranks) > 1:
         indices = builder.snapshot(indices)

@@ -229,6 +229,9 @@ KINDS = {
         typed(lambda of: of.is_dense_sequence and (of.item.is_dense_sequence or not of.item))
     ),
     "tuple": ParameterKind(typed(lambda of: of.all(t.Tuple))),
+    "whole_tuple": ParameterKind(
+        typed(lambda of: of.all(t.Tuple) and of.item.is_int and not of.is_sparse)
+    ),
     "set": ParameterKind(typed(lambda of: of.is_container("set"))),
     "dict": ParameterKind(typed(lambda of: of.is_container("dict"))),
     "counter": ParameterKind(

@@ -6,7 +6,13 @@ from twinpath.translate.infer.arithmetic import multiplied
 from twinpath.translate.infer.builder import Builder
 from twinpath.translate.infer.calls import special
 from twinpath.translate.infer.cases import by_cases, objects_apart
-from twinpath.translate.infer.numbers import as_large_as, as_number, may_be_number, symbolic
+from twinpath.translate.infer.numbers import (
+    LARGEST_BOUND,
+    as_large_as,
+    as_number,
+    may_be_number,
+    symbolic,
+)
 from twinpath.translate.infer.objects import underlying
 from twinpath.translate.infer.value import Value, constant, helper
 from twinpath.translate.ir import tree as ir
@@ -30,6 +36,13 @@ def parsed_int(builder: Builder, x: Value, base: Value | None) -> Value:
     digits = x if x.type.is_ascii else helper("plain_digits", t.ASCII, x)
     is_digit = x.type.all(t.Text) and all(text.is_char for text in x.type.each(t.Text))
     return helper("parse_int", t.whole(0, 35) if is_digit else PARSED, digits, base)
+
+
+def from_bytes(builder: Builder, data: Value, byteorder: Value) -> Value:
+    """It has a bound, however high, since it is large by design and not by chance."""
+    source = "functools.reduce(lambda n, byte: n * 256 + byte, data if order == 'big' else data[::-1], 0)"
+    found = builder.python(source, data=data, order=byteorder)
+    return Value(found.typed(found.type.with_numbers(lambda n: n.within(0, LARGEST_BOUND))).code)
 
 
 def random_bits(builder: Builder, rng: Value, k: Value) -> Value:

@@ -2,6 +2,7 @@
 
 import ast
 import inspect
+import math
 import re
 from types import FunctionType
 
@@ -32,6 +33,7 @@ from twinpath.translate.parse.source import Source
 from twinpath.translate.refusal import NOT_TRANSLATED, Unsupported
 
 MOST_NAMES = 16
+POSITIONAL = inspect.Parameter.POSITIONAL_OR_KEYWORD
 
 
 def object_has(builder: Builder, value: Value, name: str) -> Value:
@@ -309,3 +311,26 @@ def class_name(builder: Builder, value: Value) -> Value:
         return helper("error_class", t.ASCII, value)
     found = type_of(builder, value)
     return found if found.type.all(t.Text) else attribute(builder, found, "__name__")
+
+
+def short_text(builder: Builder, value: Value) -> Value:
+    """`reprlib.repr`, which is for people to read."""
+    builder.caution("`reprlib.repr` gives the whole text here, and only roughly Python's.")
+    return helper("shown", t.TEXT, value, constant(True))
+
+
+def bind_count(builder: Builder, function: Value, count: Value) -> Value:
+    """`inspect.signature(function).bind(*arguments)`, for the error that it may raise."""
+    count = builder.reusable(count)
+
+    def check(case: Value) -> Value:
+        callee = case.type.only(t.Callee)
+        if not callee:
+            raise Unsupported("`inspect.signature` of a function from outside", "Pass a flag")
+        own = [each for each in callee.function.given_parameters if each.kind is POSITIONAL]
+        most = math.inf if callee.function.rest else len(own)
+        least = sum(each.default is None for each in own)
+        source = "if not least <= count <= most: raise TypeError('wrong arguments')\nNone"
+        return builder.python(source, least=constant(least), count=count, most=constant(most))
+
+    return by_cases(builder, function, check, key=lambda kind: kind)
