@@ -39,6 +39,7 @@ end
 
 -- An array with an axis for each list of offsets. Its items are at `start` and one offset from each.
 local function gathered(array, start, axes, is_linked)
+  array = array.padding == nil and array or copied(array)
   local own, shape = shape_of(array), {}
   local rows, picks, width = all_rows(array.rows or array, #own), array.picks, own[#own]
   for axis, offsets in ipairs(axes) do

@@ -3,13 +3,18 @@
 local copysign = require("numbers").copysign
 local float_floordiv = require("numbers").float_floordiv
 local float_mod = require("numbers").float_mod
-local hypot = require("numbers").hypot
 local round = require("numbers").round
 local truncate = require("numbers").truncate
 local wide_add = require("wide").wide_add
 local wide_lshift = require("wide").wide_lshift
 local wide_mod = require("wide").wide_mod
 local wide_sub = require("wide").wide_sub
+
+local square_root = math.sqrt
+
+local float_max = math.max
+
+local float_min = math.min
 
 -- A whole number of Python's that is to be of a type which holds only those from `low` to `high`.
 local function held(n, low, high, complaint)
@@ -79,13 +84,10 @@ local function array_power(base, exponent)
   return exponent == -1 and 1 / base or base ^ tonumber(exponent)
 end
 
--- numpy.hypot. Where the squares would be too large or small, it takes the slow way.
-local function quick_hypot(x, y)
-  local square = 1.0 * x * x + 1.0 * y * y
-  return square > 1e-290 and square < 1e290 and math.sqrt(square) or hypot({ x, y })
-end
-
 return {
+  square_root = square_root,
+  float_max = float_max,
+  float_min = float_min,
   held = held,
   wide_int64 = wide_int64,
   shift_count = shift_count,
@@ -96,5 +98,4 @@ return {
   array_mod = array_mod,
   array_floordiv = array_floordiv,
   array_power = array_power,
-  quick_hypot = quick_hypot,
 }

@@ -3,7 +3,6 @@
 local transposed = require("array_indexes").transposed
 local copied = require("array_views").copied
 local remapped = require("array_views").remapped
-local window_of = require("array_views").window_of
 local all_rows = require("arrays").all_rows
 local axis_number = require("arrays").axis_number
 local inherit = require("arrays").inherit
@@ -57,37 +56,11 @@ local function pad_widths(widths, axis, rank)
   return natural(pair[1]), natural(pair[#pair])
 end
 
--- numpy.pad, with one item all round.
-local function padded_with(array, widths, item)
-  local own, shape, before = shape_of(array), {}, {}
-  for axis, size in ipairs(own) do
-    local first, last = pad_widths(widths, axis, #own)
-    shape[axis], before[axis] = first + size + last, first
-  end
-  local function part(source, axis)
-    local result, first, last = {}, before[axis], before[axis] + (source and own[axis] or 0)
-    if axis < #shape then
-      for i = 1, shape[axis] do
-        result[i] = part(source and source[i - first], axis + 1)
-      end
-      return result
-    end
-    for j = 1, first do
-      result[j] = item
-    end
-    for j = first + 1, last do
-      result[j] = source[j - first]
-    end
-    for j = last + 1, shape[axis] do
-      result[j] = item
-    end
-    return result
-  end
-  return with_shape(part(array, 1), inherit(shape, own))
-end
-
 -- For each mode of numpy.pad, the index that one outside an axis stands for.
 local PAD_MODES = {
+  constant = function(index, size)
+    return index >= 0 and index < size and index or -1
+  end,
   edge = function(index, size)
     return math.max(0, math.min(index, size - 1))
   end,
@@ -102,12 +75,14 @@ local PAD_MODES = {
   end,
 }
 
--- numpy.pad with the array's own items, as a window.
-local function padded_by(array, widths, mode)
-  local view = window_of(array)
-  for axis, size in ipairs(view.shape) do
+-- numpy.pad, as a window.
+local function with_border(array, widths, mode, padding)
+  local view = { rows = array.rows or array, picks = array.picks, shape = shape_of(array) }
+  view.padding = padding
+  for axis = #view.shape, 1, -1 do
+    local size = view.shape[axis]
     local first, last = pad_widths(widths, axis, #view.shape)
-    if size == 0 and first + last > 0 then
+    if size == 0 and first + last > 0 and padding == nil then
       error("ValueError: can't extend an empty axis", 0)
     end
     view = remapped(view, axis, first + size + last, function(index)
@@ -200,9 +175,8 @@ return {
   float_arange = float_arange,
   linspace = linspace,
   pad_widths = pad_widths,
-  padded_with = padded_with,
   PAD_MODES = PAD_MODES,
-  padded_by = padded_by,
+  with_border = with_border,
   join_along = join_along,
   bare_lists = bare_lists,
   concatenated = concatenated,

@@ -3,6 +3,7 @@
 local axis_number = require("arrays").axis_number
 local blank_array = require("arrays").blank_array
 local inherit = require("arrays").inherit
+local new_array = require("arrays").new_array
 local outer_rows = require("arrays").outer_rows
 local shape_of = require("arrays").shape_of
 local stretched = require("arrays").stretched
@@ -10,24 +11,21 @@ local with_shape = require("arrays").with_shape
 local clone = require("dicts").clone
 local natural = require("integers").natural
 local copy = require("lists").copy
+local slice = require("lists").slice
 local span = require("lists").span
 local stride = require("lists").stride
 
 -- A window is a view that a loop reads with no copy: `rows` are the array's own, `picks` are the
--- places in them that it shows, and `shape` is its own.
+-- places in them that it shows, and `shape` is its own. Where they have nothing, it shows `padding`.
 local function window_of(array)
   return array.rows and array or { rows = array, shape = shape_of(array) }
 end
 
--- What nested lists have at some places of one axis.
-local function pick(lists, axis, picks)
+-- What nested lists have at some places of one axis, and `blank` where they have nothing.
+local function pick(lists, axis, picks, blank)
   local result = {}
   for i = 1, axis == 1 and #picks or #lists do
-    if axis == 1 then
-      result[i] = lists[picks[i]]
-    else
-      result[i] = pick(lists[i], axis - 1, picks)
-    end
+    result[i] = axis > 1 and pick(lists[i], axis - 1, picks, blank) or lists[picks[i]] or blank
   end
   return result
 end
@@ -35,11 +33,15 @@ end
 -- A window on some places of one axis.
 local function picked(view, axis, picks)
   local shape = inherit(copy(view.shape), view.shape)
+  local result = { rows = view.rows, picks = view.picks, shape = shape, padding = view.padding }
   shape[axis] = #picks
   if axis < #shape then
-    return { rows = pick(view.rows, axis, picks), shape = shape, picks = view.picks }
+    local blank = view.padding ~= nil and new_array(slice(shape, axis))
+    result.rows = pick(view.rows, axis, picks, blank)
+  else
+    result.picks = view.picks and pick(view.picks, 1, picks, 0) or picks
   end
-  return { rows = view.rows, shape = shape, picks = view.picks and pick(view.picks, 1, picks) or picks }
+  return result
 end
 
 -- The places, from 1, that a slice such as { start = 1, stop = -1 } takes of an axis.
@@ -129,11 +131,15 @@ end
 local function copied(array)
   local shape = shape_of(array)
   local result, rows = blank_array(shape)
-  local picks = array.picks
+  local picks, padding = array.picks, array.padding
   for i, source in ipairs(outer_rows(array, shape)) do
     local row = rows[i]
     for j = 1, shape[#shape] do
-      row[j] = source[picks and picks[j] or j]
+      local item = source[picks and picks[j] or j]
+      if item == nil then
+        item = padding
+      end
+      row[j] = item
     end
   end
   return result
@@ -142,7 +148,7 @@ end
 -- A new array of this shape, with the items of one that broadcasts to it.
 local function broadcast_copy(array, shape)
   local result, rows = blank_array(shape)
-  local sources, picks = window_rows(array, shape)
+  local sources, picks = window_rows(array.padding == nil and array or copied(array), shape)
   for i, row in ipairs(rows) do
     for j = 1, #picks do
       row[j] = sources[i][picks[j]]

@@ -89,6 +89,12 @@ local function new_array(shape, item)
   return with_shape(array, shape)
 end
 
+-- The same for floats. LuaJIT keeps 0.0 as an integer, which slows a loop that later meets floats,
+-- but it never keeps a quotient as one.
+local function float_array(shape, item)
+  return new_array(shape, item / 1)
+end
+
 -- The innermost lists of an array that has `rank` axes, in order.
 local function all_rows(array, rank)
   if rank < 3 then
@@ -283,6 +289,7 @@ return {
   axis_number = axis_number,
   with_shape = with_shape,
   new_array = new_array,
+  float_array = float_array,
   all_rows = all_rows,
   blank_array = blank_array,
   common_shape = common_shape,

@@ -127,7 +127,9 @@ def augmented_assignment(builder: Builder, node: ast.AugAssign) -> None:
 def in_place(builder: Builder, old: Value, node: ast.AugAssign) -> Value:
     """Its result is None where a container has been changed, and else the new value."""
     if old.type.all(t.Array):
-        return update(builder, builder.snapshot(old), node.op, builder.lazy(node.value))
+        old, operand = builder.operands([old, node.value], is_lazy=True)
+        with builder.where(statement=node.value):  # its name is set to the same array
+            return update(builder, builder.snapshot(old), node.op, operand)
     if old.type.all(t.Instance):
         old, operand = builder.operands([old, node.value])
         found = special(builder, old, IN_PLACE[type(node.op)], operand)

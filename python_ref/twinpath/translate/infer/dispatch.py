@@ -6,7 +6,7 @@ from functools import partial
 from twinpath.bridge.values import is_name
 from twinpath.translate.infer import errors, streams
 from twinpath.translate.infer.arguments import arguments_after, arguments_of, spelled_out
-from twinpath.translate.infer.arrays.deferring import unrolled_sum
+from twinpath.translate.infer.arrays.unrolling import unrolled_sum
 from twinpath.translate.infer.attributes import (
     attribute,
     field_owners,

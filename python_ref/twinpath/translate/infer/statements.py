@@ -3,6 +3,7 @@
 import ast
 
 from twinpath.translate.infer import loops, streams
+from twinpath.translate.infer.arrays.unrolling import unroll_updates
 from twinpath.translate.infer.builder import Builder
 from twinpath.translate.infer.context import LoopExits
 from twinpath.translate.infer.facts import State, either
@@ -95,6 +96,8 @@ class LoopStatement:
 
 
 def for_statement(builder: Builder, node: ast.For) -> None:
+    if builder.known.project.uses_numpy and unroll_updates(builder, node):
+        return
     statement = LoopStatement(builder, node)
     streams.each(builder, node.iter, node.target, statement.body, order=None)
     statement.close()

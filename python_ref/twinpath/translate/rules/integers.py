@@ -67,7 +67,7 @@ STORES |= {"put", "setdefault", "set.update", "set slice", "sparse set slice"}
 STORES |= {"heapq.heappush", "heapq.heappushpop", "heapq.heapreplace"}
 """These put it in their first argument."""
 PASS_ON = {"or_none", "unmarked", "must_have", "unboxed", "unless_none", "identity"}
-PASS_ON |= {"new_array", "padded_with"}
+PASS_ON |= {"new_array", "with_border"}
 PASS_ON |= {"bound", "finite", "nonzero", "truthy", "filled", "advance", "deepcopy", "false after"}
 PASS_ON |= {"in list", "list.count", "list.index", "list.remove", "bisect_left", "bisect_right"}
 """These only give it back, or hand it to a function that compares."""

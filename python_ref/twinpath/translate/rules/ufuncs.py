@@ -46,8 +46,12 @@ KEEP_LOW_BITS |= {"bitwise_and", "bitwise_or", "bitwise_xor"}
 """Their operands need not have wrapped round, since the result's low bits come out the same."""
 NEVER_ROUND = {"negative", "positive", "absolute", "fabs", "minimum", "maximum", "sign"}
 NEVER_ROUND |= {"floor", "ceil", "trunc", "rint", "copysign", "fmod"}
-AS_IN_LUA = {"sqrt": "sqrt", "exp": "exp", "log": "log", "sin": "sin", "cos": "cos", "tan": "tan"}
+AS_IN_LUA = {"exp": "exp", "log": "log", "sin": "sin", "cos": "cos", "tan": "tan"}
 AS_IN_LUA |= {"arcsin": "asin", "arccos": "acos", "arctan": "atan"}
+HYPOT = """
+    square = a * a + b * b
+    item.sqrt(square) if 1e-290 < square < 1e290 else item.far_hypot(a, b)
+"""
 BOOLS, WHOLES = "a: boolean, b: boolean", "a: whole, b: whole"
 
 
@@ -87,8 +91,6 @@ ITEM_RULES = [
     item("left_shift", WHOLES, Python("a << shift_count(b)")),
     item("right_shift", "a: whole, b: small_count", Python("a >> b")),
     item("right_shift", WHOLES, Python("a >> shift_count(b)")),
-    item("maximum", WHOLES, Python("a if a > b else b")),
-    item("minimum", WHOLES, Python("a if a < b else b")),
     item("sign", "a: whole", Python("1 if a > 0 else -1 if a < 0 else 0")),
     item("floor ceil trunc", "a: whole", Python("a")),
     item("isnan isinf", "a: whole", Python("False")),
@@ -109,8 +111,6 @@ ITEM_RULES = [
     item("fmod", "a, b", "math.fmod(a + 0.0, b)"),
     item("power", "a, b", "a ^ tonumber(b)"),
     item("power_for_all", "a, b", "array_power(a, b)"),
-    item("maximum", "a, b", Python("a if a > b or a != a else b")),
-    item("minimum", "a, b", Python("a if a < b or a != a else b")),
     item("sign", "a", Python("1.0 if a > 0 else -1.0 if a < 0 else abs(a)")),
     item("floor", "a", "float_floor(a)"),
     item("ceil", "a", "-float_floor(-a)"),
@@ -118,8 +118,10 @@ ITEM_RULES = [
     item("rint", "a", "rint(a)"),
     item("copysign", "a, b", "copysign(a, b)"),
     *(item(name, "a", f"math.{own}(a)") for name, own in AS_IN_LUA.items()),
+    item("sqrt", "a", "square_root(a)"),
     item("arctan2", "a, b", "atan2(a, b)"),
-    item("hypot", "a, b", "quick_hypot(a, b)"),
+    item("hypot", "a, b", Python(HYPOT)),
+    item("far_hypot", "a, b", "hypot({ a, b })"),
     item("exp2", "a", "2 ^ a"),
     item("log2", "a", "a > 0 and log2(a) or math.log(a)"),
     item("log10", "a", "base_ten(a, 10)"),
@@ -132,7 +134,7 @@ ITEM_RULES = [
     item("radians deg2rad", "a", Python("math.radians(a)")),
     *(item(name, "a", Python(f"math.{name}(a)")) for name in ("isnan", "isinf", "isfinite")),
 ]
-NOT_UFUNCS = ("where", "power_for_all")
+NOT_UFUNCS = ("where", "power_for_all", "far_hypot")
 ARITIES = {
     name: len(rule.parameters.parameters)
     for rule in ITEM_RULES

@@ -8,6 +8,7 @@ from twinpath.translate.infer.arrays.fusion import Computed, computed
 from twinpath.translate.infer.arrays.kinds import (
     by_rank,
     dtype_of,
+    is_column,
     items_of,
     layout_of,
     made_from,
@@ -198,15 +199,15 @@ def copy_as(
     lazy = lazy_of(builder, a)
     sets_dtype = dtype != dtype_of(a) or (sets_dtype and may_be_from_nothing(a))
     if sets_dtype or isinstance(lazy, Computed):
-        of = made_from(new_type(builder, dtype, ranks_of(a), layout=layout), a)
+        of = made_from(new_type(builder, dtype, ranks_of(a), t.NEVER, layout, is_column(a)), a)
         term = cast_input(builder, input_for(builder, a), dtype)
         term.sets_dtype = sets_dtype
         return computed(term, of)
-    of = made_from(new_type(builder, dtype, ranks_of(a), items_of(a), layout), a)
+    of = made_from(new_type(builder, dtype, ranks_of(a), items_of(a), layout, is_column(a)), a)
     if isinstance(lazy, New):
         return new(a, of)
     source, window = windowed(builder, a)
-    return Value(source.typed(of).code, lazy=replace(window, is_view=False))
+    return Value(source.typed(of).code, lazy=replace(window, is_view=False, deferral=None))
 
 
 def array(builder: Builder, is_copy: bool, given: Value, dtype: Value | None) -> Value:

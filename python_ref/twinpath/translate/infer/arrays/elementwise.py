@@ -149,7 +149,7 @@ def applied_to(builder: Builder, function: Function, values: list[Value]) -> Val
 def ufunc_function(builder: Builder, name: str, rule: str = "") -> Function:
     def signature(dtypes: tuple[str, ...]) -> Signature:
         found = signature_for(name, dtypes)
-        note_last_digits(builder, name, dtypes, found[-1])
+        note_last_digits(builder, name, found[-1])
         return found
 
     def apply(given: list[Item], found: Signature) -> Item:

@@ -40,9 +40,8 @@ def note_build(builder: Builder, name: str, dtype: str, advice: str = "Write it 
     builder.note_inexact(construct, advice, "1e-5" if dtype == "float32" else "1e-9")
 
 
-def note_last_digits(builder: Builder, name: str, given: tuple[str, ...], dtype: str) -> None:
-    """The `hypot` of whole numbers is a square root of one, and those are exact."""
-    if dtype not in FLOATS or (name == "hypot" and not any("float" in each for each in given)):
+def note_last_digits(builder: Builder, name: str, dtype: str) -> None:
+    if dtype not in FLOATS:
         return
     is_known = name in FROM_THE_C_LIBRARY
     if name in UNLIKE_LUAS or (is_known and (dtype == "float32" or not calls_the_c_library(name))):

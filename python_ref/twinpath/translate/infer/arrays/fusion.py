@@ -17,7 +17,7 @@ from twinpath.translate.infer.arrays.kinds import (
 )
 from twinpath.translate.infer.arrays.lazy import Input, Lazy, Operand, Term, dtype_sources, parts_in
 from twinpath.translate.infer.builder import Builder
-from twinpath.translate.infer.value import Value, helper, literal, load, plus
+from twinpath.translate.infer.value import Value, comparison, helper, literal, load, logical, plus
 from twinpath.translate.ir import tree as ir
 from twinpath.translate.ir import types as t
 from twinpath.translate.ir.types import Type
@@ -43,6 +43,14 @@ def computed(term: Term, of: Type) -> Value:
 def at(row: ir.Expr, position: ir.Expr, of: Type) -> ir.Item:
     """`position` counts from 1."""
     return ir.Item(row, plus(position, -1), ir.Proof.IN_RANGE, type=of)
+
+
+def padded(item: ir.Expr, padding: Value | None) -> ir.Expr:
+    if padding is None:
+        return item
+    if padding.constant is True:
+        return comparison("!=", item, literal(False))
+    return logical("or", item, padding.code, of=item.type)
 
 
 class Sweep:
@@ -136,6 +144,18 @@ class Sweep:
         if len(sources) < len(odd):
             self.builder.emit(ir.Evaluate(self.call("take_dtype_from", shape, *sources)))
 
+    def work_out_columns(self) -> None:
+        """What is the same all along a row is worked out before the loop over that."""
+        ready = [each.array.code for each, _ in self.places]
+
+        def is_ready(part: Input) -> bool:
+            return all(each.array.code in ready for each in self.operands(part))
+
+        terms = (each for each in parts_in(self.source) if isinstance(each, Term))
+        for term in filter(is_ready, terms):
+            if not self.mask and term not in self.known:
+                self.known[term] = items.reusable(self.builder, self.item(term), "same")
+
     @contextmanager
     def along_all_rows(self, target: Operand | None, result: ir.Expr | None) -> Iterator[ir.Expr]:
         operands = self.operands(target, self.mask, self.source)
@@ -153,15 +173,17 @@ class Sweep:
             for each, (source, *picks) in zip(operands, sources, strict=True):
                 row = at(source, i, self.lists)
                 if is_column(each.array) and not picks and each is not target:
-                    rows.append(
-                        (self.named(f"{each.name}_item", at(row, literal(1), each.item)), True)
-                    )
+                    item = self.named(f"{each.name}_item", at(row, literal(1), each.item))
+                    self.places.append((each, item))
                 else:
-                    rows.append((self.named(f"{each.name}_row", row), False))
+                    rows.append((each, self.named(f"{each.name}_row", row), picks))
+            self.work_out_columns()
             with self.counting("j", width) as j:
-                for each, (_, *picks), (row, is_item) in zip(operands, sources, rows, strict=True):
-                    position = at(picks[0], j, POSITION) if picks else j
-                    self.places.append((each, row if is_item else at(row, position, each.item)))
+                places = [
+                    (each, at(row, at(picks[0], j, POSITION) if picks else j, each.item))
+                    for each, row, picks in rows
+                ]
+                self.places = places + self.places
                 yield at(own_row, j, t.ANY) if own_row else self.places[0][1]
 
     def fill(self, target: Operand | None, result: ir.Expr | None) -> Type:
@@ -191,14 +213,14 @@ class Sweep:
             return part
         if isinstance(part, Operand):
             place = next(code for each, code in self.places if each.array.code == part.array.code)
-            return Item(Value(place), part.dtype)
+            return Item(Value(padded(place, part.padding)), part.dtype)
         if part not in self.known:
             found, deferral = part.combine([self.item(each) for each in part.inputs]), part.deferral
             if deferral:
                 deferral.loops += 1
                 if deferral.loops > 1:
                     deferral.give_up(self.builder)
-            if deferral or self.uses[id(part)] > 1:
+            if (deferral and not found.rivals) or self.uses[id(part)] > 1:
                 found = items.reusable(self.builder, found, deferral.name if deferral else "")
             self.known[part] = found
         return self.known[part]

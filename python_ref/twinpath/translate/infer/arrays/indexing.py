@@ -147,7 +147,7 @@ def view_by(
     taken = sum(not isinstance(each, Mark) for each in key.parts)
     is_thin = key.parts[-1] is Mark.NEW_AXIS and ranks_of(array) == [taken]
     of = ranks, layout, is_thin
-    return rearranged(builder, source, window.is_view, "indexed", key.code(builder), of)
+    return rearranged(builder, source, window, "indexed", key.code(builder), of)
 
 
 def item_by(builder: Builder, array: Value, key: Key) -> Value:

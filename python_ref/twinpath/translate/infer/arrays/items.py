@@ -1,11 +1,13 @@
 """One item of an array: casting it, wrapping it round, and a ufunc's work on it."""
 
 import ast
+import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from twinpath.translate.infer.arrays.promotion import dtypes_in
 from twinpath.translate.infer.builder import Builder
+from twinpath.translate.infer.library.numbers import extreme_type
 from twinpath.translate.infer.modular import fits
 from twinpath.translate.infer.numbers import as_large_as, as_number, as_pythons, reach
 from twinpath.translate.infer.value import (
@@ -39,6 +41,8 @@ class Item:
     """Or one of Python's own, if it is yet to be cast."""
     near: ir.Expr | None = None
     """A whole number that may pass 2^53, worked out in floats, which is much quicker."""
+    rivals: tuple[str, tuple[Value, ...]] | None = None
+    """If it is a minimum or a maximum, which, and of what. One call then does for a nest of them."""
 
 
 def item_of(value: Value) -> Item:
@@ -95,11 +99,16 @@ def by_size(
             tests.append(comparison("<", floats[-1].code, literal(SURELY_EXACT)))
             if item.number.type.low < 0:
                 tests.append(comparison(">", floats[-1].code, literal(-SURELY_EXACT)))
-    result, usual = builder.temporary("item"), quick(floats)
+    usual = quick(floats)
+    is_own = isinstance(usual.code, ir.Load) and usual.code not in nears
+    result = usual.code.variable if is_own else builder.temporary("item")  # type: ignore[attr-defined]
     with builder.where(block=[]):
         found = exact()
         slow = [*builder.block, assignment(result, found.code)]
-    builder.emit(assignment(result, usual.code), ir.If(negation(logical("and", *tests)), slow))
+    builder.emit(
+        *[] if is_own else [assignment(result, usual.code)],
+        ir.If(negation(logical("and", *tests)), slow),
+    )
     return Value(load(result, found.type))
 
 
@@ -207,7 +216,27 @@ def compared(builder: Builder, name: str, items: list[Item], signature: tuple[st
 def reusable(builder: Builder, item: Item, name: str = "") -> Item:
     if item.near:  # its exact value is seldom wanted, so that is left to be worked out then
         return replace(item, near=builder.reusable(Value(item.near), name or "near").code)
-    return replace(item, number=builder.reusable(item.number, name))
+    return Item(builder.reusable(item.number, name), item.dtype)
+
+
+def extreme(builder: Builder, name: str, items: list[Item]) -> Item:
+    """Lua's own function is for LuaJIT's sake, which compiles it with no branch."""
+    dtype, values = items[0].dtype, list[Value]()
+    for item in items:
+        if item.rivals and item.rivals[0] == name:
+            values += item.rivals[1]
+        else:
+            value = finished(builder, item)
+            values.append(builder.reusable(value, "item") if dtype in FLOATS else value)
+    own = name[:3]
+    if dtype in BITS:
+        found = helper(f"math.{own}", extreme_type(own, [each.type for each in values]), *values)
+        return Item(found, dtype, rivals=(name, tuple(values)))
+    unsure = (each.code for each in values if each.type.magnitude == t.INF or not each.is_constant)
+    tests = [comparison("==", code, code) for code in unsure]
+    code = logical("and", *tests, helper(f"float_{own}", t.FLOAT, *values).code, of=t.FLOAT)
+    code = logical("or", code, literal(math.nan), of=t.FLOAT) if tests else code
+    return Item(Value(code), dtype, rivals=(name, tuple(values)))
 
 
 def applied(builder: Builder, name: str, items: list[Item], signature: tuple[str, ...]) -> Item:
@@ -215,6 +244,8 @@ def applied(builder: Builder, name: str, items: list[Item], signature: tuple[str
     if name in COMPARISONS:
         return Item(compared(builder, name, items, signature), dtype)
     items = [cast(builder, *pair) for pair in zip(items, signature, strict=False)]
+    if name in ("minimum", "maximum") and dtype != "bool":
+        return extreme(builder, name, items)
     if name == "square":
         name, items = "multiply", [reusable(builder, items[0], "base")] * 2
     if name in KEEP_LOW_BITS:

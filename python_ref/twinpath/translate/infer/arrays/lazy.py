@@ -2,7 +2,7 @@
 
 import abc
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TypeAlias
 
 from twinpath.translate.infer.arrays.items import Item
@@ -31,6 +31,7 @@ class Operand:
     reads: Type = t.NEVER
     """The arrays whose items those are. Nothing, for a copy."""
     name: str = "items"
+    padding: Value | None = None
 
 
 @dataclass(eq=False)
@@ -162,6 +163,8 @@ class Window(Lazy):
     reads: Type
     has_picks: bool = True
     """Without them, it shows whole rows."""
+    padding: Value | None = None
+    """What it shows beyond the array."""
 
     def array(self, builder: Builder, value: Value) -> ir.Expr:
         if not self.is_view:
@@ -173,7 +176,9 @@ class Window(Lazy):
         return helper("copied", value.type, value).code
 
     def input(self, builder: Builder, value: Value) -> Input:
-        return operand_for(builder, value, self.has_picks, self.reads)
+        return replace(
+            operand_for(builder, value, self.has_picks, self.reads), padding=self.padding
+        )
 
 
 def new(code: Value, of: Type | None = None) -> Value:
@@ -207,8 +212,8 @@ def plain(builder: Builder, array: Value) -> Value:
 def windowed(builder: Builder, array: Value) -> tuple[Value, Window]:
     """An array or a window, for a helper that takes either, and what a window on all of it is."""
     lazy = lazy_of(builder, array)
-    if isinstance(lazy, Window) and (lazy.is_view or not lazy.deferral):
-        return array.but(lazy=None), Window(lazy.reads, lazy.has_picks, is_view=lazy.is_view)
+    if isinstance(lazy, Window):
+        return array.but(lazy=None), replace(lazy)
     is_view = lazy is None or lazy.is_view or lazy.deferral is not None
     made = builder.made(array)
     return made, Window(made.type if is_view else t.NEVER, is_linked(made), is_view=is_view)

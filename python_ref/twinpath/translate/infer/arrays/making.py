@@ -12,6 +12,7 @@ from twinpath.translate.infer.arrays.conversion import (
 )
 from twinpath.translate.infer.arrays.kinds import (
     dtype_of,
+    items_of,
     layout_of,
     made_from,
     may_be_from_nothing,
@@ -35,11 +36,12 @@ from twinpath.translate.infer.value import (
     named_value,
     operation_name,
     packed,
+    placeholder,
     row_length,
 )
 from twinpath.translate.ir import tree as ir
 from twinpath.translate.ir import types as t
-from twinpath.translate.ir.dtypes import BITS, Layout
+from twinpath.translate.ir.dtypes import BITS, FLOATS, Layout
 from twinpath.translate.ir.spelling import in_python
 from twinpath.translate.refusal import Unsupported
 
@@ -88,7 +90,9 @@ def filled(
         of = made_from(of, source := Value(shape.code.arguments[0]))
         if may_be_from_nothing(source) and not inherits_dtype:
             shape = helper("copy", shape.type, shape)
-    return new(helper("new_array", of, shape, found)).but(size=sizes[0], row_size=sizes[1])
+    return new(helper("float_array" if dtype in FLOATS else "new_array", of, shape, found)).but(
+        size=sizes[0], row_size=sizes[1]
+    )
 
 
 def full(
@@ -168,7 +172,15 @@ def grid_of(builder: Builder, name: str, node: ast.expr) -> Value:
     if not isinstance(node, ast.Tuple):
         return axes["axis0"]
     grids = f"numpy.meshgrid({', '.join(axes)}, indexing='ij', sparse={name == 'numpy.ogrid'})"
-    return builder.python(grids if name == "numpy.ogrid" else f"numpy.array({grids})", **axes)
+    found = builder.python(grids, **axes)
+    return found if name == "numpy.ogrid" else as_layers(builder, found)
+
+
+def as_layers(builder: Builder, grids: Value) -> Value:
+    """A tuple of new arrays of one shape is an array as it stands."""
+    layer = placeholder(grids.type.item)
+    of = new_type(builder, "int64", [rank + 1 for rank in ranks_of(layer)], items_of(layer))
+    return new(Value(grids.code), of)
 
 
 def meshgrid(builder: Builder, axes: list[Value], indexing: Value, sparse: Value) -> Value:
@@ -199,8 +211,8 @@ def indices(builder: Builder, dimensions: Value) -> Value:
     if len(ranks) > 1:
         return by_cases(builder, lengths, lambda case: indices(builder, case), key=t.family)
     axes = ", ".join(f"numpy.arange(lengths[{at}])" for at in range(ranks[0]))
-    grids = f"numpy.array(numpy.meshgrid({axes}, indexing='ij'))"
-    return builder.python(grids, lengths=builder.reusable(lengths))
+    grids = f"numpy.meshgrid({axes}, indexing='ij')"
+    return as_layers(builder, builder.python(grids, lengths=builder.reusable(lengths)))
 
 
 def shape(builder: Builder, a: Value) -> Value:

@@ -20,7 +20,7 @@ from twinpath.translate.infer.arrays.kinds import (
     undergoes,
     with_ranks,
 )
-from twinpath.translate.infer.arrays.lazy import new, plain, windowed
+from twinpath.translate.infer.arrays.lazy import Window, new, plain, windowed
 from twinpath.translate.infer.arrays.making import as_shape
 from twinpath.translate.infer.arrays.promotion import by_default, common_dtype, dtypes_in
 from twinpath.translate.infer.arrays.views import base_of, rearranged, window_on
@@ -56,7 +56,7 @@ def transpose(builder: Builder, a: Value, axes: list[Value]) -> Value:
     if max(ranks_of(a)) <= 2 and not axes and layout_of(a) is not Layout.UNKNOWN:
         layout = Layout.COLUMNS if layout_of(a).is_by_rows else Layout.STRIDED
     of = ranks_of(a), layout, False
-    return rearranged(builder, source, window.is_view, "transposed", order and order.code, of)
+    return rearranged(builder, source, window, "transposed", order and order.code, of)
 
 
 def reshape(builder: Builder, a: Value, shape: list[Value]) -> Value:
@@ -67,7 +67,7 @@ def reshape(builder: Builder, a: Value, shape: list[Value]) -> Value:
     if not window.is_view or layout_of(a) is Layout.PACKED or ranks_of(a) == [1]:
         layout = layout_of(a) if window.is_view else Layout.PACKED
         return rearranged(
-            builder, source, window.is_view, "reshaped", lengths.code, (ranks, layout, is_thin)
+            builder, source, window, "reshaped", lengths.code, (ranks, layout, is_thin)
         )
     of = new_type(builder, dtype_of(a), ranks, items_of(a), is_column=is_thin)
     if undergoes(of, Mutation.WRITES):
@@ -82,7 +82,9 @@ def copied_window(
     """A new array that a helper shows through a window."""
     source, window = windowed(builder, a)
     found = helper(name, copy_type(builder, a), source, *arguments)
-    return found.but(lazy=replace(window, is_view=False, has_picks=window.has_picks or picks))
+    return found.but(
+        lazy=replace(window, is_view=False, deferral=None, has_picks=window.has_picks or picks)
+    )
 
 
 def is_last_axis(a: Value, axis: Value) -> bool:
@@ -140,18 +142,22 @@ def tile(builder: Builder, a: Value, reps: Value) -> Value:
 
 def pad(builder: Builder, a: Value, pad_width: Value, mode: Value, constant_values: Value) -> Value:
     widths = as_int(builder, pad_width) if is_scalar(pad_width.type) else pad_width
+    if getattr(a.lazy, "padding", None):
+        a = builder.made(a)
     if mode.text in PAD_MODES:
-        return copied_window(builder, a, "padded_by", widths, mode)
+        return copied_window(builder, a, "with_border", widths, mode)
     if mode.text != "constant" or not is_scalar(constant_values.type):
         advice = f"Use one constant value, or one of the modes {', '.join(PAD_MODES)}"
         raise Unsupported("`numpy.pad` in this way", advice)
     item = items.item_of(constant_values)
     item = replace(item, dtype=by_default(item.dtype))
     fill = items.wrapped(builder, items.assigned(builder, item, dtype_of(a)))
-    fill, source = builder.reusable(fill), plain(builder, a)
-    of = copy_type(builder, source)
-    note_items(of, fill.type)
-    return new(helper("padded_with", of, source, widths, fill))
+    fill = builder.snapshot(fill, "padding")
+    found = copied_window(builder, a, "with_border", widths, mode, fill)
+    note_items(found.type, fill.type)
+    assert isinstance(found.lazy, Window)
+    found.lazy.padding = fill
+    return builder.made(found) if fill.type.is_bool and not fill.is_constant else found
 
 
 def as_parts(builder: Builder, arrays: Value, change: str) -> tuple[Value, Value]:

@@ -116,13 +116,16 @@ def window_on(
 def rearranged(
     builder: Builder,
     base: Value,
-    is_view: bool,
+    window: Window,
     name: str,
     argument: ir.Expr | None,
     of: tuple[list[int], Layout, bool],
 ) -> Value:
     """A view that the helper `name` makes. `of` has its ranks, its layout, and if it is a column."""
     ranks, layout, is_thin = of
+    is_view = window.is_view
+    if window.deferral:
+        window.deferral.give_up(builder)
     needs_link = is_view and may_be_written(builder, base.type)
     result = view_type(base, ranks, layout, needs_link, is_thin)
     copy = helper(name, result, base, argument)
