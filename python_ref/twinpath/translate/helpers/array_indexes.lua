@@ -220,7 +220,11 @@ local function selected(array, keys, place, is_linked)
     return result
   end
   local shape = shape_of(result)
-  return reshaped(result, extend(concat(slice(shape, 0, place - 1), joint), slice(shape, place)), is_linked)
+  return reshaped(
+    result,
+    extend(concat(slice(shape, 0, place - 1), joint), slice(shape, place)),
+    is_linked
+  )
 end
 
 return {

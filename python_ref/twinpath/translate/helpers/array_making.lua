@@ -38,7 +38,8 @@ local function linspace(start, stop, count, has_end)
   local result, gaps = {}, has_end and count - 1 or count
   local step = (stop - start) / math.max(gaps, 1)
   for i = 1, natural(count) do
-    result[i] = (step == 0 and (i - 1) / math.max(gaps, 1) * (stop - start) or (i - 1) * step) + start
+    result[i] = (step == 0 and (i - 1) / math.max(gaps, 1) * (stop - start) or (i - 1) * step)
+      + start
   end
   if has_end and count > 1 then
     result[count] = stop
@@ -49,7 +50,9 @@ end
 -- How much numpy.pad adds before and after an axis. `widths` is a number, a pair or a list of pairs.
 local function pad_widths(widths, axis, rank)
   local own = shape_of(widths)
-  if #own == 2 and own[1] ~= 1 and own[1] ~= rank or #own > 0 and own[#own] ~= 1 and own[#own] ~= 2 then
+  if
+    #own == 2 and own[1] ~= 1 and own[1] ~= rank or #own > 0 and own[#own] ~= 1 and own[#own] ~= 2
+  then
     shape_error(own, { rank, 2 })
   end
   local pair = #own == 2 and widths[math.min(axis, #widths)] or #own == 1 and widths or { widths }

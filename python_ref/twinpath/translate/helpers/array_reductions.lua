@@ -73,7 +73,10 @@ end
 local function pairwise_sum(items, base, count, plus)
   if count > 128 then
     local half = math.floor(count / 16) * 8
-    return plus(pairwise_sum(items, base, half, plus), pairwise_sum(items, base + half, count - half, plus))
+    return plus(
+      pairwise_sum(items, base, half, plus),
+      pairwise_sum(items, base + half, count - half, plus)
+    )
   end
   local total, even = 0.0, count - count % 8
   if even > 0 then

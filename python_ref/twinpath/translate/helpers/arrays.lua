@@ -236,7 +236,9 @@ end
 -- Whether no item has a fraction.
 local function is_all_whole(array)
   for _, part in ipairs(array) do
-    if type(part) == "table" and not is_all_whole(part) or type(part) == "number" and part % 1 ~= 0 then
+    if
+      type(part) == "table" and not is_all_whole(part) or type(part) == "number" and part % 1 ~= 0
+    then
       return false
     end
   end
@@ -275,7 +277,10 @@ end
 local function check_rank(array, name, least, most)
   local rank = rank_of(array)
   if array and (rank < least or rank > most) and #array > 0 then
-    error("TypeError: " .. name .. " has " .. rank .. " axes, which the Python's hint does not say", 0)
+    error(
+      "TypeError: " .. name .. " has " .. rank .. " axes, which the Python's hint does not say",
+      0
+    )
   end
 end
 
