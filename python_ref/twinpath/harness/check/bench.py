@@ -204,7 +204,7 @@ class UsersBench(Bench):
         return only_gaps(whole) or seen
 
     def seconds_for(self, script: Script, size: Size, run: PythonRun) -> float:
-        """Each call may take `seconds`. To wait for them all would be slow to show an endless loop."""
+        """Each call may take `seconds`, but an endless loop should show sooner than them all."""
         usual = self.seconds * (WIDE_PATIENCE if size.is_wide else 1)
         return max(usual, min(self.seconds * len(script), run.seconds * SLOWEST_LUA))
 

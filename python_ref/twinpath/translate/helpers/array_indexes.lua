@@ -37,7 +37,7 @@ local function offsets_in(size, cut, gap)
   return offsets
 end
 
--- An array with an axis for each list of offsets. Its items are at `start` and one offset from each.
+-- An array with an axis for each list of offsets. An item is at `start` plus one from each list.
 local function gathered(array, start, axes, is_linked)
   array = array.padding == nil and array or copied(array)
   local own, shape = shape_of(array), {}

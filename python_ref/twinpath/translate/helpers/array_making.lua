@@ -47,12 +47,11 @@ local function linspace(start, stop, count, has_end)
   return result
 end
 
--- How much numpy.pad adds before and after an axis. `widths` is a number, a pair or a list of pairs.
+-- How much numpy.pad adds before and after an axis. `widths` is a number, a pair or some pairs.
 local function pad_widths(widths, axis, rank)
   local own = shape_of(widths)
-  if
-    #own == 2 and own[1] ~= 1 and own[1] ~= rank or #own > 0 and own[#own] ~= 1 and own[#own] ~= 2
-  then
+  local fits_axes = #own < 2 or own[1] == 1 or own[1] == rank
+  if not (fits_axes and (#own == 0 or own[#own] == 1 or own[#own] == 2)) then
     shape_error(own, { rank, 2 })
   end
   local pair = #own == 2 and widths[math.min(axis, #widths)] or #own == 1 and widths or { widths }

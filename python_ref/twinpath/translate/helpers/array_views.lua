@@ -16,7 +16,7 @@ local span = require("lists").span
 local stride = require("lists").stride
 
 -- A window is a view that a loop reads with no copy: `rows` are the array's own, `picks` are the
--- places in them that it shows, and `shape` is its own. Where they have nothing, it shows `padding`.
+-- places in them that it shows, and `shape` is its own. Beyond them it shows `padding`.
 local function window_of(array)
   return array.rows and array or { rows = array, shape = shape_of(array) }
 end

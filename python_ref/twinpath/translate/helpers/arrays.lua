@@ -61,10 +61,13 @@ local function axis_number(axis, rank)
   return axis % rank + 1
 end
 
--- An array with no items has no rows to measure, so it is told its shape.
+-- An array with no items has no rows to measure, so it is told its shape, and so are its parts.
 local function with_shape(array, shape)
   if item_count(shape) == 0 or shape.is_of_floats then
     setmetatable(array, { __index = { shape = shape } })
+  end
+  for i = 1, item_count(shape) == 0 and shape[1] or 0 do
+    with_shape(array[i], { shape[2], shape[3] })
   end
   return array
 end

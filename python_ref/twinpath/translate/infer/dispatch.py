@@ -143,9 +143,9 @@ def call_library(builder: Builder, name: str, node: ast.Call) -> Value:
     if name == "abs" and (found := size_of_power(builder, node)):
         return found
     is_plain_sum = name == "sum" and len(node.args) == 1 and not node.keywords
-    if is_plain_sum and builder.known.project.uses_numpy:
-        if found := unrolled_sum(builder, node.args[0]):
-            return found
+    may_add_arrays = is_plain_sum and builder.known.project.uses_numpy
+    if may_add_arrays and (found := unrolled_sum(builder, node.args[0])):
+        return found
     if name == "slice":
         return builder.expr(ast.Call(Value(class_table(slice_class(builder))), node.args, []))
     stream = streams.stream_name(builder, node)

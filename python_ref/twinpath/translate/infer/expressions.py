@@ -6,7 +6,8 @@ import enum
 
 from twinpath.translate.infer import subscripts
 from twinpath.translate.infer.arrays import indexing
-from twinpath.translate.infer.arrays.making import dtype_limit, grid_of
+from twinpath.translate.infer.arrays.asking import dtype_limit
+from twinpath.translate.infer.arrays.making import grid_of
 from twinpath.translate.infer.attributes import NUMBER_PARTS, attribute
 from twinpath.translate.infer.builder import Builder
 from twinpath.translate.infer.cases import by_cases, can_do

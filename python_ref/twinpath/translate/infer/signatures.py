@@ -107,8 +107,9 @@ def axes_used(function: Definition, name: str) -> int:
 
 def with_axes(shape: Shape, axes: int) -> Shape:
     """An array whose hint does not say may have one axis or two, unless its use tells."""
-    is_open = isinstance(shape, shapes.Array) and not shape.says_dimensions
-    return replace(shape, dimensions=axes, says_dimensions=True) if is_open and axes > 1 else shape  # type: ignore[call-arg,type-var]
+    if isinstance(shape, shapes.Array) and not shape.says_dimensions and axes > 1:
+        return replace(shape, dimensions=axes, says_dimensions=True)
+    return shape
 
 
 def seed(known: Knowledge, function: Function, parameter: Parameter, names: list[str]) -> None:

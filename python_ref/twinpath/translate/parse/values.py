@@ -152,7 +152,8 @@ class Writer:
         if value.dtype.name not in DTYPES or value.ndim > MOST_AXES:
             raise Unwritable(f"an array of {value.dtype.name} with {value.ndim} axes")
         make = self.source.name_for_import("numpy.array" if value.size else "numpy.zeros")
-        return f"{make}({self.text(value.tolist() if value.size else value.shape)}, '{value.dtype.name}')"
+        given = self.text(value.tolist() if value.size else value.shape)
+        return f"{make}({given}, '{value.dtype.name}')"
 
     def made_by_call(self, value: Any) -> str:
         match value:

@@ -6,8 +6,10 @@ from twinpath.translate.rules.rule import Python, Rule, Special
 ATTRIBUTES = ("shape", "size", "ndim", "dtype", "T", "flat")
 ALONG = "a: array, axis: any_given = None, *, keepdims: bool = False"
 DTYPE = "dtype: dtype = None"
+OUT = "out: ndarray = None"
 FILLS = {"zeros": 0, "empty": 0, "ones": 1}
 VARIANCE = "(numpy.square(a - a.mean(axis, keepdims=True))).mean(axis)"
+DIAGONALS = "numpy.arange(m.shape[-1]) - numpy.arange(m.shape[-2])[:, None]"
 UNIQUE = """
     items = numpy.sort(a.flatten())
     is_first = numpy.ones(len(items), bool)
@@ -57,7 +59,7 @@ MAKING = [
     Rule("ndarray.tolist|ndarray.item(x: scalar)", Special("conversion.to_python")),
     Rule("ndarray.item(a: ndarray)", Python("only_item(a).item()")),
     Rule("only_item(a: ndarray)", Special("reductions.only_item")),
-    Rule("plain_array(a: operand)", Special("reshaping.plain_array")),
+    Rule("plain_array(a: operand)", Special("joining.plain_array")),
     Rule("array_rows(a: ndarray)", Special("indexing.rows")),
     *(
         Rule(f"numpy.{name}(x: operand = 0)", Python(f"numpy.array(x, '{name}')"))
@@ -88,7 +90,8 @@ MAKING = [
         Special("making.arange"),
     ),
     Rule(
-        f"numpy.linspace(start: scalar, stop: scalar, num: int = 50, endpoint: bool = True, *, {DTYPE})",
+        "numpy.linspace(start: scalar, stop: scalar, num: int = 50, endpoint: bool = True,"
+        f" *, {DTYPE})",
         Special("making.linspace"),
     ),
     Rule(
@@ -103,10 +106,10 @@ MAKING = [
     Rule("broadcast_to(a: array, shape)", Special("making.broadcast_to")),
 ]
 ASKING = [
-    *(Rule(f"{both(name)}(a: array)", Special(f"making.{name}")) for name in ATTRIBUTES[:3]),
-    Rule("ndarray.dtype(a: operand)", Special("making.dtype")),
-    Rule("numpy.dtype(dtype: dtype)", Special("making.as_named")),
-    Rule("same_dtype(a: dtype, b: dtype)", Special("making.same_dtype")),
+    *(Rule(f"{both(name)}(a: array)", Special(f"asking.{name}")) for name in ATTRIBUTES[:3]),
+    Rule("ndarray.dtype(a: operand)", Special("asking.dtype")),
+    Rule("numpy.dtype(dtype: dtype)", Special("asking.as_named")),
+    Rule("same_dtype(a: dtype, b: dtype)", Special("asking.same_dtype")),
 ]
 ARRANGING = [
     Rule("ndarray.T(a: ndarray)", Python("a.transpose()")),
@@ -145,15 +148,13 @@ ARRANGING = [
         "numpy.pad(a: array, pad_width, mode: text = 'constant', *, constant_values=0)",
         Special("reshaping.pad"),
     ),
-    Rule(
-        "numpy.concatenate(arrays: parts, axis: int = 0)", Special("reshaping.concatenate", "part")
-    ),
-    Rule("numpy.stack(arrays: parts, axis: int = 0)", Special("reshaping.stack")),
-    Rule("numpy.hstack(tup: parts)", Special("reshaping.hstack")),
+    Rule("numpy.concatenate(arrays: parts, axis: int = 0)", Special("joining.concatenate", "part")),
+    Rule("numpy.stack(arrays: parts, axis: int = 0)", Special("joining.stack")),
+    Rule("numpy.hstack(tup: parts)", Special("joining.hstack")),
     *(
         Rule(
             f"numpy.{name}(arrays: parts, *, axis: int = {axis})",
-            Special("reshaping.concatenate", change),
+            Special("joining.concatenate", change),
         )
         for name, change, axis in [
             ("vstack", "numpy.atleast_2d(part)", 0),
@@ -176,9 +177,7 @@ ARRANGING = [
     *(
         Rule(
             f"numpy.{name}(m: array, k: int = 0)",
-            Python(
-                f"numpy.where(numpy.arange(m.shape[-1]) - numpy.arange(m.shape[-2])[:, None] {sign} k, m, False)"
-            ),
+            Python(f"numpy.where({DIAGONALS} {sign} k, m, False)"),
         )
         for name, sign in [("triu", ">="), ("tril", "<=")]
     ),
@@ -189,16 +188,16 @@ CHOOSING = [
         "numpy.where(condition: operand, x: operand, y: operand)",
         Special("elementwise.choose_items"),
     ),
-    Rule(f"numpy.where|{both('nonzero')}(a: array)", Special("reshaping.true_indexes")),
-    Rule("numpy.argwhere(a: array)", Special("reshaping.argwhere")),
+    Rule(f"numpy.where|{both('nonzero')}(a: array)", Special("locating.true_indexes")),
+    Rule("numpy.argwhere(a: array)", Special("locating.argwhere")),
     Rule("numpy.flatnonzero(a: array)", Python("a.flatten().nonzero()[0]")),
-    Rule("numpy.unravel_index(indices: operand, shape)", Special("reshaping.unravel_index")),
+    Rule("numpy.unravel_index(indices: operand, shape)", Special("locating.unravel_index")),
     Rule(
         "numpy.clip(a: operand, a_min: operand = None, a_max: operand = None, out: ndarray = None)",
         Special("elementwise.clip"),
     ),
     Rule(
-        f"{both('clip')}(a: operand, min: operand = None, max: operand = None, out: ndarray = None)",
+        f"{both('clip')}(a: operand, min: operand = None, max: operand = None, {OUT})",
         Python("numpy.clip(a, min, max, out)"),
     ),
     Rule(
@@ -268,13 +267,14 @@ REDUCING = [
     ),
 ]
 PRODUCTS = [
-    Rule(f"{both('dot')}|numpy.matmul(a: array, b: array)", Special("reductions.dot")),
+    Rule(f"{both('dot')}|numpy.matmul(a: array, b: array)", Special("products.dot")),
     Rule(f"{both('dot')}(a: operand, b: operand)", Python("numpy.asarray(a) * numpy.asarray(b)")),
     Rule("numpy.outer(a: array, b: array)", Python("a.flatten()[:, None] * b.flatten()")),
-    Rule("numpy.cross(a: array, b: array)", Special("reductions.cross")),
+    Rule("numpy.cross(a: array, b: array)", Special("products.cross")),
     Rule(
-        "numpy.linalg.norm(x: array, ord: number = None, axis: any_given = None, keepdims: bool = False)",
-        Special("reductions.norm"),
+        "numpy.linalg.norm(x: array, ord: number = None, axis: any_given = None,"
+        " keepdims: bool = False)",
+        Special("products.norm"),
     ),
     Rule(
         "numpy.linalg.norm(x: scalar)", Python("numpy.sqrt(numpy.square(numpy.asarray(x) * 1.0))")

@@ -17,7 +17,7 @@ TUPLE_HASH = """
     mixed = (mixed + (len(value) ^ 2870177450012600261 ^ 3527539)) % 2**64
     1546275796 if mixed == 2**64 - 1 else (mixed + 2**63) % 2**64 - 2**63
 """
-"""xxHash's round, as CPython has it on 64 bits. Unlike that of text, it is the same in every run."""
+"""xxHash's round, as CPython has it on 64 bits. Unlike text's, it is the same in every run."""
 
 RULES = [
     Rule("type(value)", Special("reflection.type_of")),

@@ -210,6 +210,10 @@ def copy_as(
     return Value(source.typed(of).code, lazy=replace(window, is_view=False, deferral=None))
 
 
+def as_dtype(builder: Builder, a: Value, dtype: str) -> Value:
+    return a if dtype_of(a) == dtype else copy_as(builder, a, dtype)
+
+
 def array(builder: Builder, is_copy: bool, given: Value, dtype: Value | None) -> Value:
     """`numpy.array`, and `asarray`, which gives an array back if it will do."""
     wanted = dtype_named(dtype) if dtype else None

@@ -33,7 +33,7 @@ def is_bound_once(builder: Builder, name: str) -> bool:
 
 
 def is_used_at_once(builder: Builder, name: str) -> bool:
-    """Whether only the next plain statements use a variable, and none resets what it was made of."""
+    """Whether only the next plain statements use a variable, and none resets its sources."""
     waiting = len(uses_of(name, builder.scope.node)) - len(uses_of(name, builder.statement))
     for statement in statements_after(builder) if waiting else ():
         if not isinstance(statement, SIMPLE):

@@ -28,7 +28,14 @@ from twinpath.translate.infer.arrays.kinds import (
     ranks_of,
     undergoes,
 )
-from twinpath.translate.infer.arrays.lazy import Input, Operand, Term, input_for, parts_in
+from twinpath.translate.infer.arrays.lazy import (
+    Input,
+    Operand,
+    Term,
+    input_for,
+    operand_for,
+    parts_in,
+)
 from twinpath.translate.infer.arrays.promotion import (
     check_in_place,
     common_dtype,
@@ -207,7 +214,7 @@ def safe_input(builder: Builder, target: Operand, array: Value) -> Input:
     copy = Value(
         Computed(cast_input(builder, source, dtype_of(array))).array(builder, array.typed(of))
     )
-    return replace(input_for(builder, copy), reads=t.NEVER)  # type: ignore[type-var]
+    return operand_for(builder, copy, False, t.NEVER)
 
 
 def write_result(

@@ -168,16 +168,13 @@ def with_key(
 ) -> Value:
     """Build something for each sort of array and of key that there may be."""
     for at, value in enumerate([array, *values]):
-        if (
-            is_mixed(value.type)
-            and not (at and value.type.is_unknown)
-            or len(value.type.each(t.Tuple)) > 1
-        ):
+        is_of_several_sorts = is_mixed(value.type) and not (at and value.type.is_unknown)
+        if is_of_several_sorts or len(value.type.each(t.Tuple)) > 1:
             every = builder.all_reusable([array, *values])
 
             def with_case(case: Value, at: int = at, every: list[Value] = every) -> Value:
-                first, *rest = [*every[:at], case, *every[at + 1 :]]
-                return with_key(builder, first, node, rest, build)
+                own = [*every[:at], case, *every[at + 1 :]]
+                return with_key(builder, own[0], node, own[1:], build)
 
             sort = t.family if value.type.all(t.Tuple) else sort_of
             return by_cases(builder, every[at], with_case, key=sort)

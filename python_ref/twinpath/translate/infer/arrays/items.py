@@ -42,7 +42,7 @@ class Item:
     near: ir.Expr | None = None
     """A whole number that may pass 2^53, worked out in floats, which is much quicker."""
     rivals: tuple[str, tuple[Value, ...]] | None = None
-    """If it is a minimum or a maximum, which, and of what. One call then does for a nest of them."""
+    """If it is a minimum or a maximum, which, and of what. One call does for a nest of them."""
 
 
 def item_of(value: Value) -> Item:

@@ -94,7 +94,7 @@ class Key:
 
     @property
     def joint_place(self) -> int:
-        """Where the axes stand that its arrays make, from 1: first, unless they are side by side."""
+        """Where its arrays' axes stand, from 1: first, unless the arrays are side by side."""
         places = [at for at, each in enumerate(self.parts) if isinstance(each, Value)]
         return places[0] + 1 if places[-1] - places[0] < len(places) else 1
 

@@ -15,6 +15,9 @@ from twinpath.translate.ir.dtypes import MOST_AXES, Layout
 from twinpath.translate.ir.types import Mutation, Trait, Type
 from twinpath.translate.refusal import Unsupported
 
+PLACE = t.whole(0, t.LENGTH.high, t.LONGEST)
+"""An index or a count of items."""
+
 
 def dtype_of(value: Value) -> str:
     return value.type.each(t.Array)[0].dtype

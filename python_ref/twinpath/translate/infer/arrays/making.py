@@ -1,12 +1,11 @@
-"""Arrays that are made from a shape or from numbers, and what an array says of itself."""
+"""Arrays that are made from a shape or from numbers."""
 
 import ast
-from typing import Any
 
 from twinpath.translate.infer.arrays import items
 from twinpath.translate.infer.arrays.conversion import (
+    as_dtype,
     by_wholeness,
-    copy_as,
     is_only_guessed_float,
     is_scalar,
 )
@@ -17,23 +16,21 @@ from twinpath.translate.infer.arrays.kinds import (
     made_from,
     may_be_from_nothing,
     new_type,
-    possible_ranks,
     ranks_of,
 )
-from twinpath.translate.infer.arrays.lazy import Window, new, windowed
-from twinpath.translate.infer.arrays.promotion import by_default, dtype_named, dtypes_in, numpy
+from twinpath.translate.infer.arrays.lazy import new, windowed
+from twinpath.translate.infer.arrays.promotion import by_default, dtype_named
+from twinpath.translate.infer.arrays.shape_arguments import as_shape
 from twinpath.translate.infer.builder import Builder
 from twinpath.translate.infer.cases import by_cases
 from twinpath.translate.infer.loops import counter_type
 from twinpath.translate.infer.numbers import as_int, at_least
-from twinpath.translate.infer.objects import as_tuple, underlying
-from twinpath.translate.infer.subscripts import length
+from twinpath.translate.infer.objects import underlying
 from twinpath.translate.infer.value import (
     Value,
     constant,
     helper,
     length_of,
-    named_value,
     operation_name,
     packed,
     placeholder,
@@ -42,30 +39,7 @@ from twinpath.translate.infer.value import (
 from twinpath.translate.ir import tree as ir
 from twinpath.translate.ir import types as t
 from twinpath.translate.ir.dtypes import BITS, FLOATS, Layout
-from twinpath.translate.ir.spelling import in_python
 from twinpath.translate.refusal import Unsupported
-
-
-def as_shape(builder: Builder, given: Value) -> tuple[Value, list[int]]:
-    """A list of lengths, and the numbers of them that it may have."""
-    given = as_tuple(builder, given)
-    if operation_name(given.code) == "shape_of":
-        return given.but(parts=None), [len(kind.parts) for kind in given.type.each(t.Tuple)]
-    if isinstance(given.code, ir.Sequence) and given.parts is None:
-        given = packed([Value(each) for each in given.code.items])
-    if is_scalar(given.type) or given.type.is_unknown:
-        given = packed([given])
-    if given.parts is not None:
-        given = packed([as_int(builder, each) for each in given.parts])
-    if given.type.all(t.Array) or (
-        given.type.is_container(*t.SEQUENCES) and given.type.item.is_int
-    ):
-        return builder.python("[int(size) for size in sizes]", sizes=given), [1, 2, 3]
-    lengths = [len(kind.parts) for kind in given.type.each(t.Tuple)]
-    if not given.type.all(t.Tuple) or 0 in lengths:
-        advice = "Write it as a tuple, such as (height, width)"
-        raise Unsupported(f"{in_python(given.type)} as a shape", advice)
-    return given, lengths
 
 
 def filled(
@@ -123,9 +97,8 @@ def full_like(builder: Builder, a: Value, fill_value: Value, dtype: Value | None
     return found.but(size=length_of(source.place, source.type), row_size=row_length(source))
 
 
-def as_dtype(builder: Builder, made: Value, dtype: Value | None) -> Value:
-    wanted = dtype_named(dtype) if dtype else dtype_of(made)
-    return made if wanted == dtype_of(made) else copy_as(builder, made, wanted)
+def with_any_dtype(builder: Builder, made: Value, dtype: Value | None) -> Value:
+    return as_dtype(builder, made, dtype_named(dtype)) if dtype else made
 
 
 def arange(builder: Builder, start: Value, stop: Value, step: Value, dtype: Value | None) -> Value:
@@ -136,7 +109,7 @@ def arange(builder: Builder, start: Value, stop: Value, step: Value, dtype: Valu
         of = new_type(
             builder, "int64", [1], counter_type(start.type, stop.type, step.type, direction)
         )
-        return as_dtype(builder, new(helper("arange", of, start, stop, step)), dtype)
+        return with_any_dtype(builder, new(helper("arange", of, start, stop, step)), dtype)
     if dtype and dtype_named(dtype) != "float64":
         raise Unsupported("`numpy.arange` of floats with a dtype", "Use .astype on its result")
     floats = [builder.python("float(x)", x=each) for each in given]
@@ -152,7 +125,7 @@ def linspace(
     made = new(helper("linspace", new_type(builder, "float64", [1]), *ends, num, endpoint))
     if dtype and dtype_named(dtype) in BITS:
         made = builder.lazy(builder.expand("numpy.floor(made)", made=made))
-    return as_dtype(builder, made, dtype)
+    return with_any_dtype(builder, made, dtype)
 
 
 def grid_of(builder: Builder, name: str, node: ast.expr) -> Value:
@@ -213,64 +186,3 @@ def indices(builder: Builder, dimensions: Value) -> Value:
     axes = ", ".join(f"numpy.arange(lengths[{at}])" for at in range(ranks[0]))
     grids = f"numpy.meshgrid({axes}, indexing='ij')"
     return as_layers(builder, builder.python(grids, lengths=builder.reusable(lengths)))
-
-
-def shape(builder: Builder, a: Value) -> Value:
-    source, _ = windowed(builder, a)
-    if len(ranks := ranks_of(a)) > 1:
-        return helper("shape_of", t.union(t.tuple_of([t.LENGTH] * rank) for rank in ranks), source)
-    is_array = not isinstance(a.lazy, Window)
-    source = builder.reusable(source)
-    parts = [
-        builder.operation("axis length", t.LENGTH, array=source, axis=constant(axis))
-        for axis in range(1, ranks[0] + 1)
-    ]
-    if is_array:
-        parts[0] = length(builder, source)
-        if len(parts) > 1 and source.place:
-            parts[1].sum = row_length(source)
-    found = packed(parts)
-    return (
-        found.but(code=helper("shape_of", found.type, source).code)
-        if may_be_from_nothing(a)
-        else found
-    )
-
-
-def size(builder: Builder, a: Value) -> Value:
-    return helper("item_count", t.LENGTH, helper("shape_of", t.ANY, windowed(builder, a)[0]))
-
-
-def ndim(builder: Builder, a: Value) -> Value:
-    source, ranks = windowed(builder, a)[0], possible_ranks(a)
-    if len(ranks) > 1:
-        return helper("rank_of", t.whole(ranks[0], ranks[-1]), source)
-    builder.discard(source)
-    return constant(ranks[0])
-
-
-def named_dtype(dtype: str) -> Value:
-    return named_value(t.Named(numpy().dtype(dtype).type, f"numpy.{dtype}"))
-
-
-def dtype(builder: Builder, a: Value) -> Value:
-    builder.discard(a)
-    return named_dtype(dtypes_in(a.type)[0])
-
-
-def same_dtype(builder: Builder, a: Value, b: Value) -> Value:
-    return constant(dtype_named(a) == dtype_named(b))
-
-
-def dtype_limit(builder: Builder, name: str, dtype: Value, attribute: str) -> Value:
-    """`numpy.iinfo(dtype).max` and the like."""
-    found: Any = getattr(getattr(numpy(), name)(dtype_named(dtype)), attribute, None)
-    if not isinstance(found, int | numpy().floating):
-        raise Unsupported(f"`numpy.{name}(...).{attribute}`", "Write the number")
-    if isinstance(found, int):
-        return constant(found)
-    return items.as_scalar(builder, items.Item(constant(float(found)), dtype_named(dtype)))
-
-
-def as_named(builder: Builder, dtype: Value) -> Value:
-    return named_dtype(dtype_named(dtype))

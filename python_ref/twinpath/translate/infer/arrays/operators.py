@@ -40,9 +40,9 @@ def on_numpy(
     if has_array and not any(
         each.type.all(t.Instance) and not as_tuple(builder, each).parts for each in values
     ):
-        if name == "power" and values[1].constant == 2 and values[0].type.all(t.Array):
-            if dtype_of(values[0]) == "bool":
-                name, values = "square", values[:1]
+        is_square = name == "power" and values[1].constant == 2 and values[0].type.all(t.Array)
+        if is_square and dtype_of(values[0]) == "bool":  # which is of int8, unlike the power
+            name, values = "square", values[:1]
         return builder.lazy(ast.Call(Library(f"numpy.{name}"), [*values], []))
     values = [underlying(builder, each) for each in values]
     are_scalars = all(is_scalar(each.type) for each in values)
@@ -61,8 +61,10 @@ def update(
         return by_cases(builder, operand, lambda it: update(builder, array, operator, it, mask))
     target = input_for(builder, array)
     assert isinstance(target, Operand)
+
+    def write(found: Value) -> Value:
+        write_result(builder, target, found, mask)
+        return NONE
+
     found = builder.lazy(ast.BinOp(array, operator, operand))
-    if is_mixed(found.type):
-        return by_cases(builder, found, lambda it: write_result(builder, target, it, mask) or NONE)
-    write_result(builder, target, found, mask)
-    return NONE
+    return by_cases(builder, found, write) if is_mixed(found.type) else write(found)

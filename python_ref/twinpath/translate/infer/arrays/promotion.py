@@ -1,4 +1,4 @@
-"""The dtypes that an operation works in. The running numpy is asked, so its rules are not copied."""
+"""The dtypes that an operation works in. The running numpy is asked for them."""
 
 import importlib
 from functools import cache
@@ -72,7 +72,7 @@ def signature_for(ufunc: str, dtypes: tuple[str, ...]) -> tuple[str, ...]:
     except TypeError:
         raise Unsupported(
             f"`numpy.{ufunc}` for {' and '.join(map(by_default, dtypes))}",
-            "numpy raises an error here too. Use astype, or hint the dtype, as in NDArray[np.int64]",
+            "numpy raises an error here too. Use astype, or a hint such as NDArray[np.int64]",
             "TypeError: the ufunc does not take these types",
         ) from None
 

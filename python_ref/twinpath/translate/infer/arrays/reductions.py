@@ -1,12 +1,11 @@
-"""Sums, extremes and the like, over a whole array or along an axis; and products of arrays."""
+"""Sums, extremes and the like, over a whole array or along an axis."""
 
 import ast
-import itertools
 
-from twinpath.translate.infer.arrays.conversion import copy_as
-from twinpath.translate.infer.arrays.elementwise import operated
+from twinpath.translate.infer.arrays.conversion import as_dtype
 from twinpath.translate.infer.arrays.exactness import note_build
 from twinpath.translate.infer.arrays.kinds import (
+    PLACE,
     by_rank,
     dtype_of,
     items_of,
@@ -16,29 +15,24 @@ from twinpath.translate.infer.arrays.kinds import (
     ranks_of,
 )
 from twinpath.translate.infer.arrays.lazy import new, plain
-from twinpath.translate.infer.arrays.promotion import common_dtype, dtype_named
-from twinpath.translate.infer.arrays.reshaping import parts_in
+from twinpath.translate.infer.arrays.promotion import dtype_named
+from twinpath.translate.infer.arrays.shape_arguments import lengths_or_axes
 from twinpath.translate.infer.builder import Builder
 from twinpath.translate.infer.value import Value, constant, helper, packed
 from twinpath.translate.ir import tree as ir
 from twinpath.translate.ir import types as t
-from twinpath.translate.ir.dtypes import BITS, FLOATS, Layout
+from twinpath.translate.ir.dtypes import FLOATS, Layout
 from twinpath.translate.ir.numbers import PRESUMED
 from twinpath.translate.ir.operation import Operation
 from twinpath.translate.ir.types import Type
 from twinpath.translate.refusal import Unsupported
 
-PLACE = t.whole(0, t.LENGTH.high, t.LONGEST)
 IN_CHUNKS = "numpy adds a slice of over 8,192 floats in chunks, so its last digit may differ then."
 
 
 def function(name: str) -> Value:
     """A helper, as a value."""
     return Value(ir.Primitive(Operation(name, (), name), [], type=t.ANY))
-
-
-def as_dtype(builder: Builder, a: Value, dtype: str) -> Value:
-    return a if dtype_of(a) == dtype else copy_as(builder, a, dtype)
 
 
 def readable(builder: Builder, a: Value) -> Value:
@@ -56,7 +50,7 @@ def fitting(of: Type) -> Type:
 
 def adjacent_axes(builder: Builder, a: Value, axis: Value) -> tuple[Value, int]:
     """The first of them, and how many there are."""
-    axes = parts_in(builder, axis)
+    axes = lengths_or_axes(builder, axis)
     if len(axes) == 1:
         return axes[0], 1
     rank = ranks_of(a)[-1]
@@ -163,7 +157,7 @@ def product(builder: Builder, a: Value, axis: Value | None, keepdims: Value) -> 
 
 def mean(builder: Builder, a: Value, axis: Value | None, keepdims: Value) -> Value:
     a = builder.snapshot(a)
-    axes = parts_in(builder, axis) if axis else []
+    axes = lengths_or_axes(builder, axis) if axis else []
     sizes = [builder.python("a.shape[axis]", a=a, axis=each) for each in axes]
     count = builder.python("math.prod(sizes)", sizes=packed(sizes)) if sizes[1:] else None
     count = count or (sizes[0] if sizes else builder.python("a.size", a=a))
@@ -231,63 +225,6 @@ def gradient(builder: Builder, f: Value, axis: Value) -> Value:
     source = plain(builder, as_dtype(builder, f, "float64"))
     found = changed_along(builder, source, "slopes", axis, ("float64", t.FLOAT))
     return as_dtype(builder, found, "float32") if dtype_of(f) == "float32" else found
-
-
-def multiplied(builder: Builder, name: str, a: Value, b: Value, ranks: list[int]) -> Value:
-    """By the helper for `dot` or `cross`, which works in floats."""
-    dtype = common_dtype(dtype_of(a), dtype_of(b))
-    if dtype == "bool":
-        raise Unsupported(f"`numpy.{name}` of bools", "Use .astype(int) first")
-    if dtype == "float32" or (name == "dot" and dtype in FLOATS):
-        note_build(builder, name, dtype, "Write (a * b).sum()" if name == "dot" else "Use float64")
-    sides = [
-        as_dtype(builder, each, dtype) if dtype_of(each) == "bool" else each for each in (a, b)
-    ]
-    first = (
-        builder.snapshot(readable(builder, sides[0]))
-        if sides[1].lazy
-        else readable(builder, sides[0])
-    )
-    wide = "int64" if dtype in BITS else "float64"
-    of = new_type(builder, wide, ranks, t.INT)
-    check = function("exact") if dtype in BITS else None
-    found = new(helper(f"{name}_product", of, first, readable(builder, sides[1]), check))
-    if dtype == wide:
-        return found
-    return builder.lazy(builder.expand("numpy.asarray(x, dtype)", x=found, dtype=constant(dtype)))
-
-
-def dot(builder: Builder, a: Value, b: Value) -> Value:
-    pairs = [pair for pair in itertools.product(ranks_of(a), ranks_of(b)) if max(pair) <= 2]
-    if not pairs:
-        advice = "Reshape it to two, or use (a * b).sum(axis)"
-        raise Unsupported("`numpy.dot` with three axes", advice)
-    ranks = [ours + theirs - 2 for ours, theirs in pairs]
-    return multiplied(builder, "dot", a, b, ranks)
-
-
-def cross(builder: Builder, a: Value, b: Value) -> Value:
-    ranks = [max(pair) for pair in itertools.product(ranks_of(a), ranks_of(b))]
-    return multiplied(builder, "cross", a, b, [*ranks, *(rank - 1 for rank in ranks)])
-
-
-def norm(
-    builder: Builder, x: Value, ord: Value | None, axis: Value | None, keepdims: Value
-) -> Value:
-    order = 2 if ord is None else ord.constant
-    is_of_vectors = ranks_of(x) == [1] or (axis is not None and axis.type.is_int)
-    if ord and not (is_of_vectors and order in (1, 2, t.INF)):
-        raise Unsupported("`numpy.linalg.norm` of this order", "Use 1, 2 or np.inf, along one axis")
-    if order == 2 and axis is None and dtype_of(x) in FLOATS:
-        note_build(builder, "linalg.norm", dtype_of(x), "Write np.sqrt((a * a).sum())")
-    x = x if dtype_of(x) in FLOATS else as_dtype(builder, x, "float64")
-    if order == t.INF:
-        return extreme(builder, "max", operated(builder, "absolute", [x]), axis, keepdims)
-    terms = operated(builder, "absolute" if order == 1 else "square", [x])
-    if axis is None and order == 2:
-        terms = copy_as(builder, terms, dtype_of(terms), is_packed=True)
-    found = float_total(builder, terms, axis, keepdims)
-    return found if order == 1 else builder.lazy(builder.expand("numpy.sqrt(x)", x=found))
 
 
 def only_item(builder: Builder, a: Value) -> Value:

@@ -1,18 +1,15 @@
-"""The same items in another arrangement: transposed, reshaped, rolled, padded or joined."""
+"""The same items in another arrangement: transposed, reshaped, rolled or padded."""
 
-import ast
 from dataclasses import replace
 
 from twinpath.translate.infer.arrays import items
-from twinpath.translate.infer.arrays.conversion import Nesting, copy_as, is_scalar
+from twinpath.translate.infer.arrays.conversion import copy_as, is_scalar
 from twinpath.translate.infer.arrays.kinds import (
     by_rank,
     copy_type,
     dtype_of,
-    is_linked,
     items_of,
     layout_of,
-    made_from,
     new_type,
     note_items,
     possible_ranks,
@@ -21,21 +18,23 @@ from twinpath.translate.infer.arrays.kinds import (
     with_ranks,
 )
 from twinpath.translate.infer.arrays.lazy import Window, new, plain, windowed
-from twinpath.translate.infer.arrays.making import as_shape
-from twinpath.translate.infer.arrays.promotion import by_default, common_dtype, dtypes_in
+from twinpath.translate.infer.arrays.promotion import by_default
+from twinpath.translate.infer.arrays.shape_arguments import (
+    as_shape,
+    is_last_axis,
+    known_axis,
+    lengths_or_axes,
+    one_tuple,
+)
 from twinpath.translate.infer.arrays.views import base_of, rearranged, window_on
 from twinpath.translate.infer.builder import Builder
-from twinpath.translate.infer.cases import by_cases
 from twinpath.translate.infer.numbers import as_int
 from twinpath.translate.infer.value import (
     Value,
     constant,
     helper,
-    operation_name,
     packed,
-    placeholder,
 )
-from twinpath.translate.ir import tree as ir
 from twinpath.translate.ir import types as t
 from twinpath.translate.ir.dtypes import Layout
 from twinpath.translate.ir.types import Mutation
@@ -44,19 +43,14 @@ from twinpath.translate.refusal import Unsupported
 PAD_MODES = ("edge", "wrap", "reflect", "symmetric")
 
 
-def one_tuple(given: list[Value]) -> Value:
-    """For a method that takes either a tuple or its items."""
-    return given[0] if len(given) == 1 else packed(given)
-
-
 def transpose(builder: Builder, a: Value, axes: list[Value]) -> Value:
     source, window = base_of(builder, a)
-    order = as_shape(builder, one_tuple(axes))[0] if axes else None
+    order = as_shape(builder, one_tuple(axes))[0].code if axes else None
     layout = Layout.UNKNOWN
     if max(ranks_of(a)) <= 2 and not axes and layout_of(a) is not Layout.UNKNOWN:
         layout = Layout.COLUMNS if layout_of(a).is_by_rows else Layout.STRIDED
     of = ranks_of(a), layout, False
-    return rearranged(builder, source, window, "transposed", order and order.code, of)
+    return rearranged(builder, source, window, "transposed", order, of)
 
 
 def reshape(builder: Builder, a: Value, shape: list[Value]) -> Value:
@@ -87,24 +81,10 @@ def copied_window(
     )
 
 
-def is_last_axis(a: Value, axis: Value) -> bool:
-    """Whether it may be."""
-    return axis.exactly is None or any(axis.exactly in (-1, rank - 1) for rank in ranks_of(a))
-
-
-def parts_in(builder: Builder, given: Value) -> list[Value]:
-    """Of a number, or of a tuple or list of known length."""
-    lengths, ranks = as_shape(builder, given)
-    if len(ranks) > 1:
-        raise Unsupported("a tuple whose length varies here", "Write it out, as in (0, 1)")
-    lengths = builder.reusable(lengths)
-    return [as_int(builder, builder.python(f"x[{at}]", x=lengths)) for at in range(ranks[0])]
-
-
 def roll(builder: Builder, a: Value, shift: Value, axis: Value) -> Value:
     if shift.type.all(t.Array):
         raise Unsupported("`numpy.roll` by an array", "Give it a tuple, as in (dy, dx)")
-    shifts, axes = parts_in(builder, shift), parts_in(builder, axis)
+    shifts, axes = lengths_or_axes(builder, shift), lengths_or_axes(builder, axis)
     if len(shifts) != len(axes) and 1 not in (len(shifts), len(axes)):
         raise Unsupported("`numpy.roll` with these axes", "Give it one shift for each axis")
     for at in range(max(len(shifts), len(axes))):
@@ -117,7 +97,7 @@ def roll(builder: Builder, a: Value, shift: Value, axis: Value) -> Value:
 
 
 def flip(builder: Builder, a: Value, axis: Value | None) -> Value:
-    for along in parts_in(builder, axis) if axis else [None]:
+    for along in lengths_or_axes(builder, axis) if axis else [None]:
         source, window = base_of(builder, a)
         window.has_picks |= along is None or is_last_axis(a, along)
         layout = layout_of(a).joined(Layout.STRIDED) if layout_of(a).is_by_rows else layout_of(a)
@@ -132,7 +112,7 @@ def repeat(builder: Builder, a: Value, repeats: Value, axis: Value) -> Value:
 
 
 def tile(builder: Builder, a: Value, reps: Value) -> Value:
-    times = parts_in(builder, reps)
+    times = lengths_or_axes(builder, reps)
     if len(times) > ranks_of(a)[0]:
         if len(ranks_of(a)) > 1:
             return by_rank(builder, a, lambda case: tile(builder, case, packed(times)))
@@ -160,65 +140,6 @@ def pad(builder: Builder, a: Value, pad_width: Value, mode: Value, constant_valu
     return builder.made(found) if fill.type.is_bool and not fill.is_constant else found
 
 
-def as_parts(builder: Builder, arrays: Value, change: str) -> tuple[Value, Value]:
-    """A list of plain arrays of one dtype, and a value of the type of any of them.
-
-    `change` is an expression that is first applied to each, as `part`.
-    """
-    nesting = Nesting()
-    nesting.read(builder, arrays.type, 0)
-    dtypes = dtypes_in(nesting.leaves)
-    if not dtypes:
-        builder.await_types()
-        raise Unsupported("joining arrays of unknown items", "Give them a type hint")
-    dtype = constant(common_dtype(*map(by_default, dtypes)))
-    source = f"plain_array({change.replace('part', 'numpy.asarray(part, dtype)')})"
-    item = arrays.type.item
-    is_ready = item.all(t.Array) and len(dtypes) == 1 and not is_linked(placeholder(item))
-    if isinstance(arrays.code, ir.Sequence):
-        given = builder.all_reusable(
-            [Value(each, has_effects=arrays.has_effects) for each in arrays.code.items]
-        )
-        arrays = builder.expr(
-            ast.List([builder.expand(source, part=each, dtype=dtype) for each in given])
-        )
-    elif change != "part" or not is_ready:
-        arrays = builder.python(f"[{source} for part in parts]", parts=arrays, dtype=dtype)
-    return arrays, placeholder(arrays.type.item)
-
-
-def joined_layout(part: Value) -> Layout:
-    return Layout.PACKED if layout_of(part).is_by_rows else Layout.UNKNOWN
-
-
-def concatenate(builder: Builder, change: str, arrays: Value, axis: Value) -> Value:
-    parts, part = as_parts(builder, arrays, change)
-    if not part.type.all(t.Array):
-        raise Unsupported("`numpy.concatenate` of numbers", "Use np.array, or np.hstack")
-    of = new_type(builder, dtype_of(part), ranks_of(part), items_of(part), joined_layout(part))
-    return new(helper("concatenated", made_from(of, part), parts, axis))
-
-
-def hstack(builder: Builder, tup: Value) -> Value:
-    parts, part = as_parts(builder, tup, "numpy.atleast_1d(part)")
-    if len(ranks := ranks_of(part)) == 1:
-        return concatenate(builder, "part", parts, constant(min(ranks[0] - 1, 1)))
-    return builder.python("numpy.concatenate(parts, 0 if parts[0].ndim == 1 else 1)", parts=parts)
-
-
-def stack(builder: Builder, arrays: Value, axis: Value) -> Value:
-    parts, part = as_parts(builder, arrays, "part")
-    if not part.type.all(t.Array):
-        return builder.python("numpy.array(parts)", parts=parts)
-    ranks = [rank + 1 for rank in ranks_of(part)]
-    of = new_type(builder, dtype_of(part), ranks, items_of(part), joined_layout(part))
-    return new(helper("stacked", made_from(of, part), parts, axis))
-
-
-def plain_array(builder: Builder, a: Value) -> Value:
-    return plain(builder, a) if a.type.all(t.Array) else a
-
-
 def for_each_rank(builder: Builder, sources: tuple[str, ...], a: Value, **others: Value) -> Value:
     """`sources` has the Python for an array of one axis, of two and of three."""
     if possible_ranks(a) != ranks_of(a):
@@ -233,67 +154,6 @@ def for_each_rank(builder: Builder, sources: tuple[str, ...], a: Value, **others
         return builder.lazy(builder.expand(sources[ranks_of(case)[0] - 1], a=case, **others))
 
     return by_rank(builder, a, build)
-
-
-def true_indexes(builder: Builder, a: Value) -> Value:
-    """`numpy.nonzero`."""
-    mask = plain(builder, builder.lazy(builder.expand("numpy.asarray(a, bool)", a=a)))
-    indexes = new_type(builder, "int64", [1], t.whole(0, t.LENGTH.high, t.LONGEST))
-    found = helper(
-        "true_indexes", t.union(t.tuple_of([indexes] * rank) for rank in possible_ranks(a)), mask
-    )
-    if undergoes(indexes, Mutation.INSPECTED):
-        return helper("with_dtype", found.type, found, constant("int64"))
-    return found
-
-
-def argwhere(builder: Builder, a: Value) -> Value:
-    of = new_type(builder, "int64", [2], t.whole(0, t.LENGTH.high, t.LONGEST), Layout.COLUMNS)
-    return new(helper("transposed", of, true_indexes(builder, a)))
-
-
-def unravel_index(builder: Builder, indices: Value, shape: Value) -> Value:
-    if isinstance(shape.code, ir.Primitive) and operation_name(shape.code) == "shape_of":
-        possible = possible_ranks(Value(shape.code.arguments[0]))
-        of = t.union(t.tuple_of([t.LENGTH] * rank) for rank in possible)
-        shape = builder.in_temporary(Value(shape.typed(of).code), "shape")
-    lengths, ranks = as_shape(builder, shape)
-    if len(ranks) > 1:
-        indices = builder.snapshot(indices)
-        return by_cases(
-            builder, lengths, lambda it: unravel_index(builder, indices, it), key=t.family
-        )
-    sizes = {
-        f"size{at}": builder.reusable(each) for at, each in enumerate(parts_in(builder, lengths))
-    }
-    names = list(sizes)
-    count = builder.python(" * ".join(names), **sizes)
-    if is_scalar(indices.type):
-        indices = helper(
-            "offset_within", t.whole(0, t.LENGTH.high, t.LONGEST), as_int(builder, indices), count
-        )
-    else:
-        check = "if ((i < 0) | (i >= n)).any(): raise ValueError('an index is out of bounds')\ni"
-        indices = builder.python(check, i=builder.python("numpy.asarray(i)", i=indices), n=count)
-    parts = [
-        " // ".join(["i", *names[at + 1 :]]) + (f" % {name}" if at else "")
-        for at, name in enumerate(names)
-    ]
-    source = "".join(f"numpy.array({each}, int), " for each in parts)
-    return builder.python(f"({source})", i=builder.snapshot(indices, "offset"), **sizes)
-
-
-def known_axis(a: Value, axis: Value, name: str, extra: int = 0) -> int:
-    """From 0, among the axes of an array of one rank and `extra` more."""
-    rank = ranks_of(a)[0] + extra
-    if axis.exactly is None:
-        raise Unsupported(f"`numpy.{name}` along an axis that varies", "Write the axis as a number")
-    if not -rank <= axis.exactly < rank:
-        advice = "numpy raises an error here too"
-        raise Unsupported(
-            f"`numpy.{name}` along a missing axis", advice, "ValueError: no such axis"
-        )
-    return axis.exactly % rank
 
 
 def swapaxes(builder: Builder, a: Value, axis1: Value, axis2: Value) -> Value:

@@ -121,7 +121,7 @@ def rearranged(
     argument: ir.Expr | None,
     of: tuple[list[int], Layout, bool],
 ) -> Value:
-    """A view that the helper `name` makes. `of` has its ranks, its layout, and if it is a column."""
+    """A view that the helper `name` makes. `of` is its ranks, layout and `is_column`."""
     ranks, layout, is_thin = of
     is_view = window.is_view
     if window.deferral:

@@ -8,10 +8,14 @@ from types import ModuleType
 from typing import Any
 
 from twinpath.translate.infer.arrays import (
+    asking,
     conversion,
     elementwise,
     indexing,
+    joining,
+    locating,
     making,
+    products,
     reductions,
     reshaping,
 )
@@ -54,10 +58,14 @@ from twinpath.translate.rules.rule import Python, Rule, Special
 from twinpath.translate.rules.table import RULES
 
 MODULES = (
+    asking,
     conversion,
     elementwise,
     indexing,
+    joining,
+    locating,
     making,
+    products,
     reductions,
     reshaping,
     dicts,

@@ -40,7 +40,8 @@ def parsed_int(builder: Builder, x: Value, base: Value | None) -> Value:
 
 def from_bytes(builder: Builder, data: Value, byteorder: Value) -> Value:
     """It has a bound, however high, since it is large by design and not by chance."""
-    source = "functools.reduce(lambda n, byte: n * 256 + byte, data if order == 'big' else data[::-1], 0)"
+    in_order = "data if order == 'big' else data[::-1]"
+    source = f"functools.reduce(lambda n, byte: n * 256 + byte, {in_order}, 0)"
     found = builder.python(source, data=data, order=byteorder)
     return Value(found.typed(found.type.with_numbers(lambda n: n.within(0, LARGEST_BOUND))).code)
 
