@@ -21,51 +21,17 @@ from annotated_types import Interval
 """
 DTYPES = ["bool", "uint8", "int8", "int16", "uint16", "int32", "uint32", "float32"]
 DTYPES += ["int64", "float64"] * 5
-BINARY = [
-    "+",
-    "-",
-    "*",
-    "+",
-    "-",
-    "*",
-    "/",
-    "//",
-    "%",
-    "&",
-    "|",
-    "^",
-    "<<",
-    ">>",
-    "<",
-    ">=",
-    "==",
-    "!=",
-]
+BINARY = ["+", "-", "*"] * 2 + ["/", "//", "%", "&", "|", "^", "<<", ">>", "<", ">=", "==", "!="]
 UNARY = ["-{}", "~{}", "abs({})", "{} ** 2", "{}.copy()", "np.round({})", "np.round({}, 1)"]
 UNARY += [
     f"np.{name}({{}})"
     for name in ("sign", "floor", "ceil", "trunc", "sqrt", "logical_not", "isnan")
 ]
-PAIRS = ["minimum", "maximum", "logical_and", "logical_or", "logical_xor", "fmod", "copysign"]
+PAIRS = ["minimum", "maximum", "logical_and", "logical_or", "logical_xor", "fmod"]
 REDUCTIONS = ["sum", "sum", "min", "max", "mean", "any", "all", "argmin", "argmax"]
 IN_PLACE = ["=", "=", "=", "+=", "-=", "*=", "/=", "//=", "|="]
-SCALARS = [
-    "0",
-    "1",
-    "2",
-    "3",
-    "-1",
-    "7",
-    "100",
-    "0.5",
-    "-2.25",
-    "0.1",
-    "True",
-    "k",
-    "k",
-    "(k + 4)",
-    "1000003",
-]
+SCALARS = ["0", "1", "2", "3", "-1", "7", "100", "1000003", "0.5", "-2.25", "0.1", "True"]
+SCALARS += ["k", "k", "(k + 4)"]
 REJECTIONS = (ArithmeticError, LookupError, TypeError, ValueError)
 
 
@@ -164,7 +130,7 @@ class Maker:
             *[f"({a} {sign} {other})"] * 6,
             f"({other} {sign} {a})",
             *[f"({self.rng.choice(UNARY).format(a)})"] * 2,
-            f"np.{self.rng.choice(PAIRS[:-1])}({a}, {other})",
+            f"np.{self.rng.choice(PAIRS)}({a}, {other})",
             f"np.where({a} > 1, {other}, {self.pick(a, 0, 2.5)})",
             f"np.clip({a}, {self.pick(0, -2, 'k')}, {self.pick(3, 300, 2.5)})",
             f"{safe}.astype('{dtype}')",
@@ -200,13 +166,18 @@ class Maker:
         )
 
     def is_defined(self, target, sign, value):
-        """numpy does not say what a float outside an integer type becomes."""
+        """Not for a float in an integer type, nor a mask that is set from its own array's view.
+
+        numpy makes no copy for that, so its result depends on the order in which it works.
+        """
         given = self.value(value)
         if "[" not in target:
             return is_translated(given) or sign != "="
         into, given = self.value(target), np.asarray(given)
         is_cast = into.dtype.kind in "iu" and given.dtype.kind == "f"
-        return is_translated(into) and given.ndim <= into.ndim and not is_cast
+        name, _, key = target.partition("[")
+        is_racing = key.startswith(name) and np.may_share_memory(self.value(name), given)
+        return is_translated(into) and given.ndim <= into.ndim and not (is_cast or is_racing)
 
     def add(self, target, sign, value):
         line = f"{target} {sign} {value}"

@@ -27,6 +27,7 @@ SAMPLE_NAMES = [
     "unknown_types",
     "standard_library",
     "reflection",
+    "arrays",
 ]
 PROGRAMS = [
     *(SAMPLES / f"{name}.py" for name in SAMPLE_NAMES),

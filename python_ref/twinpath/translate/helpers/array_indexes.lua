@@ -189,7 +189,7 @@ local function key_offsets(shape, keys)
       start = start + from_start(key, size) * gap
     elseif key.mask then
       local offsets = mask_offsets(key.mask, shape, axis)
-      arrays[#arrays + 1] = { indexes = offsets, size = item_count(shape), gap = 1 }
+      arrays[#arrays + 1] = { indexes = offsets, size = math.huge, gap = 1 }
       used = rank_of(key.mask)
     elseif key.indexes then
       arrays[#arrays + 1] = { indexes = key.indexes, size = size, gap = gap }

@@ -197,6 +197,9 @@ end
 local function change_along(array, change, axis)
   local shape, items = shape_of(array), {}
   axis = axis_number(axis, #shape)
+  if item_count(shape) == 0 then
+    change(filled(0, shape[axis])) -- it may raise an error on a short line, even if there are none
+  end
   each_line(array, axis, axis, function(line, place, gap)
     for i, item in ipairs(change(line)) do
       items[place + (i - 1) * gap] = item

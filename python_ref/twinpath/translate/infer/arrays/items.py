@@ -2,7 +2,8 @@
 
 import ast
 import math
-from collections.abc import Callable
+import sys
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
 from twinpath.translate.infer.arrays.promotion import dtypes_in
@@ -20,7 +21,6 @@ from twinpath.translate.infer.value import (
     literal,
     load,
     logical,
-    negation,
 )
 from twinpath.translate.ir import tree as ir
 from twinpath.translate.ir import types as t
@@ -82,6 +82,15 @@ def near_of(item: Item) -> ir.Expr | None:
     return item.number.code if fits(item.number) else item.near
 
 
+def too_large(near: ir.Expr, number: Value) -> Iterator[ir.Expr]:
+    """Tests of which one holds if the floats may have lost something."""
+    yield comparison(">=", near, literal(SURELY_EXACT))
+    if number.type.low < 0:
+        yield comparison("<=", near, literal(-SURELY_EXACT))
+    if reach(number) > sys.float_info.max / 2:  # infinity times 0 is NaN
+        yield comparison("!=", near, near)
+
+
 def by_size(
     builder: Builder,
     items: list[Item],
@@ -96,9 +105,7 @@ def by_size(
     for item, near in zip(items, nears, strict=True):
         floats.append(builder.reusable(Value(near), "near") if item.near else Value(near))
         if item.near and item.dtype in BITS:
-            tests.append(comparison("<", floats[-1].code, literal(SURELY_EXACT)))
-            if item.number.type.low < 0:
-                tests.append(comparison(">", floats[-1].code, literal(-SURELY_EXACT)))
+            tests += too_large(floats[-1].code, item.number)
     usual = quick(floats)
     is_own = isinstance(usual.code, ir.Load) and usual.code not in nears
     result = usual.code.variable if is_own else builder.temporary("item")  # type: ignore[attr-defined]
@@ -107,7 +114,7 @@ def by_size(
         slow = [*builder.block, assignment(result, found.code)]
     builder.emit(
         *[] if is_own else [assignment(result, usual.code)],
-        ir.If(negation(logical("and", *tests)), slow),
+        ir.If(logical("or", *tests), slow),
     )
     return Value(load(result, found.type))
 
