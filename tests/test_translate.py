@@ -28,6 +28,7 @@ SAMPLE_NAMES = [
     "standard_library",
     "reflection",
     "arrays",
+    "array_corners",
 ]
 PROGRAMS = [
     *(SAMPLES / f"{name}.py" for name in SAMPLE_NAMES),

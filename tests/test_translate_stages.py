@@ -1,7 +1,6 @@
 """What each stage of the translator makes. No engine runs, so each test takes milliseconds."""
 
 import ast
-import importlib
 import textwrap
 from types import SimpleNamespace
 
@@ -13,6 +12,7 @@ from twinpath.translate.analyse.decisions import decide
 from twinpath.translate.helpers import library
 from twinpath.translate.infer import statements
 from twinpath.translate.infer.inference import infer
+from twinpath.translate.infer.library.choosing import SPECIALS
 from twinpath.translate.infer.syntax import SYNTAX
 from twinpath.translate.ir.checker import check
 from twinpath.translate.ir.printer import module_text
@@ -106,7 +106,7 @@ def test_a_fault_of_the_translator_is_no_refusal(lua_of, monkeypatch):
 def test_every_rule_names_what_exists():
     for rule in (rule for rules in RULES.values() for rule in rules):
         if isinstance(rule.body, Special):
-            module = importlib.import_module(f"twinpath.translate.infer.library.{rule.body.module}")
+            module = SPECIALS[rule.body.module]
             assert callable(getattr(module, rule.body.function)), rule.signature
     instead = integers.WIDE_HELPERS
     named = {*instead, *instead.values(), *integers.WIDE_OPERATORS.values()}

@@ -36,6 +36,10 @@ class Node:
     number: int
 
 
+class ViewNode(Node):
+    """A numpy view that a script holds. Its twin may follow it, or stay as it first was."""
+
+
 @dataclass(frozen=True)
 class Opaque:
     """In a reply: something that cannot be compared. The reason says what it is or holds."""

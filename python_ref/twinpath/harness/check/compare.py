@@ -17,6 +17,7 @@ from twinpath.bridge.values import (
     Tables,
     Value,
     Vector,
+    ViewNode,
     entries,
     is_number,
     key_order,
@@ -246,6 +247,13 @@ class Heaps:
         """Objects for which the Lua's constructor gave something other than a table."""
         self.equal: dict[tuple[int, int, str], tuple[list[Link], Value, Value]] = {}
         """By their ids: tables that agree but for their links. They are held, to keep those ids."""
+        self.first_seen: Tables = {}
+        """What each view held when it was handed over."""
+
+    def is_copy(self, view: ViewNode, lua: Value) -> bool:
+        first = self.first_seen.setdefault(view.number, self.python[view.number])
+        is_changed = first != self.python[view.number]
+        return is_changed and not self.comparison.values(first, unfolded(lua, self.lua), (), "", [])
 
     def links(self, python: Value, lua: Value, label: str) -> list[Link] | Unequal:
         ours = self.python.get(python.number) if isinstance(python, Node) else python
@@ -280,6 +288,8 @@ class Heaps:
                         sharing = Sharing(place_of(other), place_of(way), is_in_lua)
                     paired.add(both)
                     in_python[python.number] = in_lua[lua.number] = way
+                elif type(python) is ViewNode and self.is_copy(python, lua):
+                    continue
                 found = self.links(python, lua, label)
                 if isinstance(found, Unequal):
                     root, keys = place_of((way, found.keys))

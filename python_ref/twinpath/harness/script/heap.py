@@ -19,6 +19,7 @@ from twinpath.bridge.values import (
     Tables,
     Unconvertible,
     Value,
+    ViewNode,
     entries,
     spellings,
 )
@@ -71,6 +72,10 @@ def shallow_parts(value: Any) -> list[Any] | None:
     return shallow_parts(vars(value))
 
 
+def is_view(value: Any) -> bool:
+    return hasattr(value, "tolist") and getattr(value, "ndim", 0) > 0 and value.base is not None
+
+
 class Heap(Converter):
     def __init__(self, own_class: type | None, most_parts: float) -> None:
         super().__init__()
@@ -85,7 +90,7 @@ class Heap(Converter):
         """Whether those conversions met nothing that can change and is no Node."""
         self.new_objects: dict[int, Fields] = {}
         self.fields_by_class: dict[str, dict[str, None]] = collections.defaultdict(dict)
-        self.look_count = 0
+        self.look_count, self.is_looking = 0, False
 
     def is_object(self, value: Any) -> bool:
         """Whether its public fields are compared. A record's twin must have just its own fields."""
@@ -107,7 +112,10 @@ class Heap(Converter):
     def compound(self, value: Any, shape: Shape | None, depth: int) -> Value:
         key = id(value), shape is not None
         watched = self.watched.get(key)
-        if watched is None:
+        if is_view(value) and not self.is_looking:  # a new node each time that it is handed over
+            number = len(self.watched) + 1
+            watched = self.watched[-number, False] = Watched(ViewNode(number), value, shape)
+        elif watched is None:
             if type(value) is tuple or not self.can_be_shared(value, shape):
                 is_fixed = isinstance(value, bytes | frozenset) or is_frozen(value.__class__)
                 self.is_steady &= is_fixed
@@ -163,11 +171,12 @@ class Heap(Converter):
             if parts and len(parts) > 2 * self.most_parts:
                 raise MemoryError  # before the cost of converting it
             if parts is None or watched.parts is None or not is_the_same(parts, watched.parts):
-                self.met, self.is_steady = [], True
+                self.met, self.is_steady, self.is_looking = [], True, True
                 try:
                     form = self.contents(watched.value, watched.shape, 1)
                 except Unconvertible as error:
                     form = Opaque(str(error))
+                self.is_looking = False
                 watched.parts, watched.inside = parts if self.is_steady else None, self.take_met()
                 changes[watched.node.number] = self.tables[watched.node.number] = form
             waiting += watched.inside

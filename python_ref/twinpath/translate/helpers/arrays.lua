@@ -8,8 +8,7 @@ local filled = require("lists").filled
 -- numpy makes floats of an empty list, whatever it was meant to hold. A shape says so with
 -- `is_of_floats`, and hands that on to those that are made from it.
 local function inherit(shape, source)
-  shape.is_of_floats = shape.is_of_floats or source.is_of_floats
-  return shape
+  return source.is_of_floats and setmetatable(shape, { __index = { is_of_floats = true } }) or shape
 end
 
 -- The length of each axis. An array whose lists do not show that has it as `shape`.
@@ -217,13 +216,12 @@ local function rectangular(lists, has_no_dtype)
   if item_count(shape) > 0 then
     return lists
   end
-  shape.is_of_floats = shape.is_of_floats or has_no_dtype
-  return new_array(shape)
+  return new_array(inherit(shape, { is_of_floats = has_no_dtype }))
 end
 
 -- For a result whose dtype follows only these arrays'.
 local function take_dtype_from(shape, ...)
-  shape.is_of_floats = nil
+  setmetatable(shape, nil)
   for _, array in ipairs({ ... }) do
     inherit(shape, shape_of(array))
   end

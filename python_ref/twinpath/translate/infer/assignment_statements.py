@@ -13,12 +13,14 @@ from twinpath.translate.infer.facts import OTHER
 from twinpath.translate.infer.field_stores import delete_field
 from twinpath.translate.infer.keys import as_key
 from twinpath.translate.infer.sorts import is_mixed
+from twinpath.translate.infer.streams import stream_name
 from twinpath.translate.infer.subscripts import slice_bounds
 from twinpath.translate.infer.value import NONE, PENDING, Library, Value
 from twinpath.translate.infer.variables import becomes, symbol_of, variable_for
 from twinpath.translate.ir import tree as ir
 from twinpath.translate.ir import types as t
 from twinpath.translate.ir.types import Type
+from twinpath.translate.refusal import Unsupported
 
 IN_PLACE: dict[type[ast.operator], str] = {
     ast.Add: "__iadd__",
@@ -134,6 +136,14 @@ def in_place(builder: Builder, old: Value, node: ast.AugAssign) -> Value:
         old, operand = builder.operands([old, node.value])
         found = special(builder, old, IN_PLACE[type(node.op)], operand)
         return found or builder.expr(ast.BinOp(old, node.op, operand))
+    is_sum = isinstance(node.op, ast.Add) and not stream_name(builder, node.value)
+    if is_sum and builder.known.project.uses_numpy:
+        old, operand = builder.operands([old, node.value])
+        if operand.type.all(t.Array):  # numpy's own + comes before a list's +=
+            return builder.expr(ast.BinOp(old, node.op, operand))
+        if operand.type.may_be(t.Array):
+            raise Unsupported("`+=` of what may be an array", "Use extend, or a = a + b")
+        node = ast.AugAssign(node.target, node.op, operand)
     if old.type.containers("list", "deque", "set", "dict"):
         name = Library(f"in_place.{type(node.op).__name__}")
         return builder.expr(ast.Call(name, [old, node.value], []))

@@ -4,6 +4,7 @@ import ast
 import enum
 import operator
 
+from twinpath.translate.infer.arrays.promotion import is_dtype
 from twinpath.translate.infer.builder import Builder
 from twinpath.translate.infer.calls import special
 from twinpath.translate.infer.equality import equality, has_own_equality
@@ -278,10 +279,6 @@ def is_numpys(builder: Builder, node: ast.Compare) -> bool:
     return is_plain and builder.known.project.uses_numpy
 
 
-def is_dtype(of: Type) -> bool:
-    return any(str(kind.meaning).startswith("numpy.") for kind in of.each(t.Named))
-
-
 def by_numpy(builder: Builder, sign: ast.cmpop, a: Value, b: Value) -> Value | None:
     """None if Python's own comparison gives the same."""
     types = a.type, b.type
@@ -290,8 +287,11 @@ def by_numpy(builder: Builder, sign: ast.cmpop, a: Value, b: Value) -> Value | N
         return same if isinstance(sign, ast.Eq) else builder.python("not same", same=same)
     has_single = any(kind.dtypes == {"float32"} for of in types for kind in of.each(t.Number))
     has_single &= all(of.only(t.Number) for of in types)
-    if not (has_single or any(of.may_be(t.Array) for of in types)) or t.NONE in types:
+    has_list = any(a.is_numpy_scalar and b.is_sequence for a, b in (types, types[::-1]))
+    if not (has_single or has_list or any(of.may_be(t.Array) for of in types)):
         return None
+    if t.NONE in types:
+        raise Unsupported("comparing an array with None, which numpy does item by item", "Use `is`")
     return builder.lazy(ast.Call(Library(f"numpy.{OPERATORS[type(sign)]}"), [a, b], []))
 
 

@@ -184,14 +184,24 @@ def is_plain(function: Value) -> bool:
     return isinstance(function.code, ir.Comparer) and function.code.helper in ("==", "<")
 
 
+def refuse_numpys(a: Type, b: Type) -> None:
+    """numpy has its own `==`, which no helper that looks into tables knows of."""
+    inside = [inner for of in (a, b) for inner in of.nested()]
+    if any(inner.may_be(t.Array) for inner in inside):
+        raise Unsupported("a comparison of what holds arrays", "Use np.array_equal on each")
+    floats = (kind for inner in inside for kind in inner.each(t.Number) if not kind.is_whole)
+    if {"", "float32"} <= {dtype for kind in floats for dtype in kind.dtypes}:
+        raise Unsupported("a search among float32s for a float", "Use np.isin, or .tolist()")
+
+
 def equality_function(builder: Builder, a: Type, b: Type) -> Value:
     """The helper that compares values of these types. It may be Lua's own operator."""
-    if any(inner.may_be(t.Array) for of in (a, b) for inner in of.nested()):
-        raise Unsupported("a comparison of what holds arrays", "Use np.array_equal on each")
+    refuse_numpys(a, b)
     for ours, theirs in ((a, b), (b, a)):
         if has_own_equality(builder, ours):
             for function in methods(builder, ours.without(Plain), "__eq__"):
                 function.parameters[-1].slot.add(theirs)
+                refuse_numpys(builder.watch(function).result_type, t.NEVER)
     is_asked = has_own_equality(builder, a) or has_own_equality(builder, b)
     if not is_asked and not all(is_compared_by_contents(builder, of) for of in (a, b)):
         is_mixed = mixes_bools_and_numbers(a, b)

@@ -98,6 +98,8 @@ def store_field(
         return ir.Evaluate(found.code)
     if statement := store_by_method(builder, holder, name, value):
         return statement
+    if holder.type.all(t.Array):
+        raise Unsupported(f"setting `.{name}` of an array", "Use reshape, astype or a[...] = items")
     owners = field_owners(builder, holder, name)
     if holder.type.is_unknown and not owners:
         builder.effect(f".{name}")

@@ -27,7 +27,7 @@ from twinpath.translate.ir.printer import printed
 from twinpath.translate.ir.program import Variable
 from twinpath.translate.ir.spelling import in_python
 from twinpath.translate.ir.types import Type
-from twinpath.translate.refusal import Unsupported
+from twinpath.translate.refusal import NOT_TRANSLATED, Unsupported
 
 METHODS = {"<": "__lt__", "<=": "__le__", ">": "__gt__", ">=": "__ge__"}
 MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
@@ -132,6 +132,8 @@ def order_function(builder: Builder, of: Type) -> Value:
     kind = of.only(t.Tuple)
     if kind and kind.parts and all(kind.parts):
         return tuple_order(builder, of, len(kind.parts))
+    if any(inner.may_be(t.Array) for inner in of.nested()):
+        raise Unsupported("an order for arrays", "Give a key that is a number, or use .tolist()")
     helpers_may_call(builder, of, "__lt__", "__eq__")
     if any(inner.may_be(t.Instance) and not inner.present.all(t.Instance) for inner in of.nested()):
         helpers_may_call(builder, of, "__gt__")  # for a number on the left
@@ -144,6 +146,12 @@ def tuple_order(builder: Builder, of: Type, size: int) -> Value:
     ours, theirs = (parts_of(Value(load(each, of))) or [] for each in body.parameters)
     with builder.where(body=body, block=body.statements):
         for a, b in zip(ours, theirs, strict=True):
+            if a.type.may_be(t.Array):  # as in a heap, where the parts before it settle the order
+                complaint = f"{NOT_TRANSLATED}: an order for tuples that tie as far as an array"
+                builder.emit(
+                    ir.If(comparison("!=", a.code, b.code), [ir.Raise(literal(complaint))])
+                )
+                continue
             decision = part_order(builder, a, b)
             if a is ours[-1] and a.type.is_scalar:
                 builder.emit(decision)

@@ -125,8 +125,17 @@ def repr_method(class_: Class, shown: list[str]) -> ast.FunctionDef:
     return parsed(f'def __repr__(self): return f"{class_.name}({inside})"')
 
 
+def field_test(class_: Class, name: str) -> str:
+    """As in a tuple, an array is equal to itself, and else its `==` must give one truth."""
+    ours, theirs = f"self.{name}", f"other.{name}"
+    field = getattr(class_.live, "__dataclass_fields__", {}).get(name)
+    if field and "ndarray" in str(field.type).lower():
+        return f"({ours} is {theirs} or bool({ours} == {theirs}))"
+    return f"{ours} == {theirs}"
+
+
 def equality_methods(class_: Class, compared: list[str]) -> Iterator[ast.FunctionDef]:
-    tests = ["same_class(self, other)", *(f"self.{name} == other.{name}" for name in compared)]
+    tests = ["same_class(self, other)", *(field_test(class_, name) for name in compared)]
     yield parsed(f"def __eq__(self, other): return {' and '.join(tests)}")
     has_own_eq = any(getattr(each, "name", "") == "__eq__" for each in class_.node.body)
     if vars(class_.live).get("__hash__", True) and not has_own_eq:

@@ -9,6 +9,7 @@ from typing import Any
 
 from twinpath.harness.subject.fitting import fits
 from twinpath.harness.subject.sampled import completed, inferred
+from twinpath.translate.infer.arrays.conversion import is_scalar
 from twinpath.translate.infer.builder import Builder
 from twinpath.translate.infer.guesses import as_guess
 from twinpath.translate.infer.hints import read
@@ -118,7 +119,9 @@ def seed(known: Knowledge, function: Function, parameter: Parameter, names: list
     shape = completed(parameter.shape or shapes.Unknown("no hint"), samples)
     parameter.hinted = typer.type_of(with_axes(shape, axes_used(function.node, parameter.name)))
     is_private_int = not (is_public or function.class_) and parameter.hinted == t.INT
-    parameter.slot.add(PRIVATE_INT if is_private_int else parameter.hinted)
+    # A hint does not say whether a number is numpy's. A private function's calls do.
+    if is_public or not (known.project.uses_numpy and is_scalar(parameter.hinted)):
+        parameter.slot.add(PRIVATE_INT if is_private_int else parameter.hinted)
     if others := [value for value in samples if not fits(shape, value)]:
         unhinted = typer.type_of(inferred(others))
         parameter.slot.add(unhinted.with_numbers(as_guess) if parameter.hinted.is_int else unhinted)

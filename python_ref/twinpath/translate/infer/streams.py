@@ -232,6 +232,8 @@ def enumerate_value(
 def walk_enumerate(builder: Builder, node: ast.Call, target: ast.expr, body: Body) -> None:
     given = named_arguments(node, "iterable", "start")
     items, start = given["iterable"], given.get("start", ast.Constant(0))
+    if builder.known.project.uses_numpy and not isinstance(start, ast.Constant):
+        start = builder.expand("int(start)", start=start)
     stream = stream_name(builder, items)
     if not stream:
         enumerate_value(builder, walkable(builder, builder.expr(items)), start, target, body)

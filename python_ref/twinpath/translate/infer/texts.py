@@ -3,6 +3,7 @@
 import enum
 from contextlib import suppress
 
+from twinpath.translate.infer.arrays.promotion import is_dtype
 from twinpath.translate.infer.builder import Builder
 from twinpath.translate.infer.calls import special
 from twinpath.translate.infer.cases import by_cases
@@ -168,6 +169,8 @@ def simple_text(builder: Builder, value: Value, is_repr: bool) -> Value | None:
         return None
     if of.has_numpy_scalar and (is_repr or any("float32" in n.dtypes for n in of.each(t.Number))):
         raise Unsupported("this text of one of numpy's numbers", "Use int() or float() on it first")
+    if is_dtype(of) and not may_be_rough(builder):
+        raise Unsupported("the text of a dtype", "Compare it with one, as in a.dtype == np.int64")
     if of.all(t.Text) and not of.may_be_bytes:
         # In a message, what is not printable beyond ASCII is not worth Unicode's tables.
         name = "quoted ascii" if of.is_ascii or may_be_rough(builder) else "quoted"

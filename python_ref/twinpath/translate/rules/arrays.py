@@ -62,7 +62,7 @@ MAKING = [
     Rule("plain_array(a: operand)", Special("joining.plain_array")),
     Rule("array_rows(a: ndarray)", Special("indexing.rows")),
     *(
-        Rule(f"numpy.{name}(x: operand = 0)", Python(f"numpy.array(x, '{name}')"))
+        Rule(f"numpy.{name}(x: operand = 0)", Python(f"numpy.asarray(x, '{name}')"))
         for name in DTYPES
     ),
     Rule(

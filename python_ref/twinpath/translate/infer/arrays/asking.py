@@ -1,5 +1,6 @@
 """What an array or a dtype says of itself."""
 
+import ast
 from typing import Any
 
 from twinpath.translate.infer.arrays import items
@@ -24,9 +25,18 @@ from twinpath.translate.ir import types as t
 from twinpath.translate.refusal import Unsupported
 
 
+def is_returned_whole(builder: Builder) -> bool:
+    """Whether the statement is such as `return a.shape`, for which a shorter one is no error."""
+    value = builder.statement.value if isinstance(builder.statement, ast.Return) else None
+    return any(
+        getattr(each, "attr", "") == "shape" for each in [value, *getattr(value, "elts", [])]
+    )
+
+
 def shape(builder: Builder, a: Value) -> Value:
     source, _ = windowed(builder, a)
-    if len(ranks := ranks_of(a)) > 1:
+    ranks = possible_ranks(a) if is_returned_whole(builder) else ranks_of(a)
+    if len(ranks) > 1:
         return helper("shape_of", t.union(t.tuple_of([t.LENGTH] * rank) for rank in ranks), source)
     is_array = not isinstance(a.lazy, Window)
     source = builder.reusable(source)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 from twinpath.translate.infer.arrays import items
 from twinpath.translate.infer.arrays.fusion import Computed, computed
@@ -128,6 +129,17 @@ def is_pending(code: ir.Expr) -> bool:
     return not code.type or (isinstance(code, ir.Sequence) and any(map(is_pending, code.items)))
 
 
+def is_sure_of(dtype: str, found: list[str], code: ir.Expr) -> bool:
+    """Whether lists make this dtype, whichever of `found` their items turn out to have."""
+    if all(by_default(each) == dtype for each in found):
+        return True
+    if not isinstance(code, ir.Sequence):
+        return False
+    owns = [[n for of in each.type.nested() for n in dtypes_in(of)] for each in code.items]
+    is_each_known = all(len(set(own)) == 1 for own in owns)
+    return is_each_known or any(map(partial(is_sure_of, dtype), owns, code.items))
+
+
 def from_lists(builder: Builder, lists: Value, dtype: str | None, is_guess: bool = False) -> Value:
     nesting = Nesting()
     nesting.read(builder, lists.type, 0)
@@ -149,6 +161,8 @@ def from_lists(builder: Builder, lists: Value, dtype: str | None, is_guess: bool
     found = dtypes_in(leaves) or ["float"]
     has_no_dtype = dtype is None or is_guess
     dtype = dtype or common_dtype(*map(by_default, found))
+    if has_no_dtype and not is_guess and not is_sure_of(dtype, found, lists.code):
+        builder.caution(f"Lua cannot tell which types of number these are, so they make {dtype}.")
     numbers = t.as_dtype(leaves or t.whole(0, 0), "")
     may_be_floats = nesting.may_be_empty and has_no_dtype and dtype != "float64"
     is_odd = may_be_floats or (nesting.may_be_empty and max(nesting.ranks, default=1) > 1)

@@ -54,6 +54,7 @@ from twinpath.translate.refusal import Unsupported
 from twinpath.translate.rules.ufuncs import COMPARISONS, ON_BITS
 
 Signature = tuple[str, ...]
+WHOLE_AS_FLOAT = "Lua cannot tell 2 from 2.0, so numpy is given a float where it may be either."
 SHORT_CUTS = {2: "square", 0.5: "sqrt", -1: "reciprocal"}
 """What numpy works out for an array of floats to these powers."""
 
@@ -126,6 +127,14 @@ def signatures(function: Function, values: list[Value]) -> set[Signature]:
     return found
 
 
+def as_its_float(builder: Builder, number: Value) -> Value:
+    """For one that may be an int or a float, where that decides a dtype."""
+    builder.caution(WHOLE_AS_FLOAT)
+    floats = number.type.where(lambda kind: isinstance(kind, t.Number) and not kind.is_whole)
+    of = floats.with_numbers(lambda kind: t.Number(False, dtypes=kind.dtypes))
+    return Value(builder.python("float(x)", x=number).typed(of).code)
+
+
 def applied_to(builder: Builder, function: Function, values: list[Value]) -> Value:
     values = [each if is_scalar(each.type) else as_array(builder, each) for each in values]
 
@@ -148,7 +157,7 @@ def applied_to(builder: Builder, function: Function, values: list[Value]) -> Val
             "Use int() or float() on it first",
         )
     if not is_only_guessed_float(values[at].type):
-        return with_case(at, builder.python("float(x)", x=values[at]))
+        return with_case(at, as_its_float(builder, values[at]))
     values = builder.all_reusable(values)
     return by_wholeness(builder, values[at], partial(with_case, at))
 
@@ -192,9 +201,9 @@ def operated(builder: Builder, name: str, values: list[Value]) -> Value:
 
 
 def is_at_risk(target: Operand, source: Input) -> bool:
-    """Whether a loop might read an item that it has already set."""
+    """Whether a loop might read an item that it has already set, or fail half way."""
     for part in parts_in(source):
-        if isinstance(part, Term) and may_overlap(target.reads, part.looks_up):
+        if isinstance(part, Term) and part.looks_up:
             return True
         if not isinstance(part, Operand) or part.array.code == target.array.code:
             continue
@@ -274,6 +283,8 @@ def clip(
     dtype = dtypes_in(a.type)[0]
     if is_scalar(a.type) and dtype in ("int", "float"):
         a = operated(builder, "positive", [a])
+    if not (a_min or a_max):
+        a = builder.lazy(builder.expand("numpy.array(a)", a=a))
     for name, bound, end in (("maximum", a_min, 0), ("minimum", a_max, 1)):
         if bound and BITS.get(dtype, 64) < 64 and dtypes_in(bound.type) == ["int"]:
             limit = constant(limits(dtype)[end])

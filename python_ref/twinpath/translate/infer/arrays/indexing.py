@@ -106,10 +106,9 @@ def looked_up(builder: Builder, array: Value, key: Key) -> Value:
 
     def combine(given: list[Item]) -> Item:
         indexes = [builder.reusable(items.finished(builder, each), "index") for each in given]
-        return Item(
-            items.item_of(descended(builder, Value(table.typed(flat).code), indexes)).number,
-            dtype_of(array),
-        )
+        found = items.item_of(descended(builder, Value(table.typed(flat).code), indexes)).number
+        # A wrong index is an error even where `where` does not choose the item.
+        return Item(builder.in_temporary(found, "found"), dtype_of(array))
 
     of = result_type(builder, dtype_of(array), key.arrays)
     return computed(Term(inputs, combine, looks_up=table.type), of)

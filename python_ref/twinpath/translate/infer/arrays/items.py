@@ -101,7 +101,7 @@ def by_size(
     nears = [code for item in items if (code := near_of(item))]
     if len(nears) < len(items) or not any(item.near and item.dtype in BITS for item in items):
         return exact()
-    floats, tests = [], []
+    floats, tests = [], list[ir.Expr]()
     for item, near in zip(items, nears, strict=True):
         floats.append(builder.reusable(Value(near), "near") if item.near else Value(near))
         if item.near and item.dtype in BITS:

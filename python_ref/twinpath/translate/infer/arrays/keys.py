@@ -155,7 +155,10 @@ def parts_of(builder: Builder, value: Value, rank: int) -> list[Value]:
     """A tuple stands for its items. One of unknown length must have one for each axis."""
     value = as_tuple(builder, value) if value.type.all(t.Instance) else value
     kind = value.type.only(t.Tuple)
-    if value.type.is_container("tuple"):
+    tuples = t.of(*value.type.each(t.Tuple), *value.type.containers("tuple"))
+    if tuples and value.type.containers("list"):
+        raise Unsupported("an index that may be a tuple or a list", "Use tuple() or list() on it")
+    if tuples and not kind:
         complaint = f"{NOT_TRANSLATED}: {builder.place}: this index has not {rank} parts"
         check = f"if len(cell) != {rank}: fail(complaint)\ncell"
         value = builder.python(

@@ -37,7 +37,9 @@ def on_numpy(
                 values[at],
                 lambda case: builder.expr(written(*values[:at], case, *values[at + 1 :])),  # noqa: B023
             )
-    if has_array and not any(
+    is_broadcast = name != "multiply" and any(each.type.is_sequence for each in values)
+    is_broadcast &= any(each.type.is_numpy_scalar for each in values)
+    if (has_array or is_broadcast) and not any(
         each.type.all(t.Instance) and not as_tuple(builder, each).parts for each in values
     ):
         is_square = name == "power" and values[1].constant == 2 and values[0].type.all(t.Array)

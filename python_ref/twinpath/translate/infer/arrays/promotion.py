@@ -33,6 +33,10 @@ def translated(dtype: Any) -> str:
     return name
 
 
+def is_dtype(of: Type) -> bool:
+    return any(str(kind.meaning).startswith("numpy.") for kind in of.each(t.Named))
+
+
 def dtype_named(value: Value) -> str:
     """The dtype that an argument such as `np.int8`, `float` or `"uint8"` stands for."""
     named = value.type.only(t.Named)

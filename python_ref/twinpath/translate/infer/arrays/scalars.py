@@ -9,7 +9,7 @@ from twinpath.translate.infer.arrays import items
 from twinpath.translate.infer.arrays.elementwise import applied_to, operated, ufunc_function
 from twinpath.translate.infer.arrays.promotion import OF_PYTHON, dtypes_in, signature_for
 from twinpath.translate.infer.builder import Builder
-from twinpath.translate.infer.numbers import as_pythons
+from twinpath.translate.infer.numbers import as_pythons, at_least
 from twinpath.translate.infer.value import Value, constant, helper
 from twinpath.translate.ir import types as t
 from twinpath.translate.ir.dtypes import BITS, limits
@@ -18,6 +18,8 @@ from twinpath.translate.refusal import NOT_TRANSLATED, Unsupported
 AS_IN_PYTHON = ("", "int64", "float64")
 """Where Python's arithmetic gives numpy's result, short of 2^63 and of a division by zero."""
 SAME_FOR_BOOLS = ("bitwise_and", "bitwise_or", "bitwise_xor")
+DIVISIONS = ("divide", "floor_divide", "remainder")
+BY_ZERO = "Lua cannot tell whether these numbers are numpy's, so dividing by zero raises an error."
 MAKE_IT_PYTHONS = (
     "Lua cannot tell which: use int(), float() or bool() where it is read from an array"
 )
@@ -73,6 +75,10 @@ def either_way(builder: Builder, name: str, dtypes: set[str], found: Value) -> V
     return tagged(found, dtypes - {"bool"})
 
 
+def may_be_zero(builder: Builder, number: Value) -> bool:
+    return not (number.type.low > 0 or number.type.high < 0 or at_least(builder, number, 1))
+
+
 def on_scalars(
     builder: Builder, name: str, values: list[Value], written: Callable[..., ast.expr]
 ) -> Value:
@@ -81,6 +87,8 @@ def on_scalars(
     is_square = name == "power" and values[1].constant == 2
     is_open = "" in dtypes or dtypes.issubset(AS_IN_PYTHON)
     if (len(dtypes) > 1 and is_open) or (is_square and dtypes == {"float64"}):
+        if name in DIVISIONS and may_be_zero(builder, values[1]):
+            builder.caution(BY_ZERO)
         found = builder.expr(written(*map(as_pythons, values)))
         return either_way(builder, name, dtypes, found)
     if name == "power" and not is_square:  # a scalar's power takes no short cuts

@@ -18,7 +18,14 @@ from twinpath.translate.infer.arrays.indexing import (
     with_key,
 )
 from twinpath.translate.infer.arrays.keys import Key, is_mask
-from twinpath.translate.infer.arrays.kinds import by_rank, dtype_of, is_linked, note_write, ranks_of
+from twinpath.translate.infer.arrays.kinds import (
+    by_rank,
+    dtype_of,
+    is_linked,
+    may_overlap,
+    note_write,
+    ranks_of,
+)
 from twinpath.translate.infer.arrays.lazy import (
     Input,
     Operand,
@@ -96,6 +103,9 @@ def source_for(builder: Builder, target: Operand, value: Value, key: Key) -> Inp
         convert = items.cast if key.arrays else items.assigned
         return before_the_loop(builder, convert(builder, items.item_of(value), dtype))
     if not value.type.all(t.Array):
+        if not key.arrays and may_overlap(target.reads, value.type):
+            construct = "a list of an array's own rows put into it, which numpy overwrites in turn"
+            raise Unsupported(construct, "Use np.array on the list first")
         value = from_lists(builder, as_tuple(builder, value), dtype)
     return cast_input(builder, safe_input(builder, target, value), dtype)
 

@@ -20,6 +20,8 @@ from twinpath.translate.infer.arrays import (
     reshaping,
 )
 from twinpath.translate.infer.arrays.conversion import is_scalar, refuse_unknown
+from twinpath.translate.infer.arrays.promotion import dtypes_in
+from twinpath.translate.infer.boolean_operators import choose
 from twinpath.translate.infer.builder import Builder
 from twinpath.translate.infer.cases import by_cases
 from twinpath.translate.infer.equality import equality_function
@@ -47,6 +49,7 @@ from twinpath.translate.infer.value import NONE, OMITTED, Value, constant, named
 from twinpath.translate.infer.variables import library_name
 from twinpath.translate.ir import tree as ir
 from twinpath.translate.ir import types as t
+from twinpath.translate.ir.dtypes import BITS
 from twinpath.translate.ir.operation import Operation
 from twinpath.translate.ir.spelling import in_python
 from twinpath.translate.ir.types import Plain, Trait, Type
@@ -320,6 +323,37 @@ def python_error(name: str, arguments: list[ast.expr]) -> str:
     return ""
 
 
+def refuse_statistics(name: str, arguments: list[ast.expr]) -> None:
+    """They turn their result into the type of the items, so a mean of numpy's ints is cut short."""
+    types = (each.type for each in arguments if isinstance(each, Value))
+    dtypes = {dtype for of in types for inner in of.nested() for dtype in dtypes_in(inner)}
+    if name.startswith("statistics.") and not dtypes.isdisjoint([*BITS, "float32"]):
+        raise Unsupported(f"`{name}` of numpy's numbers", "Use numpy's own, or .tolist()")
+
+
+def apply_to_none(
+    builder: Builder, names: list[str], positional: list[ast.expr], named: dict[str, ast.expr]
+) -> Value | None:
+    """Once with None and once without, for such as numpy's `axis`, where that picks the rule."""
+    nodes = [*positional, *named.values()]
+    values = {at: node for at, node in enumerate(nodes) if isinstance(node, Value)}
+    optional = [at for at, it in values.items() if at and it.type.may_be_none and it.type.present]
+    if not (optional and names[0].startswith(("numpy.", "ndarray."))):
+        return None
+    for at, value in zip(values, builder.all_reusable(list(values.values())), strict=True):
+        nodes[at] = values[at] = value
+    at, value = optional[0], values[optional[0]]
+
+    def apply_to(case: Value) -> Value:
+        given = [*nodes[:at], case, *nodes[at + 1 :]]
+        keywords = dict(zip(named, given[len(positional) :], strict=True))
+        return builder.made(apply(builder, names, given[: len(positional)], keywords))
+
+    test = builder.test(builder.expand("x is None", x=value))
+    present = value.typed(value.type.present).but(place=None)
+    return choose(builder, test, lambda: apply_to(NONE), lambda: apply_to(present))
+
+
 def apply(
     builder: Builder, names: list[str], positional: list[ast.expr], named: dict[str, ast.expr]
 ) -> Value:
@@ -332,6 +366,9 @@ def apply(
     if not candidates:
         raise no_rule(builder, names[0], positional)
     positional, named = evaluated(builder, candidates, positional, named)
+    if found := apply_to_none(builder, names, positional, named):
+        return found
+    refuse_statistics(names[0], positional)
     for rule in candidates:
         given = bound(rule, positional, named)
         if given is None:
