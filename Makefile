@@ -4,7 +4,7 @@ PYTEST := PYTHONHASHSEED=0 $(BIN)/pytest -q -rs -n auto --dist worksteal
 # Many containers set this. Each of the engines' processes would then compile the package anew.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: check test test-all bundle mutants port-mutants party-mutants port-corpus port-libraries library-speed port-speed bench pictures
+.PHONY: check test test-all bundle mutants port-mutants party-mutants port-corpus port-libraries library-speed port-speed array-speed bench pictures
 
 check: .venv/.check
 	$(BIN)/twinpath check
@@ -38,6 +38,9 @@ library-speed: .venv/.check
 
 port-speed: .venv/.check
 	$(BIN)/python benchmarks/port_speed.py
+
+array-speed: .venv/.check
+	$(BIN)/python benchmarks/array_speed.py
 
 pictures: .venv/.check
 	PATH="$(abspath $(BIN)):$$PATH" sh docs/pictures/remake.sh

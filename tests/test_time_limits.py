@@ -8,6 +8,7 @@ import sys
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
 
 import pytest
 
@@ -15,6 +16,7 @@ from twinpath.bridge.messages import Calls, Chunk, Port
 from twinpath.bridge.pool import Pool
 from twinpath.clock import SPENT
 from twinpath.harness.apart import Lost, once
+from twinpath.harness.check.bench import UsersBench
 from twinpath.harness.watchdog import OutOfTime, guarded
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="it shares out one processor")
@@ -110,3 +112,15 @@ def test_what_no_alarm_can_stop_is_ended_with_its_process(endless):
     with pytest.raises(Lost) as lost:
         once(0.05, within_a_limit)
     assert not lost.value.in_time
+
+
+def test_a_script_has_time_for_each_of_its_calls():
+    bench, narrow = SimpleNamespace(seconds=3), SimpleNamespace(is_wide=False)
+
+    def seconds_for(calls, python_took):
+        run = SimpleNamespace(seconds=python_took)
+        return UsersBench.seconds_for(bench, [None] * calls, narrow, run)
+
+    assert seconds_for(1, 2) == 3
+    assert seconds_for(10, 2) == 30
+    assert seconds_for(300, 0.001) == 3  # so that an endless loop is still quick to show

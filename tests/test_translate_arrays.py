@@ -85,6 +85,13 @@ def test_a_helper_comes_only_when_it_is_used(lua_of):
         ("return np.zeros((1, 2, 3, 4))", "more than three axes", "list of arrays"),
         ("return np.argsort(a)", "order for ties", 'kind="stable"'),
         ("return a.max(initial=0)", "initial", "no items"),
+        ("a[:] = [a[1, :], a[0, :]]", "own rows", "np.array"),
+        ("a.shape = (2, 2)", "`.shape`", "reshape"),
+        ("return a == None", "None", "`is`"),
+        ("return str(a.dtype)", "dtype", "np.int64"),
+        ("return max(np.eye(2))", "order for arrays", "key"),
+        ("return 0.1 in list(np.ones(2, np.float32))", "float32", "np.isin"),
+        ("import statistics; return statistics.mean(np.arange(2))", "statistics", "tolist"),
     ],
 )
 def test_the_rest_is_refused_by_name(body, construct, advice, lua_of):
@@ -107,6 +114,21 @@ def test_the_rest_is_refused_by_name(body, construct, advice, lua_of):
 def test_last_digits_that_depend_on_the_build_are_named(body, is_exact, lua_of):
     made = lua_of(function(body))[1]
     assert (made.refusals, not made.inexact) == ([], is_exact)
+
+
+@pytest.mark.parametrize(
+    ("body", "words"),
+    [
+        ("return x / sum(np.ones(n))", "dividing by zero"),
+        ("return np.arange(2) * (2 if n else x)", "given a float"),
+        ("items = [0]; items[n] = np.uint8(9); return np.array(items)", "they make int64"),
+        ("return np.full(2, x).astype(np.uint8)", "np.clip"),
+        ("return np.array([[0, x], [n, 1]]) / np.ones(2)[0]", None),
+    ],
+)
+def test_what_lua_cannot_know_is_said(body, words, lua_of):
+    cautions = lua_of(function(body, "x: float, n: int"))[1].cautions
+    assert [words in each for each in cautions] == [True] * bool(words)
 
 
 @pytest.mark.slow

@@ -136,7 +136,8 @@ def rearranged(height: Side, width: Side, turns: Small):
 
 def turned(a: tuple[Small, Small, Small], b: tuple[Small, Small, Small]):
     quarter = np.array([[0, -1, 0], [1, 0, 0], [0, 0, 1]])
-    return quarter @ np.array(a), np.dot(a, b), np.cross(a, b)
+    layers = np.stack([quarter, quarter.T])
+    return quarter @ np.array(a), np.dot(a, b), np.cross(a, b), layers @ a, layers.dot(quarter)
 
 
 def distances(points: list[tuple[Gentle, Gentle]], to: tuple[Gentle, Gentle]):

@@ -1,5 +1,7 @@
 """`with`, and the ways out of it."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from types import TracebackType
 
 
@@ -109,3 +111,24 @@ def emptied_on_the_way_out(items: list[int]) -> int:
         return items[0]
     except IndexError:
         return -1
+
+
+@contextmanager
+def _blaming(log: list[str], name: str) -> Iterator[None]:
+    log.append(f"start {name}")
+    try:
+        yield
+    except ZeroDivisionError as error:
+        raise ValueError(name) from error
+    finally:
+        log.append("end")
+
+
+def shares(total: int, heads: int) -> list[str]:
+    log, name = [], "own"
+    try:
+        with _blaming(log, "split"):
+            log.append(f"{name} {total // heads}")
+    except ValueError:
+        log.append("failed")
+    return log

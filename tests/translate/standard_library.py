@@ -2,8 +2,11 @@
 
 import binascii
 import collections
+import ctypes
+import dataclasses
 import graphlib
 import hashlib
+import inspect
 import io
 import queue
 import random
@@ -62,3 +65,37 @@ def roll_from_import(n: int) -> int:
 def has_time_passed(seconds: int) -> bool:
     began = time.time()
     return time.time() - began > abs(seconds) + 60
+
+
+def wrapped_round(n: int) -> list[str]:
+    large = n * 6364136223846793005
+    signed = [ctypes.c_int32(large).value, ctypes.c_int64(large).value]
+    return [str(each) for each in [*signed, ctypes.c_uint32(n).value, ctypes.c_uint64(n).value]]
+
+
+def cell_hash(x: int, y: int) -> str:
+    return f"{hash((x, y))} {hash((x, -1, y))}"
+
+
+@dataclasses.dataclass
+class _Unit:
+    name: str
+    health: int
+
+
+def unit_fields(name: str, health: int):
+    unit = _Unit(name, health)
+    return {field.name: getattr(unit, field.name) for field in dataclasses.fields(_Unit)}
+
+
+def columns(rows: list[list[int]]) -> list[list[int]]:
+    return [list(column) for column in zip(*rows, strict=True)]
+
+
+def takes_two(is_unary: bool) -> bool:
+    function = (lambda a: a) if is_unary else (lambda a, b=0: a + b)
+    try:
+        inspect.signature(function).bind(1, 2)
+    except TypeError:
+        return False
+    return True

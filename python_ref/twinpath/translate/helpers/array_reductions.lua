@@ -249,11 +249,11 @@ local function slopes(items)
   return result
 end
 
--- numpy.dot, for vectors and matrices. `check` is given each running total.
+-- numpy.dot, with a vector or a matrix on the right. `check` is given each running total.
 local function dot_product(a, b, check)
   local ours, theirs = shape_of(a), shape_of(b)
-  if #ours > 2 or #theirs > 2 then
-    error("NotTranslated: numpy.dot with three axes", 0)
+  if #theirs > 2 then
+    error("NotTranslated: numpy.dot with three axes on the right", 0)
   elseif ours[#ours] ~= theirs[1] then
     shape_error(ours, theirs)
   end

@@ -126,9 +126,15 @@ def inline_context_managers(source: Source) -> None:
                     return inlined(manager, call, statement)
         return [statement]
 
-    for function in ast.walk(source.tree) if managers else ():
+    if not managers:
+        return
+    for function in ast.walk(source.tree):
         if isinstance(function, ast.FunctionDef):
             names = {*bound_by(*function.body), *(each.arg for each in function.args.args)}
             for node in reversed([function, *own_nodes(*function.body)]):
                 for block in inner_blocks(node) if isinstance(node, ast.stmt) else ():
                     block[:] = [each for old in block for each in expanded(old, names)]
+    used = {node.id for node in ast.walk(source.tree) if isinstance(node, ast.Name)}
+    for name in managers.keys() - used:
+        if name.startswith("_"):
+            source.tree.body.remove(managers[name])

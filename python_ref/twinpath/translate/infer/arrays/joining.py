@@ -60,7 +60,7 @@ def joined_layout(part: Value) -> Layout:
 
 def concatenate(builder: Builder, change: str, arrays: Value, axis: Value) -> Value:
     parts, part = as_parts(builder, arrays, change)
-    if not part.type.all(t.Array):
+    if not part.type.may_be(t.Array):  # if it only may be a number, Lua raises numpy's error
         raise Unsupported("`numpy.concatenate` of numbers", "Use np.array, or np.hstack")
     of = new_type(builder, dtype_of(part), ranks_of(part), items_of(part), joined_layout(part))
     return new(helper("concatenated", made_from(of, part), parts, axis))

@@ -45,10 +45,10 @@ def multiplied(builder: Builder, name: str, a: Value, b: Value, ranks: list[int]
 
 
 def dot(builder: Builder, a: Value, b: Value) -> Value:
-    pairs = [pair for pair in itertools.product(ranks_of(a), ranks_of(b)) if max(pair) <= 2]
+    pairs = [pair for pair in itertools.product(ranks_of(a), ranks_of(b)) if pair[1] <= 2]
     if not pairs:
         advice = "Reshape it to two, or use (a * b).sum(axis)"
-        raise Unsupported("`numpy.dot` with three axes", advice)
+        raise Unsupported("`numpy.dot` with three axes on the right", advice)
     ranks = [ours + theirs - 2 for ours, theirs in pairs]
     return multiplied(builder, "dot", a, b, ranks)
 
