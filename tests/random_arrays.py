@@ -4,6 +4,7 @@
 """
 
 import random
+import re
 import sys
 import tempfile
 import time
@@ -166,20 +167,17 @@ class Maker:
         )
 
     def is_defined(self, target, sign, value):
-        """Not for a float in an integer type, nor a mask that is set from its own array's view.
-
-        numpy makes no copy for that, so its result depends on the order in which it works.
-        """
+        """numpy does not say what a float outside an integer type becomes."""
         given = self.value(value)
         if "[" not in target:
             return is_translated(given) or sign != "="
         into, given = self.value(target), np.asarray(given)
         is_cast = into.dtype.kind in "iu" and given.dtype.kind == "f"
-        name, _, key = target.partition("[")
-        is_racing = key.startswith(name) and np.may_share_memory(self.value(name), given)
-        return is_translated(into) and given.ndim <= into.ndim and not (is_cast or is_racing)
+        return is_translated(into) and given.ndim <= into.ndim and not is_cast
 
     def add(self, target, sign, value):
+        if sign == "=" and re.search("[<>=]", target) and re.search(r"\bv\d", value):
+            value = f"np.array({value})"  # through a mask, numpy would read what it has just set
         line = f"{target} {sign} {value}"
         copies = {name: self.values[name].copy() for name in self.names}
         try:

@@ -86,6 +86,9 @@ def test_a_helper_comes_only_when_it_is_used(lua_of):
         ("return np.argsort(a)", "order for ties", 'kind="stable"'),
         ("return a.max(initial=0)", "initial", "no items"),
         ("a[:] = [a[1, :], a[0, :]]", "own rows", "np.array"),
+        ("return np.where(a > 0, '#', '.')", "text", "in a list"),
+        ("m = np.arange(5) == 1; m[1:][m[:-1]] = True", "same array", ".copy()"),
+        ("return np.full(2, True if len(a) else 2)", "bool or a number", "dtype"),
         ("a.shape = (2, 2)", "`.shape`", "reshape"),
         ("return a == None", "None", "`is`"),
         ("return str(a.dtype)", "dtype", "np.int64"),
@@ -98,6 +101,12 @@ def test_the_rest_is_refused_by_name(body, construct, advice, lua_of):
     (refusal,) = lua_of(function(body))[1].refusals
     assert construct in refusal.construct
     assert advice in refusal.advice
+
+
+def test_a_helper_is_not_blamed_for_the_types_that_its_refused_caller_gave(lua_of):
+    helpers = "def _inner(a): return a[1:, 1:].sum()\ndef _outer(a): return _inner(np.abs(a))\n"
+    made = lua_of(function("return np.median(_outer(np.eye(n)))", "n: int") + helpers)[1]
+    assert [(each.owner, each.construct) for each in made.refusals] == [("f", "`numpy.median`")]
 
 
 @pytest.mark.parametrize(
@@ -122,6 +131,10 @@ def test_last_digits_that_depend_on_the_build_are_named(body, is_exact, lua_of):
         ("return x / sum(np.ones(n))", "dividing by zero"),
         ("return np.arange(2) * (2 if n else x)", "given a float"),
         ("items = [0]; items[n] = np.uint8(9); return np.array(items)", "they make int64"),
+        ("return np.full(2, 1 if n else x)", "given a float"),
+        ("return round(x if n else np.ones(1)[0], 1)", "rounded as Python's"),
+        ("return (x if n else np.ones(1)[0]) ** 0.5", "negative number"),
+        ("return (n if x else np.arange(2)[1]) * 374761393 % 7", "2^63"),
         ("return np.full(2, x).astype(np.uint8)", "np.clip"),
         ("return np.array([[0, x], [n, 1]]) / np.ones(2)[0]", None),
     ],

@@ -78,6 +78,39 @@ def copies_or_not(n: int):
     return a
 
 
+def through_flat(n: int):
+    a = np.zeros((2, 3), int)
+    a.T.flat[n % 6] = 7
+    return a
+
+
+def in_order(n: int):
+    numbers = [1, n % 9, 2, n % 5]
+    padded = np.pad(np.arange(3), numbers.pop(0), constant_values=numbers.pop(0))
+    return padded, np.full(fill_value=numbers.pop(), shape=numbers.pop())
+
+
+def running_hash(n: int) -> int:
+    state = 17
+    with np.errstate(over="ignore"):
+        for item in np.arange(16) + n % 5:
+            state = state * 31 + item
+    return int(state % 1000)
+
+
+def reached(n: int):
+    distances = np.array([n % 5, np.inf])
+    with np.errstate(invalid="ignore"):
+        steps = distances.astype(int)
+    steps[np.isinf(distances)] = -1
+    steps.sort()
+    return steps
+
+
+def rows_in_use(grid: np.ndarray):
+    return grid[grid.max(axis=-1) > 0]
+
+
 def _summed(a, axis=None):
     return a.sum(axis=axis)
 

@@ -52,7 +52,7 @@ REFUSED_SYNTAX: dict[type, tuple[str, str]] = {
     ast.AsyncFunctionDef: ("`async def`", "Write a plain function or a generator"),
     ast.TryStar: ("`except*`", "Use a plain except"),
     ast.Starred: ("`*` here", "Make a list of the items first"),
-    ast.Slice: ("a slice of several axes", "Index one list at a time"),
+    ast.Slice: ("a slice of several axes", "Index one list at a time, or a numpy array itself"),
     ast.Yield: ("the value of `yield`", "Use yield as a statement, and do not send values"),
     ast.YieldFrom: ("the value of `yield from`", "Use it as a statement"),
 }

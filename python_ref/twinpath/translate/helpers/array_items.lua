@@ -38,9 +38,9 @@ local function shift_count(n)
   return (n < 0 or n > 64) and 64 or n
 end
 
--- A float as numpy's astype makes it whole.
+-- A float as numpy's astype makes it whole. What NaN and infinity become is not defined.
 local function whole_part(x)
-  return x ~= x and 0 or truncate(x)
+  return x - x ~= 0 and 0 or truncate(x)
 end
 
 -- The nearest float32, by Veltkamp's splitting. The smallest ones are all 2^-149 apart.

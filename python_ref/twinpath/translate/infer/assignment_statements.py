@@ -137,7 +137,7 @@ def in_place(builder: Builder, old: Value, node: ast.AugAssign) -> Value:
         found = special(builder, old, IN_PLACE[type(node.op)], operand)
         return found or builder.expr(ast.BinOp(old, node.op, operand))
     is_sum = isinstance(node.op, ast.Add) and not stream_name(builder, node.value)
-    if is_sum and builder.known.project.uses_numpy:
+    if is_sum and old.type.containers("list", "deque") and builder.known.project.uses_numpy:
         old, operand = builder.operands([old, node.value])
         if operand.type.all(t.Array):  # numpy's own + comes before a list's +=
             return builder.expr(ast.BinOp(old, node.op, operand))

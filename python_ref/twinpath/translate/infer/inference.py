@@ -165,6 +165,18 @@ class Inference:
                     waiting.append(user)
         return found
 
+    def starved(self) -> dict[UnitName, str]:
+        """Private functions that have no type for an array, since stubs should have shown it."""
+        known = self.known
+        stub = next((name for source, name in known.refused if not source.is_library), None)
+        functions = (task.function for task in self.tasks if isinstance(task, FunctionTask))
+        return {
+            (each.scope.source, each.name): stub
+            for each in functions
+            if stub and known.project.uses_numpy and each.name.startswith("_")
+            if any(it.slot.type.is_unknown or not it.slot.type for it in each.given_parameters)
+        }
+
     def consequences(self, found: Refusals) -> Refusals:
         """What is refused in this try, with the cause in place of any that only follows from one.
 
@@ -175,6 +187,7 @@ class Inference:
         causes = self.dependents(known.refused)
         for unit in (self.top.lines.keys() & causes.keys()) - known.refused.keys():
             found.setdefault(unit, [Refusal(unit[0].name, self.top.lines[unit], unit[1], "", "")])
+        causes = self.starved() | causes
         for unit, (first, *_) in found.items():
             cause = causes.get(unit) or roots.get((unit[0], unit[1].partition(".")[0]))
             if cause and unit not in known.refused:

@@ -132,7 +132,7 @@ def order_function(builder: Builder, of: Type) -> Value:
     kind = of.only(t.Tuple)
     if kind and kind.parts and all(kind.parts):
         return tuple_order(builder, of, len(kind.parts))
-    if any(inner.may_be(t.Array) for inner in of.nested()):
+    if any(inner.all(t.Array) for inner in of.nested()):
         raise Unsupported("an order for arrays", "Give a key that is a number, or use .tolist()")
     helpers_may_call(builder, of, "__lt__", "__eq__")
     if any(inner.may_be(t.Instance) and not inner.present.all(t.Instance) for inner in of.nested()):

@@ -50,6 +50,7 @@ from twinpath.translate.ir.spelling import in_python
 from twinpath.translate.ir.types import Type
 from twinpath.translate.refusal import Unsupported
 
+FOR_TEXT = "Keep numbers in the array, and look their text up in a list"
 WHOLE_AS_INT = "Lua cannot tell 2 from 2.0, so numpy is given an int wherever a number is whole."
 
 
@@ -113,6 +114,7 @@ class Nesting:
                     self.ranks.add(depth + 1)
             else:
                 advice = "Give it nested lists of numbers, with a hint such as list[list[int]]"
+                advice = FOR_TEXT if own.may_be(t.Text) else advice
                 raise Unsupported(f"an array that is made from {in_python(own)}", advice)
 
 

@@ -45,6 +45,7 @@ from twinpath.translate.infer.arrays.promotion import (
 from twinpath.translate.infer.builder import Builder
 from twinpath.translate.infer.cases import by_cases
 from twinpath.translate.infer.modular import fits
+from twinpath.translate.infer.numbers import as_pythons
 from twinpath.translate.infer.sorts import is_mixed
 from twinpath.translate.infer.value import Value, constant
 from twinpath.translate.ir import types as t
@@ -54,6 +55,7 @@ from twinpath.translate.refusal import Unsupported
 from twinpath.translate.rules.ufuncs import COMPARISONS, ON_BITS
 
 Signature = tuple[str, ...]
+WHOSE = "Lua cannot tell whether a number here is numpy's"
 WHOLE_AS_FLOAT = "Lua cannot tell 2 from 2.0, so numpy is given a float where it may be either."
 SHORT_CUTS = {2: "square", 0.5: "sqrt", -1: "reciprocal"}
 """What numpy works out for an array of floats to these powers."""
@@ -316,3 +318,8 @@ def rounded(builder: Builder, a: Value, decimals: Value) -> Value:
     scale = constant(10.0**decimals.exactly)
     whole = operated(builder, "rint", [operated(builder, "multiply", [a, scale])])
     return operated(builder, "divide", [whole, scale])
+
+
+def rounded_either_way(builder: Builder, x: Value, ndigits: Value) -> Value:
+    builder.caution(f"{WHOSE}, so it is rounded as Python's own.")
+    return builder.python("round(x, n)", x=as_pythons(x), n=ndigits)

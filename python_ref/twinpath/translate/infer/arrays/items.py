@@ -46,8 +46,10 @@ class Item:
 
 
 def item_of(value: Value) -> Item:
-    """A value that may be of several dtypes is cast as Python's own would be."""
+    """A value that may be of several dtypes is cast as Python's own would be, or as an int64."""
     dtypes = dtypes_in(value.type)
+    if sorted(dtypes) == ["int", "int64"]:  # such as a running hash, which starts as Python's
+        dtypes = ["int64"]
     either = "boolean" if value.type.is_bool else "int" if value.type.is_int else "float"
     return Item(as_pythons(value), dtypes[0] if len(dtypes) == 1 else either)
 

@@ -147,7 +147,9 @@ def part_of(builder: Builder, value: Value) -> Part:
     if (is_scalar(number.type) and not number.type.may_be_bool) or of.is_unknown:
         return as_int(builder, number)
     advice = "Use whole numbers, slices, or arrays of integers or bools"
-    error = "" if of.may_be_bool else "IndexError: an index must be whole"
+    error = "IndexError: an index must be whole"
+    if of.may_be_bool:  # as a mask along an axis would be, if the array had only that one
+        error = f"{NOT_TRANSLATED}: {builder.place}: one bool as an index"
     raise Unsupported(f"{in_python(of)} as an index of an array", advice, error)
 
 

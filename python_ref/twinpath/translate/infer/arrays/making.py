@@ -9,6 +9,7 @@ from twinpath.translate.infer.arrays.conversion import (
     is_only_guessed_float,
     is_scalar,
 )
+from twinpath.translate.infer.arrays.elementwise import as_its_float
 from twinpath.translate.infer.arrays.kinds import (
     dtype_of,
     items_of,
@@ -24,7 +25,7 @@ from twinpath.translate.infer.arrays.shape_arguments import as_shape
 from twinpath.translate.infer.builder import Builder
 from twinpath.translate.infer.cases import by_cases
 from twinpath.translate.infer.loops import counter_type
-from twinpath.translate.infer.numbers import as_int, at_least
+from twinpath.translate.infer.numbers import as_int, as_number, at_least
 from twinpath.translate.infer.objects import underlying
 from twinpath.translate.infer.value import (
     Value,
@@ -55,7 +56,8 @@ def filled(
         empty = filled(builder, shape, ranks, constant(0), dtype, layout)
         return builder.python("result = empty\nresult[...] = fill\nresult", empty=empty, fill=fill)
     item = items.item_of(fill)
-    item = items.Item(item.number, "float64") if item.dtype == "float" else item
+    if item.dtype == "float":  # unlike in an assignment, it need not fit
+        item = items.Item(as_number(builder, item.number), "float64")
     found = items.wrapped(builder, items.cast(builder, item, dtype))
     sizes = [each.sum for each in shape.parts or []] + [None, None]
     is_thin = bool(shape.parts) and (shape.parts or [])[-1].exactly == 1
@@ -76,6 +78,10 @@ def full(
     if dtype is None and is_only_guessed_float(fill.type):
         shape = builder.reusable(shape)
         return by_wholeness(builder, fill, lambda case: full(builder, shape, case, None, order))
+    if dtype is None and fill.type.may_be_bool and not fill.type.is_bool:
+        raise Unsupported("`numpy.full` of what may be a bool or a number", "Give it a dtype")
+    if dtype is None and fill.type.all(t.Number) and fill.type.integer and not fill.type.is_int:
+        fill = as_its_float(builder, fill)
     if dtype is None and not is_scalar(fill.type):
         fill = builder.python("numpy.asarray(x)", x=fill)
     own = dtype_named(dtype) if dtype else by_default(items.item_of(fill).dtype)

@@ -70,6 +70,13 @@ def reshape(builder: Builder, a: Value, shape: list[Value]) -> Value:
     return new(helper("reshaped", of, source, lengths))
 
 
+def flat(builder: Builder, a: Value) -> Value:
+    """Unlike `ravel`, it is never a copy."""
+    source, window = base_of(builder, a)
+    lengths = packed([constant(-1)]).code
+    return rearranged(builder, source, window, "reshaped", lengths, ([1], Layout.STRIDED, False))
+
+
 def copied_window(
     builder: Builder, a: Value, name: str, *arguments: Value, picks: bool = True
 ) -> Value:

@@ -6,10 +6,10 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from twinpath.translate.infer.arrays import items
-from twinpath.translate.infer.arrays.elementwise import applied_to, operated, ufunc_function
+from twinpath.translate.infer.arrays.elementwise import WHOSE, applied_to, operated, ufunc_function
 from twinpath.translate.infer.arrays.promotion import OF_PYTHON, dtypes_in, signature_for
 from twinpath.translate.infer.builder import Builder
-from twinpath.translate.infer.numbers import as_pythons, at_least
+from twinpath.translate.infer.numbers import as_pythons, at_least, reach
 from twinpath.translate.infer.value import Value, constant, helper
 from twinpath.translate.ir import types as t
 from twinpath.translate.ir.dtypes import BITS, limits
@@ -19,7 +19,6 @@ AS_IN_PYTHON = ("", "int64", "float64")
 """Where Python's arithmetic gives numpy's result, short of 2^63 and of a division by zero."""
 SAME_FOR_BOOLS = ("bitwise_and", "bitwise_or", "bitwise_xor")
 DIVISIONS = ("divide", "floor_divide", "remainder")
-BY_ZERO = "Lua cannot tell whether these numbers are numpy's, so dividing by zero raises an error."
 MAKE_IT_PYTHONS = (
     "Lua cannot tell which: use int(), float() or bool() where it is read from an array"
 )
@@ -79,6 +78,16 @@ def may_be_zero(builder: Builder, number: Value) -> bool:
     return not (number.type.low > 0 or number.type.high < 0 or at_least(builder, number, 1))
 
 
+def unlike_numpy(builder: Builder, name: str, values: list[Value], found: Value) -> str:
+    """What Python's operator may do here, and numpy's does not."""
+    if name in DIVISIONS and may_be_zero(builder, values[1]):
+        return "dividing by zero raises an error"
+    if name == "power" and values[0].type.low < 0 and not values[1].type.is_int:
+        return "a root of a negative number raises an error"
+    is_made_large = any(each.is_constant for each in values) or reach(found) == t.INF
+    return "it does not wrap round at 2^63" if reach(found) > 2**63 and is_made_large else ""
+
+
 def on_scalars(
     builder: Builder, name: str, values: list[Value], written: Callable[..., ast.expr]
 ) -> Value:
@@ -87,9 +96,9 @@ def on_scalars(
     is_square = name == "power" and values[1].constant == 2
     is_open = "" in dtypes or dtypes.issubset(AS_IN_PYTHON)
     if (len(dtypes) > 1 and is_open) or (is_square and dtypes == {"float64"}):
-        if name in DIVISIONS and may_be_zero(builder, values[1]):
-            builder.caution(BY_ZERO)
         found = builder.expr(written(*map(as_pythons, values)))
+        if "" in dtypes and (outcome := unlike_numpy(builder, name, values, found)):
+            builder.caution(f"{WHOSE}, so {outcome}.")
         return either_way(builder, name, dtypes, found)
     if name == "power" and not is_square:  # a scalar's power takes no short cuts
         return applied_to(builder, ufunc_function(builder, name), values)

@@ -23,6 +23,7 @@ from twinpath.translate.infer.arrays.kinds import (
     dtype_of,
     is_linked,
     may_overlap,
+    memories,
     note_write,
     ranks_of,
 )
@@ -110,6 +111,13 @@ def source_for(builder: Builder, target: Operand, value: Value, key: Key) -> Inp
     return cast_input(builder, safe_input(builder, target, value), dtype)
 
 
+def refuse_own_views(array: Value, *others: Value) -> None:
+    """Through a mask, numpy copies neither that nor the values, and reads what it has just set."""
+    views = (each for each in others if is_linked(each) or getattr(each.lazy, "is_view", False))
+    if any(set(memories(array.type)) & set(memories(each.type)) for each in views):
+        raise Unsupported("setting through a mask from a view of the same array", "Use .copy()")
+
+
 def set_by(builder: Builder, array: Value, key: Key, value: Value) -> Value:
     if is_mixed(value.type):
         array, key = builder.snapshot(array), key.reusable(builder)
@@ -118,9 +126,11 @@ def set_by(builder: Builder, array: Value, key: Key, value: Value) -> Value:
     if len(key.indexes) == len(key.parts) in ranks_of(array) and len(ranks_of(array)) > 1:
         key, value = key.reusable(builder), builder.reusable(value)
         return by_rank(builder, array, lambda case: set_by(builder, case, key, value))
+    if mask := whole_mask(array, key):
+        refuse_own_views(array, mask, value)
     if is_one_item(array, key):
         set_one(builder, array, key.indexes, value)
-    elif (mask := whole_mask(array, key)) and is_scalar(value.type):
+    elif mask and is_scalar(value.type):
         target = target_of(builder, array)
         source = source_for(builder, target, value, key)
         Sweep(builder, source, safe_input(builder, target, mask)).into(target)

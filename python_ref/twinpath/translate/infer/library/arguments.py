@@ -248,6 +248,7 @@ KINDS = {
     "scalar": ParameterKind(typed(is_scalar)),
     "numpy": ParameterKind(typed(is_numpy), unchanged, is_lazy=True),
     "numpy_scalar": ParameterKind(typed(lambda of: of.is_numpy_scalar)),
+    "maybe_numpys": ParameterKind(typed(lambda of: of.has_numpy_scalar and not of.is_int)),
     "parts": ParameterKind(typed(is_array_like), as_parts),
     "dtype": ParameterKind(is_dtype),
     "any_given": ParameterKind(is_anything, Builder.expr),

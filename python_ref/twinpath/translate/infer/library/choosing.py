@@ -19,7 +19,7 @@ from twinpath.translate.infer.arrays import (
     reductions,
     reshaping,
 )
-from twinpath.translate.infer.arrays.conversion import is_scalar, refuse_unknown
+from twinpath.translate.infer.arrays.conversion import FOR_TEXT, is_scalar, refuse_unknown
 from twinpath.translate.infer.arrays.promotion import dtypes_in
 from twinpath.translate.infer.boolean_operators import choose
 from twinpath.translate.infer.builder import Builder
@@ -86,6 +86,7 @@ MODULES = (
 SPECIALS = {module.__name__.rpartition(".")[2]: module for module in MODULES}
 SPREAD = " of a list"
 """Ends the name of a rule for a call whose last argument is `*items`."""
+FOR_ARRAYS = ("numpy.", "ndarray.")
 KEY_MAKERS = ("functools.cmp_to_key", "operator.itemgetter", "operator.attrgetter")
 TAKE_ANY = ("max", "min", "round", "pow", "divmod", "print", "math.hypot", "math.log", "sum")
 """As values, these pass on all that they are given."""
@@ -203,7 +204,11 @@ def evaluated(
         is_key = isinstance(node, ast.Call) and library_name(builder, node.func) in KEY_MAKERS
         if is_key or stream_name(builder, node):
             unread.add(node)
-    values = iter(builder.operands([node for node in nodes if node not in unread], is_lazy=True))
+    found = builder.operands([node for node in nodes if node not in unread], is_lazy=True)
+    is_numpys = any(rule.names[0].startswith(FOR_ARRAYS) for rule in candidates)
+    if is_numpys and len(found) > 1 and any(each.has_effects for each in found):
+        found = builder.all_reusable(found)  # its rules take them in any order
+    values = iter(found)
     nodes = [node if node in unread else next(values) for node in nodes]
     return nodes[: len(positional)], dict(zip(named, nodes[len(positional) :], strict=True))
 
@@ -303,7 +308,7 @@ def python_error(name: str, arguments: list[ast.expr]) -> str:
     objects = [node for node in arguments if isinstance(node, Value) and node.type.all(t.Instance)]
     if objects and name.startswith("operator "):  # their own methods have been asked
         return "TypeError: unsupported operand types"
-    if name.startswith(("numpy.", "ndarray.")):  # a number may stand where an array is meant
+    if name.startswith(FOR_ARRAYS):  # a number may stand where an array is meant
         has_number = any(isinstance(each, Value) and is_scalar(each.type) for each in arguments[:2])
         return f"{NOT_TRANSLATED}: {name} of a number" if has_number else ""
     function = standard_value(name.replace("operator ", "operator.").replace("or.and", "or.and_"))
@@ -338,7 +343,7 @@ def apply_to_none(
     nodes = [*positional, *named.values()]
     values = {at: node for at, node in enumerate(nodes) if isinstance(node, Value)}
     optional = [at for at, it in values.items() if at and it.type.may_be_none and it.type.present]
-    if not (optional and names[0].startswith(("numpy.", "ndarray."))):
+    if not (optional and names[0].startswith(FOR_ARRAYS)):
         return None
     for at, value in zip(values, builder.all_reusable(list(values.values())), strict=True):
         nodes[at] = values[at] = value
@@ -376,7 +381,10 @@ def apply(
         if all(KINDS[kind].fits(builder, node) for kind, node in with_kinds(rule, given)):
             return run(builder, rule, given)
     if names[0].startswith("numpy."):
-        refuse_unknown([each for each in [*positional, *named.values()] if isinstance(each, Value)])
+        values = [each for each in [*positional, *named.values()] if isinstance(each, Value)]
+        refuse_unknown(values)
+        if names[0] == "numpy.where" and any(each.type.all(t.Text) for each in values):
+            raise Unsupported("an array of text", FOR_TEXT)
     if found := apply_by_cases(builder, names, positional, named):
         return found
     for rule in candidates if builder.is_lenient else ():
@@ -384,12 +392,9 @@ def apply(
             return found
     for keyword in named:
         if not any(rule.takes_keyword(keyword) for rule in candidates) and "." in names[0]:
-            raise Unsupported(
-                f"`{names[0]}` with `{keyword}=`",
-                advice_for(f"numpy.{keyword}=")
-                if names[0].startswith(("numpy.", "ndarray."))
-                else "Leave it out",
-            )
+            is_numpys = names[0].startswith(FOR_ARRAYS)
+            advice = advice_for(f"numpy.{keyword}=") if is_numpys else "Leave it out"
+            raise Unsupported(f"`{names[0]}` with `{keyword}=`", advice)
     raise no_fit(names[0], [*positional, *named.values()])
 
 
