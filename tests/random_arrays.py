@@ -172,7 +172,7 @@ class Maker:
         if "[" not in target:
             return is_translated(given) or sign != "="
         into, given = self.value(target), np.asarray(given)
-        is_cast = into.dtype.kind in "iu" and given.dtype.kind == "f"
+        is_cast = into.dtype.kind in "iu" and (given.dtype.kind == "f" or sign == "/=")
         return is_translated(into) and given.ndim <= into.ndim and not is_cast
 
     def add(self, target, sign, value):

@@ -75,7 +75,7 @@ def flood(height: Side, width: Side, level: Small):
 def brighten(pixels: list[list[Small]], by: Annotated[int, Interval(ge=0, le=300)]):
     """Bytes wrap round, and Python's own int must fit."""
     image = np.array(pixels, dtype=np.int64).astype(np.uint8)
-    return image * 40 + by, (image >> by).astype(np.int8), np.clip(image, 3, by)
+    return image * 40 + by, (image >> by).astype(np.int8), np.clip(image.sum(0), -3, by)
 
 
 def scrambled(seeds: list[int]) -> list[int]:
@@ -85,7 +85,7 @@ def scrambled(seeds: list[int]) -> list[int]:
 
 def single_precision(values: list[Gentle]):
     thirds = np.array(values, dtype=np.float32) / 3
-    return thirds * thirds + 0.1, thirds.sum()
+    return thirds * thirds + 0.1, thirds.sum(), thirds.cumsum(), thirds * 1e7 // -2.25
 
 
 def shaped(values: list[Gentle], step: Gentle, power: Small):

@@ -164,7 +164,7 @@ def about_calls(evidence: Evidence) -> Iterator[str]:
     if NO_ORDER in first.taken or "invalid order function" in first.lua_error:
         cure = " Use a strict comparison: <, not <=." if evidence.ran("", "<= >=") else ""
         yield f"table.sort's comparator is no order: it puts two items each before the other.{cure}"
-    if evidence.shows(TEXT_AS_PATTERN):
+    if evidence.shows(TEXT_AS_PATTERN) and evidence.ran("", "find match gmatch gsub"):
         yield "text is used as a pattern. Escape it, or give find true as its fourth argument."
     if evidence.shows(PERCENT):
         yield "% is special in gsub's replacement text. Give gsub a function that returns the text."

@@ -74,6 +74,20 @@ local function array_floordiv(a, b)
   return b == 0 and a / b or float_floordiv(a + 0.0, b)
 end
 
+-- The same for float32s, where each step is rounded.
+local function single_floordiv(a, b)
+  if b == 0 then
+    return a / b
+  end
+  local rest = math.fmod(a + 0.0, b)
+  local quotient = single(single(a - rest) / b)
+  if rest ~= 0 and (rest < 0) ~= (b < 0) then
+    quotient = single(quotient - 1)
+  end
+  local whole = float_floor(quotient)
+  return quotient == 0 and copysign(0.0, a / b) or quotient - whole > 0.5 and whole + 1 or whole
+end
+
 -- numpy's ** where one exponent is for all the items. It has short cuts for a few.
 local function array_power(base, exponent)
   if exponent == 2 then
@@ -97,5 +111,6 @@ return {
   rint = rint,
   array_mod = array_mod,
   array_floordiv = array_floordiv,
+  single_floordiv = single_floordiv,
   array_power = array_power,
 }

@@ -208,11 +208,21 @@ local function change_along(array, change, axis)
   return nested(items, shape)
 end
 
-local function running_sums(items)
+-- `fit` is given each sum, to round it or to check it.
+local function running_sums(items, fit)
   for i = 2, #items do
-    items[i] = items[i - 1] + items[i]
+    local total = items[i - 1] + items[i]
+    items[i] = fit and fit(total) or total
   end
   return items
+end
+
+local function running_whole_sums(items)
+  return running_sums(items, exact)
+end
+
+local function running_single_sums(items)
+  return running_sums(items, single)
 end
 
 -- The indexes of some numbers in rising order, with NaN last and ties as they were.
@@ -328,6 +338,8 @@ return {
   fold_along = fold_along,
   change_along = change_along,
   running_sums = running_sums,
+  running_whole_sums = running_whole_sums,
+  running_single_sums = running_single_sums,
   sorting_indexes = sorting_indexes,
   sorted_items = sorted_items,
   slopes = slopes,

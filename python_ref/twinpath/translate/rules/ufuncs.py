@@ -107,6 +107,7 @@ ITEM_RULES = [
     item("divide", "a, b", "a / b"),
     item("reciprocal", "a: float", "1 / a"),
     item("floor_divide", "a, b", "array_floordiv(a, b)"),
+    item("single_floor_divide", "a, b", "single_floordiv(a, b)"),
     item("remainder", "a, b", "array_mod(a, b)"),
     item("fmod", "a, b", "math.fmod(a + 0.0, b)"),
     item("power", "a, b", "a ^ tonumber(b)"),
@@ -134,7 +135,7 @@ ITEM_RULES = [
     item("radians deg2rad", "a", Python("math.radians(a)")),
     *(item(name, "a", Python(f"math.{name}(a)")) for name in ("isnan", "isinf", "isfinite")),
 ]
-NOT_UFUNCS = ("where", "power_for_all", "far_hypot")
+NOT_UFUNCS = ("where", "power_for_all", "far_hypot", "single_floor_divide")
 ARITIES = {
     name: len(rule.parameters.parameters)
     for rule in ITEM_RULES

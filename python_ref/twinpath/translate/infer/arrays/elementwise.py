@@ -288,7 +288,7 @@ def clip(
     if not (a_min or a_max):
         a = builder.lazy(builder.expand("numpy.array(a)", a=a))
     for name, bound, end in (("maximum", a_min, 0), ("minimum", a_max, 1)):
-        if bound and BITS.get(dtype, 64) < 64 and dtypes_in(bound.type) == ["int"]:
+        if bound and dtype in BITS and dtype != "int64" and dtypes_in(bound.type) == ["int"]:
             limit = constant(limits(dtype)[end])
             if not items.is_within(bound, dtype):
                 bound = builder.python(f"{name[:3]}(a, b)", a=bound, b=limit)

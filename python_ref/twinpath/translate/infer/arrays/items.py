@@ -257,6 +257,8 @@ def applied(builder: Builder, name: str, items: list[Item], signature: tuple[str
         return extreme(builder, name, items)
     if name == "square":
         name, items = "multiply", [reusable(builder, items[0], "base")] * 2
+    if name == "floor_divide" and dtype == "float32":
+        name = "single_floor_divide"
     if name in KEEP_LOW_BITS:
         values = [item.number for item in items]
     else:

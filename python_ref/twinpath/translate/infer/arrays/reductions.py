@@ -196,11 +196,12 @@ def changed_along(
 
 def cumsum(builder: Builder, a: Value, axis: Value) -> Value:
     dtype = summed_dtype(a)
-    if dtype == "float32":
-        raise Unsupported("`numpy.cumsum` of float32", "Use .astype(float) first")
+    sums = {"float64": "running_sums", "float32": "running_single_sums"}
     source = readable(builder, as_dtype(builder, a, dtype))
     item = t.FLOAT if dtype in FLOATS else t.NATURAL if items_of(source).low >= 0 else t.INT
-    return changed_along(builder, source, "running_sums", axis, (dtype, item))
+    return changed_along(
+        builder, source, sums.get(dtype, "running_whole_sums"), axis, (dtype, item)
+    )
 
 
 def sort(builder: Builder, a: Value, axis: Value, kind: Value | None) -> Value:
