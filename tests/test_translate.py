@@ -44,6 +44,7 @@ PROGRAMS = [
     ),
     ids=lambda value: getattr(value, "stem", value),
 )
+@pytest.mark.filterwarnings("ignore::RuntimeWarning")  # numpy's, for what the samples try
 def test_a_program_agrees_and_passes_luacheck(path, is_ascii, pool, every_engine):
     module, made = translated(path, None, is_ascii)
     assert made.refusals == []

@@ -136,6 +136,8 @@ def test_last_digits_that_depend_on_the_build_are_named(body, is_exact, lua_of):
         ("return (x if n else np.ones(1)[0]) ** 0.5", "negative number"),
         ("return (n if x else np.arange(2)[1]) * 374761393 % 7", "2^63"),
         ("return np.full(2, x).astype(np.uint8)", "np.clip"),
+        ("return np.clip(np.full(2, x), 0, 255).astype(np.uint8)", None),
+        ("return np.maximum(np.full(2, x), 0).astype(np.uint8)", "np.clip"),
         ("return np.array([[0, x], [n, 1]]) / np.ones(2)[0]", None),
     ],
 )

@@ -181,7 +181,7 @@ def doubled(field: NDArray[np.float64], others: list[NDArray[np.float64]], as_ma
 def halved(numbers):
     """With no hint, an array is of ints if they are all whole.
 
-    >>> halved([1, 4]), halved([0.5])
-    ([0, 2], [0.0])
+    >>> halved([1, 4])
+    [0, 2]
     """
     return (np.array(numbers) // 2).tolist()

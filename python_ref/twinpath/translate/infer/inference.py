@@ -13,7 +13,7 @@ from twinpath.translate.infer.signatures import new_function
 from twinpath.translate.infer.syntax import SYNTAX
 from twinpath.translate.infer.tasks import BuildTask, FunctionTask, TopLevelTask
 from twinpath.translate.ir import tree as ir
-from twinpath.translate.ir.program import Class, Variable
+from twinpath.translate.ir.program import Class, Parameter, Variable
 from twinpath.translate.parse.live_classes import code_bases, code_lineage
 from twinpath.translate.parse.names import set_from_inside
 from twinpath.translate.parse.needs import Needs, planned
@@ -174,7 +174,7 @@ class Inference:
             (each.scope.source, each.name): stub
             for each in functions
             if stub and known.project.uses_numpy and each.name.startswith("_")
-            if any(it.slot.type.is_unknown or not it.slot.type for it in each.given_parameters)
+            if any(map(lacks_a_type, each.given_parameters))
         }
 
     def consequences(self, found: Refusals) -> Refusals:
@@ -269,6 +269,10 @@ class Inference:
             packages,
             list(dict.fromkeys(each for task in self.tasks for each in task.outcome.choices)),
         )
+
+
+def lacks_a_type(parameter: Parameter) -> bool:
+    return any(inner.is_unknown or not inner for inner in parameter.slot.type.nested())
 
 
 def in_order(refusals: list[Refusal]) -> list[Refusal]:

@@ -30,7 +30,7 @@ from twinpath.translate.rules.ufuncs import COMPARISONS, KEEP_LOW_BITS, NEVER_RO
 SURELY_EXACT = 2**52
 """A sum of products that comes out below this in floats has lost nothing on the way."""
 SIGNS = {"add": "+", "subtract": "-", "multiply": "*"}
-CLIP_FIRST = "numpy does not define what a float outside {} becomes. Use np.clip first."
+CLIP_FIRST = "numpy does not define what a float outside {} becomes. Use np.clip just before."
 
 
 @dataclass(frozen=True)
@@ -43,6 +43,13 @@ class Item:
     """A whole number that may pass 2^53, worked out in floats, which is much quicker."""
     rivals: tuple[str, tuple[Value, ...]] | None = None
     """If it is a minimum or a maximum, which, and of what. One call does for a nest of them."""
+    ends: tuple[float, float] = (-math.inf, math.inf)
+    """What a float has been clipped to. Its type does not say, since it may still be NaN."""
+
+    @property
+    def range(self) -> tuple[float, float]:
+        of = self.number.type
+        return max(of.low, self.ends[0]), min(of.high, self.ends[1])
 
 
 def item_of(value: Value) -> Item:
@@ -167,9 +174,8 @@ def whole_cast(builder: Builder, item: Item, dtype: str, must_fit: bool) -> Item
     if must_fit or item.dtype in ("int", "float"):
         return Item(held(builder, builder.python("int(x)", x=wrapped(builder, item)), dtype), dtype)
     if item.dtype in FLOATS:
-        if dtype != "int64" and not is_within(
-            Value(number.typed(t.whole(number.type.low, number.type.high, t.INF)).code), dtype
-        ):
+        (low, high), (least, most) = item.range, limits(dtype)
+        if dtype != "int64" and not (low > least - 1 and high < most + 1):
             builder.caution(CLIP_FIRST.format(dtype))
         return Item(helper("whole_part", t.INT, number), dtype)
     keeps_low_bits = BITS.get(item.dtype, 0) >= BITS[dtype]
@@ -225,7 +231,7 @@ def compared(builder: Builder, name: str, items: list[Item], signature: tuple[st
 def reusable(builder: Builder, item: Item, name: str = "") -> Item:
     if item.near:  # its exact value is seldom wanted, so that is left to be worked out then
         return replace(item, near=builder.reusable(Value(item.near), name or "near").code)
-    return Item(builder.reusable(item.number, name), item.dtype)
+    return Item(builder.reusable(item.number, name), item.dtype, ends=item.ends)
 
 
 def extreme(builder: Builder, name: str, items: list[Item]) -> Item:
@@ -245,7 +251,9 @@ def extreme(builder: Builder, name: str, items: list[Item]) -> Item:
     tests = [comparison("==", code, code) for code in unsure]
     code = logical("and", *tests, helper(f"float_{own}", t.FLOAT, *values).code, of=t.FLOAT)
     code = logical("or", code, literal(math.nan), of=t.FLOAT) if tests else code
-    return Item(Value(code), dtype, rivals=(name, tuple(values)))
+    lows, highs = zip(*(item.range for item in items), strict=True)
+    pick = min if own == "min" else max
+    return Item(Value(code), dtype, rivals=(name, tuple(values)), ends=(pick(lows), pick(highs)))
 
 
 def applied(builder: Builder, name: str, items: list[Item], signature: tuple[str, ...]) -> Item:
