@@ -164,6 +164,8 @@ class Maker:
             *[(new, "=", overlapping)] * 2,
             *[(f"{name}[{self.key(name)}]", self.rng.choice(IN_PLACE), value)] * 4,
             (name, self.rng.choice(IN_PLACE[3:]), value),
+            (name, "=", f"{name} {self.pick('+', '*', '-')} {value}"),
+            (name, "=", overlapping),
         )
 
     def is_defined(self, target, sign, value):

@@ -66,6 +66,13 @@ def test_an_expression_is_one_loop_with_no_array_between(body, lua_of):
     assert (own.count("for j = "), own.count("blank_array("), own.count("copied(")) == (1, 1, 0)
 
 
+def test_an_array_that_is_replaced_is_written_over(lua_of):
+    body = "f = np.zeros((n, n))\n    for k in range(n): f = np.maximum(f, k)\n    return f"
+    assert (
+        "blank_array(shape, f)" in lua_of(function(body, "n: int").replace("def f", "def g"))[1].lua
+    )
+
+
 def test_a_helper_comes_only_when_it_is_used(lua_of):
     lua = lua_of(function("return a + b"))[1].lua
     assert "local function common_shape" in lua

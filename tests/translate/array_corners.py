@@ -187,3 +187,31 @@ class Board:
     def lift(self) -> int:
         self._heights[0, 1] += 1
         return int(self._before[1, 0])
+
+
+def replaced(n: int):
+    """Only the first may be written over: the others are read again, or by another name."""
+    plain = np.zeros((1, 3))
+    kept = np.zeros((2, 3))
+    shifted = np.arange(6.0).reshape(2, 3) + 0
+    history = []
+    for turn in range(n % 4):
+        plain = plain + np.arange(2)[:, None] * turn
+        history.append(kept)
+        kept = kept + 1
+        padded = np.pad(shifted, 1)
+        shifted = shifted + padded[:-2, :-2]
+    return plain * 1, [each.tolist() for each in history], shifted * 1
+
+
+def replaced_in_turn(n: int):
+    field = np.zeros((2, 2))
+    other = np.ones((2, 2))
+    for turn in range(n % 4):
+        doubled = field * 2
+        field = field + turn
+        other = np.maximum(other, doubled)
+        row = other[0]
+        other = other * 3
+        field = field + row
+    return field, other

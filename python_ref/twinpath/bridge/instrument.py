@@ -142,8 +142,8 @@ class Writer:
             return self.logic(node, is_test=True)
         if node.type == "parenthesized_expression" or operator(node) == "not":
             return self.joined(node, {inner: self.test(inner) for inner in operands(node)})
-        is_negated = node.type == "unary_expression" and operator(node) == "-"  # never false
-        if node.type in CONSTANTS or is_negated or operator(node) in COMPARISONS:
+        is_number = operator(node) == "-"  # such as -1, which is never false
+        if node.type in CONSTANTS or is_number or operator(node) in COMPARISONS:
             return self.write(node)
         if node.type == "identifier":
             self.stretch.words.add(f"?{text_of(node)}")

@@ -109,9 +109,10 @@ local function all_rows(array, rank)
   return rows
 end
 
--- An array to fill, and its rows.
-local function blank_array(shape)
-  local array = new_array(shape)
+-- An array to fill, and its rows. A `spare` one will do, if it has that shape.
+local function blank_array(shape, spare)
+  local fits = spare and table.concat(shape_of(spare), " ") == table.concat(shape, " ")
+  local array = fits and spare or new_array(shape)
   return array, all_rows(array, #shape)
 end
 

@@ -4,6 +4,7 @@ import ast
 
 from twinpath.translate.infer.arrays.deferring import defer
 from twinpath.translate.infer.arrays.operators import update
+from twinpath.translate.infer.arrays.reusing import over_the_old
 from twinpath.translate.infer.arrays.writing import update_items
 from twinpath.translate.infer.assignments import assign
 from twinpath.translate.infer.builder import Builder
@@ -59,6 +60,8 @@ def plain_assignment(builder: Builder, node: ast.Assign) -> None:
     value = builder.lazy(node.value)
     first, *others = node.targets
     if not others:
+        if isinstance(first, ast.Name):
+            value = over_the_old(builder, first.id, value)
         if not (isinstance(first, ast.Name) and defer(builder, first.id, value)):
             is_item = isinstance(first, ast.Subscript)
             assign(builder, first, value if is_item else builder.made(value), start)

@@ -28,9 +28,11 @@ POSITION = t.whole(1, t.LENGTH.high, t.LONGEST)
 @dataclass(eq=False)
 class Computed(Lazy):
     term: Term
+    spare: Operand | None = None
+    """An operand that nothing will read again, so its lists may take the result."""
 
     def array(self, builder: Builder, value: Value) -> ir.Expr:
-        return Sweep(builder, self.term).into_new(value)
+        return Sweep(builder, self.term).into_new(value, self.spare)
 
     def input(self, builder: Builder, value: Value) -> Input:
         return self.term
@@ -66,6 +68,7 @@ class Sweep:
         self.places: list[tuple[Operand, ir.Expr]] = []
         """Where each operand's item is, in the turn that is being built."""
         self.known: dict[Term, Item] = {}
+        self.spare: Operand | None = None
 
     def operands(self, *inputs: Input | None) -> list[Operand]:
         found: list[Operand] = []
@@ -165,7 +168,8 @@ class Sweep:
         if result:
             self.settle_dtype(shape, operands)
             own = load(self.builder.temporary("rows"), self.lists)
-            self.builder.emit(ir.Assign([result, own], [self.call("blank_array", shape)]))
+            blank = self.call("blank_array", shape, *filter(None, [self.spare]))
+            self.builder.emit(ir.Assign([result, own], [blank]))
         width = ir.Item(shape, literal(-1), ir.Proof.IN_RANGE, type=t.LENGTH)
         with self.counting("i", ir.Length(own, type=t.LENGTH)) as i:
             own_row = self.named("row", at(own, i, self.lists)) if result else None
@@ -234,7 +238,8 @@ class Sweep:
         builder.emit(*[ir.If(is_chosen, statements)] if is_chosen else statements)
         return found.type
 
-    def into_new(self, value: Value) -> ir.Expr:
+    def into_new(self, value: Value, spare: Operand | None = None) -> ir.Expr:
+        self.spare = spare
         result = load(self.builder.temporary("result"), value.type)
         note_items(value.type, self.fill(None, result))
         return result

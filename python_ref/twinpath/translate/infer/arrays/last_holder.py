@@ -65,10 +65,11 @@ def holder_of(builder: Builder, use: ast.AST, rank: int) -> ast.AST | None:
 def is_new(builder: Builder, value: ast.AST | None) -> bool:
     """Whether an expression is sure to give an array that nothing else holds."""
     if isinstance(value, ast.Call):
-        own = getattr(value.func, "attr", "")
-        is_numpys = library_name(builder, value.func).startswith("numpy.")
-        is_numpys &= own not in MAY_GIVE_VIEWS and all(each.arg != "out" for each in value.keywords)
-        return is_numpys or own in ("copy", "astype")
+        package, _, name = library_name(builder, value.func).rpartition(".")
+        has_out = any(each.arg == "out" for each in value.keywords)
+        if package == "numpy":
+            return not (name in MAY_GIVE_VIEWS or has_out)
+        return getattr(value.func, "attr", "") in ("copy", "astype")
     return isinstance(value, OPERATIONS)
 
 
@@ -93,6 +94,18 @@ def is_plain_setting(node: ast.AST | None) -> TypeGuard[ast.Assign | ast.AnnAssi
     )
 
 
+def may_come_first(builder: Builder, use: ast.Name, end: int) -> bool:
+    """Whether a use may run before the statement that ends on this line, or in it."""
+    if use.lineno <= end:
+        return True
+    parents, around = parents_in(builder.scope.source.tree), list[ast.AST]([use])
+    while around[-1] in parents and around[-1] is not builder.scope.node:
+        around.append(parents[around[-1]])
+    loops = (each for each in around if isinstance(each, ast.For | ast.While))
+    is_returned = any(isinstance(each, ast.Return) for each in around)
+    return not is_returned and any(loop.lineno <= end for loop in loops)
+
+
 def is_dropped(builder: Builder, variable: Variable, rank: int) -> bool:
     """Whether this statement is the last to see the array that a variable of the function has."""
     statement, name = builder.statement, variable.name
@@ -106,7 +119,8 @@ def is_dropped(builder: Builder, variable: Variable, rank: int) -> bool:
     end = getattr(statement, "end_lineno", None) or 0
     is_last = not builder.loops and all(use.lineno <= end for use in uses)
     is_over = isinstance(statement, ast.Return) or is_replaced or is_last
-    return len(reads) == 1 and is_over and is_private(builder, uses, rank)
+    earlier = [use for use in uses if may_come_first(builder, use, end)]
+    return len(reads) == 1 and is_over and is_private(builder, earlier, rank)
 
 
 def is_replaced_field(builder: Builder, target: ast.Attribute, rank: int) -> bool:

@@ -166,10 +166,11 @@ def unroll_updates(builder: Builder, loop: ast.For) -> bool:
     terms, first = array_terms(builder, clauses, value) or ([], PENDING)
     if not (terms and first.type) or is_mixed(first.type) or not is_apart(builder, total, first):
         return False
-    found = total
-    for term in terms:
-        found = builder.lazy(ast.BinOp(found, operator, term))
-        check_in_place(dtype_of(found), dtype_of(total))
-        found = copy_as(builder, found, dtype_of(total))
-    write_result(builder, target_of(builder, total), found)
+    with builder.where(statement=value):  # its name is set to the same array
+        found = total
+        for term in terms:
+            found = builder.lazy(ast.BinOp(found, operator, term))
+            check_in_place(dtype_of(found), dtype_of(total))
+            found = copy_as(builder, found, dtype_of(total))
+        write_result(builder, target_of(builder, total), found)
     return True
