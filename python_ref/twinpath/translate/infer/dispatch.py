@@ -35,7 +35,8 @@ from twinpath.translate.infer.inheritance import (
     receiver_apart,
 )
 from twinpath.translate.infer.knowledge import Feature
-from twinpath.translate.infer.library.choosing import SPREAD, apply, families
+from twinpath.translate.infer.library.choosing import apply, families
+from twinpath.translate.infer.library.misfits import SPREAD
 from twinpath.translate.infer.membership import TEST_CALLS
 from twinpath.translate.infer.numbers import may_be_number
 from twinpath.translate.infer.objects import (

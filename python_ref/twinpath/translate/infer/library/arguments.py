@@ -192,6 +192,7 @@ def as_parts(builder: Builder, node: ast.expr) -> Value:
 KINDS = {
     # Anything.
     "any": ParameterKind(is_anything, Builder.expr),
+    "any_given": ParameterKind(is_anything, Builder.expr),  # for which None is the same as omitted
     "bool": ParameterKind(is_anything, as_bool),
     "unread": ParameterKind(is_anything, unchanged),
     "function": ParameterKind(is_anything, unchanged),
@@ -251,7 +252,6 @@ KINDS = {
     "maybe_numpys": ParameterKind(typed(lambda of: of.has_numpy_scalar and not of.is_int)),
     "parts": ParameterKind(typed(is_array_like), as_parts),
     "dtype": ParameterKind(is_dtype),
-    "any_given": ParameterKind(is_anything, Builder.expr),
     # One item of an array.
     "boolean": ParameterKind(typed(lambda of: of.is_bool)),
     "float": ParameterKind(typed(lambda of: of.all(t.Number) and not of.integer)),

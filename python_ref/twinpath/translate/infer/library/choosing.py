@@ -1,8 +1,7 @@
 """Choosing the rule for a call, and applying it."""
 
 import ast
-import copy
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from inspect import Parameter
 from types import ModuleType
 from typing import Any
@@ -19,8 +18,7 @@ from twinpath.translate.infer.arrays import (
     reductions,
     reshaping,
 )
-from twinpath.translate.infer.arrays.conversion import FOR_TEXT, is_scalar, refuse_unknown
-from twinpath.translate.infer.arrays.promotion import dtypes_in
+from twinpath.translate.infer.arrays.conversion import FOR_TEXT, refuse_unknown
 from twinpath.translate.infer.boolean_operators import choose
 from twinpath.translate.infer.builder import Builder
 from twinpath.translate.infer.cases import by_cases
@@ -40,21 +38,25 @@ from twinpath.translate.infer.library import (
     text,
 )
 from twinpath.translate.infer.library.arguments import KINDS, without_holes
+from twinpath.translate.infer.library.misfits import (
+    FOR_ARRAYS,
+    no_fit,
+    no_rule,
+    refuse_statistics,
+)
 from twinpath.translate.infer.library.results import result_type
 from twinpath.translate.infer.ordering import order_function
-from twinpath.translate.infer.sorts import is_mixed, python_class
+from twinpath.translate.infer.sorts import is_mixed
 from twinpath.translate.infer.streams import stream_name
 from twinpath.translate.infer.subscripts import mutate
 from twinpath.translate.infer.value import NONE, OMITTED, Value, constant, named_value, packed
 from twinpath.translate.infer.variables import library_name
 from twinpath.translate.ir import tree as ir
 from twinpath.translate.ir import types as t
-from twinpath.translate.ir.dtypes import BITS
 from twinpath.translate.ir.operation import Operation
-from twinpath.translate.ir.spelling import in_python
 from twinpath.translate.ir.types import Plain, Trait, Type
 from twinpath.translate.parse.standard import standard_value
-from twinpath.translate.refusal import NOT_TRANSLATED, Unsupported
+from twinpath.translate.refusal import Unsupported
 from twinpath.translate.rules.advice import advice_for
 from twinpath.translate.rules.constants import CONSTANTS, SPELLINGS
 from twinpath.translate.rules.rule import Python, Rule, Special
@@ -84,16 +86,11 @@ MODULES = (
     text,
 )
 SPECIALS = {module.__name__.rpartition(".")[2]: module for module in MODULES}
-SPREAD = " of a list"
-"""Ends the name of a rule for a call whose last argument is `*items`."""
-FOR_ARRAYS = ("numpy.", "ndarray.")
 KEY_MAKERS = ("functools.cmp_to_key", "operator.itemgetter", "operator.attrgetter")
 TAKE_ANY = ("max", "min", "round", "pow", "divmod", "print", "math.hypot", "math.log", "sum")
 """As values, these pass on all that they are given."""
 TAKE_TWO = ("math.gcd", "math.lcm")
 """As values, as in `reduce(max, items)`, these are given two arguments."""
-ONE_OF_EACH: list[object] = [None, True, 1, 1.5, "1", b"1", (), [], {}, set()]
-EXAMPLES = {type(each): each for each in ONE_OF_EACH}
 LONGEST_INLINE = 10
 """A longer constant of text is written once, with a name."""
 
@@ -277,88 +274,6 @@ def run(builder: Builder, rule: Rule, given: dict[str, Any]) -> Value:
     return builder.lazy(builder.expand(body.source, **holes))
 
 
-def no_rule(builder: Builder, name: str, positional: list[ast.expr]) -> Unsupported:
-    shown = name.removesuffix(SPREAD).removeprefix("operator ")
-    if name.endswith(SPREAD) and shown in RULES:
-        return Unsupported(f"`{shown}` with `*`", "Pass the items one by one")
-    obstacle = builder.known.project.obstacles.get(shown.partition(".")[0])
-    if obstacle and not shown.startswith("numpy."):
-        return Unsupported(f"`{shown}`, since {obstacle}", advice_for(shown))
-    if shown.startswith(".") and isinstance(positional[0], Value):
-        return Unsupported(f"`{shown}` of {in_python(positional[0].type)}", advice_for(shown))
-    return Unsupported(f"`{shown}`", advice_for(shown))
-
-
-def no_fit(name: str, arguments: list[ast.expr]) -> Unsupported:
-    shown = name.removesuffix(SPREAD).removeprefix("operator ")
-    types = [node.type for node in arguments if isinstance(node, Value)]
-    families_of = [set(map(t.family, of.present.kinds)) - {(t.Number, True)} for of in types]
-    if any(of.is_unknown for of in types):
-        advice = "Give it a type hint"
-    elif any(len(each) > 1 for each in families_of):
-        advice = "Tell the types apart with isinstance first"
-    else:
-        advice = advice_for(shown, "Write it with other arguments, or as a loop")
-    construct = f"`{shown}` for {', '.join(map(in_python, types)) or 'these arguments'}"
-    return Unsupported(construct, advice, python_error(name, arguments))
-
-
-def python_error(name: str, arguments: list[ast.expr]) -> str:
-    """What Python raises for arguments of these types, if it does. It is asked, with examples."""
-    objects = [node for node in arguments if isinstance(node, Value) and node.type.all(t.Instance)]
-    if objects and name.startswith("operator "):  # their own methods have been asked
-        return "TypeError: unsupported operand types"
-    if name.startswith(FOR_ARRAYS):  # a number may stand where an array is meant
-        has_number = any(isinstance(each, Value) and is_scalar(each.type) for each in arguments[:2])
-        return f"{NOT_TRANSLATED}: {name} of a number" if has_number else ""
-    function = standard_value(name.replace("operator ", "operator.").replace("or.and", "or.and_"))
-    kinds = [node.type.kinds[0] for node in arguments if isinstance(node, Value) and node.type]
-    is_known = all(python_class(kind) in EXAMPLES for kind in kinds)
-    if (
-        not (callable(function) and is_known and 0 < len(kinds) == len(arguments))
-        or name[:5] == "print"
-    ):
-        return ""
-    try:
-        function(*(copy.copy(EXAMPLES[python_class(kind)]) for kind in kinds))
-    except TypeError:
-        return "TypeError: unsupported type"
-    except Exception:
-        pass
-    return ""
-
-
-def refuse_statistics(name: str, arguments: list[ast.expr]) -> None:
-    """They turn their result into the type of the items, so a mean of numpy's ints is cut short."""
-    types = (each.type for each in arguments if isinstance(each, Value))
-    dtypes = {dtype for of in types for inner in of.nested() for dtype in dtypes_in(inner)}
-    if name.startswith("statistics.") and not dtypes.isdisjoint([*BITS, "float32"]):
-        raise Unsupported(f"`{name}` of numpy's numbers", "Use numpy's own, or .tolist()")
-
-
-def apply_to_none(
-    builder: Builder, names: list[str], positional: list[ast.expr], named: dict[str, ast.expr]
-) -> Value | None:
-    """Once with None and once without, for such as numpy's `axis`, where that picks the rule."""
-    nodes = [*positional, *named.values()]
-    values = {at: node for at, node in enumerate(nodes) if isinstance(node, Value)}
-    optional = [at for at, it in values.items() if at and it.type.may_be_none and it.type.present]
-    if not (optional and names[0].startswith(FOR_ARRAYS)):
-        return None
-    for at, value in zip(values, builder.all_reusable(list(values.values())), strict=True):
-        nodes[at] = values[at] = value
-    at, value = optional[0], values[optional[0]]
-
-    def apply_to(case: Value) -> Value:
-        given = [*nodes[:at], case, *nodes[at + 1 :]]
-        keywords = dict(zip(named, given[len(positional) :], strict=True))
-        return builder.made(apply(builder, names, given[: len(positional)], keywords))
-
-    test = builder.test(builder.expand("x is None", x=value))
-    present = value.typed(value.type.present).but(place=None)
-    return choose(builder, test, lambda: apply_to(NONE), lambda: apply_to(present))
-
-
 def apply(
     builder: Builder, names: list[str], positional: list[ast.expr], named: dict[str, ast.expr]
 ) -> Value:
@@ -412,21 +327,50 @@ def run_without_holes(builder: Builder, rule: Rule, given: dict[str, Any] | None
     return run(builder, rule, checked)
 
 
-def apply_by_cases(
-    builder: Builder, names: list[str], positional: list[ast.expr], named: dict[str, ast.expr]
-) -> Value | None:
-    """For each sort that the first argument of a mixed type may be."""
+def open_at(
+    builder: Builder,
+    names: list[str],
+    positional: list[ast.expr],
+    named: dict[str, ast.expr],
+    place: int,
+) -> tuple[Value, Callable[[Value], Value]]:
+    """One argument, and what applies the rules with a narrower value in its place."""
     nodes = [*positional, *named.values()]
     values = {at: node for at, node in enumerate(nodes) if isinstance(node, Value)}
-    mixed = next((at for at, value in values.items() if is_mixed(value.type)), None)
-    if mixed is None:
-        return None
     for at, value in zip(values, builder.all_reusable(list(values.values())), strict=True):
         nodes[at] = values[at] = value
 
     def apply_to(case: Value) -> Value:
-        given = [*nodes[:mixed], case, *nodes[mixed + 1 :]]
+        given = [*nodes[:place], case, *nodes[place + 1 :]]
         keywords = dict(zip(named, given[len(positional) :], strict=True))
-        return apply(builder, names, given[: len(positional)], keywords)
+        return builder.made(apply(builder, names, given[: len(positional)], keywords))
 
-    return by_cases(builder, values[mixed], apply_to)
+    return values[place], apply_to
+
+
+def places_of(nodes: list[ast.expr], test: Callable[[Type], object]) -> list[int]:
+    return [at for at, node in enumerate(nodes) if isinstance(node, Value) and test(node.type)]
+
+
+def apply_by_cases(
+    builder: Builder, names: list[str], positional: list[ast.expr], named: dict[str, ast.expr]
+) -> Value | None:
+    """For each sort that the first argument of a mixed type may be."""
+    mixed = places_of([*positional, *named.values()], is_mixed)
+    if not mixed:
+        return None
+    return by_cases(builder, *open_at(builder, names, positional, named, mixed[0]))
+
+
+def apply_to_none(
+    builder: Builder, names: list[str], positional: list[ast.expr], named: dict[str, ast.expr]
+) -> Value | None:
+    """Once with None and once without, for such as numpy's `axis`, where that picks the rule."""
+    options = [*positional, *named.values()][1:] if names[0].startswith(FOR_ARRAYS) else []
+    optional = places_of(options, lambda of: of.may_be_none and of.present)
+    if not optional:
+        return None
+    value, apply_to = open_at(builder, names, positional, named, optional[0] + 1)
+    test = builder.test(builder.expand("x is None", x=value))
+    present = value.typed(value.type.present).but(place=None)
+    return choose(builder, test, lambda: apply_to(NONE), lambda: apply_to(present))
