@@ -104,6 +104,7 @@ def test_the_same_seed_gives_the_same_run():
     assert first["exercised"] != other["exercised"]
 
 
+@pytest.mark.slow
 def test_a_difference_is_drawn_replayed_and_kept(tmp_path):
     swapped = BUNDLE.read_text().replace("{ 7, 3, 6, 4, 2, 8, 1, 5 }", "{ 7, 3, 6, 4, 1, 8, 2, 5 }")
     (tmp_path / "mine.lua").write_text(swapped)

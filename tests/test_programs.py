@@ -281,7 +281,8 @@ def test_a_public_class_needs_a_twin_and_a_private_one_does_not(diff_all):
     assert diff_all(python % "_Cart", lua, cases=5) == []
 
 
-@pytest.mark.parametrize("name", mostly_slow(list(PAIRS)[:4] + list(PAIRS)[7:14], quick=[3]))
+@pytest.mark.slow
+@pytest.mark.parametrize("name", list(PAIRS)[:4] + list(PAIRS)[7:14])
 def test_a_failing_script_can_be_pasted_kept_and_replayed(tmp_path, name):
     python, lua, (old, new) = PAIRS[name]
     wrong = CLASS + lua.replace(old, new)
@@ -314,7 +315,8 @@ def test_a_modules_own_table_is_put_back_after_a_change_by_hand(diff_all):
     assert diff_all(python, "local p = { 3, 5 } function prices() return p end") == []
 
 
-@pytest.mark.parametrize("seed", mostly_slow(SEEDS, quick=[0]))
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", SEEDS)
 def test_one_rounded_product_in_a_thousand_is_found(diff, seed):
     python = "def roll(seed: int) -> int: return (1103515245 * seed + 12345) % 2**31 >> 18"
     lua = "function roll(seed) return math.floor((1103515245 * seed + 12345) % 2^31 / 2^18) end"

@@ -204,9 +204,8 @@ PYTEST = """
 """
 
 
-@pytest.mark.parametrize(
-    "calls", mostly_slow([SCRIPT, PYTEST], quick=[0]), ids=["script", "pytest"]
-)
+@pytest.mark.slow
+@pytest.mark.parametrize("calls", [SCRIPT, PYTEST], ids=["script", "pytest"])
 def test_recorded_calls_are_replayed_and_varied(tmp_path, calls):
     write(
         tmp_path,

@@ -74,7 +74,8 @@ def test_a_users_port_goes_in_with_its_modules(tmp_path, old, new, failing):
     assert (failed, error is None) == ([failing] if failing else [], failing is None)
 
 
-@pytest.mark.parametrize("target", mostly_slow(["loot.py", "loot.lua", "random.lua"], quick=[2]))
+@pytest.mark.slow
+@pytest.mark.parametrize("target", ["loot.py", "loot.lua", "random.lua"])
 def test_no_input_is_overwritten(target):
     arguments = ("selftest", "loot.py", "loot.lua", "--cases", "1", "-o", target)
     assert "this is an input" in refusal(*arguments, cwd=ROOT / "examples" / "random")
