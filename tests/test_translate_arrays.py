@@ -88,7 +88,7 @@ def test_a_helper_comes_only_when_it_is_used(lua_of):
         ("return np.einsum('i,i', a, b)", "`numpy.einsum`", "np.dot"),
         ("return np.median(a)", "`numpy.median`", "np.sort"),
         ("return a.astype(np.float16)", "float16", ".astype(float)"),
-        ("return a.astype(complex)", "complex", ""),
+        ("return a.astype(complex)", "complex", "integers or floats"),
         ("return np.zeros((1, 2, 3, 4))", "more than three axes", "list of arrays"),
         ("return np.argsort(a)", "order for ties", 'kind="stable"'),
         ("return a.max(initial=0)", "initial", "no items"),

@@ -12,7 +12,6 @@ from twinpath.translate.analyse.order import Order, order_of
 from twinpath.translate.analyse.widening import widen
 from twinpath.translate.ir import tree as ir
 from twinpath.translate.ir.program import Function
-from twinpath.translate.ir.types import Array, Type
 from twinpath.translate.ir.walking import walk
 from twinpath.translate.target import Target
 
@@ -42,17 +41,13 @@ def shows_floats(module: ir.Module) -> bool:
     return any(each.operation.name in FLOAT_TEXTS for each in primitives)
 
 
-def has_links(of: Type) -> bool:
-    return any(kind.is_linked for inner in of.nested() for kind in inner.each(Array))
-
-
 def decide(module: ir.Module, target: Target) -> Decisions:
     lighten_lowering(module)
     aliases = Aliases(module)
     order = order_of(module, aliases, target)
     uses = Uses(Boundary(module, aliases))
     integers = integers_of(module, uses)
-    unlinked = {each for each in module.public_functions if has_links(each.outgoing_type)}
+    unlinked = {each for each in module.public_functions if each.outgoing_type.has_links}
     checked_results = widen(module, integers, uses, unlinked)
     exact_errors = functions_with_exact_errors(module)
     return Decisions(order, exact_errors, shows_floats(module), integers, checked_results, unlinked)

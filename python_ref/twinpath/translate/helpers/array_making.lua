@@ -6,6 +6,7 @@ local remapped = require("array_views").remapped
 local all_rows = require("arrays").all_rows
 local axis_number = require("arrays").axis_number
 local inherit = require("arrays").inherit
+local is_same_shape = require("arrays").is_same_shape
 local rank_of = require("arrays").rank_of
 local rectangular = require("arrays").rectangular
 local shape_error = require("arrays").shape_error
@@ -124,7 +125,7 @@ local function concatenated(arrays, axis)
   for _, array in ipairs(arrays) do
     local own, size = shape_of(array), shape[axis]
     shape[axis] = own[axis]
-    if table.concat(own, " ") ~= table.concat(shape, " ") then
+    if not is_same_shape(own, shape) then
       shape_error(shape, own)
     end
     shape[axis] = size + own[axis]

@@ -17,6 +17,7 @@ local contains = require("lists").contains
 local extend = require("lists").extend
 local filled = require("lists").filled
 local slice = require("lists").slice
+local sum = require("lists").sum
 local exact = require("wide").exact
 local narrow = require("wide").narrow
 
@@ -45,19 +46,7 @@ local function all_true(items)
 end
 
 local function whole_sum(items)
-  local total = 0.0
-  for i = 1, #items do
-    total = total + items[i]
-  end
-  return exact(total)
-end
-
-local function whole_product(items)
-  local total = 1.0
-  for i = 1, #items do
-    total = total * items[i]
-  end
-  return contains(items, 0) and 0 or exact(total)
+  return exact(sum(items, 0.0))
 end
 
 local function float_product(items)
@@ -66,6 +55,10 @@ local function float_product(items)
     total = total * items[i]
   end
   return total
+end
+
+local function whole_product(items)
+  return contains(items, 0) and 0 or exact(float_product(items))
 end
 
 -- The sum of `count` floats after the place `base`, in numpy's order: by halves, and then in eight
@@ -322,8 +315,8 @@ return {
   any_true = any_true,
   all_true = all_true,
   whole_sum = whole_sum,
-  whole_product = whole_product,
   float_product = float_product,
+  whole_product = whole_product,
   pairwise_sum = pairwise_sum,
   double_plus = double_plus,
   float_sum = float_sum,

@@ -47,6 +47,10 @@ local function item_count(shape)
   return count
 end
 
+local function is_same_shape(shape, other)
+  return table.concat(shape, " ") == table.concat(other, " ")
+end
+
 local function shape_error(shape, other)
   local shapes = "(" .. table.concat(shape, ", ") .. ") and (" .. table.concat(other, ", ") .. ")"
   error("ValueError: the shapes " .. shapes .. " do not go together", 0)
@@ -62,10 +66,11 @@ end
 
 -- An array with no items has no rows to measure, so it is told its shape, and so are its parts.
 local function with_shape(array, shape)
-  if item_count(shape) == 0 or shape.is_of_floats then
+  local is_empty = item_count(shape) == 0
+  if is_empty or shape.is_of_floats then
     setmetatable(array, { __index = { shape = shape } })
   end
-  for i = 1, item_count(shape) == 0 and shape[1] or 0 do
+  for i = 1, is_empty and shape[1] or 0 do
     with_shape(array[i], { shape[2], shape[3] })
   end
   return array
@@ -111,7 +116,7 @@ end
 
 -- An array to fill, and its rows. A `spare` one will do, if it has that shape.
 local function blank_array(shape, spare)
-  local fits = spare and table.concat(shape_of(spare), " ") == table.concat(shape, " ")
+  local fits = spare and is_same_shape(shape_of(spare), shape)
   local array = fits and spare or new_array(shape)
   return array, all_rows(array, #shape)
 end
@@ -151,7 +156,7 @@ end
 -- The shape of an array whose items a mask chooses. The mask is made from these others.
 local function masked_shape(target, ...)
   local shape = shape_of(target)
-  if table.concat(shape, " ") ~= table.concat(common_shape(...), " ") then
+  if not is_same_shape(shape, common_shape(...)) then
     error("IndexError: the mask does not have the shape of the array", 0)
   end
   return shape
@@ -292,6 +297,7 @@ return {
   rank_of = rank_of,
   length_along = length_along,
   item_count = item_count,
+  is_same_shape = is_same_shape,
   shape_error = shape_error,
   axis_number = axis_number,
   with_shape = with_shape,

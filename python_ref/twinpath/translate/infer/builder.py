@@ -91,8 +91,7 @@ class Builder(Temporaries):
         if not value.type:
             self.outcome.unknowns += 1
         self.watch_containers(value.type)
-        is_deep = self.depth and self.depth % DEEPEST_EXPRESSION == 0
-        if is_deep and not isinstance(node, Value):
+        if self.depth and self.depth % DEEPEST_EXPRESSION == 0 and not isinstance(node, Value):
             return self.reusable(value)
         return value
 

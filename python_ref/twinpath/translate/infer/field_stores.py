@@ -109,8 +109,7 @@ def store_field(
     if holder.type.may_be(t.ClassOf) and name in builder.watch(owners[0].copied_defaults):
         construct = f"setting `.{name}` of the class, where an object may set its own to None"
         raise Unsupported(construct, "Give the class's variable another name")
-    has_link = any(kind.is_linked for inner in value.type.nested() for kind in inner.each(t.Array))
-    if has_link and is_public_name(name) and not builder.is_in_library:
+    if is_public_name(name) and not builder.is_in_library and value.type.has_links:
         construct = f"a view of an array that is changed, in the public field `.{name}`"
         raise Unsupported(
             construct, f"A game could not read it: store a .copy(), or call it _{name}"

@@ -23,6 +23,11 @@ def may_be_number(of: Type) -> bool:
     return any(issubclass(kind.of, int | float) for kind in of.each(t.Member))
 
 
+def is_surely_number(of: Type) -> bool:
+    kinds = of.present.kinds
+    return bool(kinds) and all(isinstance(kind, t.Number) or kind in t.BOOLS for kind in kinds)
+
+
 def as_pythons(value: Value) -> Value:
     """One of numpy's scalars, as Python's own number or bool."""
     if not value.type.has_numpy_scalar:

@@ -11,7 +11,7 @@ from twinpath.translate.infer.cases import by_cases, objects_apart
 from twinpath.translate.infer.conditions import as_boolean
 from twinpath.translate.infer.library.choosing import apply
 from twinpath.translate.infer.number_operators import on_bits, on_numbers
-from twinpath.translate.infer.numbers import as_int, as_number, may_be_number
+from twinpath.translate.infer.numbers import as_int, as_number, is_surely_number, may_be_number
 from twinpath.translate.infer.objects import methods, underlying
 from twinpath.translate.infer.sorts import is_mixed
 from twinpath.translate.infer.value import Value, helper
@@ -114,11 +114,6 @@ def on_either(builder: Builder, node: ast.BinOp, left: Value, right: Value) -> V
 
     found = objects_apart(builder, left, lambda case: of(case, right), f"__{word}__")
     return found or objects_apart(builder, right, lambda case: of(left, case), f"__r{word}__")
-
-
-def is_surely_number(of: Type) -> bool:
-    kinds = of.present.kinds
-    return bool(kinds) and all(isinstance(kind, t.Number) or kind in t.BOOLS for kind in kinds)
 
 
 def is_arithmetic(sign: str, a: Type, b: Type) -> bool:

@@ -9,11 +9,11 @@ from typing import Any
 
 from twinpath.harness.subject.fitting import fits
 from twinpath.harness.subject.sampled import completed, inferred
-from twinpath.translate.infer.arrays.conversion import is_scalar
 from twinpath.translate.infer.builder import Builder
 from twinpath.translate.infer.guesses import as_guess
 from twinpath.translate.infer.hints import read
 from twinpath.translate.infer.knowledge import Knowledge
+from twinpath.translate.infer.numbers import is_surely_number
 from twinpath.translate.infer.variables import library_name
 from twinpath.translate.ir import types as t
 from twinpath.translate.ir.program import Class, Function, Parameter, Usage, is_public_name
@@ -106,21 +106,22 @@ def axes_used(function: Definition, name: str) -> int:
     return most
 
 
-def with_axes(shape: Shape, axes: int) -> Shape:
+def with_axes(shape: Shape, function: Definition, name: str) -> Shape:
     """An array whose hint does not say may have one axis or two, unless its use tells."""
-    if isinstance(shape, shapes.Array) and not shape.says_dimensions and axes > 1:
-        return replace(shape, dimensions=axes, says_dimensions=True)
-    return shape
+    if not isinstance(shape, shapes.Array) or shape.says_dimensions:
+        return shape
+    axes = axes_used(function, name)
+    return replace(shape, dimensions=axes, says_dimensions=True) if axes > 1 else shape
 
 
 def seed(known: Knowledge, function: Function, parameter: Parameter, names: list[str]) -> None:
     samples, is_public = samples_for(known, names, parameter), bool(names)
     typer = known.typer(is_public)
     shape = completed(parameter.shape or shapes.Unknown("no hint"), samples)
-    parameter.hinted = typer.type_of(with_axes(shape, axes_used(function.node, parameter.name)))
+    parameter.hinted = typer.type_of(with_axes(shape, function.node, parameter.name))
     is_private_int = not (is_public or function.class_) and parameter.hinted == t.INT
     # A hint does not say whether a number is numpy's. A private function's calls do.
-    if is_public or not (known.project.uses_numpy and is_scalar(parameter.hinted)):
+    if is_public or not (known.project.uses_numpy and is_surely_number(parameter.hinted)):
         parameter.slot.add(PRIVATE_INT if is_private_int else parameter.hinted)
     if others := [value for value in samples if not fits(shape, value)]:
         unhinted = typer.type_of(inferred(others))

@@ -336,6 +336,11 @@ class Type:
         return bool(self.present) and all(isinstance(n, Number) and all(n.dtypes) for n in kinds)
 
     @property
+    def has_links(self) -> bool:
+        """Whether it may be or hold a view that is linked to another array."""
+        return any(kind.is_linked for inner in self.nested() for kind in inner.each(Array))
+
+    @property
     def may_be_false(self) -> bool:
         """As Lua sees it, where only nil and false are."""
         return self.may_be_none or self.may_be_bool or self.is_unknown

@@ -56,10 +56,9 @@ BOOLS, WHOLES = "a: boolean, b: boolean", "a: whole, b: whole"
 
 
 def item(names: str, parameters: str, body: str | Python) -> Rule:
-    """A Lua body gives a float, unless its parameters say otherwise."""
+    """A Lua body gives a float."""
     heading = "|".join(f"item.{name}" for name in names.split())
-    parameters, _, result = parameters.partition(" -> ")
-    return Rule(f"{heading}({parameters}) -> {result or 'float'}", body)
+    return Rule(f"{heading}({parameters}) -> float", body)
 
 
 ITEM_RULES = [

@@ -40,9 +40,9 @@ from twinpath.translate.infer.arrays.promotion import (
 from twinpath.translate.infer.boolean_operators import choose
 from twinpath.translate.infer.builder import Builder
 from twinpath.translate.infer.conditions import as_test
-from twinpath.translate.infer.numbers import as_pythons
+from twinpath.translate.infer.numbers import as_pythons, is_surely_number
 from twinpath.translate.infer.objects import as_tuple, underlying, underlying_type
-from twinpath.translate.infer.value import Value, constant, helper
+from twinpath.translate.infer.value import Value, constant, helper, placeholder
 from twinpath.translate.ir import tree as ir
 from twinpath.translate.ir import types as t
 from twinpath.translate.ir.dtypes import BITS, MOST_AXES, Layout
@@ -52,11 +52,6 @@ from twinpath.translate.refusal import Unsupported
 
 FOR_TEXT = "Keep numbers in the array, and look their text up in a list"
 WHOLE_AS_INT = "Lua cannot tell 2 from 2.0, so numpy is given an int wherever a number is whole."
-
-
-def is_scalar(of: Type) -> bool:
-    kinds = of.present.kinds
-    return bool(kinds) and all(isinstance(kind, t.Number) or kind in t.BOOLS for kind in kinds)
 
 
 def refuse_unknown(values: list[Value]) -> None:
@@ -92,7 +87,7 @@ class Nesting:
     ranks: set[int] = field(default_factory=set)
     leaves: Type = t.NEVER
     """Their numbers, and the items of their arrays."""
-    in_arrays: set[str] = field(default_factory=set)
+    has_arrays: bool = False
     may_be_empty: bool = False
 
     def read(self, builder: Builder, of: Type, depth: int) -> None:
@@ -101,9 +96,9 @@ class Nesting:
             if isinstance(kind, t.Array):
                 self.ranks.add(depth + kind.rank)
                 self.leaves = t.join(self.leaves, t.as_dtype(kind.item, kind.dtype))
-                self.in_arrays.add(kind.dtype)
+                self.has_arrays = True
                 self.may_be_empty |= kind.may_be_from_nothing
-            elif is_scalar(own):
+            elif is_surely_number(own):
                 self.ranks.add(depth)
                 self.leaves = t.join(self.leaves, own)
             elif own.is_sequence and not own.is_sparse:
@@ -121,7 +116,7 @@ class Nesting:
 def is_written_out(code: ir.Expr) -> tuple[int, ...] | None:
     """The shape of a display of numbers, which is a new array as it stands."""
     if not isinstance(code, ir.Sequence):
-        return () if is_scalar(code.type) else None
+        return () if is_surely_number(code.type) else None
     shapes = {is_written_out(each) for each in code.items} or {()}
     shape = shapes.pop()
     return None if shapes or shape is None else (len(code.items), *shape)
@@ -178,10 +173,10 @@ def from_lists(builder: Builder, lists: Value, dtype: str | None, is_guess: bool
     if is_ready(numbers, found, dtype):
         note_items(of, numbers)
         return new(source) if is_new else source.but(lazy=Window(lists.type, has_picks=False))
-    own = found[0] if len(found) == 1 else items.item_of(Value(ir.Placeholder(type=leaves))).dtype
+    own = found[0] if len(found) == 1 else items.item_of(placeholder(leaves)).dtype
     name = base_name(lists.code)
     operand = Operand(builder.snapshot(source, name), own, numbers, False, lists.type, name)
-    convert = items.cast if nesting.in_arrays else items.assigned
+    convert = items.cast if nesting.has_arrays else items.assigned
     return computed(Term([operand], lambda given: convert(builder, given[0], dtype)), of)
 
 
@@ -190,7 +185,7 @@ def is_ready(numbers: Type, dtypes: list[str], dtype: str) -> bool:
     if dtypes == [dtype]:
         return True
     if dtype in BITS:
-        return numbers.is_int and items.is_within(Value(ir.Placeholder(type=numbers)), dtype)
+        return numbers.is_int and items.is_within(placeholder(numbers), dtype)
     if dtype == "float64":
         return numbers.all(t.Number) and not numbers.integer
     return dtype == "bool" and numbers.is_bool
@@ -233,7 +228,7 @@ def as_dtype(builder: Builder, a: Value, dtype: str) -> Value:
 def array(builder: Builder, is_copy: bool, given: Value, dtype: Value | None) -> Value:
     """`numpy.array`, and `asarray`, which gives an array back if it will do."""
     wanted = dtype_named(dtype) if dtype else None
-    if is_scalar(underlying_type(builder, given.type)):
+    if is_surely_number(underlying_type(builder, given.type)):
         item = items.item_of(underlying(builder, given))
         return items.as_scalar(builder, items.cast(builder, item, wanted or by_default(item.dtype)))
     if not given.type.all(t.Array):

@@ -12,7 +12,6 @@ from twinpath.translate.infer.arrays.conversion import (
     cast_input,
     copy_as,
     is_only_guessed_float,
-    is_scalar,
 )
 from twinpath.translate.infer.arrays.exactness import note_last_digits
 from twinpath.translate.infer.arrays.fusion import Computed, Sweep, computed
@@ -35,6 +34,7 @@ from twinpath.translate.infer.arrays.lazy import (
     input_for,
     operand_for,
     parts_in,
+    target_of,
 )
 from twinpath.translate.infer.arrays.promotion import (
     check_in_place,
@@ -45,7 +45,7 @@ from twinpath.translate.infer.arrays.promotion import (
 from twinpath.translate.infer.builder import Builder
 from twinpath.translate.infer.cases import by_cases
 from twinpath.translate.infer.modular import fits
-from twinpath.translate.infer.numbers import as_pythons
+from twinpath.translate.infer.numbers import as_pythons, is_surely_number
 from twinpath.translate.infer.sorts import is_mixed
 from twinpath.translate.infer.value import Value, constant
 from twinpath.translate.ir import types as t
@@ -138,7 +138,7 @@ def as_its_float(builder: Builder, number: Value) -> Value:
 
 
 def applied_to(builder: Builder, function: Function, values: list[Value]) -> Value:
-    values = [each if is_scalar(each.type) else as_array(builder, each) for each in values]
+    values = [each if is_surely_number(each.type) else as_array(builder, each) for each in values]
 
     def with_case(at: int, case: Value) -> Value:
         return applied_to(builder, function, [*values[:at], case, *values[at + 1 :]])
@@ -181,9 +181,9 @@ def ufunc_function(builder: Builder, name: str, rule: str = "") -> Function:
 
 
 def power(builder: Builder, base: Value, exponent: Value) -> Value:
-    if not is_scalar(exponent.type):
+    if not is_surely_number(exponent.type):
         return applied_to(builder, ufunc_function(builder, "power"), [base, exponent])
-    base = base if is_scalar(base.type) else as_array(builder, base)
+    base = base if is_surely_number(base.type) else as_array(builder, base)
     short_cut = SHORT_CUTS.get(exponent.constant)
     general = ufunc_function(builder, "power", "power_for_all")
     if not short_cut or (short_cut == "reciprocal" and dtypes_in(base.type)[0] not in FLOATS):
@@ -233,7 +233,7 @@ def write_result(
 ) -> None:
     """For `+=` and `out=`, whose result must be of the target's sort."""
     check_in_place(dtypes_in(found.type)[0], target.dtype)
-    if is_scalar(found.type):
+    if is_surely_number(found.type):
         source: Input = before_the_loop(builder, items.item_of(found))
     else:
         source = safe_input(builder, target, found)
@@ -249,8 +249,7 @@ def ufunc(
             raise Unsupported(f"`numpy.{name}` with `where=` and no `out=`", "Use np.where")
         return found
     out = builder.snapshot(out)
-    target = input_for(builder, out)
-    assert isinstance(target, Operand)
+    target = target_of(builder, out)
     if where:
         found = choose_items(builder, where, found, out)
     write_result(builder, target, found)
@@ -281,9 +280,9 @@ def clip(
     builder: Builder, a: Value, a_min: Value | None, a_max: Value | None, out: Value | None
 ) -> Value:
     """A bound of Python's that the array's type cannot reach is left out."""
-    a = a if is_scalar(a.type) else as_array(builder, a)
+    a = a if is_surely_number(a.type) else as_array(builder, a)
     dtype = dtypes_in(a.type)[0]
-    if is_scalar(a.type) and dtype in ("int", "float"):
+    if is_surely_number(a.type) and dtype in ("int", "float"):
         a = operated(builder, "positive", [a])
     if not (a_min or a_max):
         a = builder.lazy(builder.expand("numpy.array(a)", a=a))
@@ -301,7 +300,7 @@ def clip(
 
 def rounded(builder: Builder, a: Value, decimals: Value) -> Value:
     """`numpy.round`, which scales, rounds and scales back."""
-    a = a if is_scalar(a.type) else as_array(builder, a)
+    a = a if is_surely_number(a.type) else as_array(builder, a)
     if decimals.exactly is None or decimals.exactly < 0:
         if decimals.type.low < 0 and not all(
             each in (*FLOATS, "float") for each in dtypes_in(a.type)

@@ -35,9 +35,13 @@ def calls_the_c_library(name: str) -> bool:
     return bool(ufunc(*columns).tolist() == list(map(FROM_THE_C_LIBRARY[name], *columns)))
 
 
+def tolerance_for(dtype: str) -> str:
+    return "1e-5" if dtype == "float32" else "1e-9"
+
+
 def note_build(builder: Builder, name: str, dtype: str, advice: str = "Write it as a loop") -> None:
     construct = f"`numpy.{name}` to the last digit, which depends on how numpy was built"
-    builder.note_inexact(construct, advice, "1e-5" if dtype == "float32" else "1e-9")
+    builder.note_inexact(construct, advice, tolerance_for(dtype))
 
 
 def note_last_digits(builder: Builder, name: str, dtype: str) -> None:

@@ -13,6 +13,7 @@ from twinpath.translate.infer.arrays.keys import Cut, Key, Mark, is_index, is_ma
 from twinpath.translate.infer.arrays.kinds import (
     by_rank,
     dtype_of,
+    is_column,
     is_linked,
     items_of,
     layout_of,
@@ -57,7 +58,7 @@ def list_index(builder: Builder, row: Value, index: Value, is_link: bool) -> tup
 def descended(builder: Builder, array: Value, indexes: list[Value]) -> Value:
     """What some plain indexes reach: an item, or an array that is one of the inner lists."""
     layout = layout_of(array)
-    is_thin = all(kind.is_column for kind in array.type.each(t.Array))
+    is_thin = is_column(array)
     found, ranks = array, [rank for rank in ranks_of(array) if rank >= len(indexes)]
     for depth, index in enumerate(indexes, 1):
         left = [rank - depth for rank in ranks]
@@ -145,8 +146,7 @@ def view_by(
     layout = Layout.STRIDED if layout_of(source).is_by_rows else Layout.UNKNOWN
     taken = sum(not isinstance(each, Mark) for each in key.parts)
     is_thin = key.parts[-1] is Mark.NEW_AXIS and ranks_of(array) == [taken]
-    of = ranks, layout, is_thin
-    return rearranged(builder, source, window, "indexed", key.code(builder), of)
+    return rearranged(builder, source, window, "indexed", key.code(builder), ranks, layout, is_thin)
 
 
 def item_by(builder: Builder, array: Value, key: Key) -> Value:

@@ -7,8 +7,8 @@ from twinpath.translate.infer.arrays.kinds import (
     dtype_of,
     is_linked,
     items_of,
-    layout_of,
     made_from,
+    new_layout,
     new_type,
     ranks_of,
 )
@@ -23,7 +23,6 @@ from twinpath.translate.infer.value import (
 )
 from twinpath.translate.ir import tree as ir
 from twinpath.translate.ir import types as t
-from twinpath.translate.ir.dtypes import Layout
 from twinpath.translate.refusal import Unsupported
 
 
@@ -54,15 +53,11 @@ def as_parts(builder: Builder, arrays: Value, change: str) -> tuple[Value, Value
     return arrays, placeholder(arrays.type.item)
 
 
-def joined_layout(part: Value) -> Layout:
-    return Layout.PACKED if layout_of(part).is_by_rows else Layout.UNKNOWN
-
-
 def concatenate(builder: Builder, change: str, arrays: Value, axis: Value) -> Value:
     parts, part = as_parts(builder, arrays, change)
     if not part.type.may_be(t.Array):  # if it only may be a number, Lua raises numpy's error
         raise Unsupported("`numpy.concatenate` of numbers", "Use np.array, or np.hstack")
-    of = new_type(builder, dtype_of(part), ranks_of(part), items_of(part), joined_layout(part))
+    of = new_type(builder, dtype_of(part), ranks_of(part), items_of(part), new_layout(part))
     return new(helper("concatenated", made_from(of, part), parts, axis))
 
 
@@ -78,7 +73,7 @@ def stack(builder: Builder, arrays: Value, axis: Value) -> Value:
     if not part.type.all(t.Array):
         return builder.python("numpy.array(parts)", parts=parts)
     ranks = [rank + 1 for rank in ranks_of(part)]
-    of = new_type(builder, dtype_of(part), ranks, items_of(part), joined_layout(part))
+    of = new_type(builder, dtype_of(part), ranks, items_of(part), new_layout(part))
     return new(helper("stacked", made_from(of, part), parts, axis))
 
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from twinpath.translate.infer.arrays.conversion import from_lists, is_scalar
+from twinpath.translate.infer.arrays.conversion import from_lists
 from twinpath.translate.infer.arrays.fusion import Computed
 from twinpath.translate.infer.arrays.kinds import (
     dtype_of,
@@ -17,7 +17,7 @@ from twinpath.translate.infer.arrays.kinds import (
 )
 from twinpath.translate.infer.arrays.lazy import dtype_sources, plain
 from twinpath.translate.infer.builder import Builder
-from twinpath.translate.infer.numbers import as_int
+from twinpath.translate.infer.numbers import as_int, is_surely_number
 from twinpath.translate.infer.objects import as_tuple, underlying
 from twinpath.translate.infer.sorts import is_mixed
 from twinpath.translate.infer.subscripts import may_be_slice
@@ -144,7 +144,7 @@ def part_of(builder: Builder, value: Value) -> Part:
             refuse_floats(builder, value)
         return value
     number = underlying(builder, value)
-    if (is_scalar(number.type) and not number.type.may_be_bool) or of.is_unknown:
+    if (is_surely_number(number.type) and not number.type.may_be_bool) or of.is_unknown:
         return as_int(builder, number)
     advice = "Use whole numbers, slices, or arrays of integers or bools"
     error = "IndexError: an index must be whole"

@@ -31,6 +31,11 @@ def layout_of(value: Value) -> Layout:
     return reduce(Layout.joined, (kind.layout for kind in value.type.each(t.Array)))
 
 
+def new_layout(source: Value) -> Layout:
+    """That of an array which numpy makes from it, by joining it or by working along an axis."""
+    return Layout.PACKED if layout_of(source).is_by_rows else Layout.UNKNOWN
+
+
 def items_of(value: Value) -> Type:
     """As Python's own numbers."""
     return t.union(kind.item for kind in value.type.each(t.Array))
@@ -98,11 +103,8 @@ def new_type(
     return with_ranks(t.Array(dtype, 1, memory, layout, is_column=is_column), ranks)
 
 
-def copy_type(
-    builder: Builder, like: Value, ranks: Iterable[int] = (), is_packed: bool = False
-) -> Type:
-    layout = Layout.PACKED if is_packed else layout_of(like)
-    of = new_type(builder, dtype_of(like), ranks or ranks_of(like), items_of(like), layout)
+def copy_type(builder: Builder, like: Value, ranks: Iterable[int] = ()) -> Type:
+    of = new_type(builder, dtype_of(like), ranks or ranks_of(like), items_of(like), layout_of(like))
     return made_from(of, like)
 
 

@@ -200,6 +200,12 @@ def input_for(builder: Builder, array: Value) -> Input:
     return operand_for(builder, array.typed(array.type.present), is_linked(array), array.type)
 
 
+def target_of(builder: Builder, array: Value) -> Operand:
+    target = input_for(builder, array)
+    assert isinstance(target, Operand)
+    return target
+
+
 def plain(builder: Builder, array: Value) -> Value:
     """An array as nested lists with no link in them, for a helper that only reads it."""
     if lazy := lazy_of(builder, array):

@@ -1,6 +1,5 @@
 """Where items are: the indexes of the true ones, and those that an offset stands for."""
 
-from twinpath.translate.infer.arrays.conversion import is_scalar
 from twinpath.translate.infer.arrays.kinds import (
     PLACE,
     new_type,
@@ -11,7 +10,7 @@ from twinpath.translate.infer.arrays.lazy import new, plain
 from twinpath.translate.infer.arrays.shape_arguments import as_shape, lengths_or_axes
 from twinpath.translate.infer.builder import Builder
 from twinpath.translate.infer.cases import by_cases
-from twinpath.translate.infer.numbers import as_int
+from twinpath.translate.infer.numbers import as_int, is_surely_number
 from twinpath.translate.infer.value import (
     Value,
     constant,
@@ -58,7 +57,7 @@ def unravel_index(builder: Builder, indices: Value, shape: Value) -> Value:
     }
     names = list(sizes)
     count = builder.python(" * ".join(names), **sizes)
-    if is_scalar(indices.type):
+    if is_surely_number(indices.type):
         indices = helper("offset_within", PLACE, as_int(builder, indices), count)
     else:
         check = "if ((i < 0) | (i >= n)).any(): raise ValueError('an index is out of bounds')\ni"

@@ -3,12 +3,7 @@
 import ast
 
 from twinpath.translate.infer.arrays import items
-from twinpath.translate.infer.arrays.conversion import (
-    as_dtype,
-    by_wholeness,
-    is_only_guessed_float,
-    is_scalar,
-)
+from twinpath.translate.infer.arrays.conversion import as_dtype, by_wholeness, is_only_guessed_float
 from twinpath.translate.infer.arrays.elementwise import as_its_float
 from twinpath.translate.infer.arrays.kinds import (
     dtype_of,
@@ -25,7 +20,7 @@ from twinpath.translate.infer.arrays.shape_arguments import as_shape
 from twinpath.translate.infer.builder import Builder
 from twinpath.translate.infer.cases import by_cases
 from twinpath.translate.infer.loops import counter_type
-from twinpath.translate.infer.numbers import as_int, as_number, at_least
+from twinpath.translate.infer.numbers import as_int, as_number, at_least, is_surely_number
 from twinpath.translate.infer.objects import underlying
 from twinpath.translate.infer.value import (
     Value,
@@ -52,7 +47,7 @@ def filled(
     layout: Layout,
     inherits_dtype: bool = False,
 ) -> Value:
-    if not is_scalar(fill.type):
+    if not is_surely_number(fill.type):
         empty = filled(builder, shape, ranks, constant(0), dtype, layout)
         return builder.python("result = empty\nresult[...] = fill\nresult", empty=empty, fill=fill)
     item = items.item_of(fill)
@@ -82,7 +77,7 @@ def full(
         raise Unsupported("`numpy.full` of what may be a bool or a number", "Give it a dtype")
     if dtype is None and fill.type.all(t.Number) and fill.type.integer and not fill.type.is_int:
         fill = as_its_float(builder, fill)
-    if dtype is None and not is_scalar(fill.type):
+    if dtype is None and not is_surely_number(fill.type):
         fill = builder.python("numpy.asarray(x)", x=fill)
     own = dtype_named(dtype) if dtype else by_default(items.item_of(fill).dtype)
     lengths, ranks = as_shape(builder, shape)
@@ -181,7 +176,7 @@ def meshgrid(builder: Builder, axes: list[Value], indexing: Value, sparse: Value
 def broadcast_to(builder: Builder, a: Value, shape: Value) -> Value:
     """As a copy."""
     lengths, ranks = as_shape(builder, shape)
-    of = new_type(builder, dtype_of(a), ranks, t.union(kind.item for kind in a.type.each(t.Array)))
+    of = new_type(builder, dtype_of(a), ranks, items_of(a))
     return new(helper("broadcast_copy", of, windowed(builder, a)[0], lengths))
 
 

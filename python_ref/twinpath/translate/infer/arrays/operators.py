@@ -3,13 +3,14 @@
 import ast
 from collections.abc import Callable
 
-from twinpath.translate.infer.arrays.conversion import is_scalar, refuse_unknown
+from twinpath.translate.infer.arrays.conversion import refuse_unknown
 from twinpath.translate.infer.arrays.elementwise import write_result
 from twinpath.translate.infer.arrays.kinds import dtype_of
-from twinpath.translate.infer.arrays.lazy import Input, Operand, input_for
+from twinpath.translate.infer.arrays.lazy import Input, target_of
 from twinpath.translate.infer.arrays.scalars import on_scalars
 from twinpath.translate.infer.builder import Builder
 from twinpath.translate.infer.cases import by_cases
+from twinpath.translate.infer.numbers import is_surely_number
 from twinpath.translate.infer.objects import as_tuple, underlying
 from twinpath.translate.infer.sorts import is_mixed
 from twinpath.translate.infer.value import NONE, Library, Value
@@ -47,7 +48,7 @@ def on_numpy(
             name, values = "square", values[:1]
         return builder.lazy(ast.Call(Library(f"numpy.{name}"), [*values], []))
     values = [underlying(builder, each) for each in values]
-    are_scalars = all(is_scalar(each.type) for each in values)
+    are_scalars = all(is_surely_number(each.type) for each in values)
     return on_scalars(builder, name, values, written) if are_scalars else None
 
 
@@ -61,8 +62,7 @@ def update(
     """`array += operand`. The array must be one that can be read more than once."""
     if is_mixed(operand.type):
         return by_cases(builder, operand, lambda it: update(builder, array, operator, it, mask))
-    target = input_for(builder, array)
-    assert isinstance(target, Operand)
+    target = target_of(builder, array)
 
     def write(found: Value) -> Value:
         write_result(builder, target, found, mask)

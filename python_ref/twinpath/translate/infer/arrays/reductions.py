@@ -3,13 +3,14 @@
 import ast
 
 from twinpath.translate.infer.arrays.conversion import as_dtype
-from twinpath.translate.infer.arrays.exactness import note_build
+from twinpath.translate.infer.arrays.exactness import note_build, tolerance_for
 from twinpath.translate.infer.arrays.kinds import (
     PLACE,
     by_rank,
     dtype_of,
     items_of,
     layout_of,
+    new_layout,
     new_type,
     possible_ranks,
     ranks_of,
@@ -39,6 +40,11 @@ def readable(builder: Builder, a: Value) -> Value:
     """For a helper that works with its numbers, and so takes none beyond 2^53."""
     found = plain(builder, a)
     return helper("small_items", found.type, found) if items_of(found).overflow else found
+
+
+def comparable(builder: Builder, a: Value) -> Value:
+    """Lua has no order for bools."""
+    return readable(builder, as_dtype(builder, a, "uint8") if dtype_of(a) == "bool" else a)
 
 
 def fitting(of: Type) -> Type:
@@ -93,8 +99,7 @@ def folded(
         own = [rank for rank in possible_ranks(a) if -rank <= first.exactly <= rank - count]
         ranks = [rank if keepdims.constant else rank - count for rank in own] or ranks
     is_thin = bool(keepdims.constant) and all(first.exactly in (-1, rank - count) for rank in ranks)
-    layout = Layout.PACKED if layout_of(a).is_by_rows else Layout.UNKNOWN
-    of = new_type(builder, dtype, ranks or [0], item, layout, is_thin)
+    of = new_type(builder, dtype, ranks or [0], item, new_layout(a), is_thin)
     keeps, many = (
         constant(True) if keepdims.constant else None,
         constant(count) if count > 1 else None,
@@ -113,9 +118,7 @@ def float_total(builder: Builder, a: Value, axis: Value | None, keepdims: Value)
         return builder.lazy(ast.Attribute(found, "T")) if keepdims.constant else found
     if not layout.is_by_rows:
         construct = "a sum of floats to the last digit, where their order in memory is not known"
-        builder.note_inexact(
-            construct, "Use .copy() first", "1e-5" if dtype == "float32" else "1e-9"
-        )
+        builder.note_inexact(construct, "Use .copy() first", tolerance_for(dtype))
     elif layout is Layout.STRIDED and axis is None and ranks_of(a) != [1]:
         builder.caution(IN_CHUNKS)
     fold = "single_sum" if dtype == "float32" else "float_sum"
@@ -182,15 +185,14 @@ def extreme(builder: Builder, name: str, a: Value, axis: Value | None, keepdims:
 def extreme_index(
     builder: Builder, name: str, a: Value, axis: Value | None, keepdims: Value
 ) -> Value:
-    source = readable(builder, as_dtype(builder, a, "uint8") if dtype_of(a) == "bool" else a)
+    source = comparable(builder, a)
     return folded(builder, source, (f"index_of_{name}",), ("int64", PLACE), axis, keepdims)
 
 
 def changed_along(
     builder: Builder, a: Value, change: str, axis: Value, result: tuple[str, Type]
 ) -> Value:
-    layout = Layout.PACKED if layout_of(a).is_by_rows else Layout.UNKNOWN
-    of = new_type(builder, result[0], ranks_of(a), result[1], layout)
+    of = new_type(builder, result[0], ranks_of(a), result[1], new_layout(a))
     return new(helper("change_along", of, a, function(change), axis))
 
 
@@ -205,7 +207,7 @@ def cumsum(builder: Builder, a: Value, axis: Value) -> Value:
 
 
 def sort(builder: Builder, a: Value, axis: Value, kind: Value | None) -> Value:
-    source = readable(builder, as_dtype(builder, a, "uint8") if dtype_of(a) == "bool" else a)
+    source = comparable(builder, a)
     found = changed_along(
         builder, source, "sorted_items", axis, (dtype_of(source), fitting(items_of(source)))
     )
@@ -216,7 +218,7 @@ def argsort(builder: Builder, a: Value, axis: Value, kind: Value | None) -> Valu
     if not kind or kind.text not in ("stable", "mergesort"):
         construct = "`numpy.argsort`, whose order for ties depends on how numpy was built"
         raise Unsupported(construct, 'Give it kind="stable"')
-    source = readable(builder, as_dtype(builder, a, "uint8") if dtype_of(a) == "bool" else a)
+    source = comparable(builder, a)
     return changed_along(builder, source, "sorting_indexes", axis, ("int64", PLACE))
 
 

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from twinpath.translate.infer.arrays import items
-from twinpath.translate.infer.arrays.conversion import copy_as, is_scalar
+from twinpath.translate.infer.arrays.conversion import copy_as
 from twinpath.translate.infer.arrays.kinds import (
     by_rank,
     copy_type,
@@ -28,7 +28,7 @@ from twinpath.translate.infer.arrays.shape_arguments import (
 )
 from twinpath.translate.infer.arrays.views import base_of, rearranged, window_on
 from twinpath.translate.infer.builder import Builder
-from twinpath.translate.infer.numbers import as_int
+from twinpath.translate.infer.numbers import as_int, is_surely_number
 from twinpath.translate.infer.value import (
     Value,
     constant,
@@ -49,8 +49,7 @@ def transpose(builder: Builder, a: Value, axes: list[Value]) -> Value:
     layout = Layout.UNKNOWN
     if max(ranks_of(a)) <= 2 and not axes and layout_of(a) is not Layout.UNKNOWN:
         layout = Layout.COLUMNS if layout_of(a).is_by_rows else Layout.STRIDED
-    of = ranks_of(a), layout, False
-    return rearranged(builder, source, window, "transposed", order, of)
+    return rearranged(builder, source, window, "transposed", order, ranks_of(a), layout)
 
 
 def reshape(builder: Builder, a: Value, shape: list[Value]) -> Value:
@@ -60,9 +59,7 @@ def reshape(builder: Builder, a: Value, shape: list[Value]) -> Value:
     source, window = base_of(builder, a)
     if not window.is_view or layout_of(a) is Layout.PACKED or ranks_of(a) == [1]:
         layout = layout_of(a) if window.is_view else Layout.PACKED
-        return rearranged(
-            builder, source, window, "reshaped", lengths.code, (ranks, layout, is_thin)
-        )
+        return rearranged(builder, source, window, "reshaped", lengths.code, ranks, layout, is_thin)
     of = new_type(builder, dtype_of(a), ranks, items_of(a), is_column=is_thin)
     if undergoes(of, Mutation.WRITES):
         construct = "a change to a reshaped slice or transpose, which numpy may or may not copy"
@@ -74,7 +71,7 @@ def flat(builder: Builder, a: Value) -> Value:
     """Unlike `ravel`, it is never a copy."""
     source, window = base_of(builder, a)
     lengths = packed([constant(-1)]).code
-    return rearranged(builder, source, window, "reshaped", lengths, ([1], Layout.STRIDED, False))
+    return rearranged(builder, source, window, "reshaped", lengths, [1], Layout.STRIDED)
 
 
 def copied_window(
@@ -128,12 +125,12 @@ def tile(builder: Builder, a: Value, reps: Value) -> Value:
 
 
 def pad(builder: Builder, a: Value, pad_width: Value, mode: Value, constant_values: Value) -> Value:
-    widths = as_int(builder, pad_width) if is_scalar(pad_width.type) else pad_width
+    widths = as_int(builder, pad_width) if is_surely_number(pad_width.type) else pad_width
     if getattr(a.lazy, "padding", None):
         a = builder.made(a)
     if mode.text in PAD_MODES:
         return copied_window(builder, a, "with_border", widths, mode)
-    if mode.text != "constant" or not is_scalar(constant_values.type):
+    if mode.text != "constant" or not is_surely_number(constant_values.type):
         advice = f"Use one constant value, or one of the modes {', '.join(PAD_MODES)}"
         raise Unsupported("`numpy.pad` in this way", advice)
     item = items.item_of(constant_values)
@@ -147,18 +144,16 @@ def pad(builder: Builder, a: Value, pad_width: Value, mode: Value, constant_valu
     return builder.made(found) if fill.type.is_bool and not fill.is_constant else found
 
 
-def for_each_rank(builder: Builder, sources: tuple[str, ...], a: Value, **others: Value) -> Value:
+def for_each_rank(builder: Builder, sources: tuple[str, ...], a: Value) -> Value:
     """`sources` has the Python for an array of one axis, of two and of three."""
     if possible_ranks(a) != ranks_of(a):
         a = builder.made(a)
         a = Value(
             a.typed(t.join(a.type, with_ranks(a.type.each(t.Array)[0], possible_ranks(a)))).code
         )
-    if len(ranks_of(a)) > 1:
-        others = {name: builder.snapshot(each) for name, each in others.items()}
 
     def build(case: Value) -> Value:
-        return builder.lazy(builder.expand(sources[ranks_of(case)[0] - 1], a=case, **others))
+        return builder.lazy(builder.expand(sources[ranks_of(case)[0] - 1], a=case))
 
     return by_rank(builder, a, build)
 
@@ -200,7 +195,7 @@ def rot90(builder: Builder, a: Value, k: Value) -> Value:
 
 def flatten(builder: Builder, a: Value) -> Value:
     source = plain(builder, a)
-    name = "copied" if 1 in ranks_of(a) else "flattened"
-    found = helper("flattened", t.ANY, source) if ranks_of(a) != [1] else source
-    found = helper(name, t.ANY, found) if name == "copied" else found
+    found = source if ranks_of(a) == [1] else helper("flattened", t.ANY, source)
+    if 1 in ranks_of(a):  # `flattened` gives a row back as it is
+        found = helper("copied", t.ANY, found)
     return new(found, copy_type(builder, source, [1]))

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from twinpath.translate.infer.arrays import items
 from twinpath.translate.infer.arrays.elementwise import WHOSE, applied_to, operated, ufunc_function
+from twinpath.translate.infer.arrays.exactness import tolerance_for
 from twinpath.translate.infer.arrays.promotion import OF_PYTHON, dtypes_in, signature_for
 from twinpath.translate.infer.builder import Builder
 from twinpath.translate.infer.numbers import as_pythons, at_least, reach
@@ -68,7 +69,7 @@ def either_way(builder: Builder, name: str, dtypes: set[str], found: Value) -> V
     for dtype in sorted(dtypes.difference(AS_IN_PYTHON, ["bool"])):
         if dtype == "float32":
             construct = "arithmetic on a number that may be a float or a float32, to the last digit"
-            builder.note_inexact(construct, "Use float() on it", "1e-5")
+            builder.note_inexact(construct, "Use float() on it", tolerance_for(dtype))
         else:
             found = without_wrapping(builder, found, dtype)
     return tagged(found, dtypes - {"bool"})

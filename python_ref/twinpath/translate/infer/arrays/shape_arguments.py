@@ -1,11 +1,10 @@
 """Arguments that are a shape, some axes or some shifts: a number, or a few of them."""
 
-from twinpath.translate.infer.arrays.conversion import is_scalar
 from twinpath.translate.infer.arrays.kinds import (
     ranks_of,
 )
 from twinpath.translate.infer.builder import Builder
-from twinpath.translate.infer.numbers import as_int
+from twinpath.translate.infer.numbers import as_int, is_surely_number
 from twinpath.translate.infer.objects import as_tuple
 from twinpath.translate.infer.value import (
     Value,
@@ -25,7 +24,7 @@ def as_shape(builder: Builder, given: Value) -> tuple[Value, list[int]]:
         return given.but(parts=None), [len(kind.parts) for kind in given.type.each(t.Tuple)]
     if isinstance(given.code, ir.Sequence) and given.parts is None:
         given = packed([Value(each) for each in given.code.items])
-    if is_scalar(given.type) or given.type.is_unknown:
+    if is_surely_number(given.type) or given.type.is_unknown:
         given = packed([given])
     if given.parts is not None:
         given = packed([as_int(builder, each) for each in given.parts])

@@ -14,9 +14,9 @@ from twinpath.translate.infer.arrays.lazy import (
     Term,
     input_for,
     parts_in,
+    target_of,
 )
 from twinpath.translate.infer.arrays.promotion import check_in_place
-from twinpath.translate.infer.arrays.writing import target_of
 from twinpath.translate.infer.builder import Builder
 from twinpath.translate.infer.sorts import is_mixed
 from twinpath.translate.infer.value import PENDING, Deferred, Value, constant

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from twinpath.translate.infer.arrays.kinds import (
+    is_column,
     is_linked,
     may_be_written,
     with_ranks,
@@ -30,13 +31,13 @@ def view_type(
     ranks: Iterable[int],
     layout: Layout,
     needs_link: bool = False,
-    is_column: bool = False,
+    is_thin: bool = False,
 ) -> Type:
     kinds = base.type.each(t.Array)
     for kind in kinds:
         kinds[0].memory.may_be(kind.memory)
         kind.memory.mutations.add(Mutation.VIEWED)
-    like = replace(kinds[0], layout=layout, is_linked=needs_link, is_column=is_column)
+    like = replace(kinds[0], layout=layout, is_linked=needs_link, is_column=is_thin)
     return with_ranks(like, ranks)
 
 
@@ -49,7 +50,7 @@ def window_on(
     layout: Layout,
 ) -> Value:
     needs_link = window.is_view and window.has_picks and may_be_written(builder, base.type)
-    is_thin = all(kind.is_column for kind in base.type.each(t.Array)) and not window.has_picks
+    is_thin = is_column(base) and not window.has_picks
     return code.typed(view_type(base, ranks, layout, needs_link, is_thin)).but(lazy=window)
 
 
@@ -59,10 +60,11 @@ def rearranged(
     window: Window,
     name: str,
     argument: ir.Expr | None,
-    of: tuple[list[int], Layout, bool],
+    ranks: list[int],
+    layout: Layout,
+    is_thin: bool = False,
 ) -> Value:
-    """A view that the helper `name` makes. `of` is its ranks, layout and `is_column`."""
-    ranks, layout, is_thin = of
+    """A view that the helper `name` makes."""
     is_view = window.is_view
     if window.deferral:
         window.deferral.give_up(builder)

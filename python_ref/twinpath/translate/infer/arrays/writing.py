@@ -4,7 +4,7 @@ import ast
 
 from twinpath.translate.infer import subscripts
 from twinpath.translate.infer.arrays import items
-from twinpath.translate.infer.arrays.conversion import cast_input, from_lists, is_scalar
+from twinpath.translate.infer.arrays.conversion import cast_input, from_lists
 from twinpath.translate.infer.arrays.elementwise import before_the_loop, safe_input
 from twinpath.translate.infer.arrays.fusion import Sweep
 from twinpath.translate.infer.arrays.indexing import (
@@ -32,13 +32,14 @@ from twinpath.translate.infer.arrays.lazy import (
     Operand,
     Rearranged,
     Window,
-    input_for,
     operand_for,
+    target_of,
     windowed,
 )
 from twinpath.translate.infer.arrays.operators import update
 from twinpath.translate.infer.builder import Builder
 from twinpath.translate.infer.cases import by_cases
+from twinpath.translate.infer.numbers import is_surely_number
 from twinpath.translate.infer.objects import as_tuple, underlying
 from twinpath.translate.infer.sorts import is_mixed
 from twinpath.translate.infer.value import NONE, Value
@@ -60,7 +61,7 @@ def whole_mask(array: Value, key: Key) -> Value | None:
 
 
 def set_one(builder: Builder, array: Value, indexes: list[Value], value: Value) -> None:
-    if not is_scalar(value.type):
+    if not is_surely_number(value.type):
         construct = f"putting {in_python(value.type)} in one item of an array"
         raise Unsupported(construct, "Put a number there", "ValueError: an item must be a number")
     found = items.wrapped(builder, items.assigned(builder, items.item_of(value), dtype_of(array)))
@@ -92,15 +93,9 @@ def target_view(builder: Builder, array: Value, key: Key) -> Value:
     return held.but(lazy=Window(array.type, has_picks, is_view=True))
 
 
-def target_of(builder: Builder, view: Value) -> Operand:
-    target = input_for(builder, view)
-    assert isinstance(target, Operand)
-    return target
-
-
 def source_for(builder: Builder, target: Operand, value: Value, key: Key) -> Input:
     dtype = target.dtype
-    if is_scalar(value.type):
+    if is_surely_number(value.type):
         convert = items.cast if key.arrays else items.assigned
         return before_the_loop(builder, convert(builder, items.item_of(value), dtype))
     if not value.type.all(t.Array):
@@ -130,7 +125,7 @@ def set_by(builder: Builder, array: Value, key: Key, value: Value) -> Value:
         refuse_own_views(array, mask, value)
     if is_one_item(array, key):
         set_one(builder, array, key.indexes, value)
-    elif mask and is_scalar(value.type):
+    elif mask and is_surely_number(value.type):
         target = target_of(builder, array)
         source = source_for(builder, target, value, key)
         Sweep(builder, source, safe_input(builder, target, mask)).into(target)
@@ -164,13 +159,13 @@ def update_by(builder: Builder, array: Value, key: Key, node: ast.AugAssign) -> 
         return update(builder, view, node.op, builder.lazy(node.value))
     if mask and isinstance(node.value, ast.Constant | ast.Name | ast.UnaryOp):
         operand = builder.lazy(node.value)
-        if is_scalar(operand.type) and not operand.has_effects:
+        if is_surely_number(operand.type) and not operand.has_effects:
             chosen = safe_input(builder, target_of(builder, array), mask)
             return update(builder, array, node.op, operand, chosen)
         node = ast.AugAssign(node.target, node.op, operand)
     key = key.reusable(builder)
     old = builder.made(item_by(builder, array, key))
-    if is_scalar(old.type):
+    if is_surely_number(old.type):
         found = builder.expr(ast.BinOp(old, node.op, node.value))
     else:
         line = ast.unparse(ast.AugAssign(ast.Name("items"), node.op, ast.Name("new")))

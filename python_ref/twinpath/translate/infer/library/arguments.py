@@ -5,10 +5,17 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from twinpath.translate.infer.arrays.conversion import as_array, is_scalar
+from twinpath.translate.infer.arrays.conversion import as_array
 from twinpath.translate.infer.builder import Builder
 from twinpath.translate.infer.keys import as_key
-from twinpath.translate.infer.numbers import as_finite, as_int, as_number, at_least, may_be_number
+from twinpath.translate.infer.numbers import (
+    as_finite,
+    as_int,
+    as_number,
+    at_least,
+    is_surely_number,
+    may_be_number,
+)
 from twinpath.translate.infer.objects import (
     as_tuple,
     is_named_tuple,
@@ -167,7 +174,7 @@ def is_array_like(of: Type) -> bool:
 
 
 def is_operand(of: Type) -> bool:
-    return is_scalar(of) or is_array_like(of)
+    return is_surely_number(of) or is_array_like(of)
 
 
 def is_numpy(of: Type) -> bool:
@@ -246,7 +253,7 @@ KINDS = {
     "array": ParameterKind(typed(is_array_like), as_array, is_lazy=True),
     "operand": ParameterKind(typed(is_operand), is_lazy=True),
     "given": ParameterKind(is_array_source, Builder.lazy, is_lazy=True),
-    "scalar": ParameterKind(typed(is_scalar)),
+    "scalar": ParameterKind(typed(is_surely_number)),
     "numpy": ParameterKind(typed(is_numpy), unchanged, is_lazy=True),
     "numpy_scalar": ParameterKind(typed(lambda of: of.is_numpy_scalar)),
     "maybe_numpys": ParameterKind(typed(lambda of: of.has_numpy_scalar and not of.is_int)),

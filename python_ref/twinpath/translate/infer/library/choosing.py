@@ -18,7 +18,6 @@ from twinpath.translate.infer.arrays import (
     reductions,
     reshaping,
 )
-from twinpath.translate.infer.arrays.conversion import FOR_TEXT, refuse_unknown
 from twinpath.translate.infer.boolean_operators import choose
 from twinpath.translate.infer.builder import Builder
 from twinpath.translate.infer.cases import by_cases
@@ -42,6 +41,8 @@ from twinpath.translate.infer.library.misfits import (
     FOR_ARRAYS,
     no_fit,
     no_rule,
+    refuse_for_numpy,
+    refuse_keywords,
     refuse_statistics,
 )
 from twinpath.translate.infer.library.results import result_type
@@ -57,7 +58,6 @@ from twinpath.translate.ir.operation import Operation
 from twinpath.translate.ir.types import Plain, Trait, Type
 from twinpath.translate.parse.standard import standard_value
 from twinpath.translate.refusal import Unsupported
-from twinpath.translate.rules.advice import advice_for
 from twinpath.translate.rules.constants import CONSTANTS, SPELLINGS
 from twinpath.translate.rules.rule import Python, Rule, Special
 from twinpath.translate.rules.table import RULES
@@ -295,21 +295,13 @@ def apply(
             continue
         if all(KINDS[kind].fits(builder, node) for kind, node in with_kinds(rule, given)):
             return run(builder, rule, given)
-    if names[0].startswith("numpy."):
-        values = [each for each in [*positional, *named.values()] if isinstance(each, Value)]
-        refuse_unknown(values)
-        if names[0] == "numpy.where" and any(each.type.all(t.Text) for each in values):
-            raise Unsupported("an array of text", FOR_TEXT)
+    refuse_for_numpy(names[0], [*positional, *named.values()])
     if found := apply_by_cases(builder, names, positional, named):
         return found
     for rule in candidates if builder.is_lenient else ():
         if found := run_without_holes(builder, rule, bound(rule, positional, named)):
             return found
-    for keyword in named:
-        if not any(rule.takes_keyword(keyword) for rule in candidates) and "." in names[0]:
-            is_numpys = names[0].startswith(FOR_ARRAYS)
-            advice = advice_for(f"numpy.{keyword}=") if is_numpys else "Leave it out"
-            raise Unsupported(f"`{names[0]}` with `{keyword}=`", advice)
+    refuse_keywords(names[0], candidates, named)
     raise no_fit(names[0], [*positional, *named.values()])
 
 

@@ -2,10 +2,12 @@
 
 import ast
 import copy
+from collections.abc import Iterable
 
-from twinpath.translate.infer.arrays.conversion import is_scalar
+from twinpath.translate.infer.arrays.conversion import FOR_TEXT, refuse_unknown
 from twinpath.translate.infer.arrays.promotion import dtypes_in
 from twinpath.translate.infer.builder import Builder
+from twinpath.translate.infer.numbers import is_surely_number
 from twinpath.translate.infer.sorts import python_class
 from twinpath.translate.infer.value import Value
 from twinpath.translate.ir import types as t
@@ -14,6 +16,7 @@ from twinpath.translate.ir.spelling import in_python
 from twinpath.translate.parse.standard import standard_value
 from twinpath.translate.refusal import NOT_TRANSLATED, Unsupported
 from twinpath.translate.rules.advice import advice_for
+from twinpath.translate.rules.rule import Rule
 from twinpath.translate.rules.table import RULES
 
 SPREAD = " of a list"
@@ -55,7 +58,9 @@ def python_error(name: str, arguments: list[ast.expr]) -> str:
     if objects and name.startswith("operator "):  # their own methods have been asked
         return "TypeError: unsupported operand types"
     if name.startswith(FOR_ARRAYS):  # a number may stand where an array is meant
-        has_number = any(isinstance(each, Value) and is_scalar(each.type) for each in arguments[:2])
+        has_number = any(
+            isinstance(each, Value) and is_surely_number(each.type) for each in arguments[:2]
+        )
         return f"{NOT_TRANSLATED}: {name} of a number" if has_number else ""
     function = standard_value(name.replace("operator ", "operator.").replace("or.and", "or.and_"))
     kinds = [node.type.kinds[0] for node in arguments if isinstance(node, Value) and node.type]
@@ -80,3 +85,21 @@ def refuse_statistics(name: str, arguments: list[ast.expr]) -> None:
     dtypes = (dtype for of in types for inner in of.nested() for dtype in dtypes_in(inner))
     if name.startswith("statistics.") and not {*BITS, "float32"}.isdisjoint(dtypes):
         raise Unsupported(f"`{name}` of numpy's numbers", "Use numpy's own, or .tolist()")
+
+
+def refuse_for_numpy(name: str, arguments: list[ast.expr]) -> None:
+    """What is not worth trying case by case."""
+    if not name.startswith("numpy."):
+        return
+    values = [each for each in arguments if isinstance(each, Value)]
+    refuse_unknown(values)
+    if name == "numpy.where" and any(each.type.all(t.Text) for each in values):
+        raise Unsupported("an array of text", FOR_TEXT)
+
+
+def refuse_keywords(name: str, candidates: list[Rule], keywords: Iterable[str]) -> None:
+    for keyword in keywords:
+        if "." in name and not any(rule.takes_keyword(keyword) for rule in candidates):
+            is_numpys = name.startswith(FOR_ARRAYS)
+            advice = advice_for(f"numpy.{keyword}=") if is_numpys else "Leave it out"
+            raise Unsupported(f"`{name}` with `{keyword}=`", advice)
